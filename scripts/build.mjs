@@ -1,0 +1,22 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, mkdirSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+
+const GRAMMARS = [
+  "tree-sitter-python/tree-sitter-python.wasm",
+  "tree-sitter-javascript/tree-sitter-javascript.wasm",
+  "tree-sitter-typescript/tree-sitter-typescript.wasm",
+  "tree-sitter-typescript/tree-sitter-tsx.wasm",
+  "tree-sitter-go/tree-sitter-go.wasm",
+  "tree-sitter-java/tree-sitter-java.wasm",
+];
+
+rmSync("dist", { recursive: true, force: true });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"], { stdio: "inherit" });
+cpSync("src", "dist", { recursive: true, filter: (path) => !path.endsWith(".ts") });
+
+// The grammar packages also hold native bindings, which clash with each other: ship only their WebAssembly.
+mkdirSync("dist/grammars");
+for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars/${basename(grammar)}`);
+
+chmodSync("dist/cli/main.js", 0o755);
