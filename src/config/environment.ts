@@ -1,0 +1,28 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { InputError } from "../contracts/errors.ts";
+
+/** The variables that the CLI and the gateway share. */
+export interface Environment {
+  configDir?: string;
+  cacheDir: string;
+  osvDir?: string;
+  offline: boolean;
+}
+
+export function readSwitch(env: NodeJS.ProcessEnv, name: string): boolean {
+  const value = (env[name] ?? "").trim().toLowerCase();
+  if (["1", "true", "yes", "on"].includes(value)) return true;
+  if (["", "0", "false", "no", "off"].includes(value)) return false;
+  throw new InputError(`${name} must be 1 or 0, not "${env[name]}".`);
+}
+
+export function readEnvironment(env: NodeJS.ProcessEnv = process.env): Environment {
+  const folder = (name: string): string | undefined => (env[name] ? resolve(env[name]) : undefined);
+  return {
+    configDir: folder("SENTINEL_CONFIG_DIR"),
+    cacheDir: folder("SENTINEL_CACHE_DIR") ?? join(folder("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "sentinel"),
+    osvDir: folder("SENTINEL_OSV_DIR"),
+    offline: readSwitch(env, "SENTINEL_OFFLINE"),
+  };
+}

@@ -1,0 +1,50 @@
+import Type from "typebox";
+import type { Transition } from "../contracts/event.ts";
+import { Policy, type Rung } from "../contracts/policy.ts";
+import type { Violation } from "../contracts/validate.ts";
+import { parseYamlFile } from "./yaml-file.ts";
+
+const PolicyFile = Type.Omit(Policy, ["first_rung"], { additionalProperties: false });
+const ARROW = /->|→/;
+
+/** Environment names ignore letter case. */
+export function environmentName(name: string): string {
+  return name.trim().toLowerCase();
+}
+
+export function transitionKey({ from_env, to_env }: Transition): string {
+  return `${environmentName(from_env)}->${environmentName(to_env)}`;
+}
+
+function transitionOf(key: string): Transition {
+  const [from_env = "", to_env = ""] = key.split(ARROW).map(environmentName);
+  return { from_env, to_env };
+}
+
+export function firstRung(policy: Policy): Transition {
+  return transitionOf(policy.first_rung);
+}
+
+export function rungFor(policy: Policy, transition: Transition): Rung | undefined {
+  return policy.transitions[transitionKey(transition)];
+}
+
+function keyViolation({ transitions }: Pick<Policy, "transitions">): Violation | undefined {
+  const seen = new Set<string>();
+  for (const key of Object.keys(transitions)) {
+    const path = ["transitions", key];
+    const names = key.split(ARROW).map(environmentName);
+    if (names.length !== 2 || names.includes("")) return { path, message: `must be named like "dev->test"` };
+    if (seen.has(names.join("->"))) return { path, message: "is listed twice (names ignore letter case)" };
+    seen.add(names.join("->"));
+  }
+  return undefined;
+}
+
+export function parsePolicyFile(name: string, text: string): Policy {
+  const file = parseYamlFile(name, text, PolicyFile, keyViolation);
+  const rungs = Object.entries(file.transitions).map(
+    ([key, rung]) => [transitionKey(transitionOf(key)), rung] as const,
+  );
+  return { ...file, transitions: Object.fromEntries(rungs), first_rung: rungs[0]?.[0] ?? "" };
+}

@@ -1,0 +1,59 @@
+import { isAbsolute, normalize } from "node:path/posix";
+import Type from "typebox";
+import { messageOf } from "../contracts/errors.ts";
+import { sandboxSettings } from "../contracts/sandbox-settings.ts";
+import { Settings } from "../contracts/settings.ts";
+import type { Violation } from "../contracts/validate.ts";
+import { isTimeZone, parseDay, parseWindow } from "./calendar.ts";
+import { parseYamlFile } from "./yaml-file.ts";
+
+export const SETTINGS_FILE = ".sentinel.yaml";
+
+export const SettingsFile = Type.Partial(Settings, { additionalProperties: false });
+export type SettingsFile = Partial<Settings>;
+
+function* violations(settings: SettingsFile): Generator<Violation> {
+  if (settings.timezone !== undefined && settings.timezone !== "UTC" && !isTimeZone(settings.timezone)) {
+    yield { path: ["timezone"], message: "must be an IANA time zone, such as Europe/Berlin" };
+  }
+  for (const [index, window] of (settings.risky_windows ?? []).entries()) {
+    if (parseWindow(window)) continue;
+    yield { path: ["risky_windows", `${index}`], message: `must read like "Fri 16:00-23:59" or "Sat-Sun"` };
+  }
+  for (const [index, freeze] of (settings.freeze_dates ?? []).entries()) {
+    const path = ["freeze_dates", `${index}`];
+    const ends = typeof freeze === "string" ? [freeze] : [freeze.from, freeze.to ?? freeze.from];
+    const unreadable = ends.find((day) => !parseDay(day));
+    if (unreadable !== undefined) yield { path, message: `has "${unreadable}": write a real date as YYYY-MM-DD` };
+    const [from = "", to = from] = ends.map(parseDay);
+    if (to < from) yield { path, message: "ends before it starts" };
+  }
+  for (const [index, rule] of (settings.sensitive_rules ?? []).entries()) {
+    const path = ["sensitive_rules", `${index}`];
+    if (rule.path_globs?.includes("")) yield { path: [...path, "path_globs"], message: "has an empty pattern" };
+    try {
+      for (const source of rule.symbol_regexes ?? []) new RegExp(source);
+    } catch (error) {
+      yield { path: [...path, "symbol_regexes"], message: `is not valid: ${messageOf(error)}` };
+    }
+  }
+  if (settings.exclude_globs?.includes("")) yield { path: ["exclude_globs"], message: "has an empty pattern" };
+  for (const [index, project] of (settings.projects ?? []).entries()) {
+    if (!isAbsolute(project.path) && normalize(project.path).split("/")[0] !== "..") continue;
+    yield { path: ["projects", `${index}`, "path"], message: "must be a folder inside the repository" };
+  }
+}
+
+/** The first fault that the schema cannot see. */
+export function settingsViolation(settings: SettingsFile): Violation | undefined {
+  return violations(settings).next().value;
+}
+
+function operatorOnlyViolation(settings: SettingsFile): Violation | undefined {
+  const key = Object.keys(sandboxSettings).find((name) => name in settings);
+  return key === undefined ? undefined : { path: [key], message: "can be set only in the operator's repo_config.yaml" };
+}
+
+export function parseSettingsFile(name: string, text: string): SettingsFile {
+  return parseYamlFile(name, text, SettingsFile, (file) => operatorOnlyViolation(file) ?? settingsViolation(file));
+}

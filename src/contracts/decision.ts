@@ -1,0 +1,56 @@
+import Type from "typebox";
+import { envelope, Strings, Timestamp } from "./envelope.ts";
+import { Transition } from "./event.ts";
+
+/** Loosest first. */
+export const VERDICTS = ["promote", "hold", "escalate"] as const;
+export const Verdict = Type.Enum(VERDICTS);
+export type Verdict = Type.Static<typeof Verdict>;
+
+export const GuardId = Type.Enum([
+  "tests_failed",
+  "tests_disabled",
+  "incomplete",
+  "untested",
+  "freeze",
+  "high_finding",
+  "critical_finding",
+  "gate_changed",
+]);
+export type GuardId = Type.Static<typeof GuardId>;
+
+export const FiredGuard = Type.Object({ id: GuardId, at_least: Verdict, evidence_ref: Type.String() });
+export type FiredGuard = Type.Static<typeof FiredGuard>;
+
+export const ActionTaken = Type.Object({
+  action: Type.Enum(["cicd_promote", "notify", "queue_escalation", "none"]),
+  detail: Type.String(),
+  at: Timestamp,
+});
+export type ActionTaken = Type.Static<typeof ActionTaken>;
+
+export const Decision = Type.Object({
+  ...envelope,
+  decision: Verdict,
+  transition: Transition,
+  policy_version: Type.String(),
+  rule_fired: Type.String(),
+  /** What the ladder said before the guards. */
+  ladder: Verdict,
+  guards: Type.Array(FiredGuard),
+  /** The least that would have to change for a promote. */
+  to_promote: Strings,
+  /** Decided as usual, but sets and deploys nothing. `inputs.advisory` says why. */
+  advisory: Type.Boolean(),
+  reasoning_trail: Type.Object({
+    review: Type.String(),
+    testing: Type.String(),
+    results: Type.String(),
+    context: Type.String(),
+    policy: Type.String(),
+  }),
+  actions_taken: Type.Array(ActionTaken),
+  approval_required: Type.Boolean(),
+  approval_status: Type.Enum(["pending", "approved", "rejected", "expired", "superseded", "n/a"]),
+});
+export type Decision = Type.Static<typeof Decision>;

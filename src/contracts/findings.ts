@@ -1,0 +1,82 @@
+import Type from "typebox";
+import { Count, envelope, Percent, Strings } from "./envelope.ts";
+
+/** Worst first. */
+export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
+export const Severity = Type.Enum(SEVERITIES);
+export type Severity = Type.Static<typeof Severity>;
+
+export const FlowStep = Type.Object({ file: Type.String(), line: Count, note: Type.String() });
+export type FlowStep = Type.Static<typeof FlowStep>;
+
+export const Finding = Type.Object({
+  id: Type.String(),
+  kind: Type.Enum(["security", "quality"]),
+  rule: Type.String(),
+  category: Type.String(),
+  severity: Severity,
+  file: Type.String(),
+  line_start: Count,
+  line_end: Count,
+  cwe: Type.Optional(Type.String({ pattern: "^CWE-[0-9]+$" })),
+  title: Type.String(),
+  explanation: Type.String(),
+  fix_suggestion: Type.String(),
+  source: Type.Enum(["tool", "llm"]),
+  /** Survives line moves. */
+  fingerprint: Type.String(),
+  /** From source to sink. */
+  flow: Type.Optional(Type.Array(FlowStep)),
+  /** The lines around the finding, with secrets masked. */
+  frame: Type.Optional(Type.Object({ first_line: Count, lines: Strings })),
+  merged_from: Type.Optional(Strings),
+});
+export type Finding = Type.Static<typeof Finding>;
+
+export const FileNote = Type.Object({ path: Type.String(), reason: Type.String() });
+export type FileNote = Type.Static<typeof FileNote>;
+
+export const SuppressedFinding = Type.Object({
+  finding: Finding,
+  reason: Type.String(),
+  /** This change brought in the suppression, or put the finding under one. */
+  is_new: Type.Boolean(),
+});
+export type SuppressedFinding = Type.Static<typeof SuppressedFinding>;
+
+export const PackageNote = Type.Object({
+  name: Type.String(),
+  version: Type.String(),
+  file: Type.String(),
+  reason: Type.String(),
+});
+export type PackageNote = Type.Static<typeof PackageNote>;
+
+export const DependencyCoverage = Type.Object({
+  checked: Count,
+  /** Pinned, yet not looked up: fires `incomplete`. */
+  unchecked: Type.Array(PackageNote),
+  /** Workspace and private packages, and ranges without a lock: listed only. */
+  skipped: Type.Array(PackageNote),
+});
+export type DependencyCoverage = Type.Static<typeof DependencyCoverage>;
+
+/** What one reviewer found in its shard. */
+export const SecurityFindings = Type.Object({
+  ...envelope,
+  shard: Count,
+  findings: Type.Array(Finding),
+  suppressed: Type.Array(SuppressedFinding),
+  /** Changed text files that were not checked: fires `incomplete`. */
+  unchecked: Type.Array(FileNote),
+  /** Checked as far as Sentinel can (no rules for the language, a partial parse, excluded): listed only. */
+  limited: Type.Array(FileNote),
+  dependencies: Type.Optional(DependencyCoverage),
+});
+export type SecurityFindings = Type.Static<typeof SecurityFindings>;
+
+export const QualityFindings = Type.Object({ ...envelope, findings: Type.Array(Finding), quality_score: Percent });
+export type QualityFindings = Type.Static<typeof QualityFindings>;
+
+export const SeniorSummary = Type.Object({ ...envelope, summary: Type.String() });
+export type SeniorSummary = Type.Static<typeof SeniorSummary>;

@@ -1,0 +1,8 @@
+import Type from "typebox";
+import { Strings } from "./envelope.ts";
+
+/** The settings that only the gateway reads. */
+export const gatewaySettings = {
+  mode: Type.Optional(Type.Enum(["enforce", "observe"])),
+  release_branches: Type.Optional(Strings),
+};
