@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { readdirSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { VERSION } from "../config/package.ts";
+import { messageOf } from "../contracts/errors.ts";
+
+const COULD_NOT_RUN = 2;
+
+const program = new Command("sentinel")
+  .description("Reviews a change, runs the tests it can break, and says promote, hold or escalate.")
+  .version(VERSION)
+  .exitOverride();
+
+const commands = new URL("commands/", import.meta.url);
+for (const name of readdirSync(commands).filter((file) => file.endsWith(".js"))) {
+  (await import(new URL(name, commands).href)).register(program);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  else {
+    console.error(process.env.SENTINEL_DEBUG ? error : `sentinel: ${messageOf(error)}`);
+    process.exitCode = COULD_NOT_RUN;
+  }
+}

@@ -1,0 +1,62 @@
+import { spawn } from "node:child_process";
+
+export interface GitOptions {
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  input?: string | Buffer;
+  signal?: AbortSignal;
+}
+
+export class GitError extends Error {
+  override readonly name = "GitError";
+  readonly exitCode: number | null;
+
+  constructor(message: string, exitCode: number | null) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+// A git hook inherits variables that point at its own repository and index, and others change what a diff prints.
+const INHERITED =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|DIFF_OPTS|EXTERNAL_DIFF|ATTR_SOURCE|\w+_PATHSPECS)$/;
+
+function gitEnvironment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
+    LC_ALL: "C",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_NO_REPLACE_OBJECTS: "1",
+    GIT_TERMINAL_PROMPT: "0",
+    ...extra,
+  };
+}
+
+/** Runs git and returns its output. Any failure throws: an error never reads as an empty answer. */
+export function runGit(args: string[], { cwd, env, input, signal }: GitOptions): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const child = spawn("git", args, { cwd, env: gitEnvironment(env), signal });
+    const output: Buffer[] = [];
+    const errors: Buffer[] = [];
+    child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => errors.push(chunk));
+    child.on("error", (error) =>
+      reject(signal?.aborted ? signal.reason : new Error(`Cannot run git: ${error.message}`)),
+    );
+    child.on("close", (code) => {
+      if (code === 0) return resolve(Buffer.concat(output));
+      const reason = Buffer.concat(errors)
+        .toString()
+        .trim()
+        .replace(/^fatal: /, "");
+      reject(new GitError(reason || `git ended with status ${code}`, code));
+    });
+    // When git fails before it has read its input, its exit status tells why; the broken pipe does not.
+    child.stdin.on("error", () => {});
+    child.stdin.end(input);
+  });
+}
+
+export function nulSeparated(output: Buffer): string[] {
+  return output.toString().split("\0").slice(0, -1);
+}

@@ -1,0 +1,57 @@
+import { Language, type Node, Parser, Query } from "web-tree-sitter";
+import { packagePath } from "../../config/package.ts";
+import type { Grammar } from "./names.ts";
+
+/** Parsing takes about a second for 3 MB, and a tree some thirty times the size of its text. */
+export const MAX_PARSE_BYTES = 4 * 1024 * 1024;
+const PARSE_LIMIT_MS = 30_000;
+
+export interface Syntax {
+  grammar: Grammar;
+  root: Node;
+  /** Compiles `source` for this grammar, once. */
+  query(source: string): Query;
+}
+
+interface LoadedGrammar extends Omit<Syntax, "root"> {
+  parser: Parser;
+}
+
+let runtime: Promise<void> | undefined;
+const loaded = new Map<Grammar, Promise<LoadedGrammar>>();
+
+async function load(grammar: Grammar): Promise<LoadedGrammar> {
+  runtime ??= Parser.init();
+  await runtime;
+  const language = await Language.load(packagePath(`dist/grammars/tree-sitter-${grammar}.wasm`));
+  const queries = new Map<string, Query>();
+  const query = (source: string): Query => {
+    const compiled = queries.get(source) ?? new Query(language, source);
+    queries.set(source, compiled);
+    return compiled;
+  };
+  return { grammar, parser: new Parser().setLanguage(language), query };
+}
+
+/** Parses `text` and hands its tree to `read`, which must keep no node: the tree is freed when it returns. */
+export async function withSyntax<Result>(
+  grammar: Grammar,
+  text: string,
+  read: (syntax: Syntax) => Result,
+): Promise<Result> {
+  const loading = loaded.get(grammar) ?? load(grammar);
+  loaded.set(grammar, loading);
+  const { parser, query } = await loading;
+
+  const deadline = performance.now() + PARSE_LIMIT_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    throw new Error(`parsing took more than ${PARSE_LIMIT_MS / 1000} s`);
+  }
+  try {
+    return read({ grammar, root: tree.rootNode, query });
+  } finally {
+    tree.delete();
+  }
+}

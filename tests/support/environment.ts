@@ -1,0 +1,15 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+
+// Whatever the developer's shell holds, a test reaches no outside service and shares no cache.
+for (const name of Object.keys(process.env)) {
+  if (/^(SENTINEL_|GW_|GITHUB_|LANGSMITH_|DATABASE_URL$|NVIDIA_API_KEY$|RUNNER_MODE$)|MODEL_/.test(name)) {
+    delete process.env[name];
+  }
+}
+const cacheDir = mkdtempSync(join(tmpdir(), "sentinel-test-cache-"));
+process.env.SENTINEL_CACHE_DIR = cacheDir;
+process.env.SENTINEL_OFFLINE = "1";
+afterAll(() => rmSync(cacheDir, { recursive: true, force: true }));
