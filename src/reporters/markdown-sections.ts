@@ -1,0 +1,105 @@
+import { type Finding, SEVERITIES } from "../contracts/findings.ts";
+import type { RunDocument } from "../contracts/run-document.ts";
+import type { TestCase } from "../contracts/test-results.ts";
+import { code, codeBlock, counted, prose } from "./markdown-text.ts";
+
+/** A part of the report that can be cut short between any two items. */
+export interface Section {
+  heading: string;
+  /** What an item is called when some are left out. */
+  noun: string;
+  items: string[];
+  /** The items are the lines of one list. */
+  list?: boolean;
+}
+
+const FLOW_STEPS = 12;
+const OUTPUT_LINES = 12;
+
+const place = (file: string, line: number): string => code(line > 0 ? `${file}:${line}` : file);
+
+function findingItem(finding: Finding): string {
+  const { frame, flow = [] } = finding;
+  const labels = [place(finding.file, finding.line_start), code(finding.rule), finding.cwe];
+  if (finding.source === "llm") labels.push("found by the model");
+  const numbered = frame?.lines.slice(0, OUTPUT_LINES).map((line, index) => {
+    const number = frame.first_line + index;
+    const marked = number >= finding.line_start && number <= finding.line_end;
+    return `${marked ? ">" : " "} ${`${number}`.padStart(4)} | ${line}`;
+  });
+  const steps = flow.length > FLOW_STEPS ? [...flow.slice(0, FLOW_STEPS - 1), ...flow.slice(-1)] : flow;
+  return [
+    `#### ${finding.severity.toUpperCase()} · ${prose(finding.title, 200)}`,
+    labels.filter(Boolean).join(" · "),
+    prose(finding.explanation),
+    numbered?.length && codeBlock(numbered),
+    steps.map((step, index) => `${index + 1}. ${place(step.file, step.line)} ${prose(step.note, 200)}`).join("\n"),
+    finding.fix_suggestion && `**Fix:** ${prose(finding.fix_suggestion)}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function findingsSection({ review_report }: RunDocument): Section {
+  const findings = (review_report?.findings ?? []).toSorted(
+    (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
+  );
+  return { heading: "Findings", noun: "finding", items: findings.map(findingItem) };
+}
+
+function failureItem(test: TestCase): string {
+  const cause = { change: "broken by this change", flaky: "flaky", pre_existing: "already failing at the base" };
+  const labels = [test.attribution ? cause[test.attribution] : test.status, test.excused && "excused"];
+  const heading = `${code(test.test_id)} (${labels.filter(Boolean).join(", ")})`;
+  const output = test.failure_message?.trim().split(/\r?\n/, OUTPUT_LINES);
+  return output ? `${heading}\n\n${codeBlock(output)}` : heading;
+}
+
+export function failuresSection({ test_results }: RunDocument): Section {
+  const failures = (test_results?.cases ?? [])
+    .filter(({ status }) => status === "failed" || status === "error")
+    .sort((a, b) => Number(a.excused ?? false) - Number(b.excused ?? false));
+  const disabled = (test_results?.disabled ?? []).map(
+    ({ test_id, how }) => `${code(test_id)} fails when run, and this change disables it: ${prose(how, 200)}`,
+  );
+  return { heading: "Failing tests", noun: "failing test", items: [...disabled, ...failures.map(failureItem)] };
+}
+
+export function gapsSection({ stage_failures, review_report, test_results }: RunDocument): Section {
+  const coverage = review_report?.coverage;
+  const items = [
+    ...stage_failures.map(({ stage, message }) => `- The ${code(stage)} stage failed: ${prose(message, 500)}`),
+    ...(test_results?.stage_failure ? [`- Tests could not run: ${prose(test_results.stage_failure, 500)}`] : []),
+    ...(coverage?.unchecked ?? []).map(({ path, reason }) => `- ${code(path)}: ${prose(reason, 300)}`),
+    ...(coverage?.dependencies.unchecked ?? []).map(
+      ({ name, version, reason }) => `- ${code(`${name} ${version}`)}: ${prose(reason, 300)}`,
+    ),
+  ];
+  return { heading: "Not checked", noun: "unchecked item", items, list: true };
+}
+
+export function scoreSection({ risk_score }: RunDocument): Section {
+  const items = (risk_score?.contributions ?? [])
+    .filter(({ points }) => points > 0)
+    .sort((a, b) => b.points - a.points)
+    .map(({ factor, points, cap_applied, evidence_ref }) => {
+      const evidence = evidence_ref && `: ${prose(evidence_ref, 200)}`;
+      return `- **+${Number(points.toFixed(1))}** ${code(factor)}${cap_applied ? " (capped)" : ""}${evidence}`;
+    });
+  return { heading: "Score", noun: "score factor", items, list: true };
+}
+
+export function suppressedSection({ review_report }: RunDocument): Section {
+  const items = (review_report?.suppressed ?? []).map(({ finding, reason, is_new }) => {
+    const what = `${finding.severity} ${code(finding.rule)} at ${place(finding.file, finding.line_start)}`;
+    return `- ${is_new ? "**New:** " : ""}${what}: ${prose(reason, 300)}`;
+  });
+  return { heading: "Suppressed", noun: "suppressed finding", items, list: true };
+}
+
+export function selectionSection({ test_plan }: RunDocument): Section {
+  const selected = test_plan?.run_all ? [] : (test_plan?.selected ?? []);
+  const shown = selected.slice(0, 20).map(({ test_id, reason }) => `- ${code(test_id)}: ${prose(reason, 200)}`);
+  if (selected.length > shown.length) shown.push(`- and ${counted(selected.length - shown.length, "other")}`);
+  return { heading: "Tests chosen", noun: "chosen test", items: shown, list: true };
+}
