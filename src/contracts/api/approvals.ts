@@ -1,0 +1,69 @@
+import Type from "typebox";
+import { FiredGuard, GuardId } from "../decision.ts";
+import { Count, Strings, Timestamp } from "../envelope.ts";
+import { closed, Id, nullable, paging, Remark, RepoName } from "./common.ts";
+import { Deployment } from "./environments.ts";
+import { Effect, Override, RunSummary } from "./runs.ts";
+
+export const ApprovalStatus = Type.Enum(["pending", "approved", "rejected", "expired", "superseded"]);
+export type ApprovalStatus = Type.Static<typeof ApprovalStatus>;
+
+const VoteAction = Type.Enum(["approve", "reject"]);
+
+/** A rejection needs a comment. */
+export const VoteRequest = Type.Object({ action: VoteAction, comment: Type.Optional(Remark) }, closed);
+export type VoteRequest = Type.Static<typeof VoteRequest>;
+
+export const Vote = Type.Object({ approver: Type.String(), action: VoteAction, comment: Type.String(), at: Timestamp });
+export type Vote = Type.Static<typeof Vote>;
+
+/** Why the caller may not approve now. With `guard_in_force` they may still reject. */
+export const Refusal = Type.Object({
+  code: Type.Enum(["forbidden", "not_pending", "own_change", "already_voted", "guard_in_force"]),
+  message: Type.String(),
+});
+export type Refusal = Type.Static<typeof Refusal>;
+
+export const Approval = Type.Object({
+  id: Id,
+  run_id: Id,
+  status: ApprovalStatus,
+  quorum: Count,
+  votes: Type.Array(Vote),
+  /** Why it waits, from the run's decision. */
+  reason: Type.Object({ rule_fired: Type.String(), guards: Type.Array(FiredGuard), to_promote: Strings }),
+  /** Guards that hold the run until an admin overrides them. */
+  blocked_by: Type.Array(GuardId),
+  /** The latest earlier run of the same change that someone approved. */
+  earlier: nullable(Type.Object({ run_id: Id, head_sha: Type.String(), approvers: Strings })),
+  refusal: nullable(Refusal),
+  run: RunSummary,
+  created_at: Timestamp,
+  expires_at: Timestamp,
+  resolved_at: nullable(Timestamp),
+});
+export type Approval = Type.Static<typeof Approval>;
+
+export const ApprovalQuery = Type.Object(
+  {
+    status: Type.Optional(ApprovalStatus),
+    repo: Type.Optional(RepoName),
+    run_id: Type.Optional(Id),
+    ...paging,
+  },
+  closed,
+);
+export type ApprovalQuery = Type.Static<typeof ApprovalQuery>;
+
+/** What the gateway knows of a run besides its document. */
+export const RunStatus = Type.Object({
+  ...RunSummary.properties,
+  /** The run before this one of the same pull request, or of the same branch and target. */
+  previous_run_id: nullable(Id),
+  blocked_by: Type.Array(GuardId),
+  approval: nullable(Approval),
+  override: nullable(Override),
+  deployment: nullable(Deployment),
+  effects: Type.Array(Effect),
+});
+export type RunStatus = Type.Static<typeof RunStatus>;

@@ -1,0 +1,100 @@
+import Type from "typebox";
+import { GuardId, Verdict } from "../decision.ts";
+import { Count, Percent, Timestamp } from "../envelope.ts";
+import { Band } from "../risk-score.ts";
+import { RunState } from "../run-document.ts";
+import { closed, EnvironmentName, Id, nullable, paging, Remark, RepoName } from "./common.ts";
+
+export const FINISHED_STATES: readonly RunState[] = ["done", "failed", "stopped", "superseded"];
+
+/** `branch` is a commit that is in no pull request and on no branch that deploys. */
+export const RunKind = Type.Enum(["pull_request", "merge_group", "promotion", "branch", "audit"]);
+export type RunKind = Type.Static<typeof RunKind>;
+
+/**
+ * Where a finished run stands. The verdict never changes; the outcome does, while it is `held` or
+ * `awaiting_approval`. `cleared` means promoted by the gate, or released by approvers or an override.
+ */
+export const Outcome = Type.Enum([
+  "cleared",
+  "held",
+  "awaiting_approval",
+  "rejected",
+  "expired",
+  "superseded",
+  "stopped",
+  "failed",
+]);
+export type Outcome = Type.Static<typeof Outcome>;
+
+export const RunSummary = Type.Object({
+  run_id: Id,
+  event_id: Type.String(),
+  rerun_of: nullable(Id),
+  kind: RunKind,
+  repo: Type.String(),
+  branch: Type.String(),
+  pr_id: nullable(Type.String()),
+  title: Type.String(),
+  author: Type.String(),
+  requested_by: Type.String(),
+  base_sha: nullable(Type.String()),
+  head_sha: Type.String(),
+  from_env: Type.String(),
+  to_env: Type.String(),
+  state: RunState,
+  decision: nullable(Verdict),
+  score: nullable(Percent),
+  band: nullable(Band),
+  outcome: nullable(Outcome),
+  /** Why the run sets and deploys nothing. */
+  advisory: nullable(Type.String()),
+  /** Its repository is in `mode: observe`. */
+  observe: Type.Boolean(),
+  created_at: Timestamp,
+  finished_at: nullable(Timestamp),
+});
+export type RunSummary = Type.Static<typeof RunSummary>;
+
+export const RunQuery = Type.Object(
+  {
+    repo: Type.Optional(RepoName),
+    band: Type.Optional(Band),
+    decision: Type.Optional(Verdict),
+    state: Type.Optional(RunState),
+    outcome: Type.Optional(Outcome),
+    to_env: Type.Optional(EnvironmentName),
+    pr_id: Type.Optional(Type.String({ maxLength: 100 })),
+    /** Text in the title, branch, author or repository, or the start of the head commit or run id. */
+    q: Type.Optional(Type.String({ maxLength: 200 })),
+    ...paging,
+  },
+  closed,
+);
+export type RunQuery = Type.Static<typeof RunQuery>;
+
+export const RunAccepted = Type.Object({ run_id: Id });
+export type RunAccepted = Type.Static<typeof RunAccepted>;
+
+export const OverrideRequest = Type.Object({ reason: Type.String({ ...Remark, pattern: "\\S" }) }, closed);
+export type OverrideRequest = Type.Static<typeof OverrideRequest>;
+
+export const Override = Type.Object({
+  by: Type.String(),
+  reason: Type.String(),
+  guards: Type.Array(GuardId),
+  at: Timestamp,
+});
+export type Override = Type.Static<typeof Override>;
+
+/** Something that leaves the gateway because of a run. */
+export const Effect = Type.Object({
+  /** `status`, `comment`, `dispatch`, `slack` or `teams`. */
+  kind: Type.String(),
+  /** `skipped`: a newer one replaced it before it was sent. */
+  status: Type.Enum(["pending", "sent", "failed", "skipped"]),
+  attempts: Count,
+  detail: nullable(Type.String()),
+  updated_at: Timestamp,
+});
+export type Effect = Type.Static<typeof Effect>;
