@@ -13,8 +13,8 @@ export interface Definition {
   bodyStart: number;
   /** Part of what other modules may call. */
   exported: boolean;
-  /** Each parameter as written, with `optional` for one that a caller may leave out. */
-  parameters: { name: string; optional: boolean }[];
+  /** `optional` is one that a caller may leave out. In Go and Java, `name` is the type. */
+  parameters: { name: string; optional: boolean; keywordOnly?: boolean }[];
   /** Cyclomatic, without that of the named functions inside it. */
   complexity: number;
 }

@@ -8,12 +8,13 @@ const PARSE_LIMIT_MS = 30_000;
 
 export interface Syntax {
   grammar: Grammar;
+  text: string;
   root: Node;
   /** Compiles `source` for this grammar, once. */
   query(source: string): Query;
 }
 
-interface LoadedGrammar extends Omit<Syntax, "root"> {
+interface LoadedGrammar extends Omit<Syntax, "root" | "text"> {
   parser: Parser;
 }
 
@@ -50,7 +51,7 @@ export async function withSyntax<Result>(
     throw new Error(`parsing took more than ${PARSE_LIMIT_MS / 1000} s`);
   }
   try {
-    return read({ grammar, root: tree.rootNode, query });
+    return read({ grammar, text, root: tree.rootNode, query });
   } finally {
     tree.delete();
   }

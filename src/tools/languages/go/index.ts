@@ -1,0 +1,5 @@
+import type { LanguageSupport } from "../language.ts";
+import { outlineGo } from "./outline.ts";
+import { goResolver } from "./resolver.ts";
+
+export const go: LanguageSupport = { outline: outlineGo, resolver: goResolver };

@@ -1,0 +1,5 @@
+import type { LanguageSupport } from "../language.ts";
+import { outlineJava } from "./outline.ts";
+import { javaResolver } from "./resolver.ts";
+
+export const java: LanguageSupport = { outline: outlineJava, resolver: javaResolver };

@@ -1,0 +1,28 @@
+import type { Tree } from "../git/tree.ts";
+import { type AnalysisContext, analyseFiles, type BlobTask } from "./analysis.ts";
+import { languageFor } from "./index.ts";
+import type { Outline } from "./language.ts";
+import { grammarOf } from "./names.ts";
+import { withSyntax } from "./parse.ts";
+
+/** A file that could not be read at all might import anything. */
+const UNREADABLE: Outline = { definitions: [], imports: [], dynamicImports: true, routes: [], partial: true };
+
+export const task: BlobTask<Outline> = {
+  name: "outline-1",
+  module: "dist/tools/languages/outlines.js",
+  async run(path, text) {
+    const [grammar, language] = [grammarOf(path), languageFor(path)];
+    return grammar && language ? withSyntax(grammar, text, language.outline) : UNREADABLE;
+  },
+};
+
+/** The outline of each source file among `paths`. */
+export async function outlinesOf(
+  context: AnalysisContext,
+  tree: Tree,
+  paths: Iterable<string>,
+): Promise<Map<string, Outline>> {
+  const results = await analyseFiles(context, tree, paths, task);
+  return new Map([...results].map(([path, result]) => [path, "value" in result ? result.value : UNREADABLE]));
+}

@@ -1,0 +1,5 @@
+import type { LanguageSupport } from "../language.ts";
+import { outlinePython } from "./outline.ts";
+import { pythonResolver } from "./resolver.ts";
+
+export const python: LanguageSupport = { outline: outlinePython, resolver: pythonResolver };
