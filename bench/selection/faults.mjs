@@ -1,0 +1,102 @@
+// Plants seeded faults. It shares no code with Sentinel, so it cannot favour what Sentinel happens to see.
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { extname, join } from "node:path";
+import { Language, Parser } from "web-tree-sitter";
+
+const GRAMMARS = {
+  ".py": "tree-sitter-python/tree-sitter-python.wasm",
+  ".js": "tree-sitter-javascript/tree-sitter-javascript.wasm",
+  ".ts": "tree-sitter-typescript/tree-sitter-typescript.wasm",
+  ".tsx": "tree-sitter-typescript/tree-sitter-tsx.wasm",
+};
+const FUNCTION =
+  /^(function_(definition|declaration|expression)|lambda|arrow_function|method_definition|generator_f.*)$/;
+const NEVER_RUNS =
+  /^(type|comment|ambient_declaration|interface_declaration|type_(alias_declaration|annotation|arguments|parameters))$/;
+const OPPOSITES = {
+  ...{ "==": "!=", "!=": "==", "===": "!==", "!==": "===", "<": ">=", ">": "<=", "<=": ">", ">=": "<" },
+  ...{ is: "is not", in: "not in", and: "or", or: "and", "&&": "||", "||": "&&", "+": "-", "-": "+", "*": "/" },
+  ...{ True: "False", False: "True", true: "false", false: "true" },
+};
+
+function seeded(seed) {
+  let state = seed;
+  return (limit) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % limit;
+  };
+}
+
+/** What to put in place of `node` to break it, if it is a kind that the planter breaks. */
+function breakage(node, python) {
+  const { type, parent } = node;
+  if (/^(true|false)$/.test(type)) return OPPOSITES[node.text];
+  if (!node.isNamed) return /^(comparison|boolean|binary)_/.test(parent.type) ? OPPOSITES[type] : undefined;
+  if (/^(integer|number)$/.test(type) && /^\d+$/.test(node.text)) return String(Number(node.text) + 1);
+  if (/^(string_content|string_fragment|regex_pattern)$/.test(type)) {
+    return /^(import|export)_statement$/.test(parent.parent.type) ? undefined : `XX${node.text}`;
+  }
+  if (type === "decorator") return "";
+  if (type === "aliased_import" && parent.type === "import_from_statement") return `${node.text}_`;
+  if (parent?.type === "return_statement") return python ? "None" : "undefined";
+  if (parent?.type === "if_statement" && parent.childForFieldName("condition").id === node.id) {
+    return python ? `not (${node.text})` : `(!${node.text})`;
+  }
+  if (parent?.type === "expression_statement" && /^call/.test(type)) return python ? "pass" : "void 0";
+}
+
+function* sitesIn(node, path, kind) {
+  const docstring = node.type === "expression_statement" && node.firstChild.type === "string";
+  if (docstring || (node.isNamed && NEVER_RUNS.test(node.type))) return;
+  const text = breakage(node, path.endsWith(".py"));
+  if (text !== undefined && text !== node.text) {
+    yield { kind, path, line: node.startPosition.row + 1, start: node.startIndex, end: node.endIndex, text };
+  }
+  const body = node.isNamed && FUNCTION.test(node.type) ? node.childForFieldName("body") : null;
+  for (const child of node.children) yield* sitesIn(child, path, child.id === body?.id ? "function" : kind);
+}
+
+function* dataSites(path, content) {
+  for (const word of content.matchAll(/[A-Za-z]{2,}/g)) {
+    const line = content.slice(0, word.index).split("\n").length;
+    yield { kind: "data", path, line, start: word.index, end: word.index, text: "XX" };
+  }
+}
+
+/** Seven in ten are in function bodies, one in a data file where there are any, the rest in module-level code. */
+export async function chooseFaults(checkout, subject, seed) {
+  await Parser.init();
+  const parsers = {};
+  for (const [extension, file] of Object.entries(GRAMMARS)) {
+    parsers[extension] = new Parser().setLanguage(await Language.load(createRequire(import.meta.url).resolve(file)));
+  }
+  const sites = { function: [], module: [], data: [] };
+  for (const path of execFileSync("git", ["ls-files"], { cwd: checkout, encoding: "utf8" }).split("\n")) {
+    const read = () => readFileSync(join(checkout, path), "utf8");
+    if (subject.sources.test(path)) {
+      const tree = parsers[extname(path)].parse(read());
+      for (const site of sitesIn(tree.rootNode, path, "module")) sites[site.kind].push(site);
+      tree.delete();
+    } else if (subject.data.test(path)) sites.data.push(...dataSites(path, read()));
+  }
+  const random = seeded(seed);
+  return Array.from({ length: subject.faults }, (_, id) => {
+    const turn = id % 10;
+    const pool = turn < 7 ? sites.function : turn === 9 && sites.data.length > 0 ? sites.data : sites.module;
+    return { id, ...pool.splice(random(pool.length), 1)[0] };
+  });
+}
+
+/** Runs `work` while the fault is in the working tree. */
+export async function withFault(checkout, fault, work) {
+  const file = join(checkout, fault.path);
+  const original = readFileSync(file, "utf8");
+  writeFileSync(file, original.slice(0, fault.start) + fault.text + original.slice(fault.end));
+  try {
+    return await work();
+  } finally {
+    writeFileSync(file, original);
+  }
+}
