@@ -1,0 +1,58 @@
+import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+
+/** A place on the run page, kept in the URL as `#section` or `#section/item`. */
+export interface Anchor {
+  section: string;
+  item?: string;
+}
+
+export const anchorId = ({ section, item }: Anchor): string =>
+  item ? `${section}/${new URLSearchParams({ "": item }).toString().slice(1)}` : section;
+
+function currentAnchor(): Anchor {
+  const [section = "", item] = location.hash.slice(1).split("/");
+  return { section, item: item && (new URLSearchParams(`=${item}`).get("") ?? undefined) };
+}
+
+/** Follows the URL's fragment, and scrolls to it once the sections have opened what it names. */
+export function useAnchor(): Anchor {
+  const [anchor, setAnchor] = useState(currentAnchor);
+  useEffect(() => {
+    const follow = (): void => setAnchor(currentAnchor());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  useEffect(() => {
+    if (!anchor.section) return;
+    (document.getElementById(anchorId(anchor)) ?? document.getElementById(anchor.section))?.scrollIntoView();
+  }, [anchor]);
+  return anchor;
+}
+
+/** Calls `reveal`, during rendering, each time that a link into `section` is followed. */
+export function useArrival(anchor: Anchor, section: string, reveal: (item?: string) => void): void {
+  const [seen, setSeen] = useState<Anchor>();
+  if (anchor === seen) return;
+  setSeen(anchor);
+  if (anchor.section === section) reveal(anchor.item);
+}
+
+/** The run page's path, where its evidence is cited from another page. */
+export const EvidencePage = createContext("");
+
+interface EvidenceLinkProps {
+  to: Anchor;
+  className?: string;
+  children: ReactNode;
+}
+
+export function EvidenceLink({ to, className, children }: EvidenceLinkProps): ReactNode {
+  const hash = `#${anchorId(to)}`;
+  // The browser is silent when the fragment stays the same.
+  const again = (): unknown => location.hash === hash && dispatchEvent(new HashChangeEvent("hashchange"));
+  return (
+    <a href={useContext(EvidencePage) + hash} className={className} onClick={again}>
+      {children}
+    </a>
+  );
+}

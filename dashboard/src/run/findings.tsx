@@ -1,0 +1,108 @@
+import { SearchX, ShieldCheck } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Finding } from "../../../src/contracts/findings.ts";
+import type { ReviewReport } from "../../../src/contracts/review.ts";
+import { Badge, SEVERITY_TONES, SeverityBadge } from "../ui/badge.tsx";
+import { Card } from "../ui/card.tsx";
+import { Path, Prose } from "../ui/code.tsx";
+import { matches, SearchBox, Segments } from "../ui/controls.tsx";
+import { Fold } from "../ui/fold.tsx";
+import { plural, sentenceCase } from "../ui/format.ts";
+import { LongList } from "../ui/long-list.tsx";
+import { Empty } from "../ui/notice.tsx";
+import { type Anchor, anchorId, EvidenceLink, useArrival } from "./anchor.tsx";
+import { FindingAdvice, Frame } from "./finding.tsx";
+import { ReviewGaps } from "./review-gaps.tsx";
+
+const SEARCH_FROM = 8;
+
+interface FindingRowProps {
+  finding: Finding;
+  open: boolean;
+  inDiff: boolean;
+  action?: ReactNode;
+}
+
+function FindingRow({ finding, open, inDiff, action }: FindingRowProps): ReactNode {
+  const summary = (
+    <>
+      <SeverityBadge severity={finding.severity} />
+      <span className="row-main">
+        <strong>
+          <Prose text={finding.title} />
+        </strong>{" "}
+        <Path path={finding.file} line={finding.line_start} />
+      </span>
+      {finding.source === "llm" && <Badge tone="info">Model</Badge>}
+    </>
+  );
+  return (
+    <Fold id={anchorId({ section: "findings", item: finding.id })} summary={summary} open={open}>
+      <div className="fold-body">
+        <Frame finding={finding} />
+        <FindingAdvice finding={finding} />
+        <div className="meta">
+          <span className="path">{finding.rule}</span>
+          {finding.cwe && <span>{finding.cwe}</span>}
+          <span>
+            Fingerprint <span className="path">{finding.fingerprint}</span>
+          </span>
+          {inDiff && <EvidenceLink to={{ section: "diff", item: finding.file }}>Show in the diff</EvidenceLink>}
+          {action}
+        </div>
+      </div>
+    </Fold>
+  );
+}
+
+interface FindingsProps {
+  report: ReviewReport;
+  changedPaths: Set<string>;
+  anchor: Anchor;
+  actionFor?: (finding: Finding) => ReactNode;
+}
+
+export function Findings({ report, changedPaths, anchor, actionFor }: FindingsProps): ReactNode {
+  const [severity, setSeverity] = useState("all");
+  const [search, setSearch] = useState("");
+  useArrival(anchor, "findings", (item) => {
+    setSeverity(item && Object.hasOwn(SEVERITY_TONES, item) ? item : "all");
+    setSearch("");
+  });
+
+  const all = report.findings;
+  const of = (wanted: string): Finding[] => all.filter((finding) => wanted === "all" || finding.severity === wanted);
+  const shown = of(severity).filter(({ title, file, rule, cwe }) => matches(search, title, file, rule, cwe));
+  const choices = ["all", ...Object.keys(SEVERITY_TONES)]
+    .map((value) => ({ value, label: sentenceCase(value), count: of(value).length }))
+    .filter(({ count }) => count > 0);
+  const linked = (finding: Finding): boolean => anchor.section === "findings" && anchor.item === finding.id;
+  const tools = (
+    <>
+      {choices.length > 2 && <Segments label="Severity" value={severity} choices={choices} onChange={setSeverity} />}
+      {all.length >= SEARCH_FROM && <SearchBox label="Search findings" value={search} onChange={setSearch} />}
+    </>
+  );
+  return (
+    <Card id="findings" title="Findings" note={all.length > 0 && report.executive_summary} tools={tools}>
+      {all.length === 0 && (
+        <Empty icon={ShieldCheck} title="No findings">
+          {plural(report.coverage.total_added_lines, "added line")}, {report.coverage.deterministic_coverage_pct}%
+          checked.
+        </Empty>
+      )}
+      {all.length > 0 && shown.length === 0 && <Empty icon={SearchX} title="No finding matches" />}
+      <LongList key={severity + search} items={shown} pinned={linked}>
+        {(finding, index) => (
+          <FindingRow
+            finding={finding}
+            open={index === 0 || linked(finding)}
+            inDiff={changedPaths.has(finding.file)}
+            action={actionFor?.(finding)}
+          />
+        )}
+      </LongList>
+      <ReviewGaps report={report} />
+    </Card>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import type { FileNote, PackageNote } from "../../../src/contracts/findings.ts";
+import type { ReviewReport } from "../../../src/contracts/review.ts";
+import { NoteList } from "../ui/note-list.tsx";
+
+const packageNote = ({ name, version, file, reason }: PackageNote): FileNote => ({
+  path: `${name} ${version} (${file})`,
+  reason,
+});
+
+/** What the review did not see or did not count. */
+export function ReviewGaps({ report: { coverage, suppressed } }: { report: ReviewReport }): ReactNode {
+  const unchecked = [...coverage.unchecked, ...coverage.dependencies.unchecked.map(packageNote)];
+  const limited = [...coverage.limited, ...coverage.dependencies.skipped.map(packageNote)];
+  const hidden = (isNew: boolean): FileNote[] =>
+    suppressed
+      .filter(({ is_new }) => is_new === isNew)
+      .map(({ finding, reason }) => ({
+        path: `${finding.file}:${finding.line_start}`,
+        reason: `${finding.title} (${finding.severity}). Reason given: ${reason}`,
+      }));
+  return (
+    <div id="gaps">
+      <NoteList title="Not checked" tone="warn" notes={unchecked} />
+      <NoteList title="Suppressed by this change" tone="warn" notes={hidden(true)} />
+      <NoteList title="Suppressed earlier" notes={hidden(false)} />
+      <NoteList title="Checked in part" notes={limited} />
+    </div>
+  );
+}

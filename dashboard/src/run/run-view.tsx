@@ -1,0 +1,73 @@
+import { type ReactNode, useMemo } from "react";
+import type { Finding } from "../../../src/contracts/findings.ts";
+import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
+import { EvidenceLink, useAnchor } from "./anchor.tsx";
+import { EnvironmentCard, Trail } from "./context.tsx";
+import { Diff } from "./diff.tsx";
+import { Findings } from "./findings.tsx";
+import { Impact } from "./impact.tsx";
+import { Pipeline } from "./pipeline.tsx";
+import { RunHeading } from "./run-heading.tsx";
+import { Tests } from "./tests.tsx";
+import { VerdictCard } from "./verdict.tsx";
+import { Waterfall } from "./waterfall.tsx";
+
+/** Besides the run, the parts that only a gateway can supply. */
+interface RunViewProps {
+  run: RunDocument;
+  progress?: StageProgress[];
+  actions?: ReactNode;
+  approval?: ReactNode;
+  comparison?: ReactNode;
+  actionForFinding?: (finding: Finding) => ReactNode;
+}
+
+export function RunView({ run, progress = [], ...slots }: RunViewProps): ReactNode {
+  const anchor = useAnchor();
+  const { change_profile: profile, review_report: report, risk_score: risk, test_plan, test_results } = run;
+  const changedPaths = useMemo(() => new Set(profile?.files.map(({ path }) => path)), [profile]);
+  const sections = [
+    ["verdict", "Verdict", true],
+    ["score", "Score", risk],
+    ["findings", "Findings", report],
+    ["tests", "Tests", test_plan ?? test_results],
+    ["diff", "Diff", profile],
+    ["pipeline", "Pipeline", true],
+    ["impact", "Blast radius", profile],
+    ["trail", "Reasoning", run.decision],
+  ] as const;
+  // While there is no verdict, the pipeline is the news.
+  const pipeline = <Pipeline run={run} progress={progress} />;
+  return (
+    <>
+      <RunHeading run={run} actions={slots.actions} />
+      <VerdictCard run={run}>{slots.approval}</VerdictCard>
+      {run.decision ? (
+        <nav className="section-nav" aria-label="Sections">
+          {sections
+            .filter(([, , present]) => present)
+            .map(([section, label]) => (
+              <EvidenceLink key={section} to={{ section }}>
+                {label}
+              </EvidenceLink>
+            ))}
+        </nav>
+      ) : (
+        pipeline
+      )}
+      {slots.comparison}
+      {risk && <Waterfall run={run} risk={risk} />}
+      {report && (
+        <Findings report={report} changedPaths={changedPaths} anchor={anchor} actionFor={slots.actionForFinding} />
+      )}
+      {(test_plan || test_results) && <Tests plan={test_plan} results={test_results} anchor={anchor} />}
+      {profile && <Diff profile={profile} findings={report?.findings} anchor={anchor} />}
+      {run.decision && pipeline}
+      <div className="columns">
+        {profile && <Impact profile={profile} />}
+        {run.env_context && <EnvironmentCard context={run.env_context} />}
+      </div>
+      {run.decision && <Trail decision={run.decision} />}
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import type { ReactNode } from "react";
+import type { Decision } from "../../../src/contracts/decision.ts";
+import type { RiskScore } from "../../../src/contracts/risk-score.ts";
+import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import { BAND_TONES } from "../ui/badge.tsx";
+import { Path, Prose } from "../ui/code.tsx";
+import { number, transitionText, visible } from "../ui/format.ts";
+import { LongList } from "../ui/long-list.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { EvidenceLink } from "./anchor.tsx";
+import { Facts } from "./facts.tsx";
+import { outcomeOf } from "./outcome.ts";
+import { type Reason, reasonsFor } from "./reasons.ts";
+
+const EVIDENCE_SHOWN = 3;
+const DIAL_ARC = "M 17.5 70 A 36 36 0 1 1 70.5 70";
+
+function Dial({ risk }: { risk: RiskScore }): ReactNode {
+  return (
+    <EvidenceLink to={{ section: "score" }} className={`dial ${BAND_TONES[risk.band]}`}>
+      <svg viewBox="0 0 88 80" aria-hidden="true">
+        <path d={DIAL_ARC} />
+        {risk.score > 0 && <path d={DIAL_ARC} pathLength={100} strokeDasharray={`${risk.score} 200`} />}
+      </svg>
+      <strong>{risk.score}</strong> <span>{risk.band} risk</span>
+    </EvidenceLink>
+  );
+}
+
+function ReasonItem({ reason: { text, tone, evidence } }: { reason: Reason }): ReactNode {
+  const next = evidence[EVIDENCE_SHOWN];
+  return (
+    <li className={tone}>
+      <strong>{text}</strong>
+      {evidence.slice(0, EVIDENCE_SHOWN).map((item) => (
+        <EvidenceLink key={item.to.item ?? item.text} to={item.to} className="evidence">
+          <span>{visible(item.text)}</span> {item.place && <Path path={item.place} />}
+        </EvidenceLink>
+      ))}
+      {next && (
+        <EvidenceLink to={{ section: next.to.section }} className="evidence">
+          <span>and {number(evidence.length - EVIDENCE_SHOWN)} more</span>
+        </EvidenceLink>
+      )}
+    </li>
+  );
+}
+
+function Explanation({ run, decision }: { run: RunDocument; decision: Decision }): ReactNode {
+  const steps = decision.approval_status === "approved" ? [] : decision.to_promote;
+  return (
+    <div className="verdict-body">
+      <div>
+        <h3 className="eyebrow">Why</h3>
+        <ul className="reasons">
+          {reasonsFor(run, decision).map((reason) => (
+            <ReasonItem key={reason.text} reason={reason} />
+          ))}
+        </ul>
+      </div>
+      {steps.length > 0 && (
+        <div>
+          <h3 className="eyebrow">To promote</h3>
+          <div className="steps">
+            <LongList items={steps} first={4}>
+              {(step) => (
+                <p>
+                  <Prose text={step} />
+                </p>
+              )}
+            </LongList>
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** All that a reader needs before scrolling: the verdict, its causes, the way out, and four facts. */
+export function VerdictCard({ run, children }: { run: RunDocument; children?: ReactNode }): ReactNode {
+  const { decision, risk_score, inputs, event } = run;
+  const { tone, icon: Icon, headline, label } = outcomeOf(run.state, decision?.decision, decision?.approval_status);
+  return (
+    <section id="verdict" className="card verdict" aria-label="Verdict">
+      <header className={`verdict-head ${tone}`}>
+        <span className="verdict-icon">
+          <Icon />
+        </span>
+        <div aria-live="polite">
+          <p className="verdict-label">
+            <strong>{label}</strong> · {transitionText(event.target_transition)}
+          </p>
+          <h2>
+            {headline} {event.target_transition.to_env}
+          </h2>
+        </div>
+        {risk_score && <Dial risk={risk_score} />}
+      </header>
+      {decision?.advisory && (
+        <Notice>
+          <strong>Advisory:</strong> this verdict sets and deploys nothing. {inputs?.advisory}
+        </Notice>
+      )}
+      {!decision &&
+        run.stage_failures.map(({ stage, message }) => (
+          <Notice key={stage + message} tone="bad">
+            {message}
+          </Notice>
+        ))}
+      {decision && <Explanation run={run} decision={decision} />}
+      <Facts run={run} />
+      {children}
+    </section>
+  );
+}
