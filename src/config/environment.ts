@@ -7,6 +7,8 @@ export interface Environment {
   configDir?: string;
   cacheDir: string;
   osvDir?: string;
+  /** A proxy of the OSV API. */
+  osvUrl?: string;
   offline: boolean;
 }
 
@@ -23,6 +25,7 @@ export function readEnvironment(env: NodeJS.ProcessEnv = process.env): Environme
     configDir: folder("SENTINEL_CONFIG_DIR"),
     cacheDir: folder("SENTINEL_CACHE_DIR") ?? join(folder("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "sentinel"),
     osvDir: folder("SENTINEL_OSV_DIR"),
+    osvUrl: env.SENTINEL_OSV_URL || undefined,
     offline: readSwitch(env, "SENTINEL_OFFLINE"),
   };
 }

@@ -61,6 +61,8 @@ export const Settings = Type.Object(
     review_budget_lines: Positive,
     max_review_shards: Type.Integer({ minimum: 1, maximum: 4 }),
     exclude_globs: Strings,
+    /** Globs of package names that are never sent to OSV. */
+    private_packages: Type.Optional(Strings),
     suppress: Type.Array(Type.Object({ fingerprint: Type.String(), reason: Type.String({ minLength: 1 }) }, closed)),
 
     timezone: Type.String(),
