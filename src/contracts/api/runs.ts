@@ -14,11 +14,13 @@ export type RunKind = Type.Static<typeof RunKind>;
 /**
  * Where a finished run stands. The verdict never changes; the outcome does, while it is `held` or
  * `awaiting_approval`. `cleared` means promoted by the gate, or released by approvers or an override.
+ * `observed` is any verdict under `mode: observe`.
  */
 export const Outcome = Type.Enum([
   "cleared",
   "held",
   "awaiting_approval",
+  "observed",
   "rejected",
   "expired",
   "superseded",
@@ -26,6 +28,10 @@ export const Outcome = Type.Enum([
   "failed",
 ]);
 export type Outcome = Type.Static<typeof Outcome>;
+
+export function isWaiting(outcome: Outcome | null): boolean {
+  return outcome === "held" || outcome === "awaiting_approval";
+}
 
 export const RunSummary = Type.Object({
   run_id: Id,
@@ -47,6 +53,8 @@ export const RunSummary = Type.Object({
   score: nullable(Percent),
   band: nullable(Band),
   outcome: nullable(Outcome),
+  /** How the outcome came about, such as who approved. */
+  note: nullable(Type.String()),
   /** Why the run sets and deploys nothing. */
   advisory: nullable(Type.String()),
   /** Its repository is in `mode: observe`. */
@@ -89,7 +97,7 @@ export type Override = Type.Static<typeof Override>;
 
 /** Something that leaves the gateway because of a run. */
 export const Effect = Type.Object({
-  /** `status`, `comment`, `dispatch`, `slack` or `teams`. */
+  /** `status`, `comment`, `promotion`, `slack` or `teams`. */
   kind: Type.String(),
   /** `skipped`: a newer one replaced it before it was sent. */
   status: Type.Enum(["pending", "sent", "failed", "skipped"]),

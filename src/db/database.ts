@@ -1,0 +1,34 @@
+import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { migrate } from "drizzle-orm/node-postgres/migrator";
+import { packagePath } from "../config/package.ts";
+import type { Engine } from "./engine.ts";
+import { openQueue, type Queue } from "./queue.ts";
+import { openServer } from "./server.ts";
+import type { Db } from "./transaction.ts";
+
+export interface Database {
+  db: Db;
+  engine: Engine;
+  queue: Queue;
+  checkpointer: PostgresSaver;
+}
+
+/** Opens the server at `url` or, without one, the embedded database in `dataDir`, whose lock the caller holds. */
+export async function openDatabase(url: string | undefined, dataDir: string): Promise<Database> {
+  const engine = url ? await openServer(url) : await (await import("./embedded.ts")).openEmbedded(dataDir);
+  const db = drizzle(engine.pool);
+  const checkpointer = new PostgresSaver(engine.pool, undefined, { schema: "checkpoints" });
+  const queue = openQueue(engine.pool);
+  try {
+    await engine.exclusively(async () => {
+      await migrate(db, { migrationsFolder: packagePath("dist/db/migrations") });
+      await checkpointer.setup();
+      await queue.install();
+    });
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+  return { db, engine, queue, checkpointer };
+}

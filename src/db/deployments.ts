@@ -1,0 +1,48 @@
+import { and, desc, eq, getTableColumns, lte, ne } from "drizzle-orm";
+import type { Deployment, Page, PlaceQuery } from "../contracts/api.ts";
+import { addEnvironment, at, matching, type Place } from "./environments.ts";
+import { readPage, type Scope } from "./filters.ts";
+import { deployments } from "./schema/environments.ts";
+import { type Queries, type Tx, theRow } from "./transaction.ts";
+
+const { seq, ...columns } = getTableColumns(deployments);
+const stands = ne(deployments.status, "failed");
+
+/** The deployment that the environment runs, now or at the time `when`. */
+export async function currentDeployment(db: Queries, place: Place, when?: string): Promise<Deployment | undefined> {
+  const wanted = and(at(deployments, place), stands, when ? lte(deployments.created_at, when) : undefined);
+  return (await db.select(columns).from(deployments).where(wanted).orderBy(desc(seq)).limit(1))[0];
+}
+
+export async function hasRun(db: Queries, place: Place, commit: string): Promise<boolean> {
+  return (await db.$count(deployments, and(at(deployments, place), stands, eq(deployments.commit, commit)))) > 0;
+}
+
+export async function deploymentOfRun(db: Queries, runId: string): Promise<Deployment | undefined> {
+  return (await db.select(columns).from(deployments).where(eq(deployments.run_id, runId)))[0];
+}
+
+export type NewDeployment = Omit<Deployment, "id" | "previous_commit" | "rollback" | "created_at">;
+
+export async function insertDeployment(tx: Tx, deployment: NewDeployment): Promise<Deployment> {
+  await addEnvironment(tx, deployment);
+  const previous_commit = (await currentDeployment(tx, deployment))?.commit ?? null;
+  const rollback = previous_commit !== deployment.commit && (await hasRun(tx, deployment, deployment.commit));
+  const row = { ...deployment, previous_commit, rollback };
+  return theRow(await tx.insert(deployments).values(row).returning(columns));
+}
+
+export async function updateDeployment(
+  tx: Tx,
+  id: string,
+  values: Pick<Deployment, "status" | "detail">,
+): Promise<Deployment> {
+  return theRow(await tx.update(deployments).set(values).where(eq(deployments.id, id)).returning(columns));
+}
+
+/** Newest first. */
+export async function listDeployments(db: Queries, query: PlaceQuery, scope: Scope): Promise<Page<Deployment>> {
+  const wanted = matching(deployments, query, scope);
+  const rows = db.select(columns).from(deployments).where(wanted).orderBy(desc(seq));
+  return readPage(query, rows, await db.$count(deployments, wanted));
+}

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { Duplex } from "node:stream";
+import { PGlite } from "@electric-sql/pglite";
+import pg from "pg";
+import type { Engine } from "./engine.ts";
+
+/** AuthenticationOk, then ReadyForQuery. */
+const GREETING = Buffer.from("R\0\0\0\x08\0\0\0\0Z\0\0\0\x05I", "latin1");
+const [QUERY, SYNC, TERMINATE] = Buffer.from("QSX");
+
+/** Stands where `pg` expects a socket. `pg` writes one whole message at a time. */
+class InProcessSocket extends Duplex {
+  readonly #lite: PGlite;
+  #greeted = false;
+  #batch: Buffer[] = [];
+
+  constructor(lite: PGlite) {
+    super();
+    this.#lite = lite;
+  }
+
+  connect(): void {
+    setImmediate(() => this.emit("connect"));
+  }
+  setNoDelay(): void {}
+  setKeepAlive(): void {}
+  ref(): void {}
+  unref(): void {}
+  override _read(): void {}
+
+  override _write(message: Buffer, _encoding: string, done: (error?: Error) => void): void {
+    // PGlite has one session, which is already open and must stay so.
+    if (!this.#greeted) this.#answer(GREETING);
+    else if (message[0] === TERMINATE) this.push(null);
+    else this.#batch.push(message);
+    this.#greeted = true;
+
+    if (message[0] !== QUERY && message[0] !== SYNC) done();
+    else {
+      this.#lite.execProtocolRaw(Buffer.concat(this.#batch.splice(0))).then((reply) => {
+        this.#answer(Buffer.from(reply));
+        done();
+      }, done);
+    }
+  }
+
+  /** Answering on a later turn lets timers and requests run between queries. */
+  #answer(reply: Buffer): void {
+    setImmediate(() => this.push(reply));
+  }
+}
+
+export function embeddedFolder(dataDir: string): string {
+  return join(dataDir, "postgres");
+}
+
+/** A start that is killed half way must not leave a folder that looks like a database. */
+async function create(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  await rm(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  await rename(draft, folder);
+}
+
+/** The caller holds the folder's lock. There is one connection: a query that bypasses its transaction never ends. */
+export async function openEmbedded(dataDir: string): Promise<Engine> {
+  const folder = embeddedFolder(dataDir);
+  if (!existsSync(folder)) await create(folder);
+  const lite = await PGlite.create(folder);
+  const pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new InProcessSocket(lite) });
+  return {
+    pool,
+    async listen(channel, onPayload) {
+      const client = await pool.connect();
+      await lite.listen(channel, onPayload).finally(() => client.release());
+    },
+    exclusively: (work) => work(),
+    async close() {
+      await pool.end();
+      await lite.close();
+    },
+  };
+}

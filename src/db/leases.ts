@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import { and, eq, isNotNull, isNull, lt, notInArray, type SQL, sql } from "drizzle-orm";
+import { inSeconds } from "./filters.ts";
+import type { Queue } from "./queue.ts";
+import { lockRun, updateRun } from "./runs.ts";
+import { NOW } from "./schema/columns.ts";
+import { outbox } from "./schema/outbox.ts";
+import { type RunRow, runs } from "./schema/runs.ts";
+import { type Db, type Tx, transaction } from "./transaction.ts";
+
+export class LeaseLost extends Error {
+  override readonly name = "LeaseLost";
+}
+
+const NO_LEASE = { lease_id: null, lease_until: null };
+
+function stillHeld({ run_id, lease_id }: RunRow): SQL | undefined {
+  return and(eq(runs.run_id, run_id), eq(runs.lease_id, lease_id ?? ""), isNull(runs.finished_at));
+}
+
+/** Takes the next ticket and leases its run. Tickets of runs that have finished or are held are thrown away. */
+export function claimRun(db: Db, queue: Queue, leaseSeconds: number): Promise<RunRow | undefined> {
+  return transaction(db, async (tx) => {
+    const ticket = await queue.take(tx, "runs");
+    if (!ticket) return undefined;
+    const [run] = await tx
+      .update(runs)
+      .set({ lease_id: randomUUID(), lease_until: inSeconds(leaseSeconds), starts: sql`${runs.starts} + 1` })
+      .where(and(eq(runs.run_id, ticket.run_id), isNull(runs.finished_at), isNull(runs.lease_id)))
+      .returning();
+    return run ?? null;
+  }).then((run) => (run === null ? claimRun(db, queue, leaseSeconds) : run));
+}
+
+/** False once the run has finished or gone to another worker. */
+export async function renewLease(db: Db, run: RunRow, leaseSeconds: number): Promise<boolean> {
+  const renewed = await db
+    .update(runs)
+    .set({ lease_until: inSeconds(leaseSeconds) })
+    .where(stillHeld(run));
+  return renewed.rowCount === 1;
+}
+
+/** Every write of a worker starts here. It locks the run and returns it as it now stands. */
+export async function fence(tx: Tx, claimed: RunRow): Promise<RunRow> {
+  const run = await lockRun(tx, claimed.run_id);
+  if (run.finished_at || run.lease_id !== claimed.lease_id) throw new LeaseLost("This worker no longer holds the run.");
+  return run;
+}
+
+export async function requeueRun(
+  tx: Tx,
+  queue: Queue,
+  { run_id }: RunRow,
+  counts: Partial<Pick<RunRow, "starts" | "failures">>,
+  delaySeconds?: number,
+): Promise<void> {
+  await updateRun(tx, run_id, { ...NO_LEASE, ...counts });
+  await queue.send(tx, "runs", run_id, { run_id }, delaySeconds);
+}
+
+/** Queues again the runs whose workers have gone silent. The caller vouches for those in `alive`. */
+export function requeueAbandoned(db: Db, queue: Queue, alive: string[]): Promise<string[]> {
+  return transaction(db, async (tx) => {
+    const abandoned = await tx
+      .select()
+      .from(runs)
+      .where(and(isNull(runs.finished_at), lt(runs.lease_until, NOW), notInArray(runs.run_id, alive)))
+      .for("no key update", { skipLocked: true });
+    for (const run of abandoned) await requeueRun(tx, queue, run, {});
+    return abandoned.map((run) => run.run_id);
+  });
+}
+
+/** For a process that has the database to itself: whoever held a lease is dead. */
+export async function endAllLeases(db: Db): Promise<void> {
+  const lease_until = inSeconds(-1);
+  await db
+    .update(runs)
+    .set({ lease_until })
+    .where(and(isNull(runs.finished_at), isNotNull(runs.lease_until)));
+  await db.update(outbox).set({ lease_until }).where(eq(outbox.status, "pending"));
+}

@@ -1,0 +1,78 @@
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
+import { type RunRow, runs } from "./schema/runs.ts";
+import { type Queries, type Tx, theRow } from "./transaction.ts";
+
+export type NewRun = typeof runs.$inferInsert;
+
+/** Spelled as the partial index is, so that the planner uses it. */
+export const IS_WAITING: SQL = sql`${runs.outcome} in ('held', 'awaiting_approval')`;
+
+/** Undefined when the event already has a run. */
+export async function insertRun(tx: Tx, run: NewRun): Promise<RunRow | undefined> {
+  return (await tx.insert(runs).values(run).onConflictDoNothing().returning())[0];
+}
+
+export async function findRun(db: Queries, runId: string): Promise<RunRow | undefined> {
+  return (await db.select().from(runs).where(eq(runs.run_id, runId)))[0];
+}
+
+export async function lockRun(tx: Tx, runId: string): Promise<RunRow> {
+  return theRow(await tx.select().from(runs).where(eq(runs.run_id, runId)).for("no key update"));
+}
+
+export async function findRunOfEvent(db: Queries, eventId: string): Promise<RunRow | undefined> {
+  const original = and(eq(runs.event_id, eventId), isNull(runs.rerun_of));
+  return (await db.select().from(runs).where(original))[0];
+}
+
+export async function updateRun(tx: Tx, runId: string, values: PgUpdateSetSource<typeof runs>): Promise<RunRow> {
+  return theRow(await tx.update(runs).set(values).where(eq(runs.run_id, runId)).returning());
+}
+
+export async function countUnfinished(db: Queries): Promise<number> {
+  return db.$count(runs, isNull(runs.finished_at));
+}
+
+export async function unfinishedAmong(db: Queries, runIds: string[]): Promise<string[]> {
+  const wanted = and(inArray(runs.run_id, runIds), isNull(runs.finished_at));
+  return (await db.select({ run_id: runs.run_id }).from(runs).where(wanted)).map((run) => run.run_id);
+}
+
+/** The run whose turn it is. */
+export async function firstInLane(tx: Tx, repo: string, lane: string): Promise<RunRow | undefined> {
+  const queued = and(eq(runs.repo, repo), eq(runs.lane, lane), isNull(runs.finished_at));
+  return (await tx.select().from(runs).where(queued).orderBy(runs.seq).limit(1))[0];
+}
+
+/** The runs of a change that are unfinished or wait for someone. */
+export async function openRunsOfChange(tx: Tx, changeKey: string): Promise<RunRow[]> {
+  const open = and(eq(runs.change_key, changeKey), sql`(${runs.finished_at} is null or ${IS_WAITING})`);
+  return tx.select().from(runs).where(open).orderBy(runs.seq);
+}
+
+/** The promotions to an environment that would act, and wait for someone. */
+export async function waitingPromotions(tx: Tx, repo: string, env: string): Promise<RunRow[]> {
+  const acts = and(eq(runs.kind, "promotion"), isNull(runs.advisory));
+  return tx
+    .select()
+    .from(runs)
+    .where(and(eq(runs.repo, repo), eq(runs.to_env, env), IS_WAITING, acts));
+}
+
+export async function previousRunId(db: Queries, run: RunRow): Promise<string | null> {
+  const earlier = and(eq(runs.change_key, run.change_key), lt(runs.seq, run.seq));
+  const [row] = await db.select({ run_id: runs.run_id }).from(runs).where(earlier).orderBy(desc(runs.seq)).limit(1);
+  return row?.run_id ?? null;
+}
+
+/** Whether a later run, known not to be advisory, agrees with `run` in every one of `columns`. */
+export async function hasSuccessor(
+  db: Queries,
+  run: RunRow,
+  columns: ("change_key" | "head_sha" | "kind" | "from_env" | "to_env")[],
+): Promise<boolean> {
+  const acts = and(isNotNull(runs.prepared_at), isNull(runs.advisory));
+  const alike = columns.map((name) => eq(runs[name], run[name]));
+  return (await db.$count(runs, and(eq(runs.repo, run.repo), gt(runs.seq, run.seq), acts, ...alike))) > 0;
+}

@@ -1,0 +1,63 @@
+import { bigserial, boolean, index, pgTable, primaryKey, uuid } from "drizzle-orm/pg-core";
+import type { DeploymentStatus, Health, Incident } from "../../contracts/api.ts";
+import type { Settings } from "../../contracts/settings.ts";
+import { instant, json, NOW, text } from "./columns.ts";
+
+export const repositories = pgTable("repositories", {
+  name: text().primaryKey(),
+  url: text().notNull(),
+  default_branch: text().notNull(),
+  /** As the latest run read them. */
+  settings: json().$type<Settings>(),
+});
+export type RepositoryRow = typeof repositories.$inferSelect;
+
+export const environments = pgTable(
+  "environments",
+  {
+    repo: text().notNull(),
+    env: text().notNull(),
+    health: text().$type<Health>().notNull().default("stable"),
+  },
+  (environment) => [primaryKey({ columns: [environment.repo, environment.env] })],
+);
+
+// Deployments and incidents outlive their runs, so `run_id` is no foreign key.
+export const deployments = pgTable(
+  "deployments",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    seq: bigserial({ mode: "number" }).notNull(),
+    repo: text().notNull(),
+    env: text().notNull(),
+    commit: text().notNull(),
+    previous_commit: text(),
+    /** Unique: whatever races or crashes, a run promotes once. */
+    run_id: uuid().unique(),
+    status: text().$type<DeploymentStatus>().notNull(),
+    rollback: boolean().notNull(),
+    detail: text().notNull(),
+    by: text().notNull(),
+    created_at: instant().notNull().default(NOW),
+  },
+  (deployment) => [
+    index("deployments_by_seq").on(deployment.seq),
+    index("deployments_by_place").on(deployment.repo, deployment.env, deployment.seq),
+    index("deployments_by_commit").on(deployment.repo, deployment.commit),
+  ],
+);
+
+export const incidents = pgTable(
+  "incidents",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    repo: text().notNull(),
+    env: text().notNull(),
+    kind: text().$type<Incident["kind"]>().notNull(),
+    detail: text().notNull(),
+    run_id: uuid(),
+    by: text().notNull(),
+    occurred_at: instant().notNull(),
+  },
+  (incident) => [index("incidents_by_place").on(incident.repo, incident.env, incident.occurred_at)],
+);

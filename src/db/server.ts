@@ -1,0 +1,68 @@
+import pg from "pg";
+import { InputError, messageOf } from "../contracts/errors.ts";
+import type { Engine } from "./engine.ts";
+
+const POOL_SIZE = 10;
+const CONNECT_TIMEOUT_MS = 10_000;
+const RECONNECT_MS = 1000;
+
+/** A dropped connection also fails its query, which is where it is dealt with. Unheard, it would end the process. */
+function ignore(): void {}
+
+export async function openServer(url: string): Promise<Engine> {
+  if (!/^postgres(ql)?:\/\//.test(url)) throw new InputError("DATABASE_URL must start with postgres://.");
+  const settings: pg.ClientConfig = {
+    connectionString: url,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    application_name: "sentinel",
+  };
+  const pool = new pg.Pool({ ...settings, max: POOL_SIZE });
+  pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+  try {
+    await pool.query("select 1");
+  } catch (error) {
+    await pool.end();
+    const cause = error instanceof AggregateError ? error.errors[0] : error;
+    throw new InputError(`Cannot connect to DATABASE_URL: ${messageOf(cause)}`);
+  }
+
+  let listener: pg.Client | undefined;
+  let reconnect: NodeJS.Timeout | undefined;
+  let closed = false;
+
+  async function listen(channel: string, onPayload: (payload: string) => void, onGap: () => void): Promise<void> {
+    const client = new pg.Client(settings);
+    listener = client;
+    client.on("error", ignore).on("notification", ({ payload = "" }) => onPayload(payload));
+    client.once("end", () => {
+      if (!closed) reconnect = setTimeout(() => listen(channel, onPayload, onGap).then(onGap, ignore), RECONNECT_MS);
+    });
+    try {
+      await client.connect();
+      await client.query(`listen ${client.escapeIdentifier(channel)}`);
+    } catch (error) {
+      await client.end();
+      throw error;
+    }
+  }
+
+  return {
+    pool,
+    listen,
+    async exclusively(work) {
+      const client = await pool.connect();
+      try {
+        await client.query("select pg_advisory_lock(hashtext('sentinel:migrations'))");
+        await work();
+      } finally {
+        client.release(true);
+      }
+    },
+    async close() {
+      closed = true;
+      clearTimeout(reconnect);
+      await Promise.all([listener?.end(), pool.end()]);
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { EventEmitter } from "node:events";
+import { sql } from "drizzle-orm";
+import type { RunChanged } from "../contracts/api.ts";
+import type { Engine } from "./engine.ts";
+import type { Tx } from "./transaction.ts";
+
+const CHANNEL = "sentinel";
+
+interface Signals {
+  /** A run has a new event. */
+  run: [RunChanged];
+  /** A run has finished, perhaps under the worker that holds it. */
+  finished: [RunChanged];
+  queued: [];
+  outbox: [];
+  /** Signals may have been missed: read everything again. */
+  gap: [];
+}
+export type SignalEmitter = EventEmitter<Signals>;
+
+/** Reaches every process on the database when `tx` commits. Signals only save waiting: listeners also poll. */
+export async function signal<Name extends keyof Signals>(tx: Tx, name: Name, ...args: Signals[Name]): Promise<void> {
+  await tx.execute(sql`select pg_notify(${CHANNEL}, ${JSON.stringify([name, ...args])})`);
+}
+
+export async function listenForSignals(engine: Engine): Promise<SignalEmitter> {
+  const emitter: SignalEmitter = new EventEmitter<Signals>().setMaxListeners(0);
+  const relay = (payload: string): boolean => emitter.emit(...(JSON.parse(payload) as ["gap"]));
+  await engine.listen(CHANNEL, relay, () => emitter.emit("gap"));
+  return emitter;
+}
