@@ -1,4 +1,5 @@
 import { createRoot } from "react-dom/client";
+import { App } from "./app/app.tsx";
 import { Report } from "./report.tsx";
 import "./styles/index.css";
 import { restoreTheme } from "./ui/theme.tsx";
@@ -6,4 +7,6 @@ import { restoreTheme } from "./ui/theme.tsx";
 const embedded = document.getElementById("run-document")?.textContent;
 
 restoreTheme();
-createRoot(document.getElementById("root") as HTMLElement).render(embedded && <Report run={JSON.parse(embedded)} />);
+createRoot(document.getElementById("root") as HTMLElement).render(
+  embedded ? <Report run={JSON.parse(embedded)} /> : <App />,
+);

@@ -6,3 +6,5 @@ export * from "./api/identity.ts";
 export * from "./api/records.ts";
 export * from "./api/run-events.ts";
 export * from "./api/runs.ts";
+export * from "./api/session.ts";
+export * from "./api/trends.ts";

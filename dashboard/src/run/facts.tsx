@@ -5,8 +5,8 @@ import type { TestResults } from "../../../src/contracts/test-results.ts";
 import { SEVERITY_TONES, type Tone } from "../ui/badge.tsx";
 import { duration, number, plural, sentenceCase } from "../ui/format.ts";
 import { EvidenceLink } from "./anchor.tsx";
-import { isActive } from "./outcome.ts";
 import { blockingFailures } from "./reasons.ts";
+import { isActive } from "./standing.ts";
 
 interface Fact {
   value: string;

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from "react";
+import type { RunStatus } from "../../../src/contracts/api.ts";
 import type { Finding } from "../../../src/contracts/findings.ts";
 import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
 import { EvidenceLink, useAnchor } from "./anchor.tsx";
@@ -15,14 +16,15 @@ import { Waterfall } from "./waterfall.tsx";
 /** Besides the run, the parts that only a gateway can supply. */
 interface RunViewProps {
   run: RunDocument;
+  status?: RunStatus;
   progress?: StageProgress[];
   actions?: ReactNode;
-  approval?: ReactNode;
-  comparison?: ReactNode;
+  underVerdict?: ReactNode;
+  atEnd?: ReactNode;
   actionForFinding?: (finding: Finding) => ReactNode;
 }
 
-export function RunView({ run, progress = [], ...slots }: RunViewProps): ReactNode {
+export function RunView({ run, status, progress = [], ...slots }: RunViewProps): ReactNode {
   const anchor = useAnchor();
   const { change_profile: profile, review_report: report, risk_score: risk, test_plan, test_results } = run;
   const changedPaths = useMemo(() => new Set(profile?.files.map(({ path }) => path)), [profile]);
@@ -41,7 +43,9 @@ export function RunView({ run, progress = [], ...slots }: RunViewProps): ReactNo
   return (
     <>
       <RunHeading run={run} actions={slots.actions} />
-      <VerdictCard run={run}>{slots.approval}</VerdictCard>
+      <VerdictCard run={run} status={status}>
+        {slots.underVerdict}
+      </VerdictCard>
       {run.decision ? (
         <nav className="section-nav" aria-label="Sections">
           {sections
@@ -55,7 +59,6 @@ export function RunView({ run, progress = [], ...slots }: RunViewProps): ReactNo
       ) : (
         pipeline
       )}
-      {slots.comparison}
       {risk && <Waterfall run={run} risk={risk} />}
       {report && (
         <Findings report={report} changedPaths={changedPaths} anchor={anchor} actionFor={slots.actionForFinding} />
@@ -68,6 +71,7 @@ export function RunView({ run, progress = [], ...slots }: RunViewProps): ReactNo
         {run.env_context && <EnvironmentCard context={run.env_context} />}
       </div>
       {run.decision && <Trail decision={run.decision} />}
+      {slots.atEnd}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
 import { plural } from "../ui/format.ts";
-import { isActive } from "./outcome.ts";
+import { isActive } from "./standing.ts";
 
 export interface StageNode {
   key: string;

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { RunStatus } from "../../../src/contracts/api.ts";
 import type { Decision } from "../../../src/contracts/decision.ts";
 import type { RiskScore } from "../../../src/contracts/risk-score.ts";
 import type { RunDocument } from "../../../src/contracts/run-document.ts";
@@ -9,8 +10,8 @@ import { LongList } from "../ui/long-list.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { EvidenceLink } from "./anchor.tsx";
 import { Facts } from "./facts.tsx";
-import { outcomeOf } from "./outcome.ts";
 import { type Reason, reasonsFor } from "./reasons.ts";
+import { standingOf } from "./standing.ts";
 
 const EVIDENCE_SHOWN = 3;
 const DIAL_ARC = "M 17.5 70 A 36 36 0 1 1 70.5 70";
@@ -46,8 +47,7 @@ function ReasonItem({ reason: { text, tone, evidence } }: { reason: Reason }): R
   );
 }
 
-function Explanation({ run, decision }: { run: RunDocument; decision: Decision }): ReactNode {
-  const steps = decision.approval_status === "approved" ? [] : decision.to_promote;
+function Explanation({ run, decision, steps }: { run: RunDocument; decision: Decision; steps: string[] }): ReactNode {
   return (
     <div className="verdict-body">
       <div>
@@ -76,10 +76,18 @@ function Explanation({ run, decision }: { run: RunDocument; decision: Decision }
   );
 }
 
+interface VerdictCardProps {
+  run: RunDocument;
+  status?: Pick<RunStatus, "outcome" | "observe">;
+  /** Leaves out the way to a promote, which is the author's business. */
+  forApprover?: boolean;
+  children?: ReactNode;
+}
+
 /** All that a reader needs before scrolling: the verdict, its causes, the way out, and four facts. */
-export function VerdictCard({ run, children }: { run: RunDocument; children?: ReactNode }): ReactNode {
+export function VerdictCard({ run, status, forApprover, children }: VerdictCardProps): ReactNode {
   const { decision, risk_score, inputs, event } = run;
-  const { tone, icon: Icon, headline, label } = outcomeOf(run.state, decision?.decision, decision?.approval_status);
+  const { tone, icon: Icon, headline, label } = standingOf(run.state, decision?.decision, status?.outcome);
   return (
     <section id="verdict" className="card verdict" aria-label="Verdict">
       <header className={`verdict-head ${tone}`}>
@@ -101,13 +109,24 @@ export function VerdictCard({ run, children }: { run: RunDocument; children?: Re
           <strong>Advisory:</strong> this verdict sets and deploys nothing. {inputs?.advisory}
         </Notice>
       )}
+      {status?.observe && (
+        <Notice>
+          <strong>Observing:</strong> this repository's verdicts are recorded, and block or deploy nothing.
+        </Notice>
+      )}
       {!decision &&
         run.stage_failures.map(({ stage, message }) => (
           <Notice key={stage + message} tone="bad">
             {message}
           </Notice>
         ))}
-      {decision && <Explanation run={run} decision={decision} />}
+      {decision && (
+        <Explanation
+          run={run}
+          decision={decision}
+          steps={forApprover || status?.outcome === "cleared" ? [] : decision.to_promote}
+        />
+      )}
       <Facts run={run} />
       {children}
     </section>

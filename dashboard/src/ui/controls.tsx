@@ -32,6 +32,20 @@ export function Segments<Value extends string>({ label, value, choices, onChange
   );
 }
 
+export function Select({ label, value, choices, onChange }: ChooserProps<string>): ReactNode {
+  const known = !value || choices.some((choice) => choice.value === value);
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.target.value)}>
+      <option value="">{label}: all</option>
+      {(known ? choices : [...choices, { value, label: value }]).map((choice) => (
+        <option key={choice.value} value={choice.value}>
+          {choice.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 interface SearchBoxProps {
   label: string;
   value: string;

@@ -1,0 +1,85 @@
+import { useEffect, useState, useSyncExternalStore } from "react";
+import type { RunChanged, RunEvent } from "../../../src/contracts/api.ts";
+import type { StageProgress } from "../../../src/contracts/run-document.ts";
+import { apiUrl, cache } from "./client.ts";
+
+const BATCH_MS = 700;
+const RECONNECT_MS = 3000;
+const LISTS = ["/runs", "/approvals", "/notifications", "/environments", "/deployments", "/audit", "/repositories"];
+
+function onVisibility(notify: () => void): () => void {
+  document.addEventListener("visibilitychange", notify);
+  return () => document.removeEventListener("visibilitychange", notify);
+}
+
+/** A browser allows six connections to a host, so a hidden tab must not hold one. */
+const useVisible = (): boolean => useSyncExternalStore(onVisibility, () => !document.hidden);
+
+const stale = new Set<string>();
+
+/** Reads these paths again, once for a burst of events. */
+function refreshSoon(...paths: string[]): void {
+  if (stale.size === 0) {
+    setTimeout(() => {
+      for (const path of stale) void cache.invalidateQueries({ queryKey: [path] });
+      stale.clear();
+    }, BATCH_MS);
+  }
+  for (const path of paths) stale.add(path);
+}
+
+/** Keeps every page current. Returns false while the gateway cannot be heard. */
+export function useLiveUpdates(): boolean {
+  const visible = useVisible();
+  const [connected, setConnected] = useState(true);
+  useEffect(() => {
+    if (!visible) return;
+    let source: EventSource;
+    let timer: number | undefined;
+    const connect = (): void => {
+      source = new EventSource(apiUrl("/events"));
+      source.onopen = () => {
+        setConnected(true);
+        // The stream keeps no history: catch up with what happened before it opened.
+        void cache.invalidateQueries();
+      };
+      source.onerror = () => {
+        // A browser gives up for good on an error status, such as a proxy's 502 during a restart.
+        source.close();
+        setConnected(false);
+        refreshSoon("/session");
+        timer = window.setTimeout(connect, RECONNECT_MS);
+      };
+      source.addEventListener("run_changed", ({ data }) => {
+        const { run_id }: RunChanged = JSON.parse(data);
+        refreshSoon(...LISTS, `/runs/${run_id}`, `/runs/${run_id}/status`);
+      });
+    };
+    connect();
+    return () => {
+      source.close();
+      clearTimeout(timer);
+    };
+  }, [visible]);
+  return connected;
+}
+
+/** Each stage's start and end, from the run's first. */
+export function useProgress(runId: string, active: boolean): StageProgress[] {
+  const visible = useVisible();
+  const [progress, setProgress] = useState<StageProgress[]>([]);
+  useEffect(() => {
+    if (!active || !visible) return;
+    const heard: StageProgress[] = [];
+    const source = new EventSource(apiUrl(`/runs/${runId}/events`));
+    source.addEventListener("agent_message", ({ data }) => {
+      const event: Extract<RunEvent, { type: "agent_message" }> = JSON.parse(data);
+      heard.push(event.progress);
+      setProgress([...heard]);
+      if (event.progress.status !== "started") refreshSoon(`/runs/${runId}`);
+    });
+    source.addEventListener("state_change", () => refreshSoon(`/runs/${runId}`, `/runs/${runId}/status`));
+    return () => source.close();
+  }, [runId, active, visible]);
+  return progress;
+}

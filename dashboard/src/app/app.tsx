@@ -1,0 +1,63 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { Compass } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, Route, Switch } from "wouter";
+import type { Session } from "../../../src/contracts/api.ts";
+import { cache, useApi } from "../api/client.ts";
+import { ApprovalsPage } from "../pages/approvals.tsx";
+import { AuditPage } from "../pages/audit.tsx";
+import { EnvironmentsPage } from "../pages/environments.tsx";
+import { NotificationsPage } from "../pages/notifications.tsx";
+import { RunPage } from "../pages/run.tsx";
+import { RunsPage } from "../pages/runs.tsx";
+import { SignInPage } from "../pages/sign-in.tsx";
+import { TrendsPage } from "../pages/trends.tsx";
+import { Empty } from "../ui/notice.tsx";
+import { Loaded } from "./loaded.tsx";
+import { PageHead } from "./page-head.tsx";
+import { Shell } from "./shell.tsx";
+
+function Pages(): ReactNode {
+  return (
+    <Switch>
+      <Route path="/" component={RunsPage} />
+      <Route path="/runs" component={RunsPage} />
+      <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={encodeURIComponent(id)} />}</Route>
+      <Route path="/approvals" component={ApprovalsPage} />
+      <Route path="/environments" component={EnvironmentsPage} />
+      <Route path="/trends" component={TrendsPage} />
+      <Route path="/audit" component={AuditPage} />
+      <Route path="/notifications" component={NotificationsPage} />
+      <Route>
+        <PageHead title="Not found" />
+        <Empty icon={Compass} title="There is no page at this address">
+          <Link href="/">Go to the runs</Link>
+        </Empty>
+      </Route>
+    </Switch>
+  );
+}
+
+function Gate(): ReactNode {
+  return (
+    <Loaded query={useApi<Session>("/session")} placeholder={null}>
+      {({ identity, oidc }) =>
+        identity ? (
+          <Shell identity={identity}>
+            <Pages />
+          </Shell>
+        ) : (
+          <SignInPage oidc={oidc} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function App(): ReactNode {
+  return (
+    <QueryClientProvider client={cache}>
+      <Gate />
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,62 @@
+import {
+  Ban,
+  CircleCheck,
+  CirclePause,
+  CircleStop,
+  CircleX,
+  Clock,
+  LoaderCircle,
+  type LucideIcon,
+  Redo2,
+  UserRound,
+  UserRoundCheck,
+} from "lucide-react";
+import type { Outcome } from "../../../src/contracts/api.ts";
+import type { Verdict } from "../../../src/contracts/decision.ts";
+import type { RunState } from "../../../src/contracts/run-document.ts";
+import type { Tone } from "../ui/badge.tsx";
+
+/** Where a run stands, in one word for a list and one line for its page. */
+export interface Standing {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+  /** Followed by the target environment. */
+  headline: string;
+}
+
+const standing = (label: string, tone: Tone, icon: LucideIcon, headline: string): Standing => ({
+  label,
+  tone,
+  icon,
+  headline,
+});
+
+export const VERDICTS: Record<Verdict, Standing> = {
+  promote: standing("Promote", "good", CircleCheck, "Cleared for"),
+  hold: standing("Hold", "warn", CirclePause, "Held back from"),
+  escalate: standing("Escalate", "ask", UserRound, "Needs approval for"),
+};
+
+const SUPERSEDED = standing("Superseded", "neutral", Redo2, "A newer run has replaced this one for");
+
+const SETTLED: Partial<Record<Outcome, Standing>> = {
+  cleared: standing("Approved", "good", UserRoundCheck, "Approved for"),
+  rejected: standing("Rejected", "bad", Ban, "Rejected for"),
+  expired: standing("Expired", "neutral", Clock, "No one approved this in time for"),
+  superseded: SUPERSEDED,
+};
+
+const UNDECIDED: Partial<Record<RunState, Standing>> = {
+  received: standing("Queued", "neutral", Clock, "Waiting to be checked for"),
+  failed: standing("Failed", "bad", CircleX, "Could not be checked for"),
+  stopped: standing("Stopped", "neutral", CircleStop, "Stopped before a verdict on"),
+  superseded: SUPERSEDED,
+};
+
+export function standingOf(state: RunState, verdict?: Verdict | null, outcome?: Outcome | null): Standing {
+  if (verdict) return (verdict !== "promote" && outcome && SETTLED[outcome]) || VERDICTS[verdict];
+  return UNDECIDED[state] ?? standing("Running", "info", LoaderCircle, "Checking for");
+}
+
+export const isActive = (state: RunState): boolean => !["done", "failed", "stopped", "superseded"].includes(state);
