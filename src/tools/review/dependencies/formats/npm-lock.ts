@@ -6,6 +6,8 @@ interface Entry {
   version?: string;
   resolved?: string;
   dev?: boolean;
+  /** Nothing needs it, so no install keeps it. */
+  extraneous?: boolean;
   link?: boolean;
 }
 
@@ -20,7 +22,7 @@ function installed(name: string, key: string, entry: Entry): Dependency {
     ...npmPackage(entry.name ?? name, entry.version ?? ""),
     ...(entry.link ? { skip: SKIP.local } : npmOrigin(entry.resolved)),
     anchor: `"${key}": {`,
-    development: entry.dev,
+    development: entry.dev || entry.extraneous,
   };
 }
 
