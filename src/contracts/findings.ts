@@ -29,7 +29,12 @@ export const Finding = Type.Object({
   flow: Type.Optional(Type.Array(FlowStep)),
   /** The lines around the finding, with secrets masked. */
   frame: Type.Optional(Type.Object({ first_line: Count, lines: Strings })),
+  /** The rules of other analysers that reported the same fault. */
   merged_from: Type.Optional(Strings),
+  /** The outside analyser that reported it. */
+  tool: Type.Optional(Type.String()),
+  /** Set when it lies in a commit of the range and not at the head: `file` and the lines are that commit's. */
+  commit: Type.Optional(Type.String()),
 });
 export type Finding = Type.Static<typeof Finding>;
 
@@ -75,7 +80,12 @@ export const SecurityFindings = Type.Object({
 });
 export type SecurityFindings = Type.Static<typeof SecurityFindings>;
 
-export const QualityFindings = Type.Object({ ...envelope, findings: Type.Array(Finding), quality_score: Percent });
+export const QualityFindings = Type.Object({
+  ...envelope,
+  findings: Type.Array(Finding),
+  suppressed: Type.Optional(Type.Array(SuppressedFinding)),
+  quality_score: Percent,
+});
 export type QualityFindings = Type.Static<typeof QualityFindings>;
 
 export const SeniorSummary = Type.Object({ ...envelope, summary: Type.String() });

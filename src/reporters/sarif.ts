@@ -1,0 +1,131 @@
+import { VERSION } from "../config/package.ts";
+import type { Finding, Severity } from "../contracts/findings.ts";
+import type { RunDocument } from "../contracts/run-document.ts";
+
+interface Entry {
+  finding: Finding;
+  justification?: string;
+}
+
+// GitHub's code scanning keeps 5,000 results of a run, and refuses a longer description or flow.
+const MAX_RESULTS = 5000;
+const MAX_DESCRIPTION = 1024;
+const MAX_FLOW_STEPS = 100;
+const MAX_MESSAGE = 2000;
+const MAX_NOTIFICATIONS = 200;
+
+const LEVELS: Record<Severity, string> = { critical: "error", high: "error", medium: "warning", low: "note" };
+const SECURITY_SEVERITIES: Record<Severity, string> = { critical: "9.5", high: "8.0", medium: "5.5", low: "2.0" };
+
+const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+
+/** In a SARIF message, `[text](target)` is a link, and what a change wrote must not become one. */
+const plain = (text: string): { text: string } => ({
+  text: cut(text, MAX_MESSAGE).replaceAll(/[\\[\]](?=.*\]\()|\](?=\()/gs, "\\$&"),
+});
+
+/** GitHub reads a security severity from the rule alone, so a rule is listed once for each severity that it has. */
+const ruleIdOf = ({ kind, rule, severity }: Finding): string => (kind === "security" ? `${rule}/${severity}` : rule);
+
+function locationOf(path: string, start: number, end: number = start): object {
+  const uri = path.split("/").map(encodeURIComponent).join("/");
+  const region = { startLine: Math.max(start, 1), endLine: Math.max(start, end, 1) };
+  return { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } };
+}
+
+/** Described in words that hold for all of its findings. */
+function ruleOf(id: string, findings: [Finding, ...Finding[]]): object {
+  const [first] = findings;
+  const shared = (field: "title" | "explanation" | "fix_suggestion"): string | undefined =>
+    (findings.every((finding) => finding[field] === first[field]) && first[field].trim()) || undefined;
+  const title = shared("title") ?? first.rule;
+  const security = first.kind === "security";
+  return {
+    id,
+    name: cut(first.rule, 255),
+    shortDescription: { text: cut(title, MAX_DESCRIPTION) },
+    fullDescription: { text: cut(shared("explanation") ?? title, MAX_DESCRIPTION) },
+    help: { text: shared("fix_suggestion") ?? "The message of each result says how to fix it." },
+    defaultConfiguration: { level: LEVELS[first.severity] },
+    properties: {
+      tags: [
+        security ? "security" : "maintainability",
+        ...(first.cwe ? [`external/cwe/${first.cwe.toLowerCase()}`] : []),
+      ],
+      ...(security && { "security-severity": SECURITY_SEVERITIES[first.severity] }),
+    },
+  };
+}
+
+function resultOf({ finding, justification }: Entry, ruleIndex: number): object {
+  const steps = (finding.flow ?? []).slice(-MAX_FLOW_STEPS).map(({ file, line, note }) => ({
+    location: { ...locationOf(file, line), message: plain(note || file) },
+  }));
+  const title = finding.title.replace(/\.?$/, ".");
+  return {
+    ruleId: ruleIdOf(finding),
+    ruleIndex,
+    level: LEVELS[finding.severity],
+    message: plain(`${title} ${finding.explanation} ${finding.fix_suggestion}`),
+    locations: [locationOf(finding.file, finding.line_start, finding.line_end)],
+    partialFingerprints: { primaryLocationLineHash: `${finding.fingerprint}:1` },
+    ...(steps.length > 0 && { codeFlows: [{ threadFlows: [{ locations: steps }] }] }),
+    ...(justification !== undefined && { suppressions: [{ kind: "inSource", justification }] }),
+    properties: {
+      id: finding.id,
+      severity: finding.severity,
+      fingerprint: finding.fingerprint,
+      commit: finding.commit,
+    },
+  };
+}
+
+function notificationsOf({ stage_failures, review_report }: RunDocument, leftOut: number): object[] {
+  const { unchecked = [], dependencies } = review_report?.coverage ?? {};
+  const warnings = [
+    ...(leftOut > 0 ? [`${leftOut} less severe results are left out. The JSON format has them all.`] : []),
+    ...unchecked.map(({ path, reason }) => `${path} was not checked: ${reason}`),
+    ...(dependencies?.unchecked ?? []).map(
+      ({ name, version, reason }) => `${name} ${version} was not checked: ${reason}`,
+    ),
+  ];
+  return [
+    ...stage_failures.map(({ stage, message }) => ({ level: "error", message: plain(`${stage}: ${message}`) })),
+    ...warnings.slice(0, MAX_NOTIFICATIONS).map((text) => ({ level: "warning", message: plain(text) })),
+  ];
+}
+
+/** The findings as SARIF 2.1.0, worst first. */
+export function renderSarif(document: RunDocument): string {
+  const { review_report: report, decision, risk_score } = document;
+  const all: Entry[] = [
+    ...(report?.findings ?? []).map((finding) => ({ finding })),
+    ...(report?.suppressed ?? []).map(({ finding, reason }) => ({ finding, justification: reason })),
+  ];
+  const entries = all.slice(0, MAX_RESULTS);
+  const rules = new Map<string, { index: number; findings: [Finding, ...Finding[]] }>();
+  const results = entries.map((entry) => {
+    const id = ruleIdOf(entry.finding);
+    if (!rules.get(id)?.findings.push(entry.finding)) rules.set(id, { index: rules.size, findings: [entry.finding] });
+    return resultOf(entry, rules.get(id)?.index ?? -1);
+  });
+  const run = {
+    tool: {
+      driver: {
+        name: "Sentinel",
+        version: VERSION,
+        rules: [...rules].map(([id, { findings }]) => ruleOf(id, findings)),
+      },
+    },
+    invocations: [
+      {
+        executionSuccessful: report !== null && report.coverage.unscanned_shards.length === 0,
+        toolExecutionNotifications: notificationsOf(document, all.length - entries.length),
+      },
+    ],
+    results,
+    properties: { decision: decision?.decision, score: risk_score?.score, band: risk_score?.band },
+  };
+  const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}

@@ -1,0 +1,100 @@
+import { createHash } from "node:crypto";
+import type { Finding, SuppressedFinding } from "../../contracts/findings.ts";
+import type { ToolContext } from "../workspace.ts";
+import { byRank, numberer } from "./ranking.ts";
+import type { ScanFinding } from "./scanner.ts";
+import { fileMasker } from "./secrets/masker.ts";
+import { MAX_SCAN_BYTES } from "./secrets/scan.ts";
+import { inlineSuppressions, markerHistory } from "./suppression.ts";
+
+export interface Finished {
+  findings: Finding[];
+  suppressed: SuppressedFinding[];
+}
+
+interface Candidate {
+  finding: Finding;
+  introduced: boolean;
+}
+
+const FRAME_MARGIN = 2;
+const MAX_FRAME_LINES = 9;
+const MAX_FRAME_WIDTH = 240;
+
+/** Findings with one identity are told apart by their order in the file. */
+function fingerprinted(scanned: ScanFinding[]): Candidate[] {
+  const occurrences = new Map<string, number>();
+  return scanned
+    .toSorted((a, b) => a.line_start - b.line_start)
+    .map(({ identity, introduced, ...rest }) => {
+      const key = [rest.rule, rest.file, identity].join("\0");
+      const occurrence = occurrences.get(key) ?? 0;
+      occurrences.set(key, occurrence + 1);
+      const fingerprint = createHash("sha256").update(`${key}\0${occurrence}`).digest("hex").slice(0, 16);
+      return { finding: { id: "", ...rest, source: "tool", fingerprint }, introduced };
+    });
+}
+
+/** Returns a function that adds the code frame. A line is masked before it is cut, so no half of a key is left. */
+function framer(lines: string[], mask: (text: string) => string): (finding: Finding) => Finding {
+  const shown = new Map<number, string>();
+  const show = (index: number): string => {
+    const text = shown.get(index) ?? mask((lines[index] ?? "").replaceAll("\0", "").replace(/\r$/, ""));
+    shown.set(index, text);
+    return text.length > MAX_FRAME_WIDTH ? `${text.slice(0, MAX_FRAME_WIDTH).replace(/[\ud800-\udbff]$/, "")}…` : text;
+  };
+  return (finding) => {
+    // Only the outside analyser knows which part of its line is the secret.
+    if (finding.line_start > lines.length || (finding.tool && finding.category === "secret")) return finding;
+    const first = Math.max(finding.line_start - FRAME_MARGIN, 1);
+    const last = Math.min(finding.line_end + FRAME_MARGIN, first + MAX_FRAME_LINES - 1, lines.length);
+    const frame = Array.from({ length: last - first + 1 }, (_, offset) => show(first - 1 + offset));
+    return { ...finding, frame: { first_line: first, lines: frame } };
+  };
+}
+
+/** Yields the candidates file by file, with the file's text at the head where there is one. */
+async function* withTexts({ workspace }: ToolContext, all: Candidate[]): AsyncGenerator<[Candidate[], string]> {
+  const byFile = new Map<string, Candidate[]>();
+  const elsewhere: Candidate[] = [];
+  for (const candidate of all) {
+    const { file, commit } = candidate.finding;
+    const entry = workspace.head.files.get(file);
+    if (commit || !entry || entry.size > MAX_SCAN_BYTES) elsewhere.push(candidate);
+    else if (!byFile.get(file)?.push(candidate)) byFile.set(file, [candidate]);
+  }
+  yield [elsewhere, ""];
+  for await (const [{ path }, text] of workspace.head.texts(byFile.keys())) yield [byFile.get(path) ?? [], text];
+}
+
+/** Turns what scanners found into findings: fingerprints, frames and suppression. Old findings are dropped here. */
+export async function finishFindings(context: ToolContext, scanned: ScanFinding[]): Promise<Finished> {
+  const { workspace, inputs } = context;
+  const accepted = new Map(inputs.settings.suppress.map(({ fingerprint, reason }) => [fingerprint, reason]));
+  const isNewMarker = markerHistory(await workspace.changes());
+  const findings: Finding[] = [];
+  const suppressed: SuppressedFinding[] = [];
+
+  for await (const [candidates, text] of withTexts(context, fingerprinted(scanned))) {
+    const lines = text ? text.replace(/\n$/, "").split("\n") : [];
+    const mask = await fileMasker(workspace, candidates[0]?.finding.file ?? "");
+    const framed = framer(lines, mask);
+    const markerOf = inlineSuppressions(lines);
+    for (const { finding, introduced } of candidates) {
+      const reason = accepted.get(finding.fingerprint);
+      const marker = reason === undefined ? markerOf(finding) : undefined;
+      if (marker) {
+        const line = lines[marker.line - 1] ?? "";
+        const is_new = inputs.mode !== "audit" && (introduced || isNewMarker(finding.file, marker, line));
+        if (introduced || is_new) suppressed.push({ finding: framed(finding), reason: mask(marker.text), is_new });
+      } else if (introduced && reason !== undefined) {
+        suppressed.push({ finding: framed(finding), reason, is_new: false });
+      } else if (introduced) findings.push(framed(finding));
+    }
+  }
+  const number = numberer();
+  return {
+    findings: findings.sort(byRank).map(number),
+    suppressed: suppressed.map((entry) => ({ ...entry, finding: number(entry.finding) })),
+  };
+}

@@ -1,0 +1,114 @@
+import type { Payload } from "../../contracts/envelope.ts";
+import { messageOf } from "../../contracts/errors.ts";
+import type { DependencyCoverage, FileNote, SecurityFindings } from "../../contracts/findings.ts";
+import type { Shard } from "../../contracts/review.ts";
+import { roleOf } from "../change/roles.ts";
+import type { FileChange } from "../git/diff.ts";
+import { languageNameOf } from "../languages/names.ts";
+import type { ToolContext } from "../workspace.ts";
+import { checkDependencies } from "./dependencies/index.ts";
+import { type Exclusions, exclusionsOf } from "./exclusions.ts";
+import { finishFindings } from "./finish.ts";
+import type { Scanner, ScanResult } from "./scanner.ts";
+import { scanHistory, scanSecrets } from "./secrets/index.ts";
+
+interface Check {
+  name: string;
+  /** What goes unchecked if it fails. */
+  paths: string[];
+  run(): Promise<ScanResult & { dependencies?: DependencyCoverage }>;
+}
+
+const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
+  { name: "the secret scan", scan: scanSecrets, concerns: () => true },
+];
+
+const pathsOf = (files: FileChange[]): string[] => files.map(({ path }) => path);
+
+/** A file that leaves an exclusion has never been reviewed, so all of it is new. */
+function asReviewed(file: FileChange, exclusions: Exclusions): FileChange {
+  if (!file.before || !file.after || !exclusions.path(file.before.path)) return file;
+  const added = [{ start: 1, end: Math.max(file.after.size, 1) }];
+  return { ...file, type: "added", before: undefined, added, removed: [] };
+}
+
+function limitOf(file: FileChange, exclusions: Exclusions): FileNote[] {
+  const note = (reason: string): FileNote[] => [{ path: file.path, reason }];
+  if (!file.after) return [];
+  if (exclusions.file(file)) return note("excluded by exclude_globs");
+  if (file.kind === "submodule") return note("a submodule: its contents are not scanned");
+  const lacksRules = file.kind === "text" && roleOf(file.path) === "code" && languageNameOf(file.path) === "other";
+  return lacksRules ? note("no code rules for this language: scanned for secrets only") : [];
+}
+
+/** Checks of the change as a whole, which the first reviewer makes. */
+function wholeChangeChecks(context: ToolContext, changes: FileChange[]): Check[] {
+  const dependencies: Check["run"] = async () => {
+    const { findings, unchecked, coverage } = await checkDependencies(context);
+    return { findings, unchecked, limited: [], dependencies: coverage };
+  };
+  const manifests = pathsOf(changes).filter((path) => ["manifest", "lockfile"].includes(roleOf(path)));
+  return [
+    { name: "the dependency check", paths: manifests, run: dependencies },
+    { name: "the secret scan of the commits", paths: [], run: () => scanHistory(context) },
+  ];
+}
+
+/** A check that throws names its files as unchecked, and the other checks' findings stand. */
+async function attempt({ name, paths, run }: Check, signal: AbortSignal): ReturnType<Check["run"]> {
+  try {
+    return await run();
+  } catch (error) {
+    signal.throwIfAborted();
+    const reason = `${name} failed: ${messageOf(error)}`;
+    return {
+      findings: [],
+      unchecked: (paths.length > 0 ? paths : ["."]).map((path) => ({ path, reason })),
+      limited: [],
+    };
+  }
+}
+
+/** Runs every scanner on one shard. `outside` are other analysers, whose findings are treated like Sentinel's own. */
+export async function reviewShard(
+  context: ToolContext,
+  shard: Shard,
+  outside: Scanner[] = [],
+): Promise<Payload<SecurityFindings>> {
+  const exclusions = exclusionsOf(context.inputs.settings.exclude_globs);
+  const changes = await context.workspace.changes();
+  const assigned = new Set(shard.files);
+  const own = changes.filter(({ path }) => assigned.has(path));
+  const files = own.filter((file) => !exclusions.file(file)).map((file) => asReviewed(file, exclusions));
+
+  const scanners = [
+    ...SCANNERS,
+    ...outside.map((scan) => ({ name: "an outside analyser", scan, concerns: () => true })),
+  ];
+  const checks: Check[] = [
+    ...scanners.map(({ name, scan, concerns }) => ({
+      name,
+      paths: pathsOf(files).filter(concerns),
+      run: () => scan(context, files),
+    })),
+    ...(shard.shard === 1 ? wholeChangeChecks(context, changes) : []),
+  ];
+  const results = await Promise.all(checks.map((check) => attempt(check, context.signal)));
+
+  // A scanner that follows a call or reads the whole change may speak of any file, excluded ones too.
+  const reviewed = new Set(pathsOf(changes.filter((file) => !exclusions.file(file))));
+  const inScope = (path: string): boolean => reviewed.has(path) || !exclusions.path(path);
+  const findings = results
+    .flatMap((result) => result.findings)
+    .filter(({ file, flow = [] }) => inScope(file) || flow.some((step) => reviewed.has(step.file)));
+  const dependencies = results.find((result) => result.dependencies)?.dependencies;
+  return {
+    shard: shard.shard,
+    ...(await finishFindings(context, findings)),
+    unchecked: results.flatMap((result) => result.unchecked).filter(({ path }) => path === "." || inScope(path)),
+    limited: [...own.flatMap((file) => limitOf(file, exclusions)), ...results.flatMap((result) => result.limited)],
+    ...(dependencies && {
+      dependencies: { ...dependencies, unchecked: dependencies.unchecked.filter(({ file }) => inScope(file)) },
+    }),
+  };
+}

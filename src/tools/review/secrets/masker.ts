@@ -1,0 +1,77 @@
+import { oncePer, type Workspace } from "../../workspace.ts";
+import { findSecrets } from "./find.ts";
+import { secretsInHistory } from "./history.ts";
+import { type Span, valueFinder } from "./known-values.ts";
+import { type Secret, secretsIn, secretsOfChange } from "./scan.ts";
+
+export type Masker = (text: string) => string;
+
+const MASK = "[redacted]";
+const SHORTEST_SECRET = 8;
+/** Inside a private key, all but what gives its lines their shape: a patch's signs, quotes, escapes and line ends. */
+const KEY_MATERIAL = /(?<!\\)(?!(?<=\n)\+)[A-Za-z0-9+/=]{4,}/g;
+
+function replaced(text: string, spans: Span[]): string {
+  let [output, cursor] = ["", 0];
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+    if (start > cursor || output === "") output += text.slice(cursor, start) + MASK;
+    cursor = Math.max(cursor, end);
+  }
+  return output + text.slice(cursor);
+}
+
+function patternSpans(text: string): Span[] {
+  return findSecrets(text).flatMap(({ kind, start, end }) =>
+    kind.evidence === "private-key"
+      ? [...text.slice(start, end).matchAll(KEY_MATERIAL)].map(({ 0: run, index }) => ({
+          start: start + index,
+          end: start + index + run.length,
+        }))
+      : [{ start, end }],
+  );
+}
+
+/** A key's line may begin with "+", but so does a patch's, whose sign must stay. */
+function keepingSign(text: string, span: Span): Span {
+  const leadsLine = text[span.start] === "+" && (span.start === 0 || text[span.start - 1] === "\n");
+  return leadsLine ? { ...span, start: span.start + 1 } : span;
+}
+
+function maskerOf({ base, head }: Workspace, secrets: Secret[]): Masker {
+  const isName = (text: string): boolean =>
+    text === base.commit || text === head.commit || head.files.has(text) || base.files.has(text);
+  // A weak password is masked where it stands as one. Elsewhere it is an ordinary word.
+  const distinctive = secrets.filter(
+    ({ value, invalid }) => !isName(value) && /[^a-z_.-]/.test(value) && (!invalid || value.length >= 20),
+  );
+  const knownSpans = valueFinder(new Set(distinctive.map(({ value }) => value)));
+  const mask: Masker = (text) =>
+    replaced(text, [...knownSpans(text).map((span) => keepingSign(text, span)), ...patternSpans(text)]);
+
+  return (text) => {
+    if (text.length < SHORTEST_SECRET || isName(text)) return text;
+    const masked = mask(text);
+    if (!masked.includes("\0")) return masked;
+    const joined = masked.replaceAll("\0", "");
+    return mask(joined) === joined ? masked : mask(joined);
+  };
+}
+
+/**
+ * Masks whatever has a secret's shape, and the very values that the change's files and commits hold, wherever they
+ * turn up. A text keeps its lines, and a path or commit id is returned as it is.
+ */
+export const secretMasker: (workspace: Workspace) => Promise<Masker> = oncePer(async (workspace) => {
+  const found = await secretsOfChange(workspace);
+  // The first reviewer reports a history that cannot be read; the masker does without it.
+  const history = await secretsInHistory(workspace).catch(() => []);
+  return maskerOf(workspace, [...[...found.values()].flat(), ...history.map(({ secret }) => secret)]);
+});
+
+/** For lines of a file at the head, which the change may not have touched. */
+export async function fileMasker(workspace: Workspace, path: string): Promise<Masker> {
+  const entry = workspace.head.files.get(path);
+  const own = entry && (await secretsIn(workspace, [entry])).get(entry.blob);
+  const [mask, maskOwn] = [await secretMasker(workspace), maskerOf(workspace, own ?? [])];
+  return own?.length ? (text) => mask(maskOwn(text)) : mask;
+}

@@ -1,0 +1,79 @@
+import { type BlobRef, decodeText, readBlobs } from "../../git/blobs.ts";
+import { oncePer, type Workspace } from "../../workspace.ts";
+import { findSecrets } from "./find.ts";
+import type { SecretKind } from "./rule.ts";
+
+export const MAX_SCAN_BYTES = 64 * 1024 * 1024;
+
+export interface Secret {
+  kind: SecretKind;
+  /** In memory only: no contract, cache or log may hold it. */
+  value: string;
+  line: number;
+  endLine: number;
+  invalid: boolean;
+  /** The text around it speaks of an example, or of how to make one's own. */
+  illustrates: boolean;
+}
+
+export type SecretsByBlob = ReadonlyMap<string, Secret[]>;
+
+const EXAMPLE_WORDS = /example|sample|e\.g\.|looks? like|such as|generat|token_hex|urandom|openssl rand|your|response/i;
+const CONTEXT_LENGTH = 400;
+
+/** A slice of a string keeps the whole string alive; a copy does not. */
+const copied = (text: string): string => Buffer.from(text).toString();
+
+function secretsOfText(text: string): Secret[] {
+  let [line, nextBreak] = [1, text.indexOf("\n")];
+  const lineAt = (offset: number): number => {
+    for (; nextBreak >= 0 && nextBreak < offset; line++) nextBreak = text.indexOf("\n", nextBreak + 1);
+    return line;
+  };
+  return findSecrets(text).map(({ kind, start, end, value, invalid = false }) => ({
+    kind,
+    value: copied(value ?? text.slice(start, end)),
+    line: lineAt(start),
+    endLine: lineAt(end),
+    invalid,
+    illustrates: EXAMPLE_WORDS.test(text.slice(Math.max(start - CONTEXT_LENGTH, 0), end + CONTEXT_LENGTH)),
+  }));
+}
+
+/** A NUL byte may stand between two words or, as in UTF-16, inside one: such a file is read both ways. */
+function secretsOfBlob(bytes: Buffer): Secret[] {
+  const text = decodeText(bytes);
+  const secrets = secretsOfText(text);
+  if (!bytes.includes(0)) return secrets;
+  const values = new Set(secrets.map(({ value }) => value));
+  const lines = new Set(secrets.map(({ line }) => line));
+  const joined = secretsOfText(text.replaceAll("\0", ""));
+  return [...secrets, ...joined.filter(({ value, line }) => !values.has(value) && !lines.has(line))];
+}
+
+const scansOf = oncePer((_: Workspace) => ({ found: new Map<string, Secret[]>(), turn: Promise.resolve() }));
+
+/** Scans each blob once in a run, whoever asks. A blob over the limit has no entry in the answer. */
+export async function secretsIn(workspace: Workspace, blobs: BlobRef[]): Promise<SecretsByBlob> {
+  const scans = scansOf(workspace);
+  const scanning = scans.turn.then(async () => {
+    const unseen = blobs.filter(({ blob, size }) => size <= MAX_SCAN_BYTES && !scans.found.has(blob));
+    const distinct = new Map(unseen.map((ref) => [ref.blob, ref])).values();
+    for await (const [{ blob }, bytes] of readBlobs(workspace.repo, distinct)) {
+      scans.found.set(blob, secretsOfBlob(bytes));
+    }
+  });
+  // The caller hears of a failure; the next caller only waits for its turn.
+  scans.turn = scanning.catch(() => undefined);
+  await scanning;
+  return scans.found;
+}
+
+/** The secrets of both sides of every changed file. */
+export async function secretsOfChange(workspace: Workspace): Promise<SecretsByBlob> {
+  const sides = (await workspace.changes()).flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  return secretsIn(
+    workspace,
+    sides.filter(({ size }) => size > 0),
+  );
+}

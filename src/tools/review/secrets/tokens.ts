@@ -1,0 +1,42 @@
+import { PROVIDERS } from "./providers.ts";
+import { entropy, isPlaceholder, readsAsWords } from "./randomness.ts";
+import type { SecretKind, SecretMatch } from "./rule.ts";
+
+const JWT: SecretKind = { id: "jwt", name: "signed JSON Web Token", evidence: "generic" };
+
+const ANY_PROVIDER = new RegExp(`(?:${PROVIDERS.map(({ pattern }) => pattern.source).join("|")})(?![A-Za-z0-9])`, "g");
+const WHOLE = PROVIDERS.map((provider) => ({ ...provider, whole: new RegExp(`^(?:${provider.pattern.source})$`) }));
+const SIGNED_TOKEN = /\beyJ[\w-]{10,1000}\.(eyJ[\w-]{10,8000})\.([\w-]{40,1400})/g;
+/** The end of a longer word, unless that word is an escape such as `\n` or `%3D`. */
+const INSIDE_WORD = /(?<!\\|%[0-9A-F])[A-Za-z0-9]$/;
+
+function isFiller(token: string): boolean {
+  const tail = token.slice(-Math.max(16, Math.floor(token.length * 0.6)));
+  return isPlaceholder(token) || isPlaceholder(tail) || entropy(tail) < 2.5 || (token.length > 24 && isWords(tail));
+}
+
+/** Stricter than for a generic value: a provider's prefix is strong evidence, which a chance run of letters must not undo. */
+function isWords(tail: string): boolean {
+  return readsAsWords(tail) && (tail.match(/[a-z][A-Z]|[A-Za-z]\d/g)?.length ?? 0) < tail.length / 8;
+}
+
+export function* providerTokens(text: string): Generator<SecretMatch> {
+  for (const { 0: token, index: start } of text.matchAll(ANY_PROVIDER)) {
+    if (INSIDE_WORD.test(text.slice(Math.max(start - 3, 0), start)) || isFiller(token)) continue;
+    const provider = WHOLE.find(({ whole }) => whole.test(token));
+    if (!provider) continue;
+    const kind: SecretKind = { id: provider.id, name: provider.name, evidence: "provider" };
+    yield { kind, start, end: start + token.length, invalid: provider.checksum?.(token) === false };
+  }
+}
+
+/** Claims of the tokens in tutorials, and of those that are handed to every browser. */
+const HARMLESS_CLAIMS = /John Doe|"1234567890"|example\.(com|org)|"role": ?"anon"|-demo"/;
+
+export function* signedTokens(text: string): Generator<SecretMatch> {
+  for (const { 0: token, 1: claims = "", 2: signature = "", index: start } of text.matchAll(SIGNED_TOKEN)) {
+    if (isPlaceholder(signature)) continue;
+    const harmless = HARMLESS_CLAIMS.test(Buffer.from(claims, "base64url").toString());
+    yield { kind: JWT, start, end: start + token.length, invalid: harmless };
+  }
+}
