@@ -20,3 +20,4 @@ mkdirSync("dist/grammars");
 for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars/${basename(grammar)}`);
 
 chmodSync("dist/cli/main.js", 0o755);
+await import("../dashboard/build.mjs");

@@ -16,6 +16,11 @@ for (const name of readdirSync(commands).filter((file) => file.endsWith(".js")))
   (await import(new URL(name, commands).href)).register(program);
 }
 
+// A reader that has seen enough, such as `head`, is no failure, and must not change the exit status.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

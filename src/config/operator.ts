@@ -25,6 +25,7 @@ export interface OperatorConfig {
 }
 
 export function readText(path: string): string {
+  if (!existsSync(path)) throw new InputError(`${path} does not exist.`);
   return new TextDecoder().decode(readFileSync(path));
 }
 

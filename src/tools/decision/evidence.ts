@@ -1,0 +1,45 @@
+import type { Finding, Severity } from "../../contracts/findings.ts";
+import type { RunDocument, RunInputs } from "../../contracts/run-document.ts";
+import type { TestCase } from "../../contracts/test-results.ts";
+
+/** All that scoring and gating may read. A run document with its inputs is enough. */
+export type Evidence = Pick<
+  RunDocument,
+  "event" | "change_profile" | "review_report" | "test_plan" | "test_results" | "env_context" | "stage_failures"
+> & { inputs: RunInputs };
+
+const NEEDED = ["change_profile", "review_report", "test_results", "env_context"] as const;
+
+export function isToolFinding(finding: Finding): boolean {
+  return finding.source === "tool";
+}
+
+export function securityFindings(findings: Finding[], severity: Severity): Finding[] {
+  return findings.filter((finding) => finding.kind === "security" && finding.severity === severity);
+}
+
+export function hasFailed({ status }: TestCase): boolean {
+  return status === "failed" || status === "error";
+}
+
+export function failedCases({ test_results }: Pick<Evidence, "test_results">): TestCase[] {
+  return test_results?.cases.filter(hasFailed) ?? [];
+}
+
+/** The stages that failed, the tests that could not run, and any contract that is simply missing. */
+export function breakdowns(evidence: Evidence): string[] {
+  const { stage_failures, test_results } = evidence;
+  const known = [
+    ...stage_failures.map(({ stage, message }) => `${stage}: ${message}`),
+    ...(test_results?.timed_out ? ["tests timed out"] : []),
+    ...(test_results?.stage_failure ? [`tests: ${test_results.stage_failure}`] : []),
+  ];
+  return known.length > 0 ? known : NEEDED.filter((name) => !evidence[name]).map((name) => `no ${name}`);
+}
+
+/** Lockfiles and generated files aside. */
+export function changedLines({ change_profile }: Evidence): number {
+  return (change_profile?.files ?? [])
+    .filter(({ role }) => role !== "lockfile" && role !== "generated")
+    .reduce((sum, file) => sum + file.loc_added + file.loc_removed, 0);
+}

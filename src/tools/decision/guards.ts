@@ -1,0 +1,103 @@
+import type { FiredGuard, GuardId, Verdict } from "../../contracts/decision.ts";
+import type { Finding, Severity } from "../../contracts/findings.ts";
+import { listed } from "../../contracts/wording.ts";
+import { breakdowns, type Evidence, failedCases, isToolFinding, securityFindings } from "./evidence.ts";
+import { isPastFirstRung } from "./ladder.ts";
+
+interface Guard {
+  id: GuardId;
+  at_least: Verdict;
+  /** What sets the guard off; nothing when it does not fire. */
+  causes(evidence: Evidence): string[];
+}
+
+const MOST_REFS = 10;
+const BEHAVIOUR_ROLES = ["code", "test", "generated", "manifest", "lockfile"];
+
+const pastFirstRung = ({ inputs, event }: Evidence): boolean => isPastFirstRung(inputs.policy, event.target_transition);
+
+function toolFindingIds({ review_report }: Evidence, severity: Severity): string[] {
+  return securityFindings(review_report?.findings.filter(isToolFinding) ?? [], severity).map(({ id }) => id);
+}
+
+export function newlySuppressed({ review_report }: Evidence): Finding[] {
+  return (review_report?.suppressed ?? [])
+    .filter(
+      ({ is_new, finding }) => is_new && isToolFinding(finding) && ["critical", "high"].includes(finding.severity),
+    )
+    .map(({ finding }) => finding);
+}
+
+function mostlyExcused({ test_results }: Evidence): boolean {
+  const ran = test_results?.cases.filter(({ status }) => status !== "skipped") ?? [];
+  return ran.filter(({ excused }) => excused).length * 2 > ran.length;
+}
+
+function unchecked({ review_report }: Evidence): string[] {
+  if (!review_report) return [];
+  const { unchecked: files, unscanned_shards, dependencies } = review_report.coverage;
+  return [
+    ...unscanned_shards.map((shard) => `shard ${shard} not reviewed`),
+    ...files.map(({ path }) => `${path} unchecked`),
+    ...dependencies.unchecked.map(({ name, version }) => `${name}@${version} unchecked`),
+  ];
+}
+
+function ranNoTest({ change_profile, test_results }: Evidence): boolean {
+  const codeChanged = change_profile?.files.some(({ role }) => BEHAVIOUR_ROLES.includes(role)) ?? false;
+  return codeChanged && !test_results?.cases.some(({ status }) => status !== "skipped");
+}
+
+const GUARDS: Guard[] = [
+  {
+    id: "tests_failed",
+    at_least: "hold",
+    causes: (evidence) => failedCases(evidence).flatMap((test) => (test.smoke || !test.excused ? test.test_id : [])),
+  },
+  {
+    id: "tests_disabled",
+    at_least: "hold",
+    causes: ({ test_results }) => test_results?.disabled.map(({ test_id }) => test_id) ?? [],
+  },
+  {
+    id: "incomplete",
+    at_least: "hold",
+    causes: (evidence) => [
+      ...breakdowns(evidence),
+      ...unchecked(evidence),
+      ...(mostlyExcused(evidence) ? ["most of the chosen tests were excused"] : []),
+    ],
+  },
+  {
+    id: "untested",
+    at_least: "hold",
+    causes: (evidence) => (pastFirstRung(evidence) && ranNoTest(evidence) ? ["code changed and no test ran"] : []),
+  },
+  {
+    id: "freeze",
+    at_least: "hold",
+    causes: ({ env_context: context }) =>
+      context?.freeze.active && !context.rollback ? [context.freeze.reason ?? "freeze"] : [],
+  },
+  {
+    id: "high_finding",
+    at_least: "hold",
+    causes: (evidence) => (pastFirstRung(evidence) ? toolFindingIds(evidence, "high") : []),
+  },
+  { id: "critical_finding", at_least: "escalate", causes: (evidence) => toolFindingIds(evidence, "critical") },
+  {
+    id: "gate_changed",
+    at_least: "escalate",
+    causes: (evidence) => [
+      ...(evidence.change_profile?.gate_files ?? []),
+      ...newlySuppressed(evidence).map(({ rule, file, line_start }) => `${rule} suppressed at ${file}:${line_start}`),
+    ],
+  },
+];
+
+export function firedGuards(evidence: Evidence): FiredGuard[] {
+  return GUARDS.flatMap(({ id, at_least, causes }) => {
+    const found = causes(evidence);
+    return found.length > 0 ? { id, at_least, evidence_ref: listed(found, MOST_REFS) } : [];
+  });
+}
