@@ -10,6 +10,8 @@ export interface Environment {
   /** A proxy of the OSV API. */
   osvUrl?: string;
   offline: boolean;
+  /** Advisories published later are left out. Only a backtest sets it. */
+  advisoriesAsOf?: string;
 }
 
 export function readSwitch(env: NodeJS.ProcessEnv, name: string): boolean {

@@ -1,0 +1,118 @@
+import type { Payload } from "../../contracts/envelope.ts";
+import { type Finding, SEVERITIES } from "../../contracts/findings.ts";
+import type { Weights } from "../../contracts/policy.ts";
+import type { Band, Contribution, RiskScore } from "../../contracts/risk-score.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
+import { counted, listed } from "../../contracts/wording.ts";
+import { healthScore } from "../review/health.ts";
+import { breakdowns, changedLines, type Evidence, failedCases, isToolFinding, securityFindings } from "./evidence.ts";
+
+const MOST_REFS = 10;
+
+function contribution(factor: string, points: number, refs: string[], cap = points): Contribution {
+  return {
+    factor,
+    points: Math.round(Math.min(points, cap) * 100) / 100,
+    cap_applied: points > cap,
+    evidence_ref: listed(refs, MOST_REFS),
+  };
+}
+
+/** Summed in hundredths, so that a half is exactly a half and rounds the same way every time. */
+function total(contributions: Contribution[]): number {
+  return contributions.reduce((sum, { points }) => sum + Math.round(points * 100), 0) / 100;
+}
+
+function reviewFactors(findings: Finding[], health: number, { security, quality }: Weights): Contribution[] {
+  return [
+    ...SEVERITIES.map((severity) => {
+      const ids = securityFindings(findings, severity).map(({ id }) => id);
+      return contribution(`security.${severity}`, ids.length * security[severity].points, ids, security[severity].cap);
+    }),
+    contribution(
+      "quality.health",
+      (100 - health) * quality.health.points,
+      [`health ${health}/100`],
+      quality.health.cap,
+    ),
+  ];
+}
+
+/** The tools' findings score in full; what a model adds to them is one capped factor. */
+function findingFactors({ review_report, inputs: { weights } }: Evidence): Contribution[] {
+  const { findings = [], pr_health_score = 100 } = review_report ?? {};
+  const all = reviewFactors(findings, pr_health_score, weights);
+  const byModel = findings.filter((finding) => !isToolFinding(finding)).map(({ id }) => id);
+  if (byModel.length === 0) return all;
+  const byTools = findings.filter(isToolFinding);
+  const own = reviewFactors(byTools, healthScore(byTools), weights);
+  return [...own, contribution("model", Math.max(total(all) - total(own), 0), byModel, weights.model_points_cap)];
+}
+
+function testFactors(evidence: Evidence): Contribution[] {
+  const { failure, smoke_failure, low_confidence, stage_failure } = evidence.inputs.weights.tests;
+  const failed = failedCases(evidence).filter(({ excused }) => !excused);
+  const ids = failed.map(({ test_id }) => test_id);
+  const files = new Set(ids.map(testFileOf)).size;
+  const smoke = failed.filter((test) => test.smoke).map(({ test_id }) => test_id);
+  // How well the tests were chosen says nothing when none was going to run.
+  const { not_run } = evidence.test_results ?? {};
+  const unsure = evidence.test_plan?.selection_confidence === "low" && (!not_run || not_run === "nothing_selected");
+  const broken = breakdowns(evidence);
+  return [
+    contribution("tests.failure", files && failure.points + (files - 1) * failure.each_further_file, ids, failure.cap),
+    contribution("tests.smoke_failure", smoke.length && smoke_failure, smoke),
+    contribution("tests.low_confidence", unsure ? low_confidence : 0, ["low selection confidence"]),
+    contribution("tests.stage_failure", broken.length && stage_failure, broken),
+  ];
+}
+
+function changeFactors(evidence: Evidence): Contribution[] {
+  const { sensitive_flag, blast_radius, size } = evidence.inputs.weights.change;
+  const flags = [...new Set(evidence.change_profile?.sensitive_flags.map(({ flag }) => flag))];
+  const modules = evidence.change_profile?.blast_radius.count ?? 0;
+  const lines = changedLines(evidence);
+  const stepFor = (steps: typeof size, amount: number): number =>
+    Math.max(0, ...steps.filter(({ over }) => amount > over).map(({ points }) => points));
+  return [
+    contribution("change.sensitive_flag", flags.length * sensitive_flag.points, flags, sensitive_flag.cap),
+    contribution("change.blast_radius", stepFor(blast_radius, modules), [counted(modules, "dependent module")]),
+    contribution("change.size", stepFor(size, lines), [counted(lines, "changed line")]),
+  ];
+}
+
+function environmentFactors({ env_context: context, inputs: { weights, settings } }: Evidence): Contribution[] {
+  if (!context) return [];
+  const { incidents, deploy_window, env_stability, batch_size_commits, target_env } = context;
+  const when = (holds: boolean, key: keyof Weights["env"], ref: string): Contribution =>
+    contribution(`env.${key}`, holds ? weights.env[key] : 0, [ref]);
+  return [
+    when(incidents.count_7d > 0, "recent_incident", `${counted(incidents.count_7d, "incident")} in 7 days`),
+    when(deploy_window.risky, "deploy_window", deploy_window.reason ?? "risky window"),
+    when(env_stability === "unstable", "unstable", `${target_env} is unstable`),
+    when(batch_size_commits > settings.max_batch_commits, "oversized_batch", counted(batch_size_commits, "commit")),
+  ];
+}
+
+function bandOf(score: number, { bands }: Weights): Band {
+  return score >= bands.critical ? "critical" : score >= bands.high ? "high" : score >= bands.medium ? "medium" : "low";
+}
+
+export function scoreRisk(evidence: Evidence): Payload<RiskScore> {
+  const contributions = [findingFactors, testFactors, changeFactors, environmentFactors]
+    .flatMap((factors) => factors(evidence))
+    .filter(({ points }) => points > 0);
+  const score = Math.min(100, Math.round(total(contributions)));
+  const lines = contributions.map(
+    ({ factor, points, cap_applied, evidence_ref }) =>
+      `+${points} ${factor}${cap_applied ? " (capped)" : ""}: ${evidence_ref}`,
+  );
+  return {
+    score,
+    band: bandOf(score, evidence.inputs.weights),
+    formula_version: evidence.inputs.weights.formula_version,
+    contributions,
+    llm_escalation: { points_added: 0, justification: "" },
+    explanation: lines.join("\n") || "No factor adds risk.",
+  };
+}

@@ -1,0 +1,48 @@
+import type { Decision } from "../../contracts/decision.ts";
+import { SEVERITIES } from "../../contracts/findings.ts";
+import type { TestResults } from "../../contracts/test-results.ts";
+import { counted } from "../../contracts/wording.ts";
+import { type Evidence, failedCases } from "./evidence.ts";
+
+const NOT_RUN: Record<NonNullable<TestResults["not_run"]>, string> = {
+  no_tests_flag: "No test ran: tests were turned off.",
+  no_runner: "No test ran: no test runner was found.",
+  nothing_selected: "No test ran: none can be affected by this change.",
+  audit: "No test ran: an audit runs none.",
+};
+
+function review({ review_report: report }: Evidence): string {
+  if (!report) return "The review did not finish.";
+  const [worst] = report.findings;
+  if (!worst) return "The review found nothing.";
+  const counts = SEVERITIES.filter((name) => report.counts[name] > 0).map((name) => `${report.counts[name]} ${name}`);
+  return `Findings: ${counts.join(", ")}. The worst is ${worst.id}, ${worst.title}, at ${worst.file}:${worst.line_start}.`;
+}
+
+function testing({ test_plan: plan }: Evidence): string {
+  if (!plan) return "No tests were chosen.";
+  const chosen = plan.run_all ? "The whole suite was chosen" : `${counted(plan.selected.length, "test")} chosen`;
+  return `${chosen}, with ${plan.selection_confidence} confidence. ${plan.excluded_summary}`.trim();
+}
+
+function results(evidence: Evidence): string {
+  if (!evidence.test_results) return "The tests did not run.";
+  const { totals, not_run, timed_out, stage_failure } = evidence.test_results;
+  if (not_run) return NOT_RUN[not_run];
+  const excused = failedCases(evidence).filter((test) => test.excused).length;
+  return [
+    `${totals.passed} passed, ${totals.failed + totals.errors} failed${excused ? ` (${excused} excused)` : ""}, ${totals.skipped} skipped.`,
+    ...(timed_out ? ["The run timed out."] : []),
+    ...(stage_failure ? [`Could not run: ${stage_failure}`] : []),
+  ].join(" ");
+}
+
+export function reasoningTrail(evidence: Evidence, policy: string): Decision["reasoning_trail"] {
+  return {
+    review: review(evidence),
+    testing: testing(evidence),
+    results: results(evidence),
+    context: evidence.env_context?.summary ?? "The environment could not be read.",
+    policy,
+  };
+}

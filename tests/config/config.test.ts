@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { readEnvironment } from "../../src/config/environment.ts";
+import { loadOperatorConfig, resolveSettings } from "../../src/config/operator.ts";
+import { parseSettingsFile } from "../../src/config/settings.ts";
+import { Policy, Weights } from "../../src/contracts/policy.ts";
+import { Settings } from "../../src/contracts/settings.ts";
+import { violationOf } from "../../src/contracts/validate.ts";
+import { tempDir } from "../support/repo.ts";
+
+const BANDS = "{ bands: { low: promote, medium: hold, high: hold, critical: escalate } }";
+
+test("the shipped defaults fit their schemas", () => {
+  const operator = loadOperatorConfig();
+  expect(violationOf(Weights, operator.weights)).toBeUndefined();
+  expect(violationOf(Policy, operator.policy)).toBeUndefined();
+  expect(violationOf(Settings, resolveSettings(operator, "shop"))).toBeUndefined();
+});
+
+test.each([
+  ["smoke_set: []\n\nsmoke_tests: []", /^f:3: smoke_tests is an unknown key \(known keys: smoke_set, /],
+  ["test_timeout_seconds: soon", /^f:1: test_timeout_seconds must be a whole number$/],
+  ["projects:\n  - path: a\n  - path: b\n    tiemout: 3", /^f:4: projects.1.tiemout is an unknown key/],
+  ["projects:\n  - setup: make", /^f:2: projects.0.path is missing$/],
+  ["projects:\n  - path: a/../../b", /^f:2: projects.0.path must be a folder inside the repository$/],
+  ["timezone: UTC\ntimezone: UTC", /^f:2: not valid YAML: Map keys must be unique/],
+  ["- a list", /^f:1: the top level must be a mapping$/],
+  ["timezone: Mars/Base", /^f:1: timezone must be an IANA time zone/],
+  ["risky_windows:\n  - Someday", /^f:2: risky_windows.0 must read like/],
+  ["freeze_dates:\n  - 01/02/2027", /^f:2: freeze_dates.0 has "01\/02\/2027": write a real date as YYYY-MM-DD$/],
+  ["freeze_dates: [2027-02-30]", /has "2027-02-30"/],
+  ["freeze_dates: [{ from: 2027-02-03, to: 2027-02-01 }]", /ends before it starts/],
+  ["freeze_dates: [{ from: 2027-02-03, until: 2027-02-04 }]", /freeze_dates.0.until is an unknown key/],
+  ["sensitive_rules: [{ flag: a, symbol_regexes: ['('] }]", /symbol_regexes is not valid/],
+  ["test_services: []", /can be set only in the operator's/],
+])("refuses %j, naming the line and key", (text, message) => {
+  expect(() => parseSettingsFile("f", text)).toThrow(message);
+});
+
+test("reads a file as editors save it, and a key with no value as left out", () => {
+  const text = "\ufeff# settings\r\n\r\nsmoke_set:\r\n  # - none yet\r\ntimezone: europe/berlin\r\n";
+  expect(parseSettingsFile("f", text)).toEqual({ timezone: "europe/berlin" });
+  expect(parseSettingsFile("f", "# nothing\n")).toEqual({});
+});
+
+test("refuses a file whose aliases would fill the memory", () => {
+  const levels = Array.from({ length: 9 }, (_, level) => `a${level + 1}: &a${level + 1} [${`*a${level},`.repeat(9)}]`);
+  expect(() => parseSettingsFile("f", ["a0: &a0 [x]", ...levels].join("\n"))).toThrow(/alias/i);
+});
+
+test("the operator's settings win over the repository's, key by key", () => {
+  const dir = tempDir({
+    "repo_config.yaml": "defaults: { max_batch_commits: 3 }\nrepos:\n  Acme/Shop: { timezone: Asia/Tokyo }\n",
+  });
+  const own = { max_batch_commits: 99, timezone: "UTC", smoke_set: ["a"] };
+  expect(resolveSettings(loadOperatorConfig(dir), "acme/shop", own)).toMatchObject({
+    max_batch_commits: 3,
+    timezone: "Asia/Tokyo",
+    smoke_set: ["a"],
+    test_timeout_seconds: 900,
+  });
+});
+
+test("a policy's names ignore case and spacing, and its first transition is the first rung", () => {
+  const load = (...keys: string[]) => {
+    const text = `policy_version: own\ntransitions:\n${keys.map((key) => `  ${key}: ${BANDS}\n`).join("")}`;
+    return loadOperatorConfig(tempDir({ "trust_ladder_policy.yaml": text })).policy;
+  };
+  expect(load("Sandbox -> UAT", "a->b").first_rung).toBe("sandbox->uat");
+  expect(() => load("a->b", "A->B")).toThrow(/:4: transitions.A->B is listed twice/);
+  expect(() => load("a to b")).toThrow(/must be named like/);
+});
+
+test("a bad variable or a missing folder is named", () => {
+  expect(() => readEnvironment({ SENTINEL_OFFLINE: "maybe" })).toThrow(/SENTINEL_OFFLINE must be 1 or 0/);
+  expect(() => loadOperatorConfig("/no/such/folder")).toThrow(/SENTINEL_CONFIG_DIR/);
+});
