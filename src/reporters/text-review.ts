@@ -1,0 +1,79 @@
+import type { Finding, Severity } from "../contracts/findings.ts";
+import type { ReviewReport } from "../contracts/review.ts";
+import { counted, listed } from "../contracts/wording.ts";
+import { type Pen, plain, type Style } from "./terminal.ts";
+
+const MOST_IN_FULL = 200;
+const MOST_NOTES = 10;
+const SEVERITY_STYLES: Record<Severity, Style> = {
+  critical: ["bold", "red"],
+  high: "red",
+  medium: "yellow",
+  low: "cyan",
+};
+
+function codeFrame({ frame, line_start, line_end }: Finding, pen: Pen): string[] {
+  if (!frame) return [];
+  const digits = `${frame.first_line + frame.lines.length - 1}`.length;
+  return frame.lines.map((text, index) => {
+    const line = frame.first_line + index;
+    const [gutter, code] = [`${`${line}`.padStart(digits)} │`, pen.clip(text, digits + 10)];
+    if (line < line_start || line > line_end) return pen.paint("dim", `      ${gutter} ${code}`.trimEnd());
+    return `    ${pen.paint("red", ">")} ${gutter} ${code}`;
+  });
+}
+
+function headline(finding: Finding, pen: Pen): string[] {
+  const { severity, id, title, file, line_start, rule, cwe, source } = finding;
+  const tags = [id, rule, cwe, source === "llm" && "found by a model"].filter(Boolean).join(" · ");
+  return [
+    `  ${pen.paint(SEVERITY_STYLES[severity], severity.toUpperCase())}  ${pen.paint("bold", plain(title))}`,
+    `    ${pen.paint("cyan", plain(`${file}:${line_start}`))}  ${pen.paint("dim", plain(tags))}`,
+  ];
+}
+
+function inFull(finding: Finding, pen: Pen): string[] {
+  const flow = (finding.flow ?? []).flatMap(({ file, line, note }, index) =>
+    pen.prose(index ? "       → " : "    Flow ", `${file}:${line}  ${note}`),
+  );
+  return [
+    ...headline(finding, pen),
+    ...codeFrame(finding, pen),
+    ...pen.prose("    ", finding.explanation),
+    ...flow,
+    ...pen.prose("    Fix  ", finding.fix_suggestion),
+    "",
+  ];
+}
+
+export function findingLines({ findings }: ReviewReport, pen: Pen): string[] {
+  const lines = findings.flatMap((finding, index) => (index < MOST_IN_FULL ? inFull : headline)(finding, pen));
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}
+
+/** What the review did not look at, or was told to overlook. */
+export function coverageLines({ coverage, suppressed }: ReviewReport, pen: Pen): string[] {
+  const byReason = (label: string, notes: { name: string; reason: string }[]): string[] => {
+    const names = new Map<string, string[]>();
+    for (const { name, reason } of notes) {
+      if (!names.get(reason)?.push(name)) names.set(reason, [name]);
+    }
+    const rows = [...names].map(([reason, group]) => `${label}: ${listed(group)} (${reason})`);
+    const rest = rows.length > MOST_NOTES ? [`${label}: ${counted(rows.length - MOST_NOTES, "more reason")}`] : [];
+    return [...rows.slice(0, MOST_NOTES), ...rest];
+  };
+  const files = (notes: typeof coverage.limited): Parameters<typeof byReason>[1] =>
+    notes.map(({ path, reason }) => ({ name: path, reason }));
+  const packages = (notes: typeof coverage.dependencies.skipped): Parameters<typeof byReason>[1] =>
+    notes.map(({ name, version, reason }) => ({ name: version ? `${name}@${version}` : name, reason }));
+  const hidden = suppressed.map(({ finding, reason, is_new }) => ({
+    name: `${finding.rule} at ${finding.file}:${finding.line_start}${is_new ? ", newly" : ""}`,
+    reason,
+  }));
+  return [
+    ...byReason("Unchecked", [...files(coverage.unchecked), ...packages(coverage.dependencies.unchecked)]),
+    ...byReason("Limited", files(coverage.limited)),
+    ...byReason("Not looked up", packages(coverage.dependencies.skipped)),
+    ...byReason("Suppressed", hidden),
+  ].flatMap((row) => pen.prose("  • ", row));
+}

@@ -1,0 +1,112 @@
+import type { ChangeProfile } from "../contracts/change-profile.ts";
+import type { Decision, GuardId, Verdict } from "../contracts/decision.ts";
+import { SEVERITIES } from "../contracts/findings.ts";
+import type { ReviewReport } from "../contracts/review.ts";
+import type { RiskScore } from "../contracts/risk-score.ts";
+import type { RunDocument } from "../contracts/run-document.ts";
+import { counted } from "../contracts/wording.ts";
+import { climbLadder } from "../tools/decision/ladder.ts";
+import { type Pen, penFor, plain, type Style, type TerminalOptions } from "./terminal.ts";
+import { coverageLines, findingLines } from "./text-review.ts";
+import { testLines } from "./text-tests.ts";
+
+const BAR_COLUMNS = 20;
+const POINTS_PER_COLUMN = 4;
+const VERDICT_COLORS = { promote: "green", hold: "yellow", escalate: "red" } as const satisfies Record<Verdict, Style>;
+const GUARD_WORDS: Record<GuardId, string> = {
+  tests_failed: "Tests failed",
+  tests_disabled: "Failing tests were disabled",
+  incomplete: "The evidence is incomplete",
+  untested: "The change is untested",
+  freeze: "The target is frozen",
+  high_finding: "High security finding",
+  critical_finding: "Critical security finding",
+  gate_changed: "The change alters the gate",
+};
+
+function tally({ counts }: ReviewReport): string {
+  return SEVERITIES.flatMap((name) => (counts[name] > 0 ? `${counts[name]} ${name}` : [])).join(", ");
+}
+
+function verdictLine({ decision, risk_score: risk, review_report: report, inputs }: RunDocument, pen: Pen): string {
+  if (inputs?.mode === "audit") {
+    const color = !report || report.counts.critical + report.counts.high > 0 ? "red" : "green";
+    return `${pen.paint(["bold", color], "AUDIT")}  ${report ? tally(report) || "no findings" : "did not finish"}`;
+  }
+  if (!decision) return "No decision yet.";
+  const { from_env, to_env } = decision.transition;
+  const facts = [
+    `${from_env} → ${to_env}`,
+    risk && `risk ${risk.score}/100 (${risk.band})`,
+    inputs?.advisory && `advisory: ${inputs.advisory}`,
+  ];
+  const verdict = pen.paint(["bold", VERDICT_COLORS[decision.decision]], decision.decision.toUpperCase());
+  return `${verdict}  ${plain(facts.filter(Boolean).join(" · "))}`;
+}
+
+function changeLine({ event, inputs }: RunDocument, profile: ChangeProfile): string {
+  const head = profile.uncommitted ? "working tree" : profile.head_sha.slice(0, 7);
+  const size = `${counted(profile.files.length, "file")}, +${profile.loc_added} −${profile.loc_removed}`;
+  if (inputs?.mode === "audit") return `${event.repo.name} · ${head} · ${counted(profile.files.length, "file")}`;
+  const title = profile.uncommitted ? [] : [event.change.title];
+  return [event.repo.name, `${profile.base_sha.slice(0, 7)}..${head}`, size, ...title].join(" · ");
+}
+
+function whyLines({ inputs, risk_score, change_profile }: RunDocument, decision: Decision): string[] {
+  const guards = decision.guards.map(
+    ({ id, at_least, evidence_ref }) => `${GUARD_WORDS[id]}: ${evidence_ref} (${id}: at least ${at_least})`,
+  );
+  const ladder = inputs ? climbLadder(inputs.policy, decision.transition, risk_score).why : "";
+  const ladderWords = guards.length === 0 ? `${ladder} No guard fired.` : `The ladder alone: ${ladder}`;
+  const empty =
+    change_profile?.files.length === 0
+      ? ["Nothing differs from the base. For the last commit, add --base HEAD~1."]
+      : [];
+  return [...empty, ...guards, ladderWords];
+}
+
+function scoreLines({ contributions }: RiskScore, pen: Pen): string[] {
+  const nameWidth = Math.max(...contributions.map(({ factor }) => factor.length));
+  return contributions
+    .toSorted((a, b) => b.points - a.points)
+    .map(({ factor, points, cap_applied, evidence_ref }) => {
+      const filled = Math.min(Math.ceil(points / POINTS_PER_COLUMN), BAR_COLUMNS);
+      const color = points >= 25 ? "red" : points >= 10 ? "yellow" : "cyan";
+      const bar = pen.paint(color, "█".repeat(filled)) + pen.paint("dim", "·".repeat(BAR_COLUMNS - filled));
+      const evidence = pen.clip(`${cap_applied ? "capped; " : ""}${evidence_ref}`, nameWidth + BAR_COLUMNS + 14);
+      return `  ${factor.padEnd(nameWidth)}  ${bar} ${`+${points}`.padEnd(6)}  ${pen.paint("dim", evidence)}`;
+    });
+}
+
+/** The report for a terminal: the verdict, why, the evidence, and what would promote the change. */
+export function renderText(document: RunDocument, options: TerminalOptions = {}): string {
+  const pen = penFor(options);
+  const { change_profile: profile, review_report: report, risk_score: risk, decision, stage_failures } = document;
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", pen.paint("bold", title), ...lines] : [];
+  const bullets = (rows: string[]): string[] => rows.flatMap((row) => pen.prose("  • ", row));
+
+  const heading = [
+    verdictLine(document, pen),
+    ...(profile ? [pen.paint("dim", pen.clip(changeLine(document, profile), 0))] : []),
+  ];
+  const review = [
+    ...section("Stages that failed", bullets(stage_failures.map(({ stage, message }) => `${stage}: ${message}`))),
+    ...(report ? section(`Findings (${tally(report)})`, findingLines(report, pen)) : []),
+    ...(report ? section("Coverage", coverageLines(report, pen)) : []),
+  ];
+  if (document.inputs?.mode === "audit" || !decision) return `${[...heading, ...review].join("\n")}\n`;
+
+  return `${[
+    ...heading,
+    ...section("Why", bullets(whyLines(document, decision))),
+    ...review,
+    ...(report?.findings.length === 0 ? section("Findings", ["  None."]) : []),
+    ...section("Tests", testLines(document, pen)),
+    ...(risk ? section(`Risk ${risk.score}/100`, scoreLines(risk, pen)) : []),
+    ...section(
+      "To promote",
+      decision.to_promote.flatMap((sentence, index) => pen.prose(`  ${index + 1}. `, sentence)),
+    ),
+  ].join("\n")}\n`;
+}
