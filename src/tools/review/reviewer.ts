@@ -11,6 +11,7 @@ import { type Exclusions, exclusionsOf } from "./exclusions.ts";
 import { finishFindings } from "./finish.ts";
 import type { Scanner, ScanResult } from "./scanner.ts";
 import { scanHistory, scanSecrets } from "./secrets/index.ts";
+import { isWorkflow, scanWorkflows } from "./workflows/index.ts";
 
 interface Check {
   name: string;
@@ -21,6 +22,7 @@ interface Check {
 
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
+  { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
 ];
 
 const pathsOf = (files: FileChange[]): string[] => files.map(({ path }) => path);

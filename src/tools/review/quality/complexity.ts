@@ -3,7 +3,7 @@ import { type FileChange, lineCount, overlaps } from "../../git/diff.ts";
 import type { Definition, Outline } from "../../languages/language.ts";
 import { grammarOf } from "../../languages/names.ts";
 import { outlinesOf } from "../../languages/outlines.ts";
-import { type QualityCheck, qualityFinding } from "./check.ts";
+import { MAX_FILE_BYTES, type QualityCheck, qualityFinding, shortName } from "./check.ts";
 
 const MEASURES = [
   {
@@ -27,11 +27,9 @@ const MEASURES = [
 
 /** A change larger than this, an audit for one, is measured in its files with the most new lines: parsing is the cost. */
 const MAX_FILES = 100;
-const MAX_FILE_BYTES = 256 * 1024;
 
 const functionsOf = (outline: Outline | undefined): Definition[] =>
   outline?.definitions.filter(({ kind }) => kind !== "class") ?? [];
-const shortName = ({ name }: Definition): string => name.slice(name.lastIndexOf(".") + 1);
 
 function largest(files: FileChange[]): FileChange[] {
   return files

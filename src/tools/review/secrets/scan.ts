@@ -1,5 +1,6 @@
 import { type BlobRef, decodeText, readBlobs } from "../../git/blobs.ts";
 import { oncePer, type Workspace } from "../../workspace.ts";
+import { lineCounter } from "../line-numbers.ts";
 import { findSecrets } from "./find.ts";
 import type { SecretKind } from "./rule.ts";
 
@@ -25,11 +26,7 @@ const CONTEXT_LENGTH = 400;
 const copied = (text: string): string => Buffer.from(text).toString();
 
 function secretsOfText(text: string): Secret[] {
-  let [line, nextBreak] = [1, text.indexOf("\n")];
-  const lineAt = (offset: number): number => {
-    for (; nextBreak >= 0 && nextBreak < offset; line++) nextBreak = text.indexOf("\n", nextBreak + 1);
-    return line;
-  };
+  const lineAt = lineCounter(text);
   return findSecrets(text).map(({ kind, start, end, value, invalid = false }) => ({
     kind,
     value: copied(value ?? text.slice(start, end)),
