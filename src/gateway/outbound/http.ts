@@ -1,0 +1,84 @@
+import { VERSION } from "../../config/package.ts";
+
+const TIMEOUT_MS = 20_000;
+/** What GitHub asks for when a limit names no time. */
+export const UNTIMED_LIMIT_MS = 60_000;
+/** After these, no byte of the request has left. */
+const NOT_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
+
+/** A call to an outside service failed. The message never holds the URL, which can be a secret. */
+export class ServiceError extends Error {
+  override readonly name = "ServiceError";
+  readonly status?: number;
+  /** The earliest time at which another try may succeed; unset, none will. */
+  readonly retryAt?: Date;
+  /** The service may have done what was asked. */
+  readonly ambiguous?: boolean;
+
+  constructor(message: string, facts: Pick<ServiceError, "status" | "retryAt" | "ambiguous"> = {}) {
+    super(message);
+    this.status = facts.status;
+    this.retryAt = facts.retryAt;
+    this.ambiguous = facts.ambiguous;
+  }
+}
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+export async function send(service: string, url: string, init: RequestInit & { headers: object }): Promise<Reply> {
+  try {
+    const response = await fetch(url, {
+      ...init,
+      headers: { "user-agent": `sentinel/${VERSION}`, "content-type": "application/json", ...init.headers },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  } catch (error) {
+    const { name, cause } = error as Error & { cause?: { code?: string } };
+    const reason = cause?.code ?? name;
+    throw new ServiceError(`${service} did not answer (${reason}).`, {
+      retryAt: new Date(),
+      ambiguous: !NOT_CONNECTED.includes(reason),
+    });
+  }
+}
+
+/** `Retry-After` holds seconds or a date. */
+export function retryAfter({ headers }: Reply): Date | undefined {
+  const value = headers.get("retry-after") ?? "";
+  const time = /^\d+$/.test(value) ? Date.now() + Number(value) * 1000 : Date.parse(value);
+  return Number.isFinite(time) ? new Date(time) : undefined;
+}
+
+/** The error for a reply that is neither a success nor a rate limit. */
+export function refusal(service: string, reply: Reply, reason?: string): ServiceError {
+  const { status } = reply;
+  const passing = status >= 500 || status === 408;
+  return new ServiceError(`${service} answered ${status}${reason ? `: ${reason}` : "."}`, {
+    status,
+    retryAt: passing ? (retryAfter(reply) ?? new Date()) : undefined,
+    ambiguous: passing,
+  });
+}
+
+/** Keeps every message away from a limit that one of them has met: a service may ban a client that goes on. */
+export class RateLimits {
+  readonly #until = new Map<string, Date>();
+
+  constructor(private readonly service: string) {}
+
+  check(key: string): void {
+    const until = this.#until.get(key);
+    if (until && until > new Date()) throw this.met(key, until);
+  }
+
+  met(key: string, until: Date): ServiceError {
+    this.#until.set(key, until);
+    const message = `${this.service}'s rate limit holds until ${until.toISOString()}.`;
+    return new ServiceError(message, { status: 429, retryAt: until });
+  }
+}

@@ -1,0 +1,52 @@
+import type { RunDocument } from "../../contracts/run-document.ts";
+
+export type MessageKind = "status" | "comment" | "promotion" | "slack" | "teams";
+
+/** Where a run stands now, approvals and overrides included. `ended` leaves no verdict in force. */
+export type Standing = "running" | "cleared" | "held" | "waiting" | "rejected" | "expired" | "ended";
+
+/** Read when a message is sent, not when it is queued, so that a late retry never writes an old state. */
+export interface RunView {
+  document: RunDocument;
+  standing: Standing;
+  /** A promotion, as opposed to a pull request or a merge group. */
+  deploys: boolean;
+  /** What people have done about the run, such as "Approved by approver-1". */
+  note?: string;
+}
+
+export interface Attempt {
+  /** From 1. */
+  attempt: number;
+  /** What an earlier attempt at this message remembered. */
+  memo: string | null;
+  /** Resolves once the memo would survive a crash. */
+  remember(memo: string | null): Promise<void>;
+}
+
+/** `detail` holds no secret. */
+export type Delivery =
+  | { outcome: "delivered"; detail: string; simulated?: true }
+  | { outcome: "retry"; at: Date; detail: string }
+  | { outcome: "failed"; detail: string };
+
+export function isObserved({ document }: RunView): boolean {
+  return document.inputs?.settings.mode === "observe";
+}
+
+/** Such as "Waiting for approval: risk 62 (high), critical_finding". Holds no text from the change. */
+export function headline(view: RunView): string {
+  const { risk_score: risk, decision, state } = view.document;
+  const labels: Record<Standing, string> = {
+    running: "Reviewing and testing",
+    cleared: decision?.decision === "promote" ? "Promote" : "Released",
+    held: "Hold",
+    waiting: decision?.decision === "hold" ? "Hold, unless approved" : "Waiting for approval",
+    rejected: "Rejected",
+    expired: "The approval expired",
+    ended: `No verdict in force (${state})`,
+  };
+  if (!risk || !decision || view.standing === "ended" || view.standing === "running") return labels[view.standing];
+  const label = isObserved(view) ? `Observing only, would ${decision.decision}` : labels[view.standing];
+  return [`${label}: risk ${risk.score} (${risk.band})`, ...decision.guards.map(({ id }) => id)].join(", ");
+}
