@@ -8,7 +8,7 @@ import {
 } from "@tanstack/react-query";
 import type { ErrorReply, Identity, Session } from "../../../src/contracts/api.ts";
 
-export const API = "/api/v1";
+const API = "/api/v1";
 
 export type Params = Record<string, string | number | boolean | undefined>;
 
@@ -50,10 +50,10 @@ async function request<Reply>(url: string, init?: RequestInit): Promise<Reply> {
   throw new RequestError(response.status, reply.error?.message ?? `The gateway answered ${response.status}.`);
 }
 
-export function post<Reply>(path: string, body: unknown = {}): Promise<Reply> {
+export function post<Reply>(path: string, body: unknown = {}, method = "POST"): Promise<Reply> {
   const csrfToken = cache.getQueryData<Session>(SESSION_KEY)?.csrf_token ?? "";
   const headers = { "Content-Type": "application/json", "X-CSRF-Token": csrfToken };
-  return request(apiUrl(path), { method: "POST", headers, body: JSON.stringify(body) });
+  return request(apiUrl(path), { method, headers, body: JSON.stringify(body) });
 }
 
 /** While the parameters change, the last reply stays on the screen. */
@@ -67,9 +67,12 @@ export function useApi<Reply>(path: string, params: Params = {}, enabled = true)
 }
 
 /** Posts, then reads again whatever is on the screen: a refusal too may mean that it is out of date. */
-export function usePost<Body = void, Reply = unknown>(path: string): UseMutationResult<Reply, Error, Body> {
+export function usePost<Body = void, Reply = unknown>(
+  path: string,
+  method?: "DELETE",
+): UseMutationResult<Reply, Error, Body> {
   return useMutation({
-    mutationFn: (body: Body) => post<Reply>(path, body),
+    mutationFn: (body: Body) => post<Reply>(path, body, method),
     onSettled: () => void cache.invalidateQueries(),
   });
 }
@@ -77,4 +80,9 @@ export function usePost<Body = void, Reply = unknown>(path: string): UseMutation
 export function useIdentity(): Identity | undefined {
   const { data } = useQuery<Session>({ queryKey: SESSION_KEY, enabled: false });
   return data?.identity ?? undefined;
+}
+
+export function useMayApprove(): boolean {
+  const role = useIdentity()?.role;
+  return role === "approver" || role === "admin";
 }

@@ -6,7 +6,8 @@ import { useApi } from "../api/client.ts";
 import { Pager, RepoFilter, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";
 import { PageHead } from "../app/page-head.tsx";
-import { Badge, type Tone } from "../ui/badge.tsx";
+import { StatusBadge } from "../run/record.tsx";
+import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { plural, sentenceCase, shortSha, visible } from "../ui/format.ts";
 import { Empty } from "../ui/notice.tsx";
@@ -16,14 +17,9 @@ const PLACES_PER_PAGE = 100;
 const RECENT = 8;
 const LADDER = ["dev", "test", "qa", "staging", undefined, "production"];
 const HEALTH_TONES = { stable: "good", degraded: "warn", unstable: "bad" } as const;
-const DEPLOYMENT_TONES: Partial<Record<Deployment["status"], Tone>> = { succeeded: "good", failed: "bad" };
 
 /** Environments that the default ladder does not name stand just before production. */
 const rung = ({ env }: EnvironmentState): number => LADDER.indexOf(LADDER.includes(env) ? env : undefined);
-
-export function DeploymentBadge({ deployment: { status } }: { deployment: Deployment }): ReactNode {
-  return <Badge tone={DEPLOYMENT_TONES[status]}>{sentenceCase(status)}</Badge>;
-}
 
 function Commit({ sha, runId }: { sha: string; runId?: string | null }): ReactNode {
   const text = <span className="path">{shortSha(sha)}</span>;
@@ -78,7 +74,7 @@ function DeploymentRow({ deployment }: { deployment: Deployment }): ReactNode {
         </span>
       </span>
       {deployment.rollback && <Badge icon={Undo2}>Rollback</Badge>}
-      <DeploymentBadge deployment={deployment} />
+      <StatusBadge status={deployment.status} />
     </div>
   );
 }

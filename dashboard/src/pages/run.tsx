@@ -1,36 +1,27 @@
 import { RotateCw, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, useLocation } from "wouter";
-import type { Effect, RunAccepted, RunStatus } from "../../../src/contracts/api.ts";
+import { useLocation } from "wouter";
+import type { RunAccepted, RunStatus } from "../../../src/contracts/api.ts";
 import type { RunDocument } from "../../../src/contracts/run-document.ts";
-import { useApi, useIdentity, usePost } from "../api/client.ts";
+import { useApi, useMayApprove, usePost } from "../api/client.ts";
 import { useProgress } from "../api/live.ts";
 import { Loaded } from "../app/loaded.tsx";
 import { useTitle } from "../app/page-head.tsx";
 import { Release } from "../approval/release.tsx";
 import { Comparison } from "../run/comparison.tsx";
+import { FalseMark } from "../run/false-mark.tsx";
+import { RunRecord } from "../run/record.tsx";
 import { titleOf } from "../run/run-heading.tsx";
 import { RunView } from "../run/run-view.tsx";
 import { isActive } from "../run/standing.ts";
-import { Badge, type Tone } from "../ui/badge.tsx";
-import { Card, Properties } from "../ui/card.tsx";
-import { sentenceCase } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
-import { DeploymentBadge } from "./environments.tsx";
-
-const EFFECT_TONES: Record<Effect["status"], Tone> = {
-  pending: "info",
-  sent: "good",
-  failed: "bad",
-  skipped: "neutral",
-};
 
 function Actions({ run }: { run: RunDocument }): ReactNode {
   const [, navigate] = useLocation();
-  const role = useIdentity()?.role;
+  const allowed = useMayApprove();
   const active = isActive(run.state);
   const action = usePost<void, RunAccepted>(`/runs/${run.run_id}/${active ? "stop" : "rerun"}`);
-  if (role !== "approver" && role !== "admin") return null;
+  if (!allowed) return null;
   const act = (): void =>
     action.mutate(undefined, { onSuccess: ({ run_id }) => active || navigate(`/runs/${run_id}`) });
   return (
@@ -46,30 +37,6 @@ function Actions({ run }: { run: RunDocument }): ReactNode {
 function SincePrevious({ previousId, run }: { previousId: string; run: RunDocument }): ReactNode {
   const before = useApi<RunDocument>(`/runs/${previousId}`).data;
   return before?.change_profile && <Comparison title="Since the previous run" before={before} after={run} />;
-}
-
-function Delivery({ status: { deployment, effects, run_id, requested_by } }: { status: RunStatus }): ReactNode {
-  const sent = effects.map(({ kind, status, detail }) => [
-    sentenceCase(kind),
-    <p key={kind}>
-      <Badge tone={EFFECT_TONES[status]}>{sentenceCase(status)}</Badge> {detail}
-    </p>,
-  ]);
-  const rows = {
-    "Requested by": requested_by,
-    Deployment: deployment && (
-      <>
-        <DeploymentBadge deployment={deployment} /> {deployment.detail}
-      </>
-    ),
-    ...Object.fromEntries(sent),
-    Run: <span className="path">{run_id}</span>,
-  };
-  return (
-    <Card id="record" title="Record" tools={<Link href={`/audit?run_id=${run_id}`}>Open in the audit log</Link>}>
-      <Properties rows={rows} />
-    </Card>
-  );
 }
 
 function LiveRun({ run, status }: { run: RunDocument; status: RunStatus }): ReactNode {
@@ -94,7 +61,8 @@ function LiveRun({ run, status }: { run: RunDocument; status: RunStatus }): Reac
           <Release status={status} />
         </>
       }
-      atEnd={<Delivery status={status} />}
+      atEnd={<RunRecord status={status} />}
+      actionForFinding={(finding) => <FalseMark runId={run.run_id} finding={finding} />}
     />
   );
 }

@@ -14,6 +14,7 @@ import { Segments } from "../ui/controls.tsx";
 import { DayChart } from "../ui/day-chart.tsx";
 import { duration, number, percent, plural } from "../ui/format.ts";
 import { Ago } from "../ui/time.tsx";
+import { OutcomeCards } from "./outcome-trends.tsx";
 
 type Day = Trends["days"][number];
 
@@ -117,6 +118,7 @@ export function TrendsPage(): ReactNode {
           </>
         )}
       </Loaded>
+      <OutcomeCards query={{ ...filters, days }} />
     </>
   );
 }

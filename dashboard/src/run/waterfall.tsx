@@ -23,6 +23,7 @@ const FACTORS: Record<string, [label: string, tone: Tone, section: string, item?
   "env.deploy_window": ["Risky deploy window", "warn", "environment"],
   "env.unstable": ["Unstable environment", "warn", "environment"],
   "env.oversized_batch": ["Many commits at once", "neutral", "environment"],
+  model: ["The model's findings", "info", "findings"],
 };
 
 interface Step {

@@ -1,0 +1,60 @@
+import { execFileSync } from "node:child_process";
+import axe from "axe-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { available } from "./requires.ts";
+
+export const hasChromium = available("chromium", "--version");
+export const PHONE = { viewport: { width: 390, height: 844 } };
+
+const QUIET = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+/** Only catches a hang. */
+const PATIENCE_MS = 90_000;
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+/** A fresh profile. The test fails if the page throws, opens an alert, breaks its policy or calls anyone else. */
+export async function openPage(allowed: string[], options: BrowserContextOptions = {}) {
+  browser ??= chromium.launch({
+    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: QUIET,
+  });
+  const context = await (await browser).newContext({ reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("dialog", (dialog) => faults.push(`Alert: ${dialog.message()}`) && dialog.dismiss());
+  page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
+  page.on("request", (request) => {
+    if (![...allowed, "data:"].some((prefix) => request.url().startsWith(prefix))) faults.push(request.url());
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  return page;
+}
+
+/** Serious and critical axe violations, and sideways scrolling. */
+export async function usabilityFaults(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    "axe.run({ preload: false, resultTypes: ['violations'] })",
+  );
+  const overflow = await page.evaluate<number>("document.documentElement.scrollWidth - innerWidth");
+  return [
+    ...violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`),
+    ...(overflow > 0 ? [`The page is ${overflow} px wider than the window`] : []),
+  ];
+}
