@@ -5,4 +5,6 @@ import { Strings } from "./envelope.ts";
 export const gatewaySettings = {
   mode: Type.Optional(Type.Enum(["enforce", "observe"])),
   release_branches: Type.Optional(Strings),
+  /** The GitHub workflow that a promotion dispatches, such as `deploy.yml`. */
+  deploy_workflow: Type.Optional(Type.String({ minLength: 1 })),
 };

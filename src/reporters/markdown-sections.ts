@@ -1,7 +1,8 @@
 import { type Finding, SEVERITIES } from "../contracts/findings.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
 import type { TestCase } from "../contracts/test-results.ts";
-import { code, codeBlock, counted, prose } from "./markdown-text.ts";
+import { counted } from "../contracts/wording.ts";
+import { code, codeBlock, prose } from "./markdown-text.ts";
 
 /** A part of the report that can be cut short between any two items. */
 export interface Section {

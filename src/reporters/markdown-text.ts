@@ -39,7 +39,3 @@ export function codeBlock(lines: string[]): string {
 export function link(label: string, url: string): string {
   return `[${label}](<${new URL(url).href}>)`;
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -1,6 +1,7 @@
 import { SEVERITIES } from "../contracts/findings.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
 import { testFileOf } from "../contracts/test-id.ts";
+import { counted } from "../contracts/wording.ts";
 import {
   failuresSection,
   findingsSection,
@@ -10,7 +11,7 @@ import {
   selectionSection,
   suppressedSection,
 } from "./markdown-sections.ts";
-import { code, counted, link, prose } from "./markdown-text.ts";
+import { code, link, prose } from "./markdown-text.ts";
 
 export interface MarkdownOptions {
   /** The most UTF-8 bytes to write, which bounds the characters too. At least 4,000. */
@@ -28,6 +29,8 @@ const NOT_RUN = {
   nothing_selected: "none needed",
   audit: "an audit runs none",
 };
+/** Fits a comment on GitHub, with room for a line or two from whoever posts it. */
+const DEFAULT_LIMIT = 64_000;
 /** Kept free for the line that counts what was left out. */
 const CLOSING_BYTES = 400;
 /** The findings leave this share of the room to the sections after them, if those need it. */
@@ -94,7 +97,10 @@ function fit({ heading, items, list }: Section, room: number): { text: string; s
 }
 
 /** A run as GitHub-flavoured Markdown. Past the limit, the least important parts are left out and counted. */
-export function renderMarkdown(document: RunDocument, { limit = Infinity, url, note }: MarkdownOptions = {}): string {
+export function renderMarkdown(
+  document: RunDocument,
+  { limit = DEFAULT_LIMIT, url, note }: MarkdownOptions = {},
+): string {
   const steps = (document.decision?.to_promote ?? []).map((step) => `- ${prose(step, 500)}`);
   const toPromote: Section = { heading: "To promote", noun: "step", items: steps, list: true };
   const findings = findingsSection(document);
