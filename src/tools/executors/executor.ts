@@ -4,6 +4,14 @@ export interface Job {
   cwd: string;
   /** Added to whatever the executor itself provides. */
   env?: Record<string, string>;
+  /** Folders searched for programs before, and after, the executor's own `PATH`. */
+  path?: { first: string[]; last: string[] };
+  /** Folders that the job needs, at these same paths. What it writes to `writable` is there when `run` returns. */
+  writable?: string[];
+  readable?: string[];
+  /** All that an isolated job can reach: package registries as URLs, services as `host:port`. */
+  network?: { registries?: string[]; services?: string[] };
+  memoryBytes?: number;
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -16,8 +24,10 @@ export interface JobOutcome {
   output: string;
 }
 
-/** Runs a change's own commands. A crash or a timeout is an outcome, not an exception. */
+/** Runs a change's own commands. A crash or a timeout is an outcome; only an aborted signal is an exception. */
 export interface Executor {
   name: string;
+  /** Jobs run as the user, with the user's variables and files, so what the user has installed can serve them. */
+  usersOwn?: boolean;
   run(job: Job): Promise<JobOutcome>;
 }

@@ -1,0 +1,166 @@
+import { basename, dirname, join, normalize } from "node:path/posix";
+import type { ProjectSettings, Settings } from "../../contracts/settings.ts";
+import type { Tree } from "../git/tree.ts";
+import { oncePer, type ToolContext, type Workspace } from "../workspace.ts";
+import { readPackageJson } from "./package-json.ts";
+import { isWithin, upFrom } from "./paths.ts";
+import { custom } from "./runners/custom.ts";
+import { RUNNERS } from "./runners/index.ts";
+import { npm } from "./runners/npm.ts";
+import type { Folder, Invocation, Project, Runner } from "./runners/runner.ts";
+import { expandScripts, type ShellCommand, shellCommands } from "./shell.ts";
+
+export type DetectionSettings = Pick<Settings, "projects" | "setup" | "test_command" | "test_timeout_seconds">;
+
+const MARKER =
+  /^(package\.json|pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini|requirements\.txt|go\.mod)$/;
+/** A manifest below one of these is material for tests or readers. Listing it under `projects` overrides this. */
+const NOT_A_PROJECT =
+  /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|testdata|examples?|samples?|_*tests?_*)(\/|$)|(^|\/)templates?[/-]/;
+const BUILD_SCRIPT = /^(build|compile|generate|codegen)\b/;
+const PLAIN: Invocation = { options: [], paths: [], env: {} };
+
+function invocationsOf(runner: Runner, commands: ShellCommand[]): Invocation[] {
+  return commands.flatMap(({ words, env }) => {
+    const call = runner.recognise(words);
+    return call ? [{ ...call, env: { ...env, ...call.env } }] : [];
+  });
+}
+
+type Choice = Pick<Project, "runner" | "invocations" | "command" | "builds">;
+
+/** A `test_command` is taken apart only if nothing in it would be lost; otherwise the shell runs it as it is. */
+function chooseForCommand(command: string, scripts: Record<string, string>): Choice[] {
+  const plain = !/[$`{]|\|\|/.test(command) && shellCommands(command).length === 1;
+  const { commands, called } = expandScripts(command, scripts);
+  const builds = called.filter((name) => BUILD_SCRIPT.test(name));
+  const known = RUNNERS.map((runner) => ({ runner, invocations: invocationsOf(runner, commands), builds }));
+  const choices = plain ? known.filter(({ invocations }) => invocations.length > 0) : [];
+  return choices.length > 0 ? choices : [{ runner: custom, invocations: [PLAIN], command, builds: [] }];
+}
+
+function chooseRunners(folder: Folder, above: Folder[], command: string | undefined): Choice[] {
+  const { scripts } = readPackageJson(folder.text("package.json"));
+  if (command) return chooseForCommand(command, scripts);
+  const { commands, called } = expandScripts("npm test", scripts);
+  const builds = [...new Set(called.filter((name) => BUILD_SCRIPT.test(name)))];
+  const scripted = RUNNERS.map((runner) => ({ runner, invocations: invocationsOf(runner, commands), builds })).filter(
+    ({ invocations }) => invocations.length > 0,
+  );
+  const others = RUNNERS.filter((runner) => !scripted.some((choice) => choice.runner.ecosystem === runner.ecosystem));
+  const configured = others.filter((runner) => runner.evidence(folder) === "configured");
+  // A package that merely depends on the runner is served by the configuration above it.
+  const installed = others.filter(
+    (runner) => runner.evidence(folder) === "installed" && !above.some((up) => runner.evidence(up) === "configured"),
+  );
+  const implied = [...configured, ...installed].map((runner) => ({ runner, invocations: [PLAIN], builds }));
+  const script = [scripts.pretest, scripts.test].filter(Boolean).join(" && ");
+  const unknown = npm.evidence(folder) ? [{ runner: npm, invocations: [PLAIN], command: script, builds: [] }] : [];
+  return [...scripted, ...implied, ...unknown];
+}
+
+function candidates(tree: Tree, settings: DetectionSettings): ProjectSettings[] {
+  const listed = settings.projects.map((entry) => ({ ...entry, path: normalize(`${entry.path}/`).slice(0, -1) }));
+  if (listed.length > 0) return listed;
+  if (settings.test_command) return [{ path: "." }];
+  const marked = [...tree.files.keys()].filter((path) => MARKER.test(basename(path))).map(dirname);
+  return [...new Set([".", ...marked])].filter((path) => !NOT_A_PROJECT.test(path)).map((path) => ({ path }));
+}
+
+async function foldersOf(tree: Tree, paths: string[]): Promise<Map<string, Folder>> {
+  const texts = new Map<string, string>();
+  const folders = new Map<string, Folder>(
+    paths.map((path) => [path, { path, tree, files: [], text: (name) => texts.get(join(path, name)) }]),
+  );
+  const wanted: string[] = [];
+  for (const path of tree.files.keys()) {
+    if (/(^|\/)node_modules\//.test(path)) continue;
+    for (const folder of upFrom(dirname(path))) folders.get(folder)?.files.push(path);
+    if (!folders.has(dirname(path))) continue;
+    if (MARKER.test(basename(path)) || RUNNERS.some((runner) => runner.isConfig(path))) wanted.push(path);
+  }
+  for await (const [{ path }, text] of tree.texts(wanted)) texts.set(path, text);
+  return folders;
+}
+
+/** The projects of a commit, one for each folder and runner, sorted by path. Nothing is run to find them. */
+export async function detectProjects(tree: Tree, settings: DetectionSettings): Promise<Project[]> {
+  const entries = candidates(tree, settings).sort((a, b) => upFrom(b.path).length - upFrom(a.path).length);
+  const folders = await foldersOf(tree, [...new Set(entries.map(({ path }) => path))]);
+  const projects: Project[] = [];
+  const claimed = new Set<string>();
+  for (const entry of entries) {
+    const [whole, ...above] = upFrom(entry.path).flatMap((path) => folders.get(path) ?? []);
+    if (!whole) continue;
+    const command = entry.test_command ?? settings.test_command;
+    for (const choice of chooseRunners(whole, above, command)) {
+      const { runner } = choice;
+      const kin = projects.filter((other) => other.runner.ecosystem === runner.ecosystem);
+      const nested = kin.filter(({ path }) => path !== entry.path && isWithin(entry.path, path));
+      if (runner === npm && kin.some(({ path }) => isWithin(entry.path, path))) continue;
+      const below = new Set(nested.map(({ path }) => path));
+      const isOwn = (path: string): boolean => !upFrom(dirname(path)).some((folder) => below.has(folder));
+      const files = whole.files.filter((path) => (command || !claimed.has(path)) && (below.size === 0 || isOwn(path)));
+      const testFiles = await runner.testFiles({ ...whole, files }, choice.invocations);
+      if (testFiles.length === 0 && !command) continue;
+      for (const path of testFiles) claimed.add(path);
+      projects.push({
+        ...choice,
+        path: entry.path,
+        testFiles,
+        hasNested: nested.length > 0,
+        setup: entry.setup ?? settings.setup,
+        env: Object.fromEntries(Object.entries(entry.env ?? {}).map(([name, value]) => [name, String(value)])),
+        timeoutSeconds: entry.timeout ?? settings.test_timeout_seconds,
+      });
+    }
+  }
+  return projects.sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+}
+
+export interface ChangedProject extends Project {
+  /** The same project at the base, unless the change adds it. */
+  atBase?: Project;
+}
+
+const compare = oncePer(async ({ base, head }: Workspace, settings: DetectionSettings): Promise<ChangedProject[]> => {
+  const [before, after] = await Promise.all([detectProjects(base, settings), detectProjects(head, settings)]);
+  const projects: ChangedProject[] = after;
+  for (const old of before) {
+    const remaining = old.testFiles.filter((path) => head.files.has(path));
+    const same = projects.find((next) => next.path === old.path && next.runner === old.runner && !next.atBase);
+    if (same) {
+      Object.assign(same, { atBase: old, command: old.command });
+      continue;
+    }
+    const adopted = new Set(after.flatMap((next) => (next.runner === npm ? [] : next.testFiles)));
+    if (remaining.every((path) => adopted.has(path))) continue;
+    const usurper = projects.findIndex((next) => next.path === old.path && next.runner === npm);
+    const added = usurper < 0 ? [] : (projects.splice(usurper, 1)[0]?.testFiles ?? []);
+    const testFiles = [...new Set([...remaining, ...added.filter((path) => !base.files.has(path))])];
+    projects.push({ ...old, testFiles, atBase: old });
+  }
+  return projects;
+});
+
+/**
+ * The projects by which a change is judged: those of its head, and those of its base whose tests it would otherwise
+ * leave without a runner.
+ */
+export function projectsOfChange({
+  workspace,
+  inputs,
+}: Pick<ToolContext, "workspace" | "inputs">): Promise<ChangedProject[]> {
+  return compare(workspace, inputs.settings);
+}
+
+/** Whether `path` configures the project's runner, from inside the project or from a folder above it. */
+export function configures(project: Project, path: string): boolean {
+  const near = isWithin(project.path, path) || isWithin(dirname(path), project.path);
+  if (near && project.runner.isConfig(path)) return true;
+  const words = project.command
+    ? shellCommands(project.command).flatMap((command) => command.words)
+    : project.invocations.flatMap(({ options }) => options);
+  const named = words.some((word) => join(project.path, word.replace(/^--?[\w-]+=/, "")) === path);
+  return named && !project.testFiles.includes(path);
+}

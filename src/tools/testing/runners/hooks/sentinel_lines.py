@@ -1,0 +1,70 @@
+"""Records which lines of a few files run. Code in any other file is not traced line by line."""
+
+import dis
+import os
+import sys
+import threading
+import types
+import warnings
+
+# An id that sys.monitoring does not reserve for debuggers, coverage or profilers.
+TOOL = 4
+
+
+def executable_lines(code):
+    lines = {line for _, line in dis.findlinestarts(code) if line}
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            lines |= executable_lines(constant)
+    return lines
+
+
+class LineTracer:
+    def __init__(self, root, paths):
+        self.root = root
+        self.ran = {os.path.join(root, path): set() for path in paths}
+        self.by_name = {}
+        self.monitoring = hasattr(sys, "monitoring") and sys.monitoring.get_tool(TOOL) is None
+        if not paths:
+            return
+        if self.monitoring:
+            sys.monitoring.use_tool_id(TOOL, "sentinel")
+            sys.monitoring.register_callback(TOOL, sys.monitoring.events.LINE, self.on_line)
+            sys.monitoring.set_events(TOOL, sys.monitoring.events.LINE)
+        else:
+            threading.settrace(self.on_call)
+            sys.settrace(self.on_call)
+
+    def lines_of(self, name):
+        if name not in self.by_name:
+            self.by_name[name] = self.ran.get(os.path.normpath(name))
+        return self.by_name[name]
+
+    def on_line(self, code, line):
+        lines = self.lines_of(code.co_filename)
+        if lines is not None:
+            lines.add(line)
+        return sys.monitoring.DISABLE
+
+    def on_call(self, frame, event, arg):
+        lines = self.lines_of(frame.f_code.co_filename)
+        if lines is None:
+            return None
+
+        def on_event(frame, event, arg):
+            lines.add(frame.f_lineno)
+            return on_event
+
+        return on_event
+
+    def stop(self):
+        if self.ran and not self.monitoring:
+            sys.settrace(None)
+        for path, ran in self.ran.items():
+            try:
+                with open(path, "rb") as file, warnings.catch_warnings():
+                    warnings.simplefilter("ignore")
+                    lines = executable_lines(compile(file.read(), path, "exec"))
+            except (OSError, SyntaxError, ValueError):
+                continue
+            yield {"path": os.path.relpath(path, self.root), "ran": sorted(lines & ran), "missed": sorted(lines - ran)}

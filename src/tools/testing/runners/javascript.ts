@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { basename, join, relative } from "node:path/posix";
+import picomatch from "picomatch";
+import { testFileOf } from "../../../contracts/test-id.ts";
+import { readPackageJson } from "../package-json.ts";
+import { isWithin, upFrom } from "../paths.ts";
+import { programName } from "../shell.ts";
+import type { Folder, Request } from "./runner.ts";
+
+export const SCRIPT_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
+const TEST_NAME = /(^|[./])(test|spec)\.[cm]?[jt]sx?$/;
+const MAYBE_A_TEST = /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec|e2e)[._-]|(^|\/)test[_-][^/]*$/;
+const MATERIAL = /(^|\/)(_*fixtures?_*|__mocks__|testdata)\//;
+const DECLARES_TESTS = /^[ \t]*(?:await )?(?:describe|it|test|suite|context)(?:\.\w+)*[(`]/m;
+const FRAMEWORK = /(?:from|require\()\s*["'](vitest|@jest\/globals|node:test|bun:test|@playwright\/test|ava|tap)["']/;
+const OTHER_RUNTIME = /^[ \t]*(Deno\.test|cy\.visit)\(/m;
+
+/** The files that declare tests, less those written for a framework other than the one named `module`. */
+export async function scriptTests(
+  folder: Folder,
+  module?: string,
+  named?: (path: string) => boolean,
+): Promise<string[]> {
+  const likely = (path: string): boolean => named?.(path) ?? (MAYBE_A_TEST.test(path) || TEST_NAME.test(path));
+  const paths = folder.files.filter((path) => SCRIPT_FILE.test(path) && likely(relative(folder.path, path)));
+  const tests: string[] = [];
+  for await (const [{ path }, text] of folder.tree.texts(paths)) {
+    const framework = FRAMEWORK.exec(text)?.[1];
+    if (module && (OTHER_RUNTIME.test(text) || (framework ?? module) !== module)) continue;
+    const declares = DECLARES_TESTS.test(text) && !MATERIAL.test(relative(folder.path, path));
+    if (named || declares || TEST_NAME.test(path)) tests.push(path);
+  }
+  return tests;
+}
+
+/** Matches paths from the project's folder against files, folders and globs. */
+export function namedBy(patterns: string[], { recursive }: { recursive: boolean }): (path: string) => boolean {
+  const globs = patterns.filter(Boolean).map((pattern) => join(pattern).replace(/\/$/, ""));
+  return picomatch(globs.flatMap((glob) => [glob, `${glob}.js`, join(glob, recursive ? "**" : "*")]));
+}
+
+export function evidenceOf(folder: Folder, name: string, config: RegExp): "configured" | "installed" | undefined {
+  const manifest = readPackageJson(folder.text("package.json"));
+  const isConfig = (path: string): boolean => config.test(basename(path)) && join(folder.path, basename(path)) === path;
+  if (name in manifest || folder.files.some(isConfig)) return "configured";
+  return manifest.uses.includes(name) ? "installed" : undefined;
+}
+
+/** The arguments of a call of `name`, be it direct or as `node [options] path/to/name.js`. */
+export function callOf(words: string[], name: RegExp): { env: Record<string, string>; args: string[] } | undefined {
+  const at = words[0] === "node" ? words.findIndex((word) => name.test(programName(word))) : 0;
+  if (at < 0 || !name.test(programName(words[at]))) return undefined;
+  return { env: at > 1 ? { NODE_OPTIONS: words.slice(1, at).join(" ") } : {}, args: words.slice(at + 1) };
+}
+
+/** Where the project's packages have `path`, looking upwards as Node does. */
+export function installed({ root, project }: Request, path: string): string | undefined {
+  const places = upFrom(project.path).map((folder) => join(root, folder, "node_modules", path));
+  return places.find((place) => existsSync(place));
+}
+
+/** The start of a command line for a package's program. It is never fetched from a registry. */
+export function packageProgram(request: Request, [name = "", ...args]: string[]): string[] {
+  const program = installed(request, `.bin/${name}`);
+  if (program) return [program, ...args];
+  const isPnp = upFrom(request.project.path).some((folder) => existsSync(join(request.root, folder, ".pnp.cjs")));
+  return isPnp ? ["yarn", "run", name, ...args] : [name, ...args];
+}
+
+/** The chosen files that this invocation covers, from the project's folder; undefined for all. */
+export function chosenFiles({ ids, project }: Request, covers: (path: string) => boolean): string[] | undefined {
+  const files = ids && [...new Set(ids.map(testFileOf))].filter((path) => isWithin(project.path, path));
+  return files?.map((path) => relative(project.path, path)).filter(covers);
+}
+
+export function manifestSection(name: string): (path: string, text: string) => unknown {
+  return (path, text) => (basename(path) === "package.json" ? readPackageJson(text)[name] : text);
+}
+
+export function unskipScript(text: string): string {
+  return text
+    .replace(/\b(describe|it|test|suite|context)((?:\.concurrent)?)\.(?:skip|only)\b/g, "$1$2")
+    .replace(/(?<![\w.])[xf](describe|it|test)(?=[.(])/g, "$1");
+}

@@ -1,0 +1,32 @@
+import { basename } from "node:path/posix";
+import { readPackageJson } from "../package-json.ts";
+import { scriptTests } from "./javascript.ts";
+import { ending, testCase } from "./reports.ts";
+import type { Runner } from "./runner.ts";
+
+const TESTS_NOTHING = /^\s*((echo\b[^;&|]*|true|:|exit \d+)\s*(&&|;)?\s*)*$/;
+const KEPT_OUTPUT_LINES = 60;
+
+/** A test script that calls no runner that Sentinel knows. It is one test, judged by its exit status. */
+export const npm: Runner = {
+  name: "npm",
+  ecosystem: "node",
+  takesIds: "never",
+  recognise: () => undefined,
+  evidence(folder) {
+    const { test = "" } = readPackageJson(folder.text("package.json")).scripts;
+    return TESTS_NOTHING.test(test.slice(0, 200)) ? undefined : "configured";
+  },
+  testFiles: (folder) => scriptTests(folder, undefined),
+  isConfig: (path) => basename(path) === "package.json",
+  ownSettings: (_, text) => readPackageJson(text).scripts,
+  launch: async ({ project }) => ({ command: ["sh", "-c", project.command ?? ""], env: { CI: "true" } }),
+  async read(request, outcome) {
+    // 126 and 127 are the shell's own: it could not start the program.
+    if ([null, 126, 127].includes(outcome.exitCode)) return { cases: [], problem: ending(outcome) };
+    const status = outcome.exitCode === 0 ? "passed" : "failed";
+    const stack = outcome.output.split("\n").slice(-KEPT_OUTPUT_LINES).join("\n");
+    const message = `The test script ${ending(outcome)}.`;
+    return { cases: [testCase(request, { file: "package.json", name: "test", status, message, stack })] };
+  },
+};

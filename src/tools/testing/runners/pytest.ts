@@ -1,0 +1,99 @@
+import { writeFile } from "node:fs/promises";
+import { basename, join, relative } from "node:path/posix";
+import picomatch from "picomatch";
+import { type OptionRules, programName, splitArguments } from "../shell.ts";
+import { listSetting, PYTEST_FILES, pytestSettings } from "./pytest-settings.ts";
+import { addHit, checked, ending, jsonLines, noReport, type RawCase, readWritten, testCase } from "./reports.ts";
+import type { Folder, LineHits, Runner } from "./runner.ts";
+
+type Row = RawCase | { end: number; unfinished: number } | { path: string; ran: number[]; missed: number[] };
+
+const REPORT = "report.jsonl";
+const [PASSED, FAILED, NONE_COLLECTED] = [0, 1, 5];
+const OPTIONS: OptionRules = {
+  switches:
+    /^(-[qvxsl]+|-[rnpWkmo].+|--(quiet|verbose|exitfirst|strict[\w-]*|doctest-modules|disable-warnings|showlocals|pyargs|lf|ff|cov-(branch|append)))$/,
+  dropped: /^--(junit-?xml|lf|last-failed|pdb)$/,
+};
+const NOT_ENTERED = /(^|\/)(\.[^/]+|build|dist|venv|site-packages|[^/]+\.egg)\//;
+const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
+
+function settingsOf(folder: Folder): Record<string, unknown> | undefined {
+  const sections = PYTEST_FILES.map((name) => [name, folder.text(name)] as const);
+  return sections.map(([name, text]) => (text === undefined ? undefined : pytestSettings(name, text))).find(Boolean);
+}
+
+export const pytest: Runner = {
+  name: "pytest",
+  ecosystem: "python",
+  takesIds: "file",
+  recognise(words) {
+    const viaModule = /^(python[\d.]*|coverage run) -m pytest\b/.exec(
+      [programName(words[0]), ...words.slice(1, 4)].join(" "),
+    );
+    const length = viaModule ? viaModule[0].split(" ").length : Number(/^py\.?test$/.test(programName(words[0])));
+    if (length === 0) return undefined;
+    // An interpreter that is named by its path or version is the user's choice.
+    const chosen = /^python3?$/.test(words[0] ?? "") || words[0] === "coverage" || words[0] === "pytest";
+    return {
+      ...(!chosen && { program: words.slice(0, length) }),
+      env: {},
+      ...splitArguments(words.slice(length), OPTIONS),
+    };
+  },
+  evidence(folder) {
+    const isPackage = MANIFESTS.some((name) => folder.text(name) !== undefined);
+    if (settingsOf(folder)) return "configured";
+    return isPackage || folder.path === "." ? "installed" : undefined;
+  },
+  async testFiles(folder, invocations) {
+    const settings = settingsOf(folder) ?? {};
+    const names = listSetting(settings.python_files ?? "test_*.py *_test.py");
+    const isTest = picomatch(names.map((name) => `**/${name}`));
+    const roots = invocations
+      .flatMap(({ paths }) => (paths.length > 0 ? paths : listSetting(settings.testpaths)))
+      .map((path) => join(path.split("::")[0] ?? "").replace(/\/$/, ""));
+    const inRoots = picomatch(roots.flatMap((root) => [root, join(root, "**")]));
+    const own = (path: string): string => relative(folder.path, path);
+    const tests = folder.files.filter(
+      (path) => path.endsWith(".py") && isTest(own(path)) && !NOT_ENTERED.test(own(path)),
+    );
+    const within = tests.filter((path) => inRoots(own(path)));
+    // Where `testpaths` matches nothing, pytest searches the whole folder.
+    return within.length > 0 ? within : tests;
+  },
+  isConfig: (path) => [...PYTEST_FILES, "conftest.py"].includes(basename(path)),
+  ownSettings: (path, text) => (path.endsWith(".py") ? text : pytestSettings(path, text)),
+  async launch({ invocation, root, scratch, ids, first, measure, force, extraArgs }) {
+    const { program = ["python3", "-m", "pytest"], options, paths } = invocation;
+    const orders = join(scratch, "orders.json");
+    const sources = measure.filter((path) => path.endsWith(".py"));
+    await writeFile(
+      orders,
+      JSON.stringify({ root, report: join(scratch, REPORT), ids, first, measure: sources, force }),
+    );
+    const own = [
+      "-p",
+      "sentinel_pytest",
+      `--sentinel-orders=${orders}`,
+      "--continue-on-collection-errors",
+      "--maxfail=0",
+    ];
+    return { command: [...program, ...options, ...own, ...extraArgs, ...paths] };
+  },
+  async read(request, outcome) {
+    const rows = jsonLines<Row>(await readWritten(request.scratch, REPORT));
+    const cases = rows.flatMap((row) => ("status" in row ? testCase(request, row) : []));
+    const end = rows.find((row) => "end" in row);
+    if (rows.length === 0) return noReport(outcome);
+    if (!end || end.unfinished > 0 || ![PASSED, FAILED, NONE_COLLECTED].includes(end.end)) {
+      return { cases, problem: `${ending(outcome)} before the end of its tests` };
+    }
+    const lines: LineHits = new Map();
+    for (const { path, ran, missed } of rows.filter((row) => "path" in row)) {
+      for (const line of ran) addHit(lines, path, line, true);
+      for (const line of missed) addHit(lines, path, line, false);
+    }
+    return checked(cases, end.end === NONE_COLLECTED ? { ...outcome, exitCode: 0 } : outcome, lines);
+  },
+};
