@@ -1,5 +1,6 @@
 import Type from "typebox";
 import { Count, envelope, Strings } from "./envelope.ts";
+import { HistorySignal } from "./history-signal.ts";
 
 export const LanguageName = Type.Enum(["python", "javascript", "typescript", "go", "java", "other"]);
 export type LanguageName = Type.Static<typeof LanguageName>;
@@ -66,5 +67,7 @@ export const ChangeProfile = Type.Object({
   sensitive_flags: Type.Array(SensitiveFlag),
   /** Changed files that configure the gate or call it. */
   gate_files: Strings,
+  /** Shown beside the score, and no part of it. */
+  history: Type.Optional(HistorySignal),
 });
 export type ChangeProfile = Type.Static<typeof ChangeProfile>;

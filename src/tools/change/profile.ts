@@ -1,6 +1,7 @@
 import type { ChangedFile, ChangeProfile } from "../../contracts/change-profile.ts";
 import type { Payload } from "../../contracts/envelope.ts";
 import { lineCount } from "../git/diff.ts";
+import { historySignal } from "../history/signal.ts";
 import { languageNameOf } from "../languages/names.ts";
 import type { ToolContext } from "../workspace.ts";
 import { blastRadius } from "./blast-radius.ts";
@@ -46,6 +47,10 @@ export async function profileChange(context: ToolContext): Promise<Payload<Chang
   const diff = await workspace.changes();
   const changes = isAudit ? diff : await withOutlines(context, diff);
   const files = changes.map(describeFile);
+  const [blast_radius, history] = await Promise.all([
+    blastRadius(context, isAudit ? [] : changes),
+    historySignal(context, files),
+  ]);
   return {
     base_sha: workspace.base.commit,
     head_sha: workspace.head.commit,
@@ -57,8 +62,9 @@ export async function profileChange(context: ToolContext): Promise<Payload<Chang
     classification: classify(files, event.change.title),
     loc_added: files.reduce((sum, file) => sum + file.loc_added, 0),
     loc_removed: files.reduce((sum, file) => sum + file.loc_removed, 0),
-    blast_radius: await blastRadius(context, isAudit ? [] : changes),
+    blast_radius,
     sensitive_flags: sensitiveFlags(context, changes),
     gate_files: isAudit ? [] : await gateFiles(workspace, changes),
+    ...(history && { history }),
   };
 }

@@ -12,15 +12,18 @@ export interface Flaw {
   severity: Severity;
 }
 
-/** The flaws of the arriving versions that none of the earlier versions had. */
-export async function newFlaws(arrivals: Arrival[], source: AdvisorySource): Promise<Flaw[]> {
+/** The flaws of the arriving versions that none of the earlier versions had, as far as was published by `asOf`. */
+export async function newFlaws(arrivals: Arrival[], source: AdvisorySource, asOf?: string): Promise<Flaw[]> {
   const affecting = new Map<string, Advisory[]>();
   const lookUp = async (list: Declared[]): Promise<void> => {
     const distinct = [...new Map(list.map((pinned) => [versionKey(pinned), pinned])).values()];
     const answers = await source.affecting(distinct);
     for (const [index, pinned] of distinct.entries()) affecting.set(versionKey(pinned), answers[index] ?? []);
   };
-  const advisoriesOf = (pinned: Declared): Advisory[] => affecting.get(versionKey(pinned)) ?? [];
+  const advisoriesOf = (pinned: Declared): Advisory[] =>
+    (affecting.get(versionKey(pinned)) ?? []).filter(
+      ({ published }) => !asOf || !published || Date.parse(published) <= Date.parse(asOf),
+    );
 
   await lookUp(arrivals.map(({ dependency }) => dependency));
   const flawed = arrivals.filter(({ dependency }) => advisoriesOf(dependency).length > 0);

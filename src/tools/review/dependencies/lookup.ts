@@ -27,13 +27,13 @@ export async function lookUp(context: ToolContext, ecosystem: EcosystemName, arr
   const askCopy = async (): Promise<void> => {
     const copy = await openLocalCopy(environment, ecosystem, signal);
     if (!copy) throw new Error(`there is no local copy of the ${ecosystem} advisories`);
-    flaws.push(await newFlaws(waiting, copy));
+    flaws.push(await newFlaws(waiting, copy, environment.advisoriesAsOf));
     waiting = [];
   };
   const askOsv = async (): Promise<void> => {
     if (environment.offline) throw new Error("SENTINEL_OFFLINE is set");
     const shareable = waiting.filter(({ dependency }) => !dependency.confidential);
-    flaws.push(await newFlaws(shareable, osvApi(signal, environment.osvUrl)));
+    flaws.push(await newFlaws(shareable, osvApi(signal, environment.osvUrl), environment.advisoriesAsOf));
     waiting = waiting.filter(({ dependency }) => dependency.confidential);
     faults.push("its registry may hold private names, which are not sent to OSV");
   };
