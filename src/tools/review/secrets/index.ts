@@ -9,15 +9,17 @@ import type { ScanFinding, Scanner, ScanResult } from "../scanner.ts";
 import { secretsInHistory } from "./history.ts";
 import { MAX_SCAN_BYTES, type Secret, secretsOfChange } from "./scan.ts";
 
-const EXAMPLE_FILE = /[._-](example|sample|template|dist)(\.\w+)?$/i;
+const TEACHING =
+  /[._-](example|sample|template|dist)(\.\w+)?$|(^|\/)(docs?([_-]\w+)?|documentation|tutorials?|examples?)\//i;
 
 /** Undefined for what is no secret at this path. */
-function severityOf({ kind, invalid, illustrates }: Secret, path: string): Severity | undefined {
+function severityOf({ kind, invalid, exampleHint }: Secret, path: string): Severity | undefined {
   if (invalid) return undefined;
   if (kind.evidence === "provider") return "critical";
   if (kind.evidence === "generic") {
     const role = roleOf(path);
-    if (illustrates && (role === "docs" || EXAMPLE_FILE.test(path))) return undefined;
+    if (exampleHint === "introduced") return undefined;
+    if (exampleHint && (role === "docs" || TEACHING.test(path))) return exampleHint === "beside" ? undefined : "medium";
     // A lockfile maps packages, some of them named like credentials, to hashes.
     if (role === "lockfile" && kind.id !== "url-password") return undefined;
   }
@@ -39,7 +41,7 @@ function findingOf(secret: Secret, path: string, severity: Severity, introduced:
     explanation: `Anyone who can read the repository, a clone or a build of it can use this ${name}.`,
     fix_suggestion:
       severity === "medium"
-        ? "Generate the value when the test runs. If it was ever real, revoke it."
+        ? "Generate the value at run time, or write an obvious placeholder. If it was ever real, revoke it."
         : "Revoke it, take it out of the commits, and read its replacement from the environment or a secret store.",
     // Sixteen bits tell a file's secrets apart, and are too few to confirm a guessed password from a fingerprint.
     identity: createHash("sha256").update(secret.value).digest("hex").slice(0, 4),
@@ -73,11 +75,16 @@ const findingsByPath = oncePer(async (workspace: Workspace, excludeGlobs: string
     })),
   );
   const byPath = new Map<string, ScanFinding[]>();
+  const fixtures = new Set<string>();
   for (const { secret, severity, key, path } of atHead.sort((a, b) => Number(a.touched) - Number(b.touched))) {
     const left = copies.get(key) ?? 0;
     copies.set(key, left - 1);
     const movedIntoTests = severity === "medium" && copies.has(`critical ${secret.value}`);
     const finding = findingOf(secret, path, severity, left <= 0 && !movedIntoTests);
+    // Tests repeat a fixture, and sign dozens of tokens with one key: a file answers for each once.
+    const fixture = [path, finding.introduced, secret.kind.id === "jwt" ? "jwt" : secret.value].join("\0");
+    if (severity === "medium" && fixtures.has(fixture)) continue;
+    fixtures.add(fixture);
     if (!byPath.get(path)?.push(finding)) byPath.set(path, [finding]);
   }
   return byPath;

@@ -34,6 +34,12 @@ export function* privateKeys(text: string): Generator<SecretMatch> {
     const value = lines.join("");
     const abridged = /\.\.\.|…/.test(window.slice(0, footer < 0 ? end + 8 : footer));
     if (value.length < MIN_BODY || entropy(value) < 4.2) continue;
-    yield { kind: PRIVATE_KEY, start: bodyStart, end: bodyStart + end, value, invalid: abridged && value.length < 400 };
+    yield {
+      kind: PRIVATE_KEY,
+      start: bodyStart,
+      end: bodyStart + end,
+      value,
+      invalid: (abridged && value.length < 400) || value.includes("EXAMPLE"),
+    };
   }
 }

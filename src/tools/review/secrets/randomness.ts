@@ -8,9 +8,10 @@ const FOLLOWERS = (
 const PLACEHOLDER_WORDS =
   /example|placeholder|change[_-]?(me|this|it)|replace|redacted|dummy|sample|insert|foobar|deadbeef|not[_-]?(a[_-]?)?(real|secret)/i;
 /** Short enough to turn up by chance inside a random key, so they count only as words of their own. */
-const SHORT_WORDS = /(^|[^a-z0-9])(your|my|here|fake|mock|todo|xxx)([^a-z]|$)|(^|[^a-z0-9])(your|fake|mock)[a-z]{3}/i;
+const SHORT_WORDS =
+  /(^|[_.:/ -])(your|here|fake|mock|todo|YOUR|HERE|FAKE|MOCK|TODO)([_.: -]|\d{0,4}$|[a-z]{3}|[A-Z][a-z]{2}|[A-Z]{3})|^(my|MY)[_-]\D{3}|^(Your|Fake)[A-Z]/;
 const TEMPLATE =
-  /\$\{|\$\(|\{\{|#\{|<%|%\(|^\$[A-Za-z_]\w*$|^%\w+%?$|<[\w .-]+>|\{[\w.]*\}|^\[.*\]$|\.\.\.|…|\*\*\*|x{6}|X{6}/;
+  /\$\{[\w.:-]{2}|^\$\(|\$\([A-Z_]{3,}\)|\{\{|#\{\w|<%|%\(\w+\)s|^\$([A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?)$|^%\w+%$|<[\w .-]+>|\{[\w.]*\}|^\[.*\]$|\.\.\.|…|\*{4}|x{6}|X{6}/;
 
 function shareOfPairs(value: string, counts: (first: number, second: number) => boolean): number {
   let count = 0;
@@ -31,9 +32,10 @@ export function entropy(value: string): number {
 
 /** Entropy alone cannot tell a key from a long identifier. Common letter pairs can: words have 70%, keys 20%. */
 export function readsAsWords(value: string): boolean {
-  const joined = value.replaceAll(/[_./-]/g, "").toLowerCase();
-  const share = shareOfPairs(joined, (a, b) => FOLLOWERS[a - 97]?.includes(String.fromCharCode(b)) ?? false);
-  return share > 0.48;
+  // Capitals count where they begin a word or fill it. Scattered among small letters, they are the mark of a key.
+  const parts = value.split(/[_./-]/).map((part) => (/[a-z]/.test(part) ? part : part.toLowerCase()));
+  const joined = parts.join("").replaceAll(/[A-Z](?=[a-z]{2})/g, (capital) => capital.toLowerCase());
+  return shareOfPairs(joined, (a, b) => FOLLOWERS[a - 97]?.includes(String.fromCharCode(b)) ?? false) > 0.48;
 }
 
 /** `abcdef123456`, `0000`, `a1b2c3d4`: typed along the alphabet. */
@@ -51,8 +53,8 @@ export function isPlaceholder(value: string): boolean {
 
 /** Made by a generator, not by a person. */
 export function looksRandom(value: string): boolean {
-  const mixedCase = (value.match(/[a-z][A-Z]/g)?.length ?? 0) >= value.length / 7;
+  const mixedCase = (value.match(/[a-z](?=[A-Z])|[A-Z](?=[a-z])/g)?.length ?? 0) >= value.length / 7;
   if (!/[A-Za-z]/.test(value) || !(/\d/.test(value) || mixedCase)) return false;
-  const needed = /^[\da-f-]+$/i.test(value) ? 2.9 : Math.min(Math.log2(value.length) - 0.85, 3.8);
+  const needed = Math.min(Math.log2(value.length) - 1.25, /^[\da-f-]+$/i.test(value) ? 2.9 : 3.7);
   return entropy(value) >= needed && !readsAsWords(value);
 }

@@ -15,7 +15,7 @@ export interface SecretMatch {
   end: number;
   /** Equal for two spellings of one secret, such as a private key wrapped in two ways. The text itself if left out. */
   value?: string;
-  /** Has a secret's shape and fails its checksum. It is masked, since a mistyped key is nearly the key. */
+  /** Has a secret's shape, yet fails its checksum or guards nothing. It is masked and not reported. */
   invalid?: boolean;
 }
 

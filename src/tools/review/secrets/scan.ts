@@ -2,7 +2,7 @@ import { type BlobRef, decodeText, readBlobs } from "../../git/blobs.ts";
 import { oncePer, type Workspace } from "../../workspace.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { findSecrets } from "./find.ts";
-import type { SecretKind } from "./rule.ts";
+import type { SecretKind, SecretMatch } from "./rule.ts";
 
 export const MAX_SCAN_BYTES = 64 * 1024 * 1024;
 
@@ -13,27 +13,38 @@ export interface Secret {
   line: number;
   endLine: number;
   invalid: boolean;
-  /** The text around it speaks of an example, or of how to make one's own. */
-  illustrates: boolean;
+  /** How near the text comes to calling it an example: it leads up to it, hints beside it, or hints anywhere. */
+  exampleHint?: "introduced" | "beside" | "elsewhere";
 }
 
 export type SecretsByBlob = ReadonlyMap<string, Secret[]>;
 
 const EXAMPLE_WORDS = /example|sample|e\.g\.|looks? like|such as|generat|token_hex|urandom|openssl rand|your|response/i;
-const CONTEXT_LENGTH = 400;
+const INTRODUCTION = /(for example|e\.g\.)[:,]*\s+[^\n]{0,80}$|>>> [^\n]*$/i;
+const NEARBY = 400;
 
 /** A slice of a string keeps the whole string alive; a copy does not. */
 const copied = (text: string): string => Buffer.from(text).toString();
 
 function secretsOfText(text: string): Secret[] {
+  const matches = findSecrets(text);
+  if (matches.length === 0) return [];
   const lineAt = lineCounter(text);
-  return findSecrets(text).map(({ kind, start, end, value, invalid = false }) => ({
-    kind,
-    value: copied(value ?? text.slice(start, end)),
-    line: lineAt(start),
-    endLine: lineAt(end),
-    invalid,
-    illustrates: EXAMPLE_WORDS.test(text.slice(Math.max(start - CONTEXT_LENGTH, 0), end + CONTEXT_LENGTH)),
+  const textOf = ({ start, end, value }: SecretMatch): string => value ?? text.slice(start, end);
+  const around = ({ start, end }: SecretMatch): string => text.slice(Math.max(start - NEARBY, 0), end + NEARBY);
+  const examples = new Set(matches.filter((match) => EXAMPLE_WORDS.test(around(match))).map(textOf));
+  const distantHint = EXAMPLE_WORDS.test(text) ? "elsewhere" : undefined;
+  return matches.map((match) => ({
+    kind: match.kind,
+    value: copied(textOf(match)),
+    line: lineAt(match.start),
+    endLine: lineAt(match.end),
+    invalid: match.invalid ?? false,
+    exampleHint: INTRODUCTION.test(text.slice(Math.max(match.start - NEARBY, 0), match.start))
+      ? "introduced"
+      : examples.has(textOf(match))
+        ? "beside"
+        : distantHint,
   }));
 }
 

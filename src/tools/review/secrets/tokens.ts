@@ -6,7 +6,8 @@ const JWT: SecretKind = { id: "jwt", name: "signed JSON Web Token", evidence: "g
 
 const ANY_PROVIDER = new RegExp(`(?:${PROVIDERS.map(({ pattern }) => pattern.source).join("|")})(?![A-Za-z0-9])`, "g");
 const WHOLE = PROVIDERS.map((provider) => ({ ...provider, whole: new RegExp(`^(?:${provider.pattern.source})$`) }));
-const SIGNED_TOKEN = /\beyJ[\w-]{10,1000}\.(eyJ[\w-]{10,8000})\.([\w-]{40,1400})/g;
+const PRESIGNED = "X-Amz-Credential=";
+const SIGNED_TOKEN = /\beyJ(?<![\w-]-eyJ)[\w-]{10,1000}\.(eyJ[\w-]{10,8000})\.([\w-]{40,1400})/g;
 /** The end of a longer word, unless that word is an escape such as `\n` or `%3D`. */
 const INSIDE_WORD = /(?<!\\|%[0-9A-F])[A-Za-z0-9]$/;
 
@@ -26,7 +27,9 @@ export function* providerTokens(text: string): Generator<SecretMatch> {
     const provider = WHOLE.find(({ whole }) => whole.test(token));
     if (!provider) continue;
     const kind: SecretKind = { id: provider.id, name: provider.name, evidence: "provider" };
-    yield { kind, start, end: start + token.length, invalid: provider.checksum?.(token) === false };
+    // A presigned link names its key's id to all who get the link.
+    const presigned = text.slice(Math.max(start - PRESIGNED.length, 0), start) === PRESIGNED;
+    yield { kind, start, end: start + token.length, invalid: presigned || provider.checksum?.(token) === false };
   }
 }
 

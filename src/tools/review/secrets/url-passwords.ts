@@ -5,7 +5,7 @@ const URL_PASSWORD: SecretKind = { id: "url-password", name: "password in a URL"
 
 const CREDENTIALS = /:\/\/([^\s:/@"'`<>\\]{0,100}):([^\s/"'`<>\\]{3,200})@([\w.${}[\]-]{1,200})/g;
 const STOCK_PASSWORD =
-  /^(my|the|db|user|test|some|super|top|strong|secure|new|app|dev)?[_-]?(pass(word|wd)?|p[a@4]ssw[o0]rd|pwd?|secret|token|test(ing)?|admin|root|guest|postgres|mysql|user(name)?|bar|baz|tiger|hunter|api[_-]?key|x-oauth-basic)+[_-]?\d{0,4}!?$/i;
+  /^(my|the|db|user|test|some|super|top|strong|secure|new|app|dev)?([\W_]?(pass(word|wd)?|p[a@4]ssw[o0]rd|pwd?|secret|token|test(ing)?|admin|root|guest|postgres|mysql|user(name)?|bar|baz|tiger|hunter|api[_-]?key|x-oauth-basic)){1,3}[_-]?\d{0,4}!?$/i;
 /** Reserved for documentation, or reachable only from the machine or its containers. */
 const NOWHERE = /^(localhost|127\.|0\.0\.0\.0|\[|[\w-]+$)|(^|\.)(example(\.(com|org|net))?|test|invalid|localhost)$/i;
 
