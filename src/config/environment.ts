@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../contracts/errors.ts";
+import { type ModelConfig, readModelConfig } from "./model.ts";
 
 /** The variables that the CLI and the gateway share. */
 export interface Environment {
@@ -10,6 +11,8 @@ export interface Environment {
   /** A proxy of the OSV API. */
   osvUrl?: string;
   offline: boolean;
+  /** Without one, no code leaves the machine. */
+  model?: ModelConfig;
   /** Advisories published later are left out. Only a backtest sets it. */
   advisoriesAsOf?: string;
 }
@@ -29,5 +32,6 @@ export function readEnvironment(env: NodeJS.ProcessEnv = process.env): Environme
     osvDir: folder("SENTINEL_OSV_DIR"),
     osvUrl: env.SENTINEL_OSV_URL || undefined,
     offline: readSwitch(env, "SENTINEL_OFFLINE"),
+    model: readModelConfig(env),
   };
 }

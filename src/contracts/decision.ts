@@ -49,6 +49,8 @@ export const Decision = Type.Object({
     context: Type.String(),
     policy: Type.String(),
   }),
+  /** The decision in a model's words. It had no say in it. */
+  model_note: Type.Optional(Type.String()),
   actions_taken: Type.Array(ActionTaken),
   approval_required: Type.Boolean(),
   approval_status: Type.Enum(["pending", "approved", "rejected", "expired", "superseded", "n/a"]),

@@ -13,5 +13,6 @@ export const EnvContext = Type.Object({
   batch_size_commits: Count,
   flags: Strings,
   summary: Type.String(),
+  model_note: Type.Optional(Type.String()),
 });
 export type EnvContext = Type.Static<typeof EnvContext>;

@@ -4,6 +4,7 @@ import { Decision } from "./decision.ts";
 import { EnvContext } from "./env-context.ts";
 import { Count, Timestamp } from "./envelope.ts";
 import { DeliveryEvent } from "./event.ts";
+import { AgentRun } from "./model.ts";
 import { Policy, Weights } from "./policy.ts";
 import { ReviewPlan, ReviewReport } from "./review.ts";
 import { RiskScore } from "./risk-score.ts";
@@ -51,20 +52,25 @@ export const StageUsage = Type.Object({
   shard: Type.Optional(Count),
   started_at: Timestamp,
   duration_ms: Count,
+  agents: Type.Optional(Type.Array(AgentRun)),
 });
 export type StageUsage = Type.Static<typeof StageUsage>;
 
-/** Sent as each stage starts and ends. */
+/** Sent as each stage starts and ends. While it runs, `started` is sent again with each `agent` that it has asked. */
 export const StageProgress = Type.Object({
   stage: Type.String(),
   shard: Type.Optional(Count),
   status: Type.Enum(["started", "finished", "failed"]),
   duration_ms: Type.Optional(Count),
   detail: Type.Optional(Type.String()),
+  agent: Type.Optional(AgentRun),
 });
 export type StageProgress = Type.Static<typeof StageProgress>;
 
-export const Usage = Type.Object({ stages: Type.Array(StageUsage) });
+export const Usage = Type.Object({
+  stages: Type.Array(StageUsage),
+  model: Type.Optional(Type.Object({ input_tokens: Count, output_tokens: Count })),
+});
 export type Usage = Type.Static<typeof Usage>;
 
 const orNull = <Schema extends Type.TSchema>(schema: Schema): Type.TUnion<[Schema, Type.TNull]> =>

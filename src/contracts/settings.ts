@@ -72,6 +72,10 @@ export const Settings = Type.Object(
     window_environments: Strings,
     max_batch_commits: Positive,
 
+    /** A changed file that the model did not review is a stage failure. */
+    model_required: Type.Optional(Type.Boolean()),
+    model_token_budget: Type.Optional(Positive),
+
     ...gatewaySettings,
     ...sandboxSettings,
   },
