@@ -8,10 +8,11 @@ export interface PastCommit {
   /** When it was committed. */
   date: string;
   message: string;
-  /** What differs from its first parent, if that was asked for. */
+  /** What differs from its first parent. */
   files: string[];
 }
 
+const LOG = ["log", "-z", "--name-only", "--no-renames", "--diff-merges=first-parent"];
 const MESSAGE_LENGTH = 4000;
 
 /** Runs git where no configuration can reword its output. That repository must be told where a shallow clone ends. */
@@ -23,7 +24,7 @@ export async function historyGit(repo: Repository, args: string[], signal?: Abor
 /** `git log`, newest first. */
 export async function readLog(repo: Repository, args: string[], signal?: AbortSignal): Promise<PastCommit[]> {
   // No path starts with a slash, so this marks a header whatever the messages and names hold.
-  const output = await historyGit(repo, ["log", "-z", "--format=/%H %ct %P%n%B", ...args, "--"], signal);
+  const output = await historyGit(repo, [...LOG, "--format=/%H %ct %P%n%B", ...args, "--"], signal);
   const commits: PastCommit[] = [];
   for (const field of output.split("\0")) {
     if (field.startsWith("/")) {
@@ -43,5 +44,5 @@ export function readMainline(
   most: number,
   signal?: AbortSignal,
 ): Promise<PastCommit[]> {
-  return readLog(repo, ["--first-parent", "-m", "--name-only", "--no-renames", `--max-count=${most}`, head], signal);
+  return readLog(repo, ["--first-parent", `--max-count=${most}`, head], signal);
 }

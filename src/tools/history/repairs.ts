@@ -51,7 +51,7 @@ async function blame(
   return blamed.flatMap(([, commit = "", text = ""]) => (NO_BEHAVIOUR.test(text) ? [] : commit));
 }
 
-/** The mainline commits that last wrote the lines of code which `fix` changes or removes. */
+/** The commits that last wrote the lines of code which `fix` changes or removes. */
 async function blamedBy(repo: Repository, fix: PastCommit, floor: string[], signal: AbortSignal): Promise<string[]> {
   const [parent] = fix.parents;
   const code = fix.files.filter((path) => roleOf(path) === "code");
@@ -85,8 +85,10 @@ export async function inferRepairs(
     const by = landed.get(revert.commit)?.commit;
     for (const { commit } of undoneBy(revert, all)) note(landed.get(commit)?.commit, "revert", by);
   }
-  for (const fix of mainline.slice(1).filter(({ message }) => isFix(message))) {
-    for (const commit of await blamedBy(repo, fix, floor, signal)) note(commit, "fix", fix.commit);
+  // A fix often arrives inside a merge that does not call itself one, such as that of a release branch.
+  for (const fix of all.filter(({ message }) => isFix(message))) {
+    const by = landed.get(fix.commit)?.commit;
+    for (const commit of await blamedBy(repo, fix, floor, signal)) note(landed.get(commit)?.commit, "fix", by);
   }
   return repairs;
 }

@@ -21,7 +21,9 @@ test.each([
   ["Merge pull request #4 from a/b\n\nFix the tax rate", true],
   ["Merge pull request #4 from a/fix-branch\n\nAdd coupons", false],
   ["Add coupons\n\nFixes #12", false],
+  ["Merge branch 'main' into fix-tax", false],
   ["Fix a typo", false],
+  ["fix mypy findings", false],
   ["test: fix a flaky case", false],
   ["Add a prefix and a fixture", false],
 ])("%j is a fix: %s", (message, expected) => {
@@ -35,6 +37,16 @@ test("blames the commit that wrote the fixed line, and not comments, tests, inde
   repo.commit({ "cart.py": "old = 1\n# rate\ntax  =  2\n" }, "Align");
   repo.commit({ "cart.py": "old = 2\ntax = 3\n", "tests/test_cart.py": "x = 2\n" }, "Fix tax");
   expect(await repairsIn(repo)).toEqual(["Add tax: fix by Fix tax"]);
+});
+
+test("a fix counts when it arrives inside a merge", async () => {
+  const repo = tempRepo();
+  repo.commit({ "cart.py": "tax = 2\n" }, "Add tax");
+  repo.git("checkout", "--quiet", "-b", "stable");
+  repo.commit({ "cart.py": "tax = 3\n" }, "Fix tax");
+  repo.git("checkout", "--quiet", "main");
+  repo.git("merge", "--quiet", "--no-ff", "--message", "Merge branch 'stable'", "stable");
+  expect(await repairsIn(repo)).toEqual(["Add tax: fix by Merge branch 'stable'"]);
 });
 
 test("a revert counts against the merge that brought the commit in, by its id or its title", async () => {
