@@ -69,5 +69,7 @@ export const ChangeProfile = Type.Object({
   gate_files: Strings,
   /** Shown beside the score, and no part of it. */
   history: Type.Optional(HistorySignal),
+  /** What the change does, in a model's words. */
+  model_note: Type.Optional(Type.String()),
 });
 export type ChangeProfile = Type.Static<typeof ChangeProfile>;
