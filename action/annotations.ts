@@ -1,0 +1,48 @@
+import type { Finding } from "../src/contracts/findings.ts";
+import type { RunDocument } from "../src/contracts/run-document.ts";
+import { testFileOf } from "../src/contracts/test-id.ts";
+import { annotate, type Level } from "./runner.ts";
+
+/** A step shows ten of each level. One is left for the verdict. */
+const PER_LEVEL = 9;
+const MESSAGE_LENGTH = 2000;
+const LEVELS: Record<Finding["severity"], Level> = {
+  critical: "error",
+  high: "error",
+  medium: "warning",
+  low: "notice",
+};
+
+interface Annotation {
+  level: Level;
+  message: string;
+  properties: Record<string, string | number>;
+}
+
+function ofFinding({ severity, title, explanation, fix_suggestion, file, line_start, line_end }: Finding): Annotation {
+  const lines: Annotation["properties"] =
+    line_start > 0 ? { line: line_start, endLine: Math.max(line_start, line_end) } : {};
+  return {
+    level: LEVELS[severity],
+    message: `${explanation}\nFix: ${fix_suggestion}`,
+    properties: { title: `${severity}: ${title}`.slice(0, 200), file, ...lines },
+  };
+}
+
+export function writeAnnotations({ review_report, test_results }: RunDocument): void {
+  const failures = (test_results?.cases ?? [])
+    .filter(({ status, excused }) => (status === "failed" || status === "error") && !excused)
+    .map(
+      ({ test_id, failure_message = "" }): Annotation => ({
+        level: "error",
+        message: `${test_id}\n${failure_message}`,
+        properties: { title: "Test failed", file: testFileOf(test_id) },
+      }),
+    );
+  const all = [...(review_report?.findings ?? []).map(ofFinding), ...failures];
+  for (const level of ["error", "warning", "notice"] as const) {
+    for (const { message, properties } of all.filter((each) => each.level === level).slice(0, PER_LEVEL)) {
+      annotate(level, message.slice(0, MESSAGE_LENGTH), properties);
+    }
+  }
+}

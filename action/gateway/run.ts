@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import type { Outcome, RunAccepted, RunStatus } from "../../src/contracts/api.ts";
+import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { Inputs } from "../inputs.ts";
+import type { Result } from "../result.ts";
+import { log, variable } from "../runner.ts";
+import type { Trigger } from "../trigger.ts";
+import { type GatewayClient, gatewayClient } from "./client.ts";
+import { follow } from "./follow.ts";
+
+/** Nothing can clear a run that ended so. */
+const DEAD_ENDS: (Outcome | null)[] = ["failed", "stopped", "expired"];
+
+/**
+ * The id is the same for each request and each attempt of a workflow run, so a job that is run again after an
+ * approval finds the approved run. Only a dead end gets a new one.
+ */
+async function submit(gateway: GatewayClient, { event }: Trigger): Promise<string> {
+  const digest = createHash("sha256").update(JSON.stringify(event)).digest("hex").slice(0, 24);
+  const attempts = Number(variable("GITHUB_RUN_ATTEMPT"));
+  for (let round = 1; ; round++) {
+    const event_id = `actions:${variable("GITHUB_RUN_ID")}:${round}:${digest}`;
+    const { run_id } = await gateway.json<RunAccepted>("/simulate", { ...event, event_id });
+    if (round >= attempts) return run_id;
+    if (!DEAD_ENDS.includes((await gateway.json<RunStatus>(`/runs/${run_id}/status`)).outcome)) return run_id;
+  }
+}
+
+export async function runOnGateway(gatewayUrl: string, inputs: Inputs, trigger: Trigger): Promise<Result> {
+  const gateway = gatewayClient(gatewayUrl, inputs);
+  const runId = await submit(gateway, trigger);
+  const url = `${gatewayUrl}/runs/${runId}`;
+  log(`Following ${url}`);
+  const { outcome, advisory, observe, note, kind } = await follow(gateway, runId, inputs);
+  const [document, markdown, sarif] = await Promise.all([
+    gateway.json<RunDocument>(`/runs/${runId}`),
+    gateway.text(`/runs/${runId}?format=markdown`),
+    gateway.text(`/runs/${runId}?format=sarif`),
+  ]);
+  // A later step may deploy on our word, and the gateway has not cleared a promotion that it calls advisory.
+  const unbacked = advisory !== null && (kind === "promotion" || trigger.name === "workflow_dispatch");
+  const promoted = outcome === "cleared" || (outcome === "observed" && document.decision?.decision === "promote");
+  const notes = [`The run is ${outcome?.replace("_", " ")}.`, note, advisory && `Advisory: ${advisory}`];
+  const cleared = promoted && !unbacked;
+  return { document, markdown, sarif, url, cleared, observed: observe, note: notes.filter(Boolean).join(" ") };
+}

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../src/contracts/errors.ts";
+import { log } from "./runner.ts";
+
+const REQUEST_TIMEOUT_MS = 60_000;
+const LONGEST_PAUSE_MS = 15_000;
+
+/** The service answered, and asking again would not help. */
+export class Refused extends Error {}
+
+export interface Call extends RequestInit {
+  /** What the service is called in messages. */
+  service: string;
+  /** How long to keep trying after a lost connection, a 5xx or a rate limit. */
+  retryMs: number;
+}
+
+function reasonIn(text: string): string {
+  try {
+    const body = JSON.parse(text);
+    return `: ${body.error?.message ?? body.message ?? body.msg ?? "no reason given"}`;
+  } catch {
+    return "";
+  }
+}
+
+/** The body of a successful reply. */
+export async function request(url: string | URL, { service, retryMs, ...init }: Call): Promise<Buffer> {
+  const giveUp = Date.now() + retryMs;
+  for (let pause = 250; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    let problem: string;
+    let wait = pause;
+    try {
+      const reply = await fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+      const body = Buffer.from(await reply.arrayBuffer());
+      if (reply.ok) return body;
+      problem = `${service} answered ${reply.status}${reasonIn(body.toString())}`;
+      const retryAfter = Number(reply.headers.get("retry-after"));
+      if (reply.status < 500 && reply.status !== 429 && !retryAfter) throw new Refused(problem);
+      wait = Math.max(pause, retryAfter * 1000 || 0);
+    } catch (error) {
+      if (error instanceof Refused) throw error;
+      problem = `${service} is unreachable: ${messageOf((error as Error).cause ?? error) || "no connection"}`;
+    }
+    if (Date.now() + wait > giveUp) throw new Error(problem);
+    log(`${problem}. Trying again.`);
+    await sleep(wait);
+  }
+}
+
+export async function requestJson<Body>(url: string | URL, call: Call): Promise<Body> {
+  const text = (await request(url, call)).toString();
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Refused(`${call.service} did not answer with JSON. Is its address right?`);
+  }
+}
+
+export function jsonHeaders(token: string): Record<string, string> {
+  return { authorization: `Bearer ${token}`, "content-type": "application/json" };
+}

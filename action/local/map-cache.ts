@@ -1,0 +1,59 @@
+// Test maps in the Actions cache. GitHub lets every branch read an entry of the default branch, and no other write one.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { jsonHeaders, request, requestJson } from "../http.ts";
+import { log, variable } from "../runner.ts";
+import type { Checkout } from "./git.ts";
+import type { Range } from "./range.ts";
+
+const MAPS = "test-maps";
+const PREFIX = "sentinel-test-map-";
+/** The service keeps apart entries of different versions. */
+const VERSION = createHash("sha256").update(`tar.gz 1 ${process.platform}`).digest("hex");
+/** It takes ten keys a request. The tenth is the prefix. */
+const COMMITS_ASKED = 9;
+const MAX_ARCHIVE_BYTES = 512 * 1024 * 1024;
+const CALL = { service: "The Actions cache", retryMs: 10_000 };
+
+interface Entry {
+  ok?: boolean;
+  signed_download_url: string;
+  signed_upload_url: string;
+  matched_key: string;
+}
+
+function callService(method: string, body: object): Promise<Entry> {
+  const url = new URL(`/twirp/github.actions.results.api.v1.CacheService/${method}`, variable("ACTIONS_RESULTS_URL"));
+  const headers = jsonHeaders(variable("ACTIONS_RUNTIME_TOKEN"));
+  return requestJson(url, { ...CALL, method: "POST", headers, body: JSON.stringify({ ...body, version: VERSION }) });
+}
+
+export function hasCacheService(): boolean {
+  return Boolean(process.env.ACTIONS_RESULTS_URL && process.env.ACTIONS_RUNTIME_TOKEN);
+}
+
+/** A map serves only its commit's descendants, so the newest is the last resort. */
+export async function restoreMap(cacheDir: string, checkout: Checkout, { base, head }: Range): Promise<void> {
+  const fork = checkout.ask("merge-base", base, head) ?? head;
+  const commits = checkout.ask("rev-list", "--first-parent", `--max-count=${COMMITS_ASKED}`, fork)?.split("\n") ?? [];
+  const [key, ...restore_keys] = [...commits, ""].map((commit) => `${PREFIX}${commit}`);
+  const entry = await callService("GetCacheEntryDownloadURL", { key, restore_keys });
+  if (!entry.ok) return log("No test map is cached yet.");
+  const input = await request(entry.signed_download_url, CALL);
+  mkdirSync(cacheDir, { recursive: true });
+  execFileSync("tar", ["-xzf", "-", MAPS], { cwd: cacheDir, input, stdio: "pipe" });
+  log(`Restored ${entry.matched_key}.`);
+}
+
+export async function saveMap(cacheDir: string, commit: string): Promise<void> {
+  if (!existsSync(join(cacheDir, MAPS))) return;
+  const key = `${PREFIX}${commit}`;
+  const body = execFileSync("tar", ["-czf", "-", MAPS], { cwd: cacheDir, maxBuffer: MAX_ARCHIVE_BYTES, stdio: "pipe" });
+  const entry = await callService("CreateCacheEntry", { key });
+  if (!entry.ok) return log(`${key} is already cached.`);
+  await request(entry.signed_upload_url, { ...CALL, method: "PUT", headers: { "x-ms-blob-type": "BlockBlob" }, body });
+  const { ok } = await callService("FinalizeCacheEntryUpload", { key, size_bytes: `${body.length}` });
+  log(ok ? `Cached ${key}.` : `The Actions cache did not keep ${key}.`);
+}

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../../src/contracts/errors.ts";
+import { isDefaultBranch } from "../../src/contracts/github-event.ts";
+import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { Inputs } from "../inputs.ts";
+import type { Result } from "../result.ts";
+import { log, variable } from "../runner.ts";
+import type { Trigger } from "../trigger.ts";
+import { releaseByReview } from "./approval.ts";
+import { type Sentinel, sentinelBinary } from "./binary.ts";
+import { openCheckout } from "./git.ts";
+import { hasCacheService, restoreMap, saveMap } from "./map-cache.ts";
+import { pullRequest } from "./pull-request.ts";
+import { fetchRange } from "./range.ts";
+
+/** The exit codes of promote, hold and escalate. */
+const DECIDED: (number | null)[] = [0, 1, 3];
+
+type Reports = Pick<Result, "document" | "markdown" | "sarif">;
+
+async function check(sentinel: Sentinel, flags: string[], folder: string): Promise<Reports> {
+  const pathOf = (format: string): string => join(folder, `report.${format}`);
+  const reports = ["json", "markdown", "sarif"].map((format) => `--report=${format}=${pathOf(format)}`);
+  const { code, lastLine } = await sentinel("check", ...flags, ...reports);
+  if (!DECIDED.includes(code)) throw new Error(`The check could not run. ${lastLine}`);
+  const read = (format: string): string => readFileSync(pathOf(format), "utf8");
+  return { document: JSON.parse(read("json")) as RunDocument, markdown: read("markdown"), sarif: read("sarif") };
+}
+
+/** For work whose failure must not take the verdict with it. */
+async function trying<Value>(what: string, work: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    log(`Could not ${what}. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+async function learnMap(sentinel: Sentinel, cacheDir: string, commit: string): Promise<void> {
+  const { code, lastLine } = await sentinel("learn");
+  if (code !== 0) throw new Error(lastLine);
+  await saveMap(cacheDir, commit);
+}
+
+async function onPullRequest(result: Result, { payload }: Trigger, inputs: Inputs): Promise<Result> {
+  const { pull_request: pull, repository } = payload;
+  if (!pull || !inputs.githubToken) return result;
+  const github = pullRequest(repository.full_name, pull.number, inputs.githubToken);
+  const release =
+    result.cleared || inputs.approvers.length === 0
+      ? undefined
+      : await trying("read the reviews", releaseByReview(result.document, pull, github, inputs.approvers));
+  const markdown = release ? `> ${release.note}\n\n${result.markdown}` : result.markdown;
+  if (inputs.comment) await trying("comment", github.writeComment(`${markdown}\n[Workflow run](${result.url})\n`));
+  return { ...result, ...release, markdown };
+}
+
+export async function runLocally(inputs: Inputs, trigger: Trigger, folder: string): Promise<Result> {
+  const { name, payload } = trigger;
+  if (name === "pull_request_target") {
+    throw new Error("Local mode runs the change's tests, and pull_request_target would hand them your secrets.");
+  }
+  const checkout = openCheckout(inputs.githubToken);
+  const range = fetchRange(checkout, trigger, inputs);
+  const cacheDir = join(folder, "cache");
+  const sentinel = await sentinelBinary(cacheDir);
+  if (hasCacheService()) await trying("restore the test map", restoreMap(cacheDir, checkout, range));
+
+  const flags = [`--base=${range.base}`, `--head=${range.head}`];
+  if (range.promotion) flags.push("--promotion");
+  if (inputs.to && !payload.pull_request && !payload.merge_group)
+    flags.push(`--from=${inputs.from}`, `--to=${inputs.to}`);
+  const reports = await check(sentinel, flags, folder);
+
+  if (inputs.learn && name === "push" && isDefaultBranch(payload) && hasCacheService()) {
+    await trying("cache the test map", learnMap(sentinel, cacheDir, variable("GITHUB_SHA")));
+  }
+  const url = `${variable("GITHUB_SERVER_URL")}/${payload.repository.full_name}/actions/runs/${variable("GITHUB_RUN_ID")}`;
+  return onPullRequest(
+    { ...reports, url, cleared: reports.document.decision?.decision === "promote" },
+    trigger,
+    inputs,
+  );
+}

@@ -1,0 +1,38 @@
+// Node runs these files as they are, from a checkout with nothing installed: import only Node's own modules, types,
+// and contracts that import nothing.
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../src/contracts/errors.ts";
+import { hasCredentials } from "./gateway/credentials.ts";
+import { runOnGateway } from "./gateway/run.ts";
+import { type Inputs, readInputs } from "./inputs.ts";
+import { hasCheckout } from "./local/git.ts";
+import { runLocally } from "./local/run.ts";
+import { publish, type Result } from "./result.ts";
+import { annotate, log, variable } from "./runner.ts";
+import { lacksSecrets, readTrigger, type Trigger } from "./trigger.ts";
+
+async function judge(inputs: Inputs, trigger: Trigger, folder: string): Promise<Result> {
+  if (!inputs.gatewayUrl) return runLocally(inputs, trigger, folder);
+  if (hasCredentials(inputs)) return runOnGateway(inputs.gatewayUrl, inputs, trigger);
+  if (!lacksSecrets(trigger)) {
+    throw new Error("The gateway needs credentials: give the job `id-token: write`, or set the input token.");
+  }
+  const why = "GitHub gives a fork's or Dependabot's pull request no credentials for the gateway";
+  if (!hasCheckout()) throw new Error(`${why}. Use the pull_request_target event, or check out the code first.`);
+  log(`${why}, so it is checked here.`);
+  return runLocally(inputs, trigger, folder);
+}
+
+async function main(): Promise<void> {
+  const inputs = readInputs();
+  const trigger = readTrigger(inputs);
+  if (trigger.payload.deleted) return log("The push deleted a branch: there is nothing to judge.");
+  const folder = mkdtempSync(join(variable("RUNNER_TEMP"), "sentinel-"));
+  if (!publish(await judge(inputs, trigger, folder), inputs.failOn, folder)) process.exitCode = 1;
+}
+
+main().catch((error) => {
+  annotate("error", messageOf(error));
+  process.exitCode = 1;
+});
