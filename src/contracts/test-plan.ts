@@ -18,7 +18,11 @@ export const TestPlan = Type.Object({
   excluded_summary: Type.String(),
   selection_confidence: Type.Enum(["high", "medium", "low"]),
   estimated_runtime_seconds: Count,
+  /** The recorded time of the tests left out. Absent without a test map. */
+  estimated_saved_seconds: Type.Optional(Type.Number({ minimum: 0 })),
   total_test_files: Count,
+  /** The commit whose test map was used. */
+  map_commit: Type.Optional(Type.String()),
   /** Advice for the reader, such as running `sentinel learn`. */
   notes: Strings,
 });

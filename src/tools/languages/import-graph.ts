@@ -1,6 +1,7 @@
 import type { Tree } from "../git/tree.ts";
 import { oncePer } from "../workspace.ts";
 import type { AnalysisContext } from "./analysis.ts";
+import { append } from "./folders.ts";
 import { resolverOf } from "./index.ts";
 import type { Outline } from "./language.ts";
 import { outlinesOf } from "./outlines.ts";
@@ -12,6 +13,8 @@ export interface ImportGraph {
   imports: Edges;
   importers: Edges;
   outlines: ReadonlyMap<string, Outline>;
+  /** For each file, the specifiers that name no file of the repository. */
+  unresolved: ReadonlyMap<string, string[]>;
 }
 
 const graphOf = oncePer(async (tree: Tree, context: AnalysisContext): Promise<ImportGraph> => {
@@ -19,13 +22,19 @@ const graphOf = oncePer(async (tree: Tree, context: AnalysisContext): Promise<Im
   const [outlines, resolve] = await Promise.all([outlinesOf(context, tree, own), resolverOf(tree)]);
   const imports = new Map<string, Set<string>>();
   const importers = new Map<string, Set<string>>();
+  const unresolved = new Map<string, string[]>();
   for (const [path, outline] of outlines) {
-    const targets = new Set(outline.imports.flatMap((imported) => (imported.typeOnly ? [] : resolve(path, imported))));
+    const targets = new Set<string>();
+    for (const imported of outline.imports.filter(({ typeOnly }) => !typeOnly)) {
+      const found = resolve(path, imported);
+      if (found.length === 0) append(unresolved, path, imported.specifier);
+      for (const target of found) targets.add(target);
+    }
     targets.delete(path);
     imports.set(path, targets);
     for (const target of targets) importers.set(target, (importers.get(target) ?? new Set<string>()).add(path));
   }
-  return { imports, importers, outlines };
+  return { imports, importers, outlines, unresolved };
 });
 
 export function importGraph(context: AnalysisContext, tree: Tree): Promise<ImportGraph> {

@@ -1,0 +1,92 @@
+import type { ChangeProfile } from "../../contracts/change-profile.ts";
+import type { Payload } from "../../contracts/envelope.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { SelectedTest, TestPlan } from "../../contracts/test-plan.ts";
+import { append } from "../languages/folders.ts";
+import type { ToolContext } from "../workspace.ts";
+import { findMap, type RecordedTest, type TestMap } from "./learn/test-map.ts";
+import { isWithin } from "./paths.ts";
+import { projectsOfChange } from "./projects.ts";
+import { Choices } from "./selection/choices.ts";
+import { chooseTests, type Selection } from "./selection/choose.ts";
+
+/** For a test file whose time was never recorded. */
+const DEFAULT_FILE_SECONDS = 1;
+const FILES_NAMED = 5;
+
+const secondsOf = (tests: RecordedTest[]): number => tests.reduce((sum, { seconds }) => sum + seconds, 0);
+
+/** A folder stands for the test files in it. */
+function smokeTests(entries: string[], testFiles: ReadonlySet<string>): string[] {
+  return entries.flatMap((entry) => {
+    const id = entry.replace(/^\.\/|\/$/g, "");
+    const inside = [...testFiles].filter((path) => isWithin(id, path));
+    return inside.length > 0 ? inside : id;
+  });
+}
+
+/** Where all of a file's tests are chosen, the file is: the change may give it tests that the map has not seen. */
+function chooseWholeFiles(choices: Choices, recorded: Map<string, RecordedTest[]>): void {
+  const firsts = new Map(choices.list().reverse().map((test) => [testFileOf(test.test_id), test]));
+  for (const [file, { reason, mapping_source }] of [...firsts].reverse()) {
+    if (recorded.get(file)?.every(({ id }) => choices.covers(id))) choices.add(file, reason, mapping_source);
+  }
+}
+
+function summaryOf({ runAll, inert }: Selection, selected: SelectedTest[], total: number, map?: TestMap): string {
+  if (runAll) return `Every test runs: ${runAll}.`;
+  if (inert) return "No test runs: nothing changed that a test can read.";
+  const files = new Set(selected.map(({ test_id }) => testFileOf(test_id)));
+  const partly = new Set(selected.flatMap(({ test_id }) => (files.has(test_id) ? [] : testFileOf(test_id)))).size;
+  const count = `${Math.max(total - files.size, 0)} of ${total} test files${partly > 0 ? `, and parts of ${partly} more` : ""}`;
+  return `Left out ${count}: they do not ${map ? "execute or read" : "depend on"} what changed.`;
+}
+
+function notesOf({ runAll, inert, unexecuted = [] }: Selection, map?: TestMap): string[] {
+  if (inert) return [];
+  if (!map) return ["No test map yet. Run `sentinel learn` to choose tests by the code that they execute."];
+  if (runAll) return ["Run `sentinel learn` again once this is committed, so that later changes run fewer tests."];
+  const more = unexecuted.length > FILES_NAMED ? ` and ${unexecuted.length - FILES_NAMED} more` : "";
+  const files = unexecuted.slice(0, FILES_NAMED).join(", ") + more;
+  return files ? [`No recorded test executes the changed lines of ${files}.`] : [];
+}
+
+/** Plans which tests to run for a change. It runs nothing. */
+export async function selectTests(
+  context: ToolContext,
+  { sensitive_flags: flags }: Pick<ChangeProfile, "sensitive_flags">,
+): Promise<Payload<TestPlan>> {
+  const { settings } = context.inputs;
+  const [projects, map] = await Promise.all([projectsOfChange(context), findMap(context)]);
+  const testFiles = new Set(projects.flatMap((project) => project.testFiles));
+  const selection: Selection = settings.full_suite_override
+    ? { choices: new Choices(), runAll: "full_suite_override is set", inferred: false }
+    : await chooseTests({ context, projects, testFiles, flags }, map);
+  const { choices, runAll, inert, inferred } = selection;
+
+  const recorded = new Map<string, RecordedTest[]>();
+  for (const test of map?.tests ?? []) append(recorded, testFileOf(test.id), test);
+  chooseWholeFiles(choices, recorded);
+  const smoke = inert ? [] : smokeTests(settings.smoke_set, testFiles);
+  if (runAll) for (const path of testFiles) choices.add(path, runAll, "convention");
+  for (const id of smoke) choices.add(id, "is in the smoke set", "smoke");
+
+  const selected = choices.list();
+  const unrecorded = selected.filter(({ test_id }) => !recorded.has(testFileOf(test_id)));
+  const chosenSeconds = secondsOf(map?.tests.filter(({ id }) => runAll || choices.covers(id)) ?? []);
+  const hasTests = projects.length > 0;
+  return {
+    selected,
+    run_all: runAll !== undefined,
+    smoke_set: smoke,
+    excluded_summary: hasTests ? summaryOf(selection, selected, testFiles.size, map) : "No tests were found.",
+    selection_confidence: inferred ? "medium" : "high",
+    estimated_runtime_seconds: Math.ceil(chosenSeconds + unrecorded.length * DEFAULT_FILE_SECONDS),
+    total_test_files: testFiles.size,
+    notes: hasTests && !settings.full_suite_override ? notesOf(selection, map) : [],
+    ...(map && {
+      map_commit: map.commit,
+      estimated_saved_seconds: Math.round((secondsOf(map.tests) - chosenSeconds) * 10) / 10,
+    }),
+  };
+}

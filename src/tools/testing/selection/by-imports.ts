@@ -1,0 +1,93 @@
+import { isTestPath } from "../../change/roles.ts";
+import { append } from "../../languages/folders.ts";
+import { importGraph, reachable } from "../../languages/import-graph.ts";
+import { languageFor, resolverOf } from "../../languages/index.ts";
+import type { ToolContext } from "../../workspace.ts";
+import type { Project } from "../runners/runner.ts";
+import type { Choices } from "./choices.ts";
+import { implicitLoads, type Load, openEndedFiles, stemOf } from "./implicit-loads.ts";
+
+/** One round of static analysis: which tests to consider, and for which changed paths. */
+export interface StaticQuestion {
+  paths: string[];
+  tests: ReadonlySet<string>;
+  /** For a data file, the files that name it; and those that may open it without naming it. */
+  naming: ReadonlyMap<string, string[]>;
+  guessed?: ReadonlyMap<string, string[]>;
+}
+
+const subjectOf = (test: string): string => stemOf(test).replace(/^test[_-]|[._-](test|spec)$/, "");
+
+function edgesOf(pairs: Iterable<[string, string]>): Map<string, Set<string>> {
+  const edges = new Map<string, Set<string>>();
+  for (const [from, to] of pairs) edges.set(from, (edges.get(from) ?? new Set<string>()).add(to));
+  return edges;
+}
+
+function loadsOf(users: ReadonlyMap<string, Iterable<string>>): Load[] {
+  return [...users].flatMap(([used, files]) => [...files].map((user): Load => [user, used]));
+}
+
+async function knownLoads(context: ToolContext, projects: Project[], paths: string[]): Promise<Load[]> {
+  const { base, head } = context.workspace;
+  const gone = paths.filter((path) => !head.files.has(path));
+  const [graph, resolve] = await Promise.all([importGraph(context, head), resolverOf(head)]);
+  const before = gone.length > 0 ? (await importGraph(context, base)).importers : new Map<string, Set<string>>();
+  // Types run no code, but a runner that checks them fails the files that import broken ones.
+  const changed = new Set(paths);
+  const typed = [...graph.outlines].flatMap(([user, { imports }]) =>
+    imports.flatMap((imported) => (imported.typeOnly ? resolve(user, imported) : [])).map((used): Load => [user, used]),
+  );
+  return [
+    ...loadsOf(graph.importers),
+    ...loadsOf(new Map(gone.map((path) => [path, before.get(path) ?? []]))),
+    ...typed.filter(([, used]) => changed.has(used)),
+    ...(await implicitLoads(head, graph, projects, gone)),
+  ];
+}
+
+/** The start of the chain of files by which `path` was reached, and the step nearest to `path`. */
+function trace(found: Map<string, string | undefined>, path: string): { origin: string; via?: string } {
+  let origin = path;
+  for (let previous = found.get(path); previous !== undefined; previous = found.get(previous)) origin = previous;
+  return { origin, via: found.get(path) === origin ? undefined : found.get(path) };
+}
+
+/** Chooses the tests that depend on the changed paths. Returns the paths that no test is seen to depend on. */
+export async function chooseByImports(
+  context: ToolContext,
+  projects: Project[],
+  { paths, tests, naming, guessed = new Map() }: StaticQuestion,
+  choices: Choices,
+): Promise<string[]> {
+  const { head } = context.workspace;
+  const loads = [...(await knownLoads(context, projects, paths)), ...loadsOf(naming)];
+  const users = edgesOf([...loads, ...loadsOf(guessed)].map(([user, used]) => [used, user]));
+  const dependents = reachable(users, paths);
+  for (const test of [...dependents.keys()].filter((path) => tests.has(path))) {
+    const { origin, via } = trace(dependents, test);
+    choices.add(test, `depends on ${origin}${via ? ` through ${via}` : ""}`, "import_graph");
+  }
+
+  const sources = paths.filter((path) => !tests.has(path));
+  const bySubject = new Map<string, string[]>();
+  for (const test of tests) append(bySubject, subjectOf(test), test);
+  for (const path of sources.filter((source) => stemOf(source) !== "index")) {
+    const namesakes = (bySubject.get(stemOf(path)) ?? []).filter((test) => languageFor(test) === languageFor(path));
+    for (const test of namesakes) choices.add(test, `is named after ${path}`, "convention");
+  }
+
+  const languages = new Set(sources.map(languageFor));
+  const mayLoadChange = (path: string): boolean =>
+    isTestPath(path) || !languageFor(path) || languages.has(undefined) || languages.has(languageFor(path));
+  const openEnded = sources.length > 0 ? openEndedFiles(head, await importGraph(context, head)) : [];
+  const exposed = reachable(users, openEnded.filter(mayLoadChange));
+  for (const test of [...exposed.keys()].filter((path) => tests.has(path))) {
+    const { origin } = trace(exposed, test);
+    const loader = origin === test ? "" : `depends on ${origin}, which `;
+    choices.add(test, `${loader}runs code that its imports do not name`, "import_graph");
+  }
+
+  const tested = reachable(edgesOf(loads), projects.flatMap(({ testFiles }) => testFiles));
+  return paths.filter((path) => !tested.has(path));
+}

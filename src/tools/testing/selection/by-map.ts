@@ -1,0 +1,113 @@
+import { testFileOf } from "../../../contracts/test-id.ts";
+import { diffTrees, type FileChange } from "../../git/diff.ts";
+import { readTree, type Tree } from "../../git/tree.ts";
+import { folderOf, foldersAbove } from "../../languages/folders.ts";
+import type { Workspace } from "../../workspace.ts";
+import type { RecordedTest, TestMap } from "../learn/test-map.ts";
+import type { Choices } from "./choices.ts";
+import { editsBetween } from "./edits.ts";
+import type { MapIndex } from "./map-index.ts";
+import { pathsOf } from "./run-all.ts";
+
+/** How one side of the change differs from the commit that a map was recorded at. */
+export interface Drift {
+  recorded: Tree;
+  tree: Tree;
+  changes: FileChange[];
+}
+
+type Labelled = [node: number, reason: string];
+
+const labelled = (nodes: number[], reason: string): Labelled[] => nodes.map((node) => [node, reason]);
+
+/**
+ * A test that meets no difference between the map's commit and the head, and none between that commit and the base,
+ * behaves the same at all three. The base counts because the change may undo something done since the recording.
+ */
+export async function driftSince(map: TestMap, workspace: Workspace): Promise<Drift[]> {
+  const { repo, base, head } = workspace;
+  if (map.commit === base.commit) return [{ recorded: base, tree: head, changes: await workspace.changes() }];
+  const recorded = await readTree(repo, map.commit);
+  const drift = async (tree: Tree): Promise<Drift> => ({ recorded, tree, changes: await diffTrees(repo, recorded, tree, false) });
+  return Promise.all([head, base].map(drift));
+}
+
+async function textsOf(tree: Tree, paths: string[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for await (const [{ path }, text] of tree.texts(paths)) texts.set(path, text);
+  return texts;
+}
+
+/** The nodes that each changed source file's edits touch. */
+async function editedNodes(index: MapIndex, { recorded, tree, changes }: Drift): Promise<Map<string, Labelled[]>> {
+  const paths = changes.flatMap(pathsOf).filter((path) => index.module(path).length > 0);
+  const [before, after] = await Promise.all([textsOf(recorded, paths), textsOf(tree, paths)]);
+  const touched = new Map<string, Labelled[]>();
+  for (const path of paths) {
+    const [old, next] = [before.get(path), after.get(path)];
+    const edits = old === undefined || next === undefined ? undefined : await editsBetween(path, old, next);
+    const calls = edits?.flatMap((edit) =>
+      labelled(index.calls(path, edit), `runs changed code near ${path}:${edit.lines?.from ?? edit.functionLine}`),
+    );
+    const what = next === undefined ? "which is gone" : "whose module-level code changed";
+    touched.set(path, calls ?? labelled(index.module(path), `loads ${path}, ${what}`));
+  }
+  return touched;
+}
+
+/** The nodes for reading a changed file, or listing a folder in which a name came or went. */
+export function accessedNodes(index: MapIndex, change: FileChange): Labelled[] {
+  return pathsOf(change).flatMap((path) => [
+    ...labelled(index.nodes("read", path), `reads ${path}`),
+    ...(change.type === "modified" ? [] : foldersAbove(path)).flatMap((folder) =>
+      labelled(index.nodes("list", folder), `lists the files of ${folderOf(path) || "the repository"}`),
+    ),
+  ]);
+}
+
+export interface MapQuestion {
+  drifts: Drift[];
+  /** Changed paths, without those that only people read. */
+  paths: string[];
+  /** Files that count as changed throughout, each with the reason for choosing their tests. */
+  wholly: Map<string, string>;
+}
+
+export function chooseRecorded(tests: Map<RecordedTest, string>, head: Tree, choices: Choices): void {
+  for (const [{ id }, reason] of tests) if (head.files.has(testFileOf(id))) choices.add(id, reason, "coverage_map");
+}
+
+/** Chooses the recorded tests that the changes reach. Returns the files whose edits no test executes. */
+export async function chooseByMap(
+  index: MapIndex,
+  head: Tree,
+  { drifts, paths, wholly }: MapQuestion,
+  choices: Choices,
+): Promise<string[]> {
+  const edited = (await Promise.all(drifts.map((drift) => editedNodes(index, drift)))).flatMap((byPath) => [...byPath]);
+  const direct = [
+    ...edited.flatMap(([, nodes]) => nodes),
+    ...drifts.flatMap(({ changes }) => changes.flatMap((change) => accessedNodes(index, change))),
+  ];
+  const indirect = [
+    ...[...wholly].flatMap(([path, reason]) => labelled(index.module(path), reason)),
+    ...(paths.length > 0 ? labelled(index.nodes("unseen"), "does work that cannot be recorded, as in another process") : []),
+  ];
+  chooseRecorded(index.testsUsing(direct), head, choices);
+  chooseRecorded(index.testsUsing(indirect), head, choices);
+
+  const unfinished = (path: string): string => `loads ${path}, and failed or was skipped when it was recorded`;
+  const loaders = index.testsUsing(paths.flatMap((path) => labelled(index.module(path), unfinished(path))));
+  chooseRecorded(new Map([...loaders].filter(([test]) => test.partial)), head, choices);
+
+  // An edit that nothing executes can still keep its file from compiling.
+  const reached = new Set(edited.flatMap(([path, nodes]) => (nodes.length > 0 ? path : [])));
+  const unexecuted = [...new Set(edited.map(([path]) => path))].filter((path) => !reached.has(path));
+  for (const path of unexecuted) {
+    const candidates = [...index.testsUsing(labelled(index.module(path), `checks that ${path} still loads`))]
+      .filter(([{ id, partial }]) => !partial && head.files.has(testFileOf(id)))
+      .sort(([a], [b]) => a.seconds - b.seconds);
+    if (!candidates.some(([{ id }]) => choices.covers(id))) chooseRecorded(new Map(candidates.slice(0, 1)), head, choices);
+  }
+  return unexecuted;
+}

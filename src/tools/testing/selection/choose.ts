@@ -1,0 +1,129 @@
+import type { SensitiveFlag } from "../../../contracts/change-profile.ts";
+import { testFileOf } from "../../../contracts/test-id.ts";
+import { roleOf } from "../../change/roles.ts";
+import type { FileChange } from "../../git/diff.ts";
+import { grammarOf } from "../../languages/names.ts";
+import type { ToolContext } from "../../workspace.ts";
+import type { TestMap } from "../learn/test-map.ts";
+import type { Project } from "../runners/runner.ts";
+import { chooseByImports } from "./by-imports.ts";
+import { accessedNodes, chooseByMap, chooseRecorded, driftSince } from "./by-map.ts";
+import { Choices } from "./choices.ts";
+import { snapshotOwner } from "./implicit-loads.ts";
+import { MapIndex } from "./map-index.ts";
+import { filesNaming, filesNamingFolder } from "./mentions.ts";
+import { pathsOf, runAllReason } from "./run-all.ts";
+
+export interface Selection {
+  choices: Choices;
+  /** Why every test must run, if so. */
+  runAll?: string;
+  /** Some of it rests on reading the code, not on a recording. */
+  inferred: boolean;
+  /** Nothing changed that a program reads. */
+  inert?: boolean;
+  /** Changed files whose edits no recorded test executes. */
+  unexecuted?: string[];
+}
+
+export interface Subject {
+  context: ToolContext;
+  projects: Project[];
+  testFiles: ReadonlySet<string>;
+  flags: SensitiveFlag[];
+}
+
+/** Prose in these places is for people. Elsewhere it may be a template or a prompt that code opens by name. */
+const FOR_READERS = /^[^/]+$|(^|\/)(docs?|documentation|\.github)\/|(^|\/)(readme|change|licen[cs]e|contributing)[^/]*$/i;
+
+const everything = (runAll: string, inferred = false): Selection => ({ choices: new Choices(), runAll, inferred });
+
+/** The changed paths that a program may read, and the files that name those which are data. */
+async function activePaths(
+  { context, testFiles }: Subject,
+  changes: FileChange[],
+): Promise<{ paths: string[]; naming: Map<string, string[]> }> {
+  const all = [...new Set(changes.flatMap(pathsOf))].filter((path) => roleOf(path) !== "docs" || !FOR_READERS.test(path));
+  const data = all.filter((path) => !grammarOf(path) && !snapshotOwner(path, testFiles));
+  const naming = await filesNaming(context.workspace, data);
+  return { paths: all.filter((path) => roleOf(path) !== "docs" || naming.get(path)?.some(grammarOf)), naming };
+}
+
+/** Chooses the tests that were themselves changed. Returns the paths that are still to be traced. */
+function chooseEdited({ context, testFiles }: Subject, paths: string[], choices: Choices): string[] {
+  const { base, head } = context.workspace;
+  for (const path of paths.filter((candidate) => testFiles.has(candidate))) {
+    const [before, after] = [base.files.get(path), head.files.get(path)];
+    const reason = before?.blob === after?.blob ? "changed since it was recorded" : before ? "was edited" : "is new";
+    choices.add(path, reason, "convention");
+  }
+  return paths.filter((path) => {
+    const owner = snapshotOwner(path, testFiles);
+    if (owner) choices.add(owner, `owns the snapshot ${path}`, "convention");
+    return !owner;
+  });
+}
+
+/** A file that no test is seen to use may be loaded in a way that was not seen. */
+function unexplained({ context }: Subject, paths: string[]): Selection | undefined {
+  const isDeletedTest = (path: string): boolean =>
+    !context.workspace.head.files.has(path) && /(^|[/._-])(test|spec)[._-][^/]*$/.test(path) && !!grammarOf(path);
+  const path = paths.find((candidate) => roleOf(candidate) !== "docs" && !isDeletedTest(candidate));
+  return path === undefined ? undefined : everything(`nothing shows which tests depend on ${path}`, true);
+}
+
+async function chooseWithoutMap(subject: Subject, changes: FileChange[]): Promise<Selection> {
+  const { context, projects, testFiles: tests } = subject;
+  const choices = new Choices();
+  const active = await activePaths(subject, changes);
+  if (active.paths.length === 0) return { choices, inferred: false, inert: true };
+  const paths = chooseEdited(subject, active.paths, choices);
+  const guessed = await filesNamingFolder(context.workspace, paths.filter((path) => !grammarOf(path)));
+  const unreached = await chooseByImports(context, projects, { paths, tests, naming: active.naming, guessed }, choices);
+  return unexplained(subject, unreached) ?? { choices, inferred: true };
+}
+
+async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap): Promise<Selection> {
+  const { context, projects, testFiles, flags } = subject;
+  const { workspace } = context;
+  const [index, choices] = [new MapIndex(map), new Choices()];
+  if (own.every((change) => pathsOf(change).every((path) => roleOf(path) === "docs" && FOR_READERS.test(path)))) {
+    chooseRecorded(index.testsUsing(own.flatMap((change) => accessedNodes(index, change))), workspace.head, choices);
+    return { choices, inferred: false, inert: choices.list().length === 0 };
+  }
+
+  const drifts = await driftSince(map, workspace);
+  const changes = drifts.flatMap((drift) => drift.changes);
+  const outdated = runAllReason(changes, projects);
+  if (outdated) return everything(`since the test map was recorded, ${outdated}`);
+
+  const { paths: active, naming } = await activePaths(subject, changes);
+  const paths = chooseEdited(subject, active, choices);
+  const wholly = new Map([
+    ...flags.flatMap(({ flag, files }) => files.map((path) => [path, `loads ${path}, which is flagged ${flag}`] as const)),
+    // A library may read a file once and serve later tests from memory, which no recording shows.
+    ...[...naming].flatMap(([data, files]) => files.map((path) => [path, `loads ${path}, which names ${data}`] as const)),
+  ]);
+  const unexecuted = await chooseByMap(index, workspace.head, { drifts, paths, wholly }, choices);
+
+  const isLoaded = (path: string): boolean => index.module(path).length > 0;
+  const isSeen = (path: string): boolean => (grammarOf(path) ? isLoaded(path) : index.nodes("read", path).length > 0);
+  const unknown = paths.filter((path) => !isSeen(path) || !workspace.head.files.has(path));
+  const recorded = new Set(map.tests.map(({ id }) => testFileOf(id)));
+  const unrecorded = new Set([...testFiles].filter((path) => !recorded.has(path) && !choices.covers(path)));
+  const chosen = choices.list().length;
+  if (unrecorded.size > 0) await chooseByImports(context, projects, { paths, tests: unrecorded, naming }, choices);
+  const traced = unknown.filter((path) => !testFiles.has(path));
+  if (traced.length === 0) return { choices, unexecuted, inferred: choices.list().length > chosen };
+  const unreached = await chooseByImports(context, projects, { paths: traced, tests: testFiles, naming }, choices);
+  return unexplained(subject, unreached.filter((path) => !isSeen(path))) ?? { choices, unexecuted, inferred: true };
+}
+
+/** The tests that the change can break: by the map where there is one, and by reading the code for the rest. */
+export async function chooseTests(subject: Subject, map: TestMap | undefined): Promise<Selection> {
+  const { context, projects } = subject;
+  const changes = await context.workspace.changes();
+  const reason = runAllReason(changes, projects);
+  if (reason) return everything(reason);
+  return map ? chooseWithMap(subject, changes, map) : chooseWithoutMap(subject, changes);
+}

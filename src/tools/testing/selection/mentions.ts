@@ -1,0 +1,47 @@
+import { basename } from "node:path/posix";
+import { roleOf } from "../../change/roles.ts";
+import { GitError } from "../../git/command.ts";
+import { append, folderOf } from "../../languages/folders.ts";
+import { grammarOf } from "../../languages/names.ts";
+import type { Workspace } from "../../workspace.ts";
+
+/** A template that extends a template that includes the changed one. */
+const MAX_DEPTH = 5;
+/** What follows a folder's name where the rest of the path is computed. */
+const OPEN_ENDS = ['"', "'", "`", '/"', "/'", "/`", "/*", "/$", "/{", "/%"];
+
+/** For each of `texts`, the files at the head that hold it and could act on it. */
+async function search({ repo, head }: Workspace, texts: string[]): Promise<Map<string, string[]>> {
+  const holders = new Map<string, string[]>();
+  if (texts.length === 0) return holders;
+  const options = { input: texts.join("\n"), env: { LC_ALL: "C" } };
+  const output = await repo.scratchGit(["grep", "-FIoz", "-f", "-", head.commit], options).catch((error) => {
+    if (error instanceof GitError && error.exitCode === 1) return "";
+    throw error;
+  });
+  for (const row of new Set(output.toString().split("\n"))) {
+    const [path = "", text] = row.slice(head.commit.length + 1).split("\0");
+    if (text && !["docs", "lockfile", "manifest"].includes(roleOf(path))) append(holders, text, path);
+  }
+  return holders;
+}
+
+/** For each data file, and each data file that names it in turn: the files that name it. */
+export async function filesNaming(workspace: Workspace, paths: string[]): Promise<Map<string, string[]>> {
+  const naming = new Map<string, string[]>();
+  let pending = paths;
+  for (let depth = 0; depth < MAX_DEPTH && pending.length > 0; depth++) {
+    const holders = await search(workspace, [...new Set(pending.map((path) => basename(path)))]);
+    for (const path of pending) naming.set(path, holders.get(basename(path)) ?? []);
+    pending = [...new Set([...holders.values()].flat())].filter((path) => !grammarOf(path) && !naming.has(path));
+  }
+  return naming;
+}
+
+/** For each data file, the source files that name its folder and so may open anything in it. */
+export async function filesNamingFolder(workspace: Workspace, paths: string[]): Promise<Map<string, string[]>> {
+  const spellings = (path: string): string[] =>
+    folderOf(path) ? OPEN_ENDS.map((end) => basename(folderOf(path)) + end) : [];
+  const holders = await search(workspace, [...new Set(paths.flatMap(spellings))]);
+  return new Map(paths.map((path) => [path, spellings(path).flatMap((text) => holders.get(text) ?? []).filter(grammarOf)]));
+}
