@@ -27,7 +27,12 @@ function smokeTests(entries: string[], testFiles: ReadonlySet<string>): string[]
 
 /** Where all of a file's tests are chosen, the file is: the change may give it tests that the map has not seen. */
 function chooseWholeFiles(choices: Choices, recorded: Map<string, RecordedTest[]>): void {
-  const firsts = new Map(choices.list().reverse().map((test) => [testFileOf(test.test_id), test]));
+  const firsts = new Map(
+    choices
+      .list()
+      .reverse()
+      .map((test) => [testFileOf(test.test_id), test]),
+  );
   for (const [file, { reason, mapping_source }] of [...firsts].reverse()) {
     if (recorded.get(file)?.every(({ id }) => choices.covers(id))) choices.add(file, reason, mapping_source);
   }

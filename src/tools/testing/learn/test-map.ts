@@ -50,14 +50,19 @@ async function storedMaps(context: StoreContext): Promise<string[]> {
   if (!existsSync(folder)) return [];
   const names = new Set(await readdir(folder));
   const history = await repo.git(["rev-list", `--max-count=${MAX_COMMITS_BACK}`, head.commit, base.commit]);
-  const wanted = history.toString().split("\n").map((commit) => `${commit}.json`);
+  const wanted = history
+    .toString()
+    .split("\n")
+    .map((commit) => `${commit}.json`);
   return wanted.filter((name) => names.has(name)).map((name) => join(folder, name));
 }
 
 /** The map of the nearest commit that has one. A damaged file, as an interrupted cache restore leaves, is passed over. */
 export async function findMap(context: StoreContext): Promise<TestMap | undefined> {
   for (const file of await storedMaps(context)) {
-    const map: TestMap | undefined = await readFile(file, "utf8").then(JSON.parse).catch(() => undefined);
+    const map: TestMap | undefined = await readFile(file, "utf8")
+      .then(JSON.parse)
+      .catch(() => undefined);
     if (map?.version === MAP_VERSION && file.endsWith(`${map.commit}.json`)) return map;
   }
   return undefined;

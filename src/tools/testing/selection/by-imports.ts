@@ -88,6 +88,9 @@ export async function chooseByImports(
     choices.add(test, `${loader}runs code that its imports do not name`, "import_graph");
   }
 
-  const tested = reachable(edgesOf(loads), projects.flatMap(({ testFiles }) => testFiles));
+  const tested = reachable(
+    edgesOf(loads),
+    projects.flatMap(({ testFiles }) => testFiles),
+  );
   return paths.filter((path) => !tested.has(path));
 }

@@ -28,7 +28,11 @@ export async function driftSince(map: TestMap, workspace: Workspace): Promise<Dr
   const { repo, base, head } = workspace;
   if (map.commit === base.commit) return [{ recorded: base, tree: head, changes: await workspace.changes() }];
   const recorded = await readTree(repo, map.commit);
-  const drift = async (tree: Tree): Promise<Drift> => ({ recorded, tree, changes: await diffTrees(repo, recorded, tree, false) });
+  const drift = async (tree: Tree): Promise<Drift> => ({
+    recorded,
+    tree,
+    changes: await diffTrees(repo, recorded, tree, false),
+  });
   return Promise.all([head, base].map(drift));
 }
 
@@ -91,7 +95,9 @@ export async function chooseByMap(
   ];
   const indirect = [
     ...[...wholly].flatMap(([path, reason]) => labelled(index.module(path), reason)),
-    ...(paths.length > 0 ? labelled(index.nodes("unseen"), "does work that cannot be recorded, as in another process") : []),
+    ...(paths.length > 0
+      ? labelled(index.nodes("unseen"), "does work that cannot be recorded, as in another process")
+      : []),
   ];
   chooseRecorded(index.testsUsing(direct), head, choices);
   chooseRecorded(index.testsUsing(indirect), head, choices);
@@ -107,7 +113,8 @@ export async function chooseByMap(
     const candidates = [...index.testsUsing(labelled(index.module(path), `checks that ${path} still loads`))]
       .filter(([{ id, partial }]) => !partial && head.files.has(testFileOf(id)))
       .sort(([a], [b]) => a.seconds - b.seconds);
-    if (!candidates.some(([{ id }]) => choices.covers(id))) chooseRecorded(new Map(candidates.slice(0, 1)), head, choices);
+    if (!candidates.some(([{ id }]) => choices.covers(id)))
+      chooseRecorded(new Map(candidates.slice(0, 1)), head, choices);
   }
   return unexecuted;
 }

@@ -34,7 +34,8 @@ export interface Subject {
 }
 
 /** Prose in these places is for people. Elsewhere it may be a template or a prompt that code opens by name. */
-const FOR_READERS = /^[^/]+$|(^|\/)(docs?|documentation|\.github)\/|(^|\/)(readme|change|licen[cs]e|contributing)[^/]*$/i;
+const FOR_READERS =
+  /^[^/]+$|(^|\/)(docs?|documentation|\.github)\/|(^|\/)(readme|change|licen[cs]e|contributing)[^/]*$/i;
 
 const everything = (runAll: string, inferred = false): Selection => ({ choices: new Choices(), runAll, inferred });
 
@@ -43,7 +44,9 @@ async function activePaths(
   { context, testFiles }: Subject,
   changes: FileChange[],
 ): Promise<{ paths: string[]; naming: Map<string, string[]> }> {
-  const all = [...new Set(changes.flatMap(pathsOf))].filter((path) => roleOf(path) !== "docs" || !FOR_READERS.test(path));
+  const all = [...new Set(changes.flatMap(pathsOf))].filter(
+    (path) => roleOf(path) !== "docs" || !FOR_READERS.test(path),
+  );
   const data = all.filter((path) => !grammarOf(path) && !snapshotOwner(path, testFiles));
   const naming = await filesNaming(context.workspace, data);
   return { paths: all.filter((path) => roleOf(path) !== "docs" || naming.get(path)?.some(grammarOf)), naming };
@@ -78,7 +81,10 @@ async function chooseWithoutMap(subject: Subject, changes: FileChange[]): Promis
   const active = await activePaths(subject, changes);
   if (active.paths.length === 0) return { choices, inferred: false, inert: true };
   const paths = chooseEdited(subject, active.paths, choices);
-  const guessed = await filesNamingFolder(context.workspace, paths.filter((path) => !grammarOf(path)));
+  const guessed = await filesNamingFolder(
+    context.workspace,
+    paths.filter((path) => !grammarOf(path)),
+  );
   const unreached = await chooseByImports(context, projects, { paths, tests, naming: active.naming, guessed }, choices);
   return unexplained(subject, unreached) ?? { choices, inferred: true };
 }
@@ -100,9 +106,13 @@ async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap):
   const { paths: active, naming } = await activePaths(subject, changes);
   const paths = chooseEdited(subject, active, choices);
   const wholly = new Map([
-    ...flags.flatMap(({ flag, files }) => files.map((path) => [path, `loads ${path}, which is flagged ${flag}`] as const)),
+    ...flags.flatMap(({ flag, files }) =>
+      files.map((path) => [path, `loads ${path}, which is flagged ${flag}`] as const),
+    ),
     // A library may read a file once and serve later tests from memory, which no recording shows.
-    ...[...naming].flatMap(([data, files]) => files.map((path) => [path, `loads ${path}, which names ${data}`] as const)),
+    ...[...naming].flatMap(([data, files]) =>
+      files.map((path) => [path, `loads ${path}, which names ${data}`] as const),
+    ),
   ]);
   const unexecuted = await chooseByMap(index, workspace.head, { drifts, paths, wholly }, choices);
 
@@ -116,7 +126,12 @@ async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap):
   const traced = unknown.filter((path) => !testFiles.has(path));
   if (traced.length === 0) return { choices, unexecuted, inferred: choices.list().length > chosen };
   const unreached = await chooseByImports(context, projects, { paths: traced, tests: testFiles, naming }, choices);
-  return unexplained(subject, unreached.filter((path) => !isSeen(path))) ?? { choices, unexecuted, inferred: true };
+  return (
+    unexplained(
+      subject,
+      unreached.filter((path) => !isSeen(path)),
+    ) ?? { choices, unexecuted, inferred: true }
+  );
 }
 
 /** The tests that the change can break: by the map where there is one, and by reading the code for the rest. */

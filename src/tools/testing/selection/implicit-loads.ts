@@ -43,7 +43,9 @@ function* aliasedLoads({ files }: Tree, { unresolved }: ImportGraph): Generator<
   }
   for (const [path, specifiers] of unresolved) {
     for (const specifier of SCRIPT_FILE.test(path) ? specifiers : []) {
-      const name = stemOf(specifier).replace(/^[@~#$]/, "").replace(/^(dist|lib|build)$/, "index");
+      const name = stemOf(specifier)
+        .replace(/^[@~#$]/, "")
+        .replace(/^(dist|lib|build)$/, "index");
       if (!isBuiltin(specifier)) for (const used of byName.get(name) ?? []) yield [path, used];
     }
   }
@@ -54,7 +56,9 @@ async function* configuredLoads(tree: Tree, projects: Project[]): AsyncGenerator
   const resolve = await resolverOf(tree);
   const named = (config: string, text: string): string[] =>
     (text.replaceAll("<rootDir>", ".").match(/[\w@./-]+/g) ?? []).flatMap((word) => [
-      ...resolve(inFolder(folderOf(config), "config.py"), { specifier: word, names: [] }).filter(() => /^\w/.test(word)),
+      ...resolve(inFolder(folderOf(config), "config.py"), { specifier: word, names: [] }).filter(() =>
+        /^\w/.test(word),
+      ),
       ...resolve(inFolder(folderOf(config), "config.js"), { specifier: `./${word}`, names: [] }).filter(
         (path) => SCRIPT_FILE.test(path) && word.includes(stemOf(path)),
       ),
@@ -82,9 +86,17 @@ async function* configuredLoads(tree: Tree, projects: Project[]): AsyncGenerator
 }
 
 /** `gone` holds deleted files, which were loaded in these ways too. */
-export async function implicitLoads(tree: Tree, graph: ImportGraph, projects: Project[], gone: string[]): Promise<Load[]> {
+export async function implicitLoads(
+  tree: Tree,
+  graph: ImportGraph,
+  projects: Project[],
+  gone: string[],
+): Promise<Load[]> {
   const testFiles = new Set(projects.flatMap((project) => project.testFiles));
-  const loads = [...pythonLoads(tree, testFiles, new Set([...tree.files.keys(), ...gone])), ...aliasedLoads(tree, graph)];
+  const loads = [
+    ...pythonLoads(tree, testFiles, new Set([...tree.files.keys(), ...gone])),
+    ...aliasedLoads(tree, graph),
+  ];
   for await (const load of configuredLoads(tree, projects)) loads.push(load);
   return loads;
 }
@@ -96,7 +108,9 @@ export function openEndedFiles({ files }: Tree, { outlines }: ImportGraph): stri
     const outline = outlines.get(path);
     if (!outline) return UNPARSED_SOURCE.test(path);
     if (outline.dynamicImports || !isTestPath(path)) return outline.dynamicImports;
-    return (isDjango && path.endsWith(".py")) || outline.imports.some(({ specifier }) => REACHES_ANYTHING.test(specifier));
+    return (
+      (isDjango && path.endsWith(".py")) || outline.imports.some(({ specifier }) => REACHES_ANYTHING.test(specifier))
+    );
   });
 }
 

@@ -43,5 +43,12 @@ export async function filesNamingFolder(workspace: Workspace, paths: string[]): 
   const spellings = (path: string): string[] =>
     folderOf(path) ? OPEN_ENDS.map((end) => basename(folderOf(path)) + end) : [];
   const holders = await search(workspace, [...new Set(paths.flatMap(spellings))]);
-  return new Map(paths.map((path) => [path, spellings(path).flatMap((text) => holders.get(text) ?? []).filter(grammarOf)]));
+  return new Map(
+    paths.map((path) => [
+      path,
+      spellings(path)
+        .flatMap((text) => holders.get(text) ?? [])
+        .filter(grammarOf),
+    ]),
+  );
 }

@@ -25,7 +25,9 @@ function reasonFor(path: string, projects: Project[]): string | undefined {
 export function runAllReason(changes: FileChange[], projects: Project[]): string | undefined {
   for (const change of changes) {
     if (change.kind === "symlink" || change.kind === "submodule") return `the ${change.kind} ${change.path} changed`;
-    const reason = pathsOf(change).map((path) => reasonFor(path, projects)).find(Boolean);
+    const reason = pathsOf(change)
+      .map((path) => reasonFor(path, projects))
+      .find(Boolean);
     if (reason) return reason;
   }
   return undefined;

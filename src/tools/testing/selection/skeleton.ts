@@ -96,16 +96,15 @@ export function skeletonOf(syntax: Syntax, source: string): Block {
       at = end;
     };
     const visit = (child: Span): void => {
-      if (child.name === "comment") return cut(child, PRAGMA.test(textOf(child)) ? textOf(child) : "");
-      if (child.name === "function" || child.name === "block") {
-        statement.blocks.push(blockOf(child, within));
-        return cut(child, "\0");
-      }
       if (within && child.name === "yield") within.yields = true;
       if (child.name === "bound" && !/^(attribute|subscript)$/.test(child.node.type)) {
         for (const name of textOf(child).match(/[\p{L}\p{N}_]+/gu) ?? []) within?.bound.add(name);
       }
-      child.children.forEach(visit);
+      if (child.name === "comment") cut(child, PRAGMA.test(textOf(child)) ? textOf(child) : "");
+      else if (child.name === "function" || child.name === "block") {
+        statement.blocks.push(blockOf(child, within));
+        cut(child, "\0");
+      } else child.children.forEach(visit);
     };
     span.children.forEach(visit);
     statement.shell += source.slice(at, span.end);
