@@ -22,6 +22,8 @@ export const Finding = Type.Object({
   title: Type.String(),
   explanation: Type.String(),
   fix_suggestion: Type.String(),
+  /** A unified diff. */
+  suggested_patch: Type.Optional(Type.String()),
   source: Type.Enum(["tool", "llm"]),
   /** Survives line moves. */
   fingerprint: Type.String(),

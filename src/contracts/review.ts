@@ -1,6 +1,7 @@
 import Type from "typebox";
 import { Count, envelope, Percent, Strings } from "./envelope.ts";
 import { DependencyCoverage, FileNote, Finding, SuppressedFinding } from "./findings.ts";
+import { ModelReview } from "./model.ts";
 
 export const Shard = Type.Object({
   shard: Type.Integer({ minimum: 1, maximum: 4 }),
@@ -45,5 +46,6 @@ export const ReviewReport = Type.Object({
     limited: Type.Array(FileNote),
     dependencies: DependencyCoverage,
   }),
+  model: Type.Optional(ModelReview),
 });
 export type ReviewReport = Type.Static<typeof ReviewReport>;

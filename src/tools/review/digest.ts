@@ -1,11 +1,10 @@
 import type { Payload } from "../../contracts/envelope.ts";
 import { SEVERITIES, type SecurityFindings, type SeniorSummary } from "../../contracts/findings.ts";
+import { counted } from "../../contracts/wording.ts";
 import { withoutDuplicates } from "./duplicates.ts";
 import { countBySeverity } from "./ranking.ts";
 
 const WORST_SHOWN = 3;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** What all the reviewers found, in a few sentences. */
 export function summarizeShards(shards: Pick<SecurityFindings, "findings">[]): Payload<SeniorSummary> {

@@ -8,7 +8,8 @@ import type {
   SuppressedFinding,
 } from "../../contracts/findings.ts";
 import type { ReviewPlan, ReviewReport } from "../../contracts/review.ts";
-import { counted, summarizeShards } from "./digest.ts";
+import { counted } from "../../contracts/wording.ts";
+import { summarizeShards } from "./digest.ts";
 import { withoutDuplicates } from "./duplicates.ts";
 import { healthScore } from "./health.ts";
 import { byRank, countBySeverity, numberer } from "./ranking.ts";

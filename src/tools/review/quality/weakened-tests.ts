@@ -1,8 +1,8 @@
+import { counted } from "../../../contracts/wording.ts";
 import { isTestPath } from "../../change/roles.ts";
 import type { FileChange } from "../../git/diff.ts";
 import type { Tree } from "../../git/tree.ts";
 import { grammarOf } from "../../languages/names.ts";
-import { counted } from "../digest.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { type QualityCheck, qualityFinding } from "./check.ts";
