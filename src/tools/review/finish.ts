@@ -21,11 +21,11 @@ const FRAME_MARGIN = 2;
 const MAX_FRAME_LINES = 9;
 const MAX_FRAME_WIDTH = 240;
 
-/** Findings with one identity are told apart by their order in the file. */
+/** Findings with one identity are numbered, the old ones first: a new one must not take over a suppressed one's number. */
 function fingerprinted(scanned: ScanFinding[]): Candidate[] {
   const occurrences = new Map<string, number>();
   return scanned
-    .toSorted((a, b) => a.line_start - b.line_start)
+    .toSorted((a, b) => Number(a.introduced) - Number(b.introduced) || a.line_start - b.line_start)
     .map(({ identity, introduced, ...rest }) => {
       const key = [rest.rule, rest.file, identity].join("\0");
       const occurrence = occurrences.get(key) ?? 0;

@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path/posix";
 import type { ChangedFile, ChangeProfile, FileRole } from "../../contracts/change-profile.ts";
 import type { Payload } from "../../contracts/envelope.ts";
 import type { ReviewPlan, Shard } from "../../contracts/review.ts";
+import { listed } from "../../contracts/wording.ts";
 import type { ToolContext } from "../workspace.ts";
 import { exclusionsOf } from "./exclusions.ts";
 
@@ -19,7 +20,6 @@ interface Group {
 }
 
 const HOTSPOT_ROLES = new Set<FileRole>(["code", "test", "config", "manifest"]);
-const LABELS_SHOWN = 3;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
@@ -66,10 +66,9 @@ function groupsOf(units: Unit[], limit: number, depth = 1): Group[] {
 function shardOf(groups: Group[], index: number): Shard {
   const folderOf = ({ label, units }: Group): string => (label === units[0]?.home ? dirname(label) : label);
   const folders = [...new Set(groups.map(folderOf))].map((folder) => (folder === "." ? "top level" : folder));
-  const more = folders.length > LABELS_SHOWN ? ` and ${folders.length - LABELS_SHOWN} more` : "";
   return {
     shard: index + 1,
-    label: folders.slice(0, LABELS_SHOWN).join(", ") + more,
+    label: listed(folders),
     files: groups.flatMap((group) => group.units.flatMap((unit) => unit.files)).sort(),
     hotspot_weight: sum(groups.map((group) => group.weight)),
   };

@@ -49,7 +49,7 @@ export async function reviewQuality(
           profile.files.filter(({ path }) => paths.has(path)),
         ),
   ]);
-  const found = results.flat().filter(({ introduced }) => introduced);
+  const found = results.flat();
   const { findings: all, suppressed } = await finishFindings(context, found);
   const findings = capped(all, found);
   return { findings, suppressed, quality_score: healthScore(findings) };

@@ -1,6 +1,6 @@
 import { dirname } from "node:path/posix";
 import type { ChangeProfile } from "../../../contracts/change-profile.ts";
-import { counted } from "../../../contracts/wording.ts";
+import { counted, listed } from "../../../contracts/wording.ts";
 import { isTestPath } from "../../change/roles.ts";
 import { GitError } from "../../git/command.ts";
 import { importGraph, reachable } from "../../languages/import-graph.ts";
@@ -75,25 +75,25 @@ export async function checkUntested(context: ToolContext, files: ChangeProfile["
         mention.path === path && mention.line >= start && mention.line <= end;
       const outside = all.filter((mention) => !inside(mention));
       if (outside.some((mention) => isTestPath(mention.path))) return true;
-      const decorated = !all.some((mention) => inside(mention) && mention.line === start) && bodyStart > start;
+      const decorated = all.some((mention) => inside(mention) && mention.line > start && mention.line < bodyStart);
       const implicit = kind === "method" || name.includes(".") || decorated || !all.some(inside);
       return loaded.has(path) && (implicit || outside.some((mention) => loaded.has(mention.path)));
     };
     const missed = functions.filter((definition) => !isReached(definition));
     const [first] = missed;
     if (!first) return [];
-    const listed = missed
-      .slice(0, NAMES_SHOWN)
-      .map(({ name }) => name)
-      .join(", ");
+    const list = listed(
+      missed.map(({ name }) => name),
+      NAMES_SHOWN,
+    );
     return qualityFinding("untested-function", {
       category: "tests",
       file: path,
       line_start: first.start,
       title: `No test reaches ${missed.length === 1 ? first.name : counted(missed.length, "new function")}`,
       explanation: loaded.has(path)
-        ? `Neither a test nor any code that a test loads names ${listed}.`
-        : `No test imports this file, directly or through others, so none runs ${listed}.`,
+        ? `Neither a test nor any code that a test loads names ${list}.`
+        : `No test imports this file, directly or through others, so none runs ${list}.`,
       fix_suggestion: "Add a test that calls it.",
       identity: first.name,
     });

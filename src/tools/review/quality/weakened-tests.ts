@@ -1,4 +1,4 @@
-import { counted } from "../../../contracts/wording.ts";
+import { counted, listed } from "../../../contracts/wording.ts";
 import { isTestPath } from "../../change/roles.ts";
 import type { FileChange } from "../../git/diff.ts";
 import type { Tree } from "../../git/tree.ts";
@@ -12,7 +12,6 @@ const TEST =
 /** Skips with a condition, for a platform or version, are left alone. */
 const SKIP =
   /^[ \t]*(@(pytest\.)?mark\.skip\b|pytestmark = pytest\.mark\.skip\b|@(unittest\.)?skip\b|(it|test|describe|suite)\.(skip|only)\(\s{0,80}["'`]|x(it|test|describe)\(|@(Disabled|Ignore)\b|func Test\w*\(.{0,40}\{\s{1,9}t\.Skip)/gm;
-const NAMES_SHOWN = 3;
 
 const isTestSource = (path: string | undefined): path is string => Boolean(path && isTestPath(path) && grammarOf(path));
 
@@ -79,7 +78,7 @@ export const checkDeletedTests: QualityCheck = async ({ workspace }, files) => {
       file: file.path,
       line_start: lineOfRemoval(file),
       title: `${counted(lost, "test")} deleted`,
-      explanation: `No longer tested here: ${gone.slice(0, NAMES_SHOWN).join(", ")}${gone.length > NAMES_SHOWN ? " and more" : ""}.`,
+      explanation: `No longer tested here: ${listed(gone)}.`,
       fix_suggestion: "Keep each test, unless the behaviour that it checked is gone too.",
       identity: gone.join(),
     });

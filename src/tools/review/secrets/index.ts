@@ -67,6 +67,7 @@ const findingsByPath = oncePer(async (workspace: Workspace, excludeGlobs: string
     if (!before || exclusions.path(before.path)) continue;
     for (const { key } of reportable(before)) copies.set(key, (copies.get(key) ?? 0) + 1);
   }
+  const atBase = new Set(copies.keys());
   const atHead = changes.flatMap((file) =>
     (exclusions.file(file) ? [] : reportable(file.after)).map((entry) => ({
       ...entry,
@@ -79,7 +80,7 @@ const findingsByPath = oncePer(async (workspace: Workspace, excludeGlobs: string
   for (const { secret, severity, key, path } of atHead.sort((a, b) => Number(a.touched) - Number(b.touched))) {
     const left = copies.get(key) ?? 0;
     copies.set(key, left - 1);
-    const movedIntoTests = severity === "medium" && copies.has(`critical ${secret.value}`);
+    const movedIntoTests = severity === "medium" && atBase.has(`critical ${secret.value}`);
     const finding = findingOf(secret, path, severity, left <= 0 && !movedIntoTests);
     // Tests repeat a fixture, and sign dozens of tokens with one key: a file answers for each once.
     const fixture = [path, finding.introduced, secret.kind.id === "jwt" ? "jwt" : secret.value].join("\0");

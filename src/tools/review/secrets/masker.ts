@@ -7,6 +7,7 @@ import { type Secret, secretsIn, secretsOfChange } from "./scan.ts";
 export type Masker = (text: string) => string;
 
 const MASK = "[redacted]";
+const FINGERPRINT = /^[0-9a-f]{16}$/;
 const SHORTEST_SECRET = 8;
 /** Inside a private key, all but what gives its lines their shape: a patch's signs, quotes, escapes and line ends. */
 const KEY_MATERIAL = /(?<!\\)(?!(?<=\n)\+)[A-Za-z0-9+/=]{4,}/g;
@@ -37,9 +38,9 @@ function keepingSign(text: string, span: Span): Span {
   return leadsLine ? { ...span, start: span.start + 1 } : span;
 }
 
-function maskerOf({ base, head }: Workspace, secrets: Secret[]): Masker {
-  const isName = (text: string): boolean =>
-    text === base.commit || text === head.commit || head.files.has(text) || base.files.has(text);
+function maskerOf({ base, head }: Workspace, secrets: Secret[], commitsShown: string[] = []): Masker {
+  const commits = new Set([base.commit, head.commit, ...commitsShown]);
+  const isName = (text: string): boolean => commits.has(text) || head.files.has(text) || base.files.has(text);
   // A weak password is masked where it stands as one. Elsewhere it is an ordinary word.
   const distinctive = secrets.filter(
     ({ value, invalid }) => !isName(value) && /[^a-z_.-]/.test(value) && (!invalid || value.length >= 20),
@@ -49,7 +50,7 @@ function maskerOf({ base, head }: Workspace, secrets: Secret[]): Masker {
     replaced(text, [...knownSpans(text).map((span) => keepingSign(text, span)), ...patternSpans(text)]);
 
   return (text) => {
-    if (text.length < SHORTEST_SECRET || isName(text)) return text;
+    if (text.length < SHORTEST_SECRET || isName(text) || FINGERPRINT.test(text)) return text;
     const masked = mask(text);
     if (!masked.includes("\0")) return masked;
     const joined = masked.replaceAll("\0", "");
@@ -59,13 +60,18 @@ function maskerOf({ base, head }: Workspace, secrets: Secret[]): Masker {
 
 /**
  * Masks whatever has a secret's shape, and the very values that the change's files and commits hold, wherever they
- * turn up. A text keeps its lines, and a path or commit id is returned as it is.
+ * turn up. A text keeps its lines, and a path, commit id or fingerprint is returned as it is.
  */
 export const secretMasker: (workspace: Workspace) => Promise<Masker> = oncePer(async (workspace) => {
   const found = await secretsOfChange(workspace);
   // The first reviewer reports a history that cannot be read; the masker does without it.
   const history = await secretsInHistory(workspace).catch(() => []);
-  return maskerOf(workspace, [...[...found.values()].flat(), ...history.map(({ secret }) => secret)]);
+  const secrets = [...[...found.values()].flat(), ...history.map(({ secret }) => secret)];
+  return maskerOf(
+    workspace,
+    secrets,
+    history.map(({ commit }) => commit),
+  );
 });
 
 /** For lines of a file at the head, which the change may not have touched. */

@@ -11,7 +11,7 @@ const PLACEHOLDER_WORDS =
 const SHORT_WORDS =
   /(^|[_.:/ -])(your|here|fake|mock|todo|YOUR|HERE|FAKE|MOCK|TODO)([_.: -]|\d{0,4}$|[a-z]{3}|[A-Z][a-z]{2}|[A-Z]{3})|^(my|MY)[_-]\D{3}|^(Your|Fake)[A-Z]/;
 const TEMPLATE =
-  /\$\{[\w.:-]{2}|^\$\(|\$\([A-Z_]{3,}\)|\{\{|#\{\w|<%|%\(\w+\)s|^\$([A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?)$|^%\w+%$|<[\w .-]+>|\{[\w.]*\}|^\[.*\]$|\.\.\.|…|\*{4}|x{6}|X{6}/;
+  /\$\{[\w.:-]{2}|^\$\(|\$\([A-Z_]{3,}\)|\{\{|#\{\w|<%|%\(\w+\)s|^\$([A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?)$|^%\w+%$|<[\w .-]+>|\{[\w.]*\}|^\[.*\]$|\.\.\.|…|\*{4}|x{6}|X{6}|0{10}/;
 
 function shareOfPairs(value: string, counts: (first: number, second: number) => boolean): number {
   let count = 0;

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { InputError } from "../../../src/contracts/errors.ts";
+import { sarifScanner } from "../../../src/tools/review/sarif-import.ts";
+import { awsKey } from "../../support/secrets.ts";
+import { listed, review } from "./support.ts";
+
+const place = (uri: string, startLine: number) => ({
+  physicalLocation: { artifactLocation: { uri }, region: { startLine } },
+});
+const result = (ruleId: string, uri: string, line: number, more = {}) => ({
+  ruleId,
+  message: { text: "Found." },
+  locations: [place(uri, line)],
+  ...more,
+});
+const rules = [
+  { id: "sql", properties: { tags: ["security", "external/cwe/cwe-089"], "security-severity": "8.8" } },
+  { id: "style", defaultConfiguration: { level: "error" } },
+];
+const log = (name: string, results: object[], more = {}) =>
+  JSON.stringify({ version: "2.1.0", runs: [{ tool: { driver: { name, rules } }, results, ...more }] });
+const outside = (text: string) => ({ outside: [sarifScanner("peer.sarif", text)] });
+const [base, head] = [{ "src/a b.cfg": "old\n" }, { "src/a b.cfg": "old\nnew\n" }];
+
+test.each(["src/a%20b.cfg", "./src/a b.cfg", "file:///build/7/src/a%20b.cfg", "C:\\ci\\src\\a b.cfg"])(
+  "finds the file that %s names",
+  async (uri) => {
+    const report = await review(base, head, outside(`\ufeff${log("Peer", [result("sql", uri, 2)])}`));
+    expect(report.findings).toMatchObject([{ file: "src/a b.cfg", severity: "high", cwe: "CWE-89", tool: "Peer" }]);
+  },
+);
+
+test("takes open results on added lines or with a flow through them, and lint as low quality", async () => {
+  const path = "src/a b.cfg";
+  const codeFlows = [{ threadFlows: [{ locations: [{ location: place(path, 2) }] }] }];
+  const results = [
+    result("sql", path, 1, { message: { text: "Old." } }),
+    result("sql", path, 1, { codeFlows }),
+    result("sql", path, 2, { suppressions: [{ kind: "inSource" }] }),
+    result("sql", path, 2, { kind: "pass" }),
+    result("sql", `build/${path}`, 2),
+    { ruleId: "sql", message: { text: "Nowhere." } },
+    result("style", path, 2),
+  ];
+  const report = await review(base, head, outside(log("Peer", results)));
+  expect(listed(report)).toEqual([`high peer/sql ${path}:1`, `low peer/style ${path}:2`]);
+  expect(report.findings.map(({ kind }) => kind)).toEqual(["security", "quality"]);
+});
+
+test("merges a secret scanner's result with Sentinel's own, and never repeats what it quotes", async () => {
+  const quoting = { message: { text: "Found opensesame" } };
+  const text = log("gitleaks", [result("aws", "a.cfg", 1), result("word", "b.cfg", 1, quoting)]);
+  const report = await review({}, { "a.cfg": awsKey(), "b.cfg": "opensesame" }, outside(text));
+  expect(report.findings.map(({ rule, merged_from }) => [rule, merged_from])).toEqual([
+    ["secret/aws-access-key", ["gitleaks/aws"]],
+    ["gitleaks/word", undefined],
+  ]);
+  expect(JSON.stringify(report)).not.toContain("opensesame");
+});
+
+test("an analyser that did not finish leaves the change unchecked", async () => {
+  const { coverage } = await review(
+    base,
+    head,
+    outside(log("Peer", [], { invocations: [{ executionSuccessful: false }] })),
+  );
+  expect(coverage.unchecked).toEqual([{ path: ".", reason: "peer.sarif says that Peer did not finish" }]);
+});
+
+test.each([
+  ["", "the file is empty"],
+  ["{", "not valid JSON"],
+  ['{"version":"1.0.0","runs":[]}', "version must be one of 2.1.0"],
+  [log("Peer", [{ locations: 7 }]), "runs.0.results.0.locations must be a list"],
+])("refuses %j, naming the file and the fault", (text, message) => {
+  expect(() => sarifScanner("peer.sarif", text)).toThrow(InputError);
+  expect(() => sarifScanner("peer.sarif", text)).toThrow(new RegExp(`^peer.sarif: .*${message}`));
+});
