@@ -1,7 +1,11 @@
 import Type from "typebox";
-import { Strings } from "./envelope.ts";
 
 /** What a change's commands may reach. Only the operator sets these. */
 export const sandboxSettings = {
-  test_services: Type.Optional(Strings),
+  /** Each as `host:port`. */
+  test_services: Type.Optional(Type.Array(Type.String({ pattern: "^[A-Za-z0-9_.-]+:[1-9][0-9]{0,4}$" }))),
+  /** Open to `setup` beside the public registries. */
+  package_registries: Type.Optional(
+    Type.Array(Type.String({ pattern: "^https?://[A-Za-z0-9_.-]+(:[0-9]{1,4}[0-9]?)?(/.*)?$" })),
+  ),
 };

@@ -19,6 +19,8 @@ export const TestCase = Type.Object({
   /** Flaky or pre-existing, in a test that the change did not touch. */
   excused: Type.Optional(Type.Boolean()),
   smoke: Type.Optional(Type.Boolean()),
+  /** In how many of the repository's recent runs, this one included, it failed and then passed on retry. */
+  flaky_count: Type.Optional(Count),
 });
 export type TestCase = Type.Static<typeof TestCase>;
 
@@ -48,6 +50,14 @@ export const TestResults = Type.Object({
   coverage_delta: Type.Object({
     line_pct_before: Type.Optional(Type.Number()),
     line_pct_after: Type.Optional(Type.Number()),
+    /** Of the executable lines that the change added or edited, in the files that a runner could measure. */
+    changed_lines: Type.Optional(
+      Type.Object({
+        covered: Count,
+        total: Count,
+        uncovered: Type.Array(Type.Object({ path: Type.String(), lines: Type.Array(Count) })),
+      }),
+    ),
   }),
   duration_seconds: Type.Number({ minimum: 0 }),
   timed_out: Type.Boolean(),

@@ -54,8 +54,9 @@ async function istanbulLines(request: Request): Promise<LineHits> {
 /** Reads the JSON report that Jest and Vitest share. */
 export async function readJestReport(request: Request, outcome: JobOutcome): Promise<Report> {
   const text = await readWritten(request.scratch, REPORT);
-  if (text === undefined) return /^No tests found/m.test(outcome.output) ? { cases: [] } : noReport(outcome);
-  const files: FileResult[] = JSON.parse(text).testResults;
+  const files: FileResult[] = text === undefined ? [] : JSON.parse(text).testResults;
+  if (files.length === 0 && /No test(s| files) found/.test(outcome.output)) return { cases: [] };
+  if (text === undefined) return noReport(outcome);
   const cases = files.flatMap((file) => casesOf(request, file));
   return checked(cases, outcome, await istanbulLines(request));
 }

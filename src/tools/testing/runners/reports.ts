@@ -70,8 +70,7 @@ export function noReport(outcome: JobOutcome): Report {
 /** A report is believed only if the exit status agrees with it. */
 export function checked(cases: TestCase[], outcome: JobOutcome, lines?: LineHits): Report {
   const explained = outcome.exitCode === 0 || (outcome.exitCode !== null && cases.some(isFailure));
-  const quiet = explained || cases.length === 0;
-  return { cases, lines, problem: quiet ? undefined : `${ending(outcome)}, though it reported no failure` };
+  return { cases, lines, problem: explained ? undefined : `${ending(outcome)}, though it reported no failure` };
 }
 
 export function addHit(lines: LineHits, path: string, line: number, ran: boolean): void {

@@ -1,0 +1,119 @@
+import { isDeepStrictEqual } from "node:util";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestResults } from "../../contracts/test-results.ts";
+import { type Overlay, overlayCommit } from "../git/overlay.ts";
+import { byId } from "./attribution.ts";
+import { readPackageJson } from "./package-json.ts";
+import { type ChangedProject, configures } from "./projects.ts";
+import { isFailure } from "./runners/reports.ts";
+import type { Project } from "./runners/runner.ts";
+import { runSuite, type SuiteResult } from "./suite.ts";
+import type { Trial } from "./trial.ts";
+
+export interface Disabled {
+  tests: TestResults["disabled"];
+  /** Why some of the tests that the change turns off could not be tried. */
+  problem?: string;
+}
+
+/** The base's version of each file in which the change alters the runner's settings. */
+export async function settingsAtBase({ workspace, changes }: Trial, project: Project): Promise<Overlay> {
+  const overlay: Overlay = new Map();
+  const { ownSettings = (_, text) => text } = project.runner;
+  for (const path of new Set(
+    [...changes.files.values()].flatMap((file) => [file.before?.path ?? file.path, file.path]),
+  )) {
+    if (!configures(project, path)) continue;
+    const [before, after] = await Promise.all([workspace.base.text(path), workspace.head.text(path)]);
+    const [old, now] = [before, after].map((text) =>
+      text === undefined || !project.runner.isConfig(path) ? text : ownSettings(path, text),
+    );
+    if (isDeepStrictEqual(old, now)) continue;
+    // The rest of a manifest, such as its `type` and `exports`, belongs to the code.
+    const keys = path.endsWith("package.json") && before && after ? [project.runner.name, "scripts"] : [];
+    const restored = Object.fromEntries(keys.map((key) => [key, readPackageJson(before)[key]]));
+    const { uses: _, ...manifest } = readPackageJson(after);
+    overlay.set(
+      path,
+      keys.length > 0 ? JSON.stringify({ ...manifest, ...restored }) : (workspace.base.files.get(path) ?? null),
+    );
+  }
+  return overlay;
+}
+
+/** Which tests to ask the base about: all if the runner's settings changed, else those edited or now skipped. */
+function suspects({ changes }: Trial, old: Project, result: SuiteResult): string[] {
+  const known = new Set(old.testFiles);
+  const edited = [...changes.files.values()].flatMap(({ before, after }) =>
+    before && after && known.has(before.path) ? [before.path] : [],
+  );
+  const skipped = result.cases
+    .filter(({ status }) => status === "skipped")
+    .map(({ test_id }) => changes.idAtBase(test_id));
+  return [...edited, ...skipped.filter((id) => known.has(testFileOf(id)))];
+}
+
+/**
+ * Finds the tests that pass at the base and that the change skips or deselects, and runs them on its code: first as
+ * the change has them, less their skip marks, and those that still do not run as the base has them.
+ */
+export async function findDisabled(
+  trial: Trial,
+  project: ChangedProject,
+  chosen: string[] | undefined,
+  result: SuiteResult,
+): Promise<Disabled> {
+  const { workspace, changes } = trial;
+  const old = project.atBase;
+  if (!old || result.timedOut || result.problem) return { tests: [] };
+  const overlay = await settingsAtBase(trial, old);
+  const reconfigured = overlay.size > 0 || !isDeepStrictEqual(old.invocations, project.invocations);
+  const reported = new Set(result.cases.map(({ test_id }) => testFileOf(test_id)));
+  const silent = (chosen ?? []).filter((id) => !reported.has(testFileOf(id))).map(changes.idAtBase);
+  const asked = reconfigured ? undefined : [...suspects(trial, old, result), ...silent];
+  if (asked?.length === 0) return { tests: [] };
+
+  const now = byId(result.cases);
+  const isWanted = new Set(chosen);
+  const edited = (id: string): boolean => changes.files.has(testFileOf(id));
+  let off: string[] = [];
+  for (const { test_id, status } of (await runSuite(await trial.base(), old, { ids: asked })).cases) {
+    const id = changes.idAtHead(test_id);
+    const file = now.get(testFileOf(id));
+    if (status !== "passed" || (file && isFailure(file))) continue;
+    // A test that is merely not in the plan is missing too, unless the change gave cause to look.
+    const expected = reconfigured || edited(id) || file || !reported.has(testFileOf(id)) || isWanted.has(id);
+    if (now.has(id) ? now.get(id)?.status === "skipped" : expected && (await changes.keeps(id))) off.push(id);
+  }
+
+  const tests: Disabled["tests"] = [];
+  let problem: string | undefined;
+  for (const source of ["head", "base"] as const) {
+    if (off.length === 0) break;
+    const files = [...new Set(off.map(testFileOf))];
+    const atHead = files.filter((path) => workspace.head.files.has(path) && changes.files.has(path));
+    if (source === "base" && atHead.length === 0) break;
+    for (const path of atHead) {
+      const text = await workspace.head.text(path);
+      const original = workspace.base.files.get(changes.idAtBase(path));
+      if (source === "head") overlay.set(path, project.runner.unskip?.(text ?? "") ?? text ?? "");
+      else if (original) overlay.set(changes.idAtBase(path), original);
+    }
+    const idThere = source === "head" ? (id: string): string => id : changes.idAtBase;
+    const site = await trial.variant(await overlayCommit(workspace.repo, workspace.head, overlay));
+    const forced = await runSuite(site, old, { ids: off.map(idThere), force: true });
+    const cases = byId(forced.cases);
+    problem = forced.timedOut ? "They timed out." : forced.problem;
+    off = off.filter((id) => {
+      const outcome = cases.get(idThere(id)) ?? cases.get(testFileOf(idThere(id)));
+      const how = now.has(id) || now.has(testFileOf(id)) ? "skipped" : "deselected";
+      if (outcome && isFailure(outcome)) tests.push({ test_id: id, how });
+      return !outcome || outcome.status === "skipped";
+    });
+  }
+  const untried = problem && off.length > 0;
+  return {
+    tests,
+    ...(untried && { problem: `The change turns off ${off.length} test(s), which could not be run: ${problem}` }),
+  };
+}

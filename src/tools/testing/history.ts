@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestCase } from "../../contracts/test-results.ts";
+import { cacheFolder, digest } from "./cache-folder.ts";
+import { isFailure } from "./runners/reports.ts";
+import type { Bench } from "./site/bench.ts";
+
+/** A failure in an earlier run. History orders tests and informs readers; it never excuses a failure. */
+export interface PastFailure {
+  run: string;
+  test: string;
+  file: string;
+  flaky: boolean;
+}
+
+const KEPT_FAILURES = 5000;
+
+const fileOf = (bench: Bench): string => join(cacheFolder(bench, "failures-v1"), "failures.json");
+
+/** Newest first. A history that is missing or damaged is an empty one. */
+export async function readHistory(bench: Bench): Promise<PastFailure[]> {
+  try {
+    const rows: PastFailure[] = JSON.parse(await readFile(fileOf(bench), "utf8"));
+    return rows.filter((row) => typeof row.file === "string");
+  } catch {
+    return [];
+  }
+}
+
+/** Adds a run's failures, and gives each case its `flaky_count`. */
+export async function recordHistory(bench: Bench, run: string, cases: TestCase[]): Promise<void> {
+  // A test's name can hold a secret that it was given, so only a digest is stored.
+  const failures = cases.filter(isFailure).map(({ test_id, attribution }) => ({
+    run,
+    test: digest(test_id),
+    file: testFileOf(test_id),
+    flaky: attribution === "flaky",
+  }));
+  const newest = (rows: PastFailure[], flaky: boolean): PastFailure[] =>
+    rows.filter((row) => row.flaky === flaky).slice(0, KEPT_FAILURES);
+  const all = [...failures, ...(await readHistory(bench)).filter((row) => row.run !== run)];
+  const history = [...newest(all, false), ...newest(all, true)];
+  const counts = new Map<string, number>();
+  for (const { test, flaky } of history) if (flaky) counts.set(test, (counts.get(test) ?? 0) + 1);
+  for (const entry of counts.size > 0 ? cases : []) {
+    const count = counts.get(digest(entry.test_id));
+    if (count) entry.flaky_count = count;
+  }
+  if (failures.length === 0) return;
+  const draft = `${fileOf(bench)}.${randomUUID()}`;
+  try {
+    await mkdir(dirname(draft), { recursive: true });
+    await writeFile(draft, JSON.stringify(history));
+    await rename(draft, fileOf(bench));
+  } catch {
+    // A cache that cannot be written must not cost the verdict.
+  }
+}

@@ -1,0 +1,138 @@
+import type { Payload } from "../../contracts/envelope.ts";
+import type { TestPlan } from "../../contracts/test-plan.ts";
+import type { TestCase, TestResults, TestRun, Totals } from "../../contracts/test-results.ts";
+import type { Executor } from "../executors/executor.ts";
+import { overlayCommit } from "../git/overlay.ts";
+import type { ToolContext } from "../workspace.ts";
+import { assign, likeliestFirst, smokeMatcher } from "./assignment.ts";
+import { attributeFailures } from "./attribution.ts";
+import { changedLineCoverage, filesToMeasure } from "./changed-lines.ts";
+import { findDisabled, settingsAtBase } from "./disabled.ts";
+import { readHistory, recordHistory } from "./history.ts";
+import type { ChangedProject } from "./projects.ts";
+import { isFailure } from "./runners/reports.ts";
+import type { Bench } from "./site/bench.ts";
+import { openSite, type Site } from "./site/site.ts";
+import { runSuite, type SuiteOptions, type SuiteResult } from "./suite.ts";
+import { testChanges } from "./touched.ts";
+import type { Trial } from "./trial.ts";
+
+interface Judged extends SuiteResult {
+  project: ChangedProject;
+  disabled: TestResults["disabled"];
+}
+
+function totalsOf(cases: TestCase[]): Totals {
+  const count = (status: TestCase["status"]): number => cases.filter((entry) => entry.status === status).length;
+  return { passed: count("passed"), failed: count("failed"), skipped: count("skipped"), errors: count("error") };
+}
+
+function secondsSince(start: number): number {
+  return Math.round(performance.now() - start) / 1000;
+}
+
+async function openTrial({ workspace }: ToolContext, bench: Bench): Promise<Trial> {
+  const [changes, head] = await Promise.all([testChanges(workspace), openSite(bench, workspace.head)]);
+  let base: Promise<Site> | undefined;
+  return {
+    workspace,
+    changes,
+    head,
+    base: () => (base ??= openSite(bench, workspace.base)),
+    variant: (tree) => openSite(bench, tree, workspace.head),
+  };
+}
+
+/** What a shell command does cannot be seen from outside, so the scripts that it names are taken from the base. */
+async function trialFor(trial: Trial, project: ChangedProject): Promise<Trial> {
+  if (!project.command || !project.atBase) return trial;
+  const overlay = await settingsAtBase(trial, project.atBase);
+  if (overlay.size === 0) return trial;
+  const { repo, head } = trial.workspace;
+  return { ...trial, head: await trial.variant(await overlayCommit(repo, head, overlay)) };
+}
+
+async function judge(trial: Trial, project: ChangedProject, options: SuiteOptions): Promise<Judged> {
+  const started = performance.now();
+  const result = await runSuite(trial.head, project, options);
+  await attributeFailures(trial, project, options.ids, result);
+  const disabled = await findDisabled(trial, project, options.ids, result);
+  const allExcused = result.cases.filter(isFailure).every(({ excused }) => excused);
+  const problem =
+    result.problem ??
+    disabled.problem ??
+    (result.cases.length === 0 && !result.timedOut
+      ? `${project.runner.name} ran none of the chosen tests.`
+      : undefined) ??
+    (result.cutShort && allExcused ? "A failure stopped the run before the other tests." : undefined);
+  return { ...result, project, problem, disabled: disabled.tests, seconds: secondsSince(started) };
+}
+
+function runOf({ project, command, cases, seconds, timedOut, problem }: Judged): TestRun {
+  return {
+    project: project.path,
+    runner: project.runner.name,
+    command,
+    totals: totalsOf(cases),
+    duration_seconds: seconds,
+    timed_out: timedOut,
+    ...(problem && { stage_failure: problem }),
+  };
+}
+
+function stageFailure(judged: Judged[], cases: TestCase[]): string | undefined {
+  const problems = judged.flatMap(({ project, problem }) =>
+    problem ? `${project.path === "." ? "" : `${project.path}: `}${problem}` : [],
+  );
+  if (problems.length > 0) return problems.join("\n");
+  const noneRan = cases.every(({ status }) => status === "skipped") && !judged.some(({ timedOut }) => timedOut);
+  return noneRan ? "Every chosen test was skipped." : undefined;
+}
+
+/** Undefined when the plan has nothing for any project. */
+export async function runPlan(
+  context: ToolContext,
+  projects: ChangedProject[],
+  plan: Payload<TestPlan>,
+  executor: Executor,
+): Promise<Payload<TestResults> | undefined> {
+  const started = performance.now();
+  const assigned = assign(projects, plan);
+  if (assigned.size === 0 && plan.selected.length === 0) return undefined;
+  const { workspace, event, inputs, environment, signal } = context;
+  const { repo, base } = workspace;
+  const trusted = base.commit === repo.emptyTree ? undefined : base;
+  const bench = { repo, repoUrl: event.repo.url, settings: inputs.settings, environment, executor, signal, trusted };
+  const [trial, history] = await Promise.all([openTrial(context, bench), readHistory(bench)]);
+  const measured = filesToMeasure(trial.changes.files.values());
+  const measure = measured.map(({ path }) => path);
+
+  const queue = [...assigned].map(([project, ids]) => {
+    return { project, ids, first: likeliestFirst(project, [...trial.changes.files.keys()], history) };
+  });
+  const judged: Judged[] = [];
+  for (const { project, ...options } of queue.sort((a, b) => b.first.length - a.first.length)) {
+    judged.push(await judge(await trialFor(trial, project), project, { ...options, measure }));
+  }
+
+  const cases = judged.flatMap((run) => run.cases);
+  const isSmoke = smokeMatcher(plan.smoke_set);
+  for (const entry of plan.smoke_set.length > 0 ? cases : []) if (isSmoke(entry.test_id)) entry.smoke = true;
+  await recordHistory(bench, event.run_id, cases);
+  const failure = judged.length > 0 ? stageFailure(judged, cases) : "No project's runner can run the chosen tests.";
+  return {
+    runner: judged[0]?.project.runner.name ?? "none_detected",
+    command: [...new Set(judged.map(({ command }) => command))].join("; "),
+    totals: totalsOf(cases),
+    cases,
+    runs: judged.map(runOf),
+    disabled: judged.flatMap(({ disabled }) => disabled),
+    coverage_delta: changedLineCoverage(
+      measured,
+      judged.map(({ lines }) => lines),
+    ),
+    duration_seconds: secondsSince(started),
+    timed_out: judged.some(({ timedOut }) => timedOut),
+    ...(failure && { stage_failure: failure }),
+  };
+}

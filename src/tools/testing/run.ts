@@ -1,0 +1,38 @@
+import type { Payload } from "../../contracts/envelope.ts";
+import type { TestPlan } from "../../contracts/test-plan.ts";
+import type { TestResults } from "../../contracts/test-results.ts";
+import type { Executor } from "../executors/executor.ts";
+import type { ToolContext } from "../workspace.ts";
+
+function notRun(
+  reason: NonNullable<TestResults["not_run"]>,
+  runner: TestResults["runner"] = "none_detected",
+): Payload<TestResults> {
+  return {
+    runner,
+    command: "",
+    totals: { passed: 0, failed: 0, skipped: 0, errors: 0 },
+    cases: [],
+    runs: [],
+    disabled: [],
+    not_run: reason,
+    coverage_delta: {},
+    duration_seconds: 0,
+    timed_out: false,
+  };
+}
+
+/** Runs a plan's tests on the change, in a checkout of its own. */
+export async function runTests(
+  context: ToolContext,
+  plan: Payload<TestPlan>,
+  executor: Executor,
+): Promise<Payload<TestResults>> {
+  if (context.inputs.mode === "audit") return notRun("audit");
+  if (!context.inputs.run_tests) return notRun("no_tests_flag");
+  const { projectsOfChange } = await import("./projects.ts");
+  const projects = await projectsOfChange(context);
+  if (!projects[0]) return notRun("no_runner");
+  const { runPlan } = await import("./run-plan.ts");
+  return (await runPlan(context, projects, plan, executor)) ?? notRun("nothing_selected", projects[0].runner.name);
+}

@@ -1,0 +1,122 @@
+import { basename, join } from "node:path/posix";
+import { parse } from "smol-toml";
+import { roleOf } from "../../change/roles.ts";
+import type { Tree } from "../../git/tree.ts";
+import { readPackageJson } from "../package-json.ts";
+import { upFrom } from "../paths.ts";
+import type { Ecosystem, Project } from "../runners/runner.ts";
+import { quote } from "../shell.ts";
+
+/** A shell command, and the folder that it runs in. */
+export interface Step {
+  folder: string;
+  command: string;
+}
+
+export interface SetupPlan {
+  /** Installs packages and does nothing else, so that its result can be cached by the lockfiles. */
+  install?: Step;
+  /** The rest of the project's `setup`, which may read any file and so runs in every checkout. */
+  rest?: Step;
+  /** The install is Sentinel's guess and not the project's word. */
+  inferred: boolean;
+}
+
+const INSTALLS =
+  /^(npm (ci|i|install)|(pnpm|bun) (i|install)|yarn( install|$| -)|corepack |(python[\d.]* -m |uv |\S*\/)?pip3? install|python[\d.]* -m venv|(\.|source) \S*activate|uv (sync|venv)|(poetry|pdm) (install|sync)|pipenv (install|sync)|go mod download)/;
+const TEST_GROUP = /^(dev|develop|development|test|tests|testing)$/;
+const TEST_REQUIREMENTS = /^(requirements([-_./](dev|develop|tests?|testing))?|(dev|tests?)[-_/]requirements)\.txt$/;
+const SHAPES_INSTALL =
+  /^(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|uv\.toml|\.python-version|.*\.(patch|prisma|tgz|whl))$/;
+
+const NODE_INSTALLS: [lockfile: string, command: string][] = [
+  ["pnpm-lock.yaml", "pnpm install --frozen-lockfile"],
+  ["package-lock.json", "npm ci"],
+  ["npm-shrinkwrap.json", "npm ci"],
+  ["yarn.lock", "yarn install --frozen-lockfile"],
+  ["bun.lock", "bun install --frozen-lockfile"],
+  ["bun.lockb", "bun install --frozen-lockfile"],
+  ["pnpm-workspace.yaml", "pnpm install"],
+];
+
+async function nodeInstall(tree: Tree, path: string): Promise<Step | undefined> {
+  for (const folder of upFrom(path)) {
+    const manifest = readPackageJson(await tree.text(join(folder, "package.json")));
+    const locked = NODE_INSTALLS.find(([lockfile]) => tree.files.has(join(folder, lockfile)));
+    const isWorkspace = "workspaces" in manifest || tree.files.has(join(folder, "pnpm-workspace.yaml"));
+    if (locked && (folder === path || isWorkspace)) return { folder, command: locked[1] };
+    if (isWorkspace) return { folder, command: "npm install" };
+  }
+  const { uses } = readPackageJson(await tree.text(join(path, "package.json")));
+  return uses.length > 0 ? { folder: path, command: "npm install" } : undefined;
+}
+
+interface PyProject {
+  project?: { "optional-dependencies"?: object };
+  "dependency-groups"?: object;
+  tool?: { uv?: { workspace?: object } };
+}
+
+async function pyproject(tree: Tree, folder: string): Promise<PyProject> {
+  try {
+    return parse((await tree.text(join(folder, "pyproject.toml"))) ?? "");
+  } catch {
+    // The installer will name the fault.
+    return { project: {} };
+  }
+}
+
+async function pythonInstall(tree: Tree, path: string): Promise<Step> {
+  const has = (name: string, folder = path): boolean => tree.files.has(join(folder, name));
+  const forTests = (table: object = {}): string[] => Object.keys(table).filter((name) => TEST_GROUP.test(name));
+  const own = await pyproject(tree, path);
+  const [extras, groups] = [forTests(own.project?.["optional-dependencies"]), forTests(own["dependency-groups"])];
+  const groupOptions = groups.map((name) => `--group ${name}`);
+  const needPytest = "{ python3 -c 'import pytest' 2>/dev/null || uv pip install pytest; }";
+  for (const folder of upFrom(path)) {
+    const isWorkspace = Boolean((await pyproject(tree, folder)).tool?.uv?.workspace);
+    if (!isWorkspace && !(folder === path && has("uv.lock"))) continue;
+    const options = [has("uv.lock", folder) ? "--frozen" : "", isWorkspace ? "--all-packages" : "", ...groupOptions];
+    const sync = ["uv sync", ...options, ...extras.map((name) => `--extra ${name}`)].filter(Boolean).join(" ");
+    return { folder, command: `${sync} && ${needPytest}` };
+  }
+  if (has("poetry.lock")) return { folder: path, command: `poetry install && ${needPytest}` };
+  if (has("Pipfile.lock")) return { folder: path, command: `pipenv sync --dev && ${needPytest}` };
+  const prefix = path === "." ? "" : `${path}/`;
+  const lists = [...tree.files.keys()]
+    .filter((file) => file.startsWith(prefix) && TEST_REQUIREMENTS.test(file.slice(prefix.length)))
+    .map((file) => `-r ${file.slice(prefix.length)}`);
+  const wanted = own.project ? extras : ["dev", "test", "tests", "testing"];
+  const self = own.project || has("setup.py") ? [`-e ${quote(wanted.length > 0 ? `.[${wanted}]` : ".")}`] : [];
+  return { folder: path, command: ["uv pip install pytest", ...self, ...lists, ...groupOptions].join(" ") };
+}
+
+async function inferInstall(tree: Tree, path: string, ecosystem: Ecosystem | undefined): Promise<Step | undefined> {
+  const has = (name: string): boolean => tree.files.has(join(path, name));
+  const isPython = has("pyproject.toml") || has("requirements.txt");
+  const kind = ecosystem ?? (has("package.json") ? "node" : isPython ? "python" : has("go.mod") ? "go" : undefined);
+  if (kind === "go") return { folder: path, command: "go mod download" };
+  return kind && (kind === "node" ? nodeInstall(tree, path) : pythonInstall(tree, path));
+}
+
+export async function planSetup(tree: Tree, { path: folder, setup, runner }: Project): Promise<SetupPlan> {
+  if (setup === undefined) return { install: await inferInstall(tree, folder, runner.ecosystem), inferred: true };
+  const steps = setup.trim().split(/\s*&&\s*|\n/);
+  const isInstall = (step: string): boolean => INSTALLS.test(step) && !/[;|`]|\$\(|\\$/.test(step);
+  const count = [...steps, ""].findIndex((step) => !isInstall(step));
+  if (count === 0) return { rest: { folder, command: setup }, inferred: false };
+  const separators = [...setup.trim().matchAll(/\s*&&\s*|\n/g)];
+  const rest = setup
+    .trim()
+    .slice((separators[count - 1]?.index ?? setup.length) + (separators[count - 1]?.[0].length ?? 0));
+  const install = { folder, command: steps.slice(0, count).join(" && ") };
+  return { install, ...(rest && { rest: { folder, command: rest } }), inferred: false };
+}
+
+/** The files whose contents decide what an install brings, with their blob ids. */
+export function installInputs(tree: Tree, { command }: Step): string[] {
+  const named = new Set(command.split(/[\s='"]+/).map((word) => basename(word)));
+  const shapes = (path: string): boolean =>
+    ["lockfile", "manifest"].includes(roleOf(path)) || SHAPES_INSTALL.test(basename(path)) || named.has(basename(path));
+  return [...tree.files.values()].filter(({ path }) => shapes(path)).map(({ path, blob }) => `${blob} ${path}`);
+}

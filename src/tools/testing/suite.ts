@@ -1,0 +1,174 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { messageOf } from "../../contracts/errors.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestCase } from "../../contracts/test-results.ts";
+import type { Job } from "../executors/executor.ts";
+import { addHit } from "./runners/reports.ts";
+import type { Invocation, LineHits, Project, Report, Request } from "./runners/runner.ts";
+import { quote } from "./shell.ts";
+import { memoryLimit } from "./site/bench.ts";
+import { lastLines, type Packages, SetupError } from "./site/setup-job.ts";
+import { type Site, scratchFolder } from "./site/site.ts";
+
+export interface SuiteOptions extends Pick<Job, "env" | "readable" | "writable"> {
+  /** Left out, the whole suite runs. */
+  ids?: string[];
+  /** Added to the runner's command line. */
+  args?: string[];
+  first?: string[];
+  measure?: string[];
+  force?: boolean;
+}
+
+export interface SuiteResult extends Report {
+  lines: LineHits;
+  command: string;
+  timedOut: boolean;
+  seconds: number;
+}
+
+/** Well below the smallest limit on a command line, which must also hold the variables. */
+const MAX_ARGUMENT_BYTES = 96 * 1024;
+/** Below this many files, a start of their own for the likeliest costs more than it can save. */
+const MIN_FILES_TO_SPLIT = 40;
+const MAX_SHOWN_COMMAND = 500;
+const JOINED = { PYTHONPATH: delimiter, NODE_OPTIONS: " " };
+
+function batchesOf({ root }: Site, project: Project, { ids, first = [] }: SuiteOptions): (string[] | undefined)[] {
+  const chosen = ids ?? (project.hasNested ? project.testFiles : undefined);
+  if (project.runner.takesIds === "never") return [undefined];
+  if (project.runner.takesIds === "file" || !chosen) return [chosen];
+  const files = new Set(chosen.map(testFileOf));
+  // Go runs whole packages, which a split by files would run twice.
+  const split = files.size >= MIN_FILES_TO_SPLIT && project.runner.name !== "go";
+  const likely = split ? first.filter((path) => files.delete(path)) : [];
+  return [likely, [...files]].flatMap((group) => {
+    const batches: string[][] = [];
+    let room = 0;
+    for (const path of group) {
+      const size = Buffer.byteLength(root + path) + 10;
+      if (size > room) {
+        batches.push([]);
+        room = MAX_ARGUMENT_BYTES;
+      }
+      room -= size;
+      batches.at(-1)?.push(path);
+    }
+    return batches;
+  });
+}
+
+function variablesOf(
+  { bench, hooks, root }: Site,
+  request: Request,
+  packages: Packages,
+  more: Job["env"][],
+): Record<string, string> {
+  const python = { root, origins: packages.origins, project: request.cwd };
+  const own = {
+    PYTHONPATH: hooks,
+    PYTHONDONTWRITEBYTECODE: "1",
+    SENTINEL_PYTHON: JSON.stringify(python),
+    UV_NO_SYNC: "1",
+  };
+  const layers: NodeJS.ProcessEnv[] = [
+    own,
+    packages.env,
+    request.invocation.env,
+    request.project.env,
+    ...more.map((env) => env ?? {}),
+  ];
+  const env = Object.assign({}, ...layers);
+  for (const [name, separator] of Object.entries(JOINED)) {
+    const values = [...layers, bench.executor.usersOwn ? process.env : {}].flatMap((layer) => layer[name] || []);
+    if (values.length > 0) env[name] = values.join(separator);
+  }
+  return env;
+}
+
+/** The command as its owner would know it, without the paths and options that are Sentinel's own. */
+function shown(project: Project, { program, options, paths }: Invocation): string {
+  const name = { go: ["go", "test"], node: ["node", "--test"] }[project.runner.name as string];
+  const words = [...(name ?? program ?? [project.runner.name]), ...options, ...paths];
+  return project.command ?? words.map(quote).join(" ");
+}
+
+/** Tests that share a name are told apart by their order. */
+function numbered(cases: TestCase[]): TestCase[] {
+  const seen = new Map<string, number>();
+  return cases.map((entry) => {
+    const count = (seen.get(entry.test_id) ?? 0) + 1;
+    seen.set(entry.test_id, count);
+    return count === 1
+      ? entry
+      : { ...entry, test_id: `${entry.test_id}${entry.test_id.includes("::") ? " " : "::"}#${count}` };
+  });
+}
+
+async function start(
+  site: Site,
+  request: Request,
+  options: SuiteOptions,
+  timeoutMs: number,
+): Promise<Report & { timedOut?: boolean }> {
+  const { bench, root, hooks } = site;
+  const { runner } = request.project;
+  const packages = await site.prepare(request.project);
+  const launch = await runner.launch(request);
+  if (!launch) return { cases: [] };
+  const outcome = await bench.executor.run({
+    command: launch.command,
+    cwd: request.cwd,
+    env: variablesOf(site, request, packages, [launch.env, options.env]),
+    path: { first: packages.bins, last: [] },
+    writable: [root, request.scratch, ...packages.writable, ...(options.writable ?? [])],
+    readable: [hooks, ...packages.readable, ...(options.readable ?? [])],
+    network: { services: bench.settings.test_services },
+    ...memoryLimit(bench),
+    timeoutMs,
+    signal: bench.signal,
+  });
+  const report = await runner
+    .read(request, outcome)
+    .catch((error): Report => ({ cases: [], problem: `wrote a report that cannot be read (${messageOf(error)})` }));
+  if (outcome.timedOut) return { cases: report.cases, timedOut: true };
+  const { problem } = report;
+  const printed = lastLines(outcome.output, root);
+  return { ...report, problem: problem && `${runner.name} ${problem}${printed ? `:\n${printed}` : "."}` };
+}
+
+/** Runs a project's tests in a site. Whatever keeps them from running is the result's `problem`. */
+export async function runSuite(site: Site, project: Project, options: SuiteOptions = {}): Promise<SuiteResult> {
+  const { root, tree, hooks, bench } = site;
+  const commands = new Set(project.invocations.map((invocation) => shown(project, invocation)));
+  const command = [...commands].join(" && ").slice(0, MAX_SHOWN_COMMAND);
+  const result: SuiteResult = { cases: [], lines: new Map(), command, timedOut: false, seconds: 0 };
+  const cwd = join(root, project.path);
+  if (!existsSync(cwd)) return { ...result, problem: `The folder ${project.path} does not exist.` };
+  try {
+    await site.prepare(project);
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    return { ...result, problem: `Setup did not finish: ${error.message}` };
+  }
+
+  const started = performance.now();
+  const { first = [], measure = [], force = false, args: extraArgs = [] } = options;
+  const starts = batchesOf(site, project, options).flatMap((ids) =>
+    project.invocations.map((invocation) => ({ ids, invocation })),
+  );
+  for (const { ids, invocation } of starts) {
+    const scratch = await scratchFolder(bench, "reports");
+    const request = { project, invocation, tree, root, cwd, scratch, hooks, ids, first, measure, force, extraArgs };
+    const report = await start(site, request, options, project.timeoutSeconds * 1000 - (performance.now() - started));
+    result.cases = result.cases.concat(report.cases);
+    for (const [path, hits] of report.lines ?? [])
+      for (const [line, ran] of hits) addHit(result.lines, path, line, ran);
+    result.problem ??= report.problem;
+    result.cutShort ||= report.cutShort;
+    result.timedOut = report.timedOut ?? false;
+    if (result.timedOut) break;
+  }
+  return { ...result, cases: numbered(result.cases), seconds: (performance.now() - started) / 1000 };
+}

@@ -1,0 +1,98 @@
+import { testFileOf } from "../../contracts/test-id.ts";
+import { isTestPath } from "../change/roles.ts";
+import type { FileChange } from "../git/diff.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** A change, as far as its tests are concerned. */
+export interface TestChanges {
+  /** By their paths at the head. */
+  files: Map<string, FileChange>;
+  /** The id that a test has at the base, and the reverse: they differ where its file was renamed. */
+  idAtBase(id: string): string;
+  idAtHead(id: string): string;
+  /** Whether the change added or edited this test. */
+  touches(id: string): Promise<boolean>;
+  /** Whether the test is still written in its file at the head, and so was not deleted or renamed. */
+  keeps(id: string): Promise<boolean>;
+}
+
+function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+function declarationOf(id: string): (line: string) => boolean {
+  const name = id.slice(testFileOf(id).length + 2).replace(/ #\d+$/, "");
+  if (!/\.(py|go)$/.test(testFileOf(id))) {
+    const title = name.split(/ > |::/).at(-1) ?? "";
+    return (line) => [..."'\"`"].some((mark) => line.includes(mark + title + mark));
+  }
+  const identifier = name.split(/[[/]/)[0]?.split("::").at(-1);
+  return (line) => /^\s*(?:async def|def|func) ([^\s(]+)/.exec(line)?.[1] === identifier;
+}
+
+/** The source of each test that goes by this name, with its decorators. Blocks are told by their indentation. */
+function sourcesOf(id: string, text = ""): string[] {
+  const lines = text.split(/\r?\n/);
+  const declares = declarationOf(id);
+  return [...lines.keys()]
+    .filter((index) => declares(lines[index] ?? ""))
+    .map((found) => {
+      const at = /^\s*["'`]/.test(lines[found] ?? "") ? Math.max(0, found - 1) : found;
+      const indent = indentOf(lines[at] ?? "");
+      const isInside = (line: string): boolean => indentOf(line) > indent || /^\s*([)\]}]|$)/.test(line);
+      let [start, end] = [at, at + 1];
+      for (let above = at - 1; above >= 0 && lines[above]?.trim(); above--) {
+        if (lines[above]?.startsWith("@", indent)) start = above;
+        else if (!isInside(lines[above] ?? "")) break;
+      }
+      while (
+        end < lines.length &&
+        isInside(lines[end] ?? "") &&
+        (indentOf(lines[end] ?? "") >= indent || !lines[end]?.trim())
+      )
+        end++;
+      return lines.slice(start, end).join("\n").trim();
+    });
+}
+
+export async function testChanges({ base, head, changes }: Workspace): Promise<TestChanges> {
+  const files = new Map((await changes()).map((file) => [file.path, file]));
+  const renames = [...files.values()].flatMap(({ before, after }) =>
+    before && after ? [[before.path, after.path] as const] : [],
+  );
+  const mover = (moves: Map<string, string>) => (id: string) => {
+    const path = testFileOf(id);
+    return (moves.get(path) ?? path) + id.slice(path.length);
+  };
+  const idAtBase = mover(new Map(renames.map(([from, to]) => [to, from])));
+  const versions = new Map<string, Promise<(string | undefined)[]>>();
+  const sources = async (id: string): Promise<string[][]> => {
+    const path = testFileOf(id);
+    const texts = versions.get(path) ?? Promise.all([base.text(idAtBase(path)), head.text(path)]);
+    versions.set(path, texts);
+    return (await texts).map((text) => sourcesOf(id, text));
+  };
+  const anyTestChanged = [...files.keys()].some(isTestPath);
+
+  return {
+    files,
+    idAtBase,
+    idAtHead: mover(new Map(renames)),
+    async touches(id) {
+      const path = testFileOf(id);
+      // A report that names no test file leaves open which one it was.
+      if (!head.files.has(path) || path.endsWith("package.json")) return anyTestChanged;
+      if (!files.has(path)) return false;
+      const { before, after } = files.get(path) ?? {};
+      if (before?.blob === after?.blob) return false;
+      const [old = [], now = []] = await sources(id);
+      return now.length === 0 || old.join("\n") !== now.join("\n");
+    },
+    async keeps(id) {
+      const path = testFileOf(id);
+      if (!files.has(path)) return head.files.has(path);
+      const [old = [], now = []] = await sources(id);
+      return old.length > 0 && now.length >= old.length;
+    },
+  };
+}
