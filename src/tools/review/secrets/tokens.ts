@@ -16,9 +16,9 @@ function isFiller(token: string): boolean {
   return isPlaceholder(token) || isPlaceholder(tail) || entropy(tail) < 2.5 || (token.length > 24 && isWords(tail));
 }
 
-/** Stricter than for a generic value: a provider's prefix is strong evidence, which a chance run of letters must not undo. */
+/** A provider's prefix is strong evidence, which a chance run of letters among digits must not undo. */
 function isWords(tail: string): boolean {
-  return readsAsWords(tail) && (tail.match(/[a-z][A-Z]|[A-Za-z]\d/g)?.length ?? 0) < tail.length / 8;
+  return !/\d[A-Za-z]/.test(tail) && readsAsWords(tail);
 }
 
 export function* providerTokens(text: string): Generator<SecretMatch> {
