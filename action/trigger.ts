@@ -22,7 +22,7 @@ export interface Trigger {
 
 export function readTrigger({ head, from = "dev", to = "test" }: Inputs): Trigger {
   const name = variable("GITHUB_EVENT_NAME");
-  if (!EVENTS.includes(name)) throw new Error(`Sentinel cannot judge a ${name} event, only: ${EVENTS.join(", ")}.`);
+  if (!EVENTS.includes(name)) throw new Error(`Sentinel cannot judge the event ${name}, only: ${EVENTS.join(", ")}.`);
   const payload: GitHubPayload = JSON.parse(readFileSync(variable("GITHUB_EVENT_PATH"), "utf8"));
   const event = eventFromGitHub(payload, head ?? variable("GITHUB_SHA"), { from_env: from, to_env: to });
   return { name, payload, event };

@@ -16,6 +16,7 @@ export interface Section {
 
 const FLOW_STEPS = 12;
 const OUTPUT_LINES = 12;
+const PATCH_LINES = 60;
 
 const place = (file: string, line: number): string => code(line > 0 ? `${file}:${line}` : file);
 
@@ -28,6 +29,7 @@ function findingItem(finding: Finding): string {
     const marked = number >= finding.line_start && number <= finding.line_end;
     return `${marked ? ">" : " "} ${`${number}`.padStart(4)} | ${line}`;
   });
+  const patch = finding.suggested_patch?.trimEnd().split("\n") ?? [];
   const steps = flow.length > FLOW_STEPS ? [...flow.slice(0, FLOW_STEPS - 1), ...flow.slice(-1)] : flow;
   return [
     `#### ${finding.severity.toUpperCase()} · ${prose(finding.title, 200)}`,
@@ -36,6 +38,7 @@ function findingItem(finding: Finding): string {
     numbered?.length && codeBlock(numbered),
     steps.map((step, index) => `${index + 1}. ${place(step.file, step.line)} ${prose(step.note, 200)}`).join("\n"),
     finding.fix_suggestion && `**Fix:** ${prose(finding.fix_suggestion)}`,
+    patch.length > 0 && patch.length <= PATCH_LINES && `The model suggests:\n\n${codeBlock(patch)}`,
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -77,6 +80,15 @@ export function gapsSection({ stage_failures, review_report, test_results }: Run
     ),
   ];
   return { heading: "Not checked", noun: "unchecked item", items, list: true };
+}
+
+export function modelSection({ review_report, decision }: RunDocument): Section {
+  const model = review_report?.model;
+  const items = [
+    ...[model?.summary, decision?.model_note].flatMap((words) => (words ? `- In its words: ${prose(words)}` : [])),
+    ...(model?.unread ?? []).map(({ path, reason }) => `- It did not read ${code(path)}: ${prose(reason, 300)}`),
+  ];
+  return { heading: "The model's review", noun: "model note", items, list: true };
 }
 
 export function scoreSection({ risk_score }: RunDocument): Section {

@@ -6,6 +6,7 @@ import {
   failuresSection,
   findingsSection,
   gapsSection,
+  modelSection,
   type Section,
   scoreSection,
   selectionSection,
@@ -29,6 +30,7 @@ const NOT_RUN = {
   nothing_selected: "none needed",
   audit: "an audit runs none",
 };
+const AFTER_FINDINGS = [failuresSection, gapsSection, scoreSection, modelSection, suppressedSection, selectionSection];
 /** Fits a comment on GitHub, with room for a line or two from whoever posts it. */
 const DEFAULT_LIMIT = 64_000;
 /** Kept free for the line that counts what was left out. */
@@ -104,9 +106,7 @@ export function renderMarkdown(
   const steps = (document.decision?.to_promote ?? []).map((step) => `- ${prose(step, 500)}`);
   const toPromote: Section = { heading: "To promote", noun: "step", items: steps, list: true };
   const findings = findingsSection(document);
-  const rest = [failuresSection, gapsSection, scoreSection, suppressedSection, selectionSection].map((section) =>
-    section(document),
-  );
+  const rest = AFTER_FINDINGS.map((section) => section(document));
   const fullReport = url ? link("Open the run", url) : "";
 
   let text = opening(document, note);

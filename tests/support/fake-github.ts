@@ -1,0 +1,157 @@
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { jwtVerify } from "jose";
+import { type Answer, loopback, type Received } from "./loopback.ts";
+import { gitIn, type TempRepo, tempDir } from "./repo.ts";
+
+export const SLUG = "acme/shop";
+const DEPLOY_INPUTS = ["sha", "environment", "sentinel_run"];
+
+let appKeys: ReturnType<typeof newKeys> | undefined;
+const newKeys = () => generateKeyPairSync("rsa", { modulusLength: 2048 });
+const refused = (status: number, message: string): Answer => ({ status, body: { message } });
+
+/** A list as GitHub pages it: 30 unless asked, 100 at most, with a Link header. */
+function paged<Item>({ url }: Received, items: Item[], wrap = (page: Item[]): unknown => page): Answer {
+  const size = Math.min(Number(url.searchParams.get("per_page") ?? 30), 100);
+  const page = Number(url.searchParams.get("page") ?? 1);
+  const next = new URL(url);
+  next.searchParams.set("page", `${page + 1}`);
+  const headers = page * size < items.length ? { link: `<${next}>; rel="next"` } : undefined;
+  return { headers, body: wrap(items.slice((page - 1) * size, page * size)) };
+}
+
+/** GitHub's REST API for one repository, with its limits, after its documentation. */
+export async function fakeGitHub() {
+  const root = tempDir();
+  const token = randomUUID();
+  const logins = new Map<string, { login: string; type: string }>([[token, { login: "gate-user", type: "User" }]]);
+  const state = {
+    statuses: [] as any[],
+    comments: [] as { id: number; issue: number; body: string; user: { login: string; type: string } }[],
+    dispatches: [] as any[],
+    pulls: {} as Record<string, any>,
+    reviews: [] as any[],
+    /** What any comparison lists. */
+    commits: [{ author: { login: "author-1" }, committer: { login: "author-1" } }] as any[],
+    readOnly: false,
+    /** Whether the deploy workflow puts the run's id in its run-name. */
+    namesRuns: true,
+    installationTokens: [] as any[],
+  };
+  const faults: { pattern: RegExp; answer: Answer; afterActing: boolean }[] = [];
+
+  async function asApp({ method, url, json }: Received, jwt: string): Promise<Answer> {
+    const { payload } = await jwtVerify(jwt, appKeys!.publicKey, { issuer: "42", algorithms: ["RS256"] });
+    if (payload.exp! > Date.now() / 1000 + 600) return refused(401, "The token expires too far in the future");
+    const call = `${method} ${url.pathname}`;
+    if (call === "GET /app") return { body: { slug: "gate-app" } };
+    if (call === `GET /repos/${SLUG}/installation`) return { body: { id: 7 } };
+    if (call !== "POST /app/installations/7/access_tokens") return refused(404, "Not Found");
+    const issued = { ...json, token: randomUUID(), expires_at: new Date(Date.now() + 3_600_000).toISOString() };
+    logins.set(issued.token, { login: "gate-app[bot]", type: "Bot" });
+    state.installationTokens.push(issued);
+    return { status: 201, body: issued };
+  }
+
+  function route(request: Received, user: { login: string; type: string }): Answer {
+    const { method, url, json } = request;
+    if (url.pathname === "/user") return user.type === "Bot" ? refused(403, "Not accessible") : { body: user };
+    if (!`${url.pathname}/`.startsWith(`/repos/${SLUG}/`)) return refused(404, "Not Found");
+    if (method !== "GET" && state.readOnly) return refused(403, "Resource not accessible by integration");
+    if (json?.body?.length > 65_536 || json?.description?.length > 140) return refused(422, "Validation Failed");
+    const path = url.pathname.slice(`/repos/${SLUG}`.length);
+    const id = /\/([0-9a-f.]{7,}|\d+)(\/|$)/.exec(path)?.[1] ?? "";
+    switch (`${method} ${id ? path.replace(id, ":id") : path}`) {
+      case "GET ":
+        return { body: { default_branch: "main" } };
+      case "POST /statuses/:id":
+        state.statuses.push({ sha: id, ...json });
+        return { status: 201, body: json };
+      case "GET /issues/:id/comments":
+        return paged(
+          request,
+          state.comments.filter(({ issue }) => issue === Number(id)),
+        );
+      case "POST /issues/:id/comments":
+        state.comments.push({ id: state.comments.length + 1, issue: Number(id), body: json.body, user });
+        return { status: 201, body: state.comments.at(-1) };
+      case "PATCH /issues/comments/:id":
+        return { body: Object.assign(state.comments.find((comment) => comment.id === Number(id))!, json) };
+      case "GET /pulls/:id":
+        return state.pulls[id] ? { body: state.pulls[id] } : refused(404, "Not Found");
+      case "GET /pulls/:id/reviews":
+        return paged(request, state.reviews);
+      case "GET /compare/:id":
+        return paged(request, state.commits, (commits) => ({ commits }));
+      case "GET /commits/:id":
+        return { body: { author: { login: "head-author" }, committer: null } };
+      case "POST /actions/workflows/deploy.yml/dispatches": {
+        if (Object.keys(json.inputs).some((name) => !DEPLOY_INPUTS.includes(name))) return refused(422, "Bad inputs");
+        const count = state.dispatches.push(json);
+        const details = { workflow_run_id: count, html_url: `https://github.example/runs/${count}` };
+        return json.return_run_details ? { body: details } : { status: 204 };
+      }
+      case "GET /actions/workflows/deploy.yml/runs": {
+        const titles = state.dispatches.map(({ inputs }) => `Deploy ${state.namesRuns ? inputs.sentinel_run : ""}`);
+        return paged(request, titles, (page) => ({ workflow_runs: page.map((display_title) => ({ display_title })) }));
+      }
+      default:
+        return refused(404, "Not Found");
+    }
+  }
+
+  const server = await loopback(async (request) => {
+    const bearer = request.headers.authorization?.replace("Bearer ", "") ?? "";
+    const index = faults.findIndex(({ pattern }) => pattern.test(`${request.method} ${request.url.pathname}`));
+    const [fault] = index < 0 ? [] : faults.splice(index, 1);
+    if (fault && !fault.afterActing) return fault.answer;
+    if (!request.headers["user-agent"]) return refused(403, "A User-Agent header is required");
+    if (bearer.includes(".")) return asApp(request, bearer).catch(() => refused(401, "Bad JWT"));
+    const user = logins.get(bearer);
+    const answer = user ? route(request, user) : refused(401, "Bad credentials");
+    return fault?.answer ?? answer;
+  });
+
+  const addresses = { GW_GITHUB_URL: pathToFileURL(root).href, GW_GITHUB_API_URL: server.url };
+  const cloneUrl = `${addresses.GW_GITHUB_URL}/${SLUG}.git`;
+  return Object.assign(state, server, {
+    cloneUrl,
+    repository: { full_name: SLUG, clone_url: cloneUrl, default_branch: "main" },
+    env: { ...addresses, GW_GITHUB_TOKEN: token },
+    appEnv() {
+      appKeys ??= newKeys();
+      const pem = appKeys.privateKey.export({ type: "pkcs1", format: "pem" });
+      return {
+        ...addresses,
+        GW_GITHUB_APP_ID: "42",
+        GW_GITHUB_APP_KEY_FILE: join(tempDir({ "app.pem": pem }), "app.pem"),
+      };
+    },
+    /** A workflow's GITHUB_TOKEN. */
+    workflowToken() {
+      const issued = randomUUID();
+      logins.set(issued, { login: "github-actions[bot]", type: "Bot" });
+      return issued;
+    },
+    revoke: (revoked: string) => logins.delete(revoked),
+    /** Answers the next request that matches, such as `POST /repos/…`, with a fault. */
+    failNext: (pattern: RegExp, answer: Answer, { afterActing = false } = {}) =>
+      faults.push({ pattern, answer, afterActing }),
+    /** Makes the repository's refs those of `repo`. */
+    host(repo: TempRepo) {
+      gitIn(root)("init", "--quiet", "--bare", "--template=", "--initial-branch=main", `${SLUG}.git`);
+      repo.git("push", "--quiet", "--mirror", cloneUrl);
+    },
+    /** Opens or moves pull request 12, and returns it as events show it. */
+    openPull(baseSha: string, headSha: string, fields: object = {}) {
+      gitIn(join(root, `${SLUG}.git`))("update-ref", "refs/pull/12/head", headSha);
+      const head = { ref: "change", sha: headSha, repo: { full_name: SLUG } };
+      const about = { number: 12, state: "open", title: "Change", body: null, user: { login: "author-1" } };
+      state.pulls[12] = { ...about, base: { ref: "main", sha: baseSha }, head, ...fields };
+      return state.pulls[12];
+    },
+  });
+}
+export type FakeGitHub = Awaited<ReturnType<typeof fakeGitHub>>;
