@@ -1,0 +1,115 @@
+import { AIMessage, type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
+import type Type from "typebox";
+import { messageOf } from "../contracts/errors.ts";
+import type { AgentRun } from "../contracts/model.ts";
+import { formatViolation, violationOf } from "../contracts/validate.ts";
+import { ModelError, type ToolDefinition } from "./chat.ts";
+import type { ModelSession } from "./session.ts";
+
+export interface Tool extends ToolDefinition {
+  parameters: Type.TObject;
+  run(args: never): Promise<string>;
+}
+
+export interface Question<Schema extends Type.TObject = Type.TObject> {
+  role: string;
+  instructions: string;
+  prompt: string;
+  /** Strict endpoints want every object closed and every key required. */
+  answer: Schema;
+  tools?: Tool[];
+  /** The light model will do. */
+  light?: boolean;
+  /** The part of the run's token budget that this role may use. */
+  share?: number;
+  maxTokens: number;
+}
+
+export interface Lookup {
+  tool: string;
+  args: unknown;
+  result: string;
+}
+
+export interface Answered {
+  answer: unknown;
+  lookups: Lookup[];
+}
+
+const TOOL_TURNS = 6;
+const CALLS_PER_TURN = 5;
+const REPAIRS = 2;
+const LONGEST_STEP = 200;
+
+/** A mistake in a call is the model's to read and correct. */
+export async function callTool(tools: Tool[], name: string, args: unknown): Promise<string> {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (!tool) return `There is no such tool. There are: ${tools.map((known) => known.name).join(", ")}.`;
+  const violation = violationOf(tool.parameters, args);
+  return violation ? `Bad arguments: ${formatViolation(violation)}.` : tool.run(args as never);
+}
+
+/** Models often put their thinking, a sentence or a code fence around the JSON. */
+function readAnswer(reply: AIMessage, schema: Type.TObject): { answer: unknown } | { fault: string } {
+  if (reply.response_metadata.finish_reason === "length") return { fault: "it was cut off; be briefer" };
+  const text = reply.text.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
+  try {
+    const answer: unknown = JSON.parse(text.slice(Math.max(text.indexOf("{"), 0), text.lastIndexOf("}") + 1));
+    const violation = violationOf(schema, answer);
+    return violation ? { fault: formatViolation(violation) } : { answer };
+  } catch (error) {
+    return { fault: `it is not JSON (${messageOf(error)})` };
+  }
+}
+
+/** Lets `model` use the tools for a bounded number of turns, then gets an answer that fits the schema, or throws. */
+export async function converse(
+  session: ModelSession,
+  model: string,
+  question: Question,
+  run: AgentRun,
+  signal: AbortSignal,
+): Promise<Answered> {
+  const { instructions, prompt, answer: schema, tools = [], share } = question;
+  const maxTokens = Math.min(question.maxTokens, Math.ceil(session.config.contextTokens / 4));
+  const format = `Answer with one JSON object, and nothing else, that fits this schema:\n${JSON.stringify(schema)}`;
+  const messages: BaseMessage[] = [new SystemMessage(`${instructions}\n\n${format}`), new HumanMessage(prompt)];
+  const definitions = tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const lookups: Lookup[] = [];
+  const step = (kind: AgentRun["steps"][number]["kind"], detail: string): number =>
+    run.steps.push({ kind, detail: detail.slice(0, LONGEST_STEP) });
+
+  for (let turns = tools.length > 0 ? TOOL_TURNS : 0, repairs = 0; ; ) {
+    // Many endpoints take tools or a schema, but not both.
+    const offer = turns > 0 ? { tools: definitions } : { schema };
+    const reply = await session.send({ model, messages, maxTokens, ...offer }, run, signal, share);
+
+    const calls = turns > 0 ? (reply.tool_calls ?? []).slice(0, CALLS_PER_TURN) : [];
+    if (calls.length > 0) {
+      const numbered = calls.map((call, index) => ({ ...call, id: call.id ?? `call_${turns}_${index}` }));
+      messages.push(new AIMessage({ content: reply.text, tool_calls: numbered }));
+      for (const { id, name, args } of numbered) {
+        step("tool", `${name} ${JSON.stringify(args)}`);
+        const result = await callTool(tools, name, args);
+        lookups.push({ tool: name, args, result });
+        messages.push(new ToolMessage({ tool_call_id: id, content: result }));
+      }
+      turns--;
+      continue;
+    }
+
+    const read = readAnswer(reply, schema);
+    if ("answer" in read) {
+      step("reply", `${model} answered`);
+      return { answer: read.answer, lookups };
+    }
+    if (repairs++ === REPAIRS)
+      throw new ModelError("answer", `its answer could not be read: ${read.fault.slice(0, LONGEST_STEP)}`);
+    step("repair", read.fault);
+    messages.push(
+      new AIMessage(reply.text || "…"),
+      new HumanMessage(`That answer cannot be used: ${read.fault}. Send the JSON object alone.`),
+    );
+    turns = 0;
+  }
+}
