@@ -16,6 +16,8 @@ export interface GraphPorts {
   checkpointer?: BaseCheckpointSaver;
   /** Outside scanners, run on each shard beside the built-in ones. */
   reviewers?: Scanner[];
+  /** By stage name, in place of its own time limit. */
+  stageLimitsMs?: Record<string, number>;
   /** Awaited as each stage starts and ends; `written` holds the contracts that it wrote. May repeat on a resume. */
   onProgress?(progress: StageProgress, written: Partial<RunDocument>): void | Promise<void>;
   /** Receives the decided run. If it throws, so does the run. May repeat on a resume. */

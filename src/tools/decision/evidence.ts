@@ -1,4 +1,6 @@
+import type { ChangeProfile } from "../../contracts/change-profile.ts";
 import type { Finding, Severity } from "../../contracts/findings.ts";
+import type { RiskScore } from "../../contracts/risk-score.ts";
 import type { RunDocument, RunInputs } from "../../contracts/run-document.ts";
 import type { TestCase } from "../../contracts/test-results.ts";
 
@@ -6,7 +8,18 @@ import type { TestCase } from "../../contracts/test-results.ts";
 export type Evidence = Pick<
   RunDocument,
   "event" | "change_profile" | "review_report" | "test_plan" | "test_results" | "env_context" | "stage_failures"
-> & { inputs: RunInputs };
+> & {
+  inputs: RunInputs;
+  /** Where a model's raise is recorded. */
+  risk_score?: Pick<RiskScore, "llm_escalation"> | null;
+};
+
+/** The `matched_by` of a sensitive flag that a model added. */
+export const MODEL_RULE = "model";
+
+export function withoutModelFlags(profile: ChangeProfile): ChangeProfile {
+  return { ...profile, sensitive_flags: profile.sensitive_flags.filter(({ matched_by }) => matched_by !== MODEL_RULE) };
+}
 
 const NEEDED = ["change_profile", "review_report", "test_results", "env_context"] as const;
 

@@ -1,5 +1,7 @@
 import type { FiredGuard, GuardId, Verdict } from "../../contracts/decision.ts";
 import type { Finding, Severity } from "../../contracts/findings.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestCase } from "../../contracts/test-results.ts";
 import { listed } from "../../contracts/wording.ts";
 import { breakdowns, type Evidence, failedCases, isToolFinding, securityFindings } from "./evidence.ts";
 import { isPastFirstRung } from "./ladder.ts";
@@ -28,8 +30,18 @@ export function newlySuppressed({ review_report }: Evidence): Finding[] {
     .map(({ finding }) => finding);
 }
 
-function mostlyExcused({ test_results }: Evidence): boolean {
-  const ran = test_results?.cases.filter(({ status }) => status !== "skipped") ?? [];
+/** A test that a model added can fail a change, but cannot vouch for it. */
+export function testsRun({ test_plan, test_results }: Evidence): TestCase[] {
+  const byModel = new Set(
+    test_plan?.selected.flatMap((test) => (test.mapping_source === "llm_added" ? test.test_id : [])),
+  );
+  return (
+    test_results?.cases.filter(({ status, test_id }) => status !== "skipped" && !byModel.has(testFileOf(test_id))) ?? []
+  );
+}
+
+function mostlyExcused(evidence: Evidence): boolean {
+  const ran = testsRun(evidence);
   return ran.filter(({ excused }) => excused).length * 2 > ran.length;
 }
 
@@ -43,9 +55,9 @@ function unchecked({ review_report }: Evidence): string[] {
   ];
 }
 
-function ranNoTest({ change_profile, test_results }: Evidence): boolean {
-  const codeChanged = change_profile?.files.some(({ role }) => BEHAVIOUR_ROLES.includes(role)) ?? false;
-  return codeChanged && !test_results?.cases.some(({ status }) => status !== "skipped");
+function ranNoTest(evidence: Evidence): boolean {
+  const codeChanged = evidence.change_profile?.files.some(({ role }) => BEHAVIOUR_ROLES.includes(role)) ?? false;
+  return codeChanged && testsRun(evidence).length === 0;
 }
 
 const GUARDS: Guard[] = [

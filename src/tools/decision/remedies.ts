@@ -6,7 +6,7 @@ import type { TestCase } from "../../contracts/test-results.ts";
 import { counted, listed } from "../../contracts/wording.ts";
 import { healthScore } from "../review/health.ts";
 import { breakdowns, changedLines, type Evidence, failedCases, hasFailed } from "./evidence.ts";
-import { newlySuppressed } from "./guards.ts";
+import { newlySuppressed, testsRun } from "./guards.ts";
 
 /** Something that could be put right, and the evidence as it would then be. It may be done in part, up to `size`. */
 export interface Remedy {
@@ -153,9 +153,8 @@ function testRemedies(evidence: Evidence): Remedy[] {
       })),
     );
   };
-  const runOne = edit("test_results", ({ cases }) => ({
-    cases: cases.every(({ status }) => status === "skipped") ? [passed] : cases,
-  }));
+  const ranNone = testsRun(evidence).length === 0;
+  const runOne = edit("test_results", ({ cases }) => ({ cases: ranNone ? [...cases, passed] : cases }));
   const { disabled = [], not_run } = evidence.test_results ?? {};
   // Tests that a breakdown kept from running need no advice of their own.
   const blocked = breakdowns(evidence).length > 0 && !not_run;
@@ -187,6 +186,10 @@ export function remediesFor(evidence: Evidence): Remedy[] {
   return [
     ...(env_context ? environmentRemedies(env_context, evidence) : []),
     ...(change_profile ? changeRemedies(change_profile, evidence) : []),
+    remedy(`Answer the model's concern: ${evidence.risk_score?.llm_escalation.justification}`, (now) => ({
+      ...now,
+      risk_score: null,
+    })),
     ...(review_report ? reviewRemedies(review_report, evidence) : []),
     ...testRemedies(evidence),
   ].filter(({ size }) => size > 0);

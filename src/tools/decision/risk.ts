@@ -1,11 +1,20 @@
 import type { Payload } from "../../contracts/envelope.ts";
-import { type Finding, SEVERITIES } from "../../contracts/findings.ts";
+import { SEVERITIES } from "../../contracts/findings.ts";
 import type { Weights } from "../../contracts/policy.ts";
 import type { Band, Contribution, RiskScore } from "../../contracts/risk-score.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import { counted, listed } from "../../contracts/wording.ts";
 import { healthScore } from "../review/health.ts";
-import { breakdowns, changedLines, type Evidence, failedCases, isToolFinding, securityFindings } from "./evidence.ts";
+import {
+  breakdowns,
+  changedLines,
+  type Evidence,
+  failedCases,
+  isToolFinding,
+  MODEL_RULE,
+  securityFindings,
+  withoutModelFlags,
+} from "./evidence.ts";
 
 const MOST_REFS = 10;
 
@@ -23,7 +32,9 @@ function total(contributions: Contribution[]): number {
   return contributions.reduce((sum, { points }) => sum + Math.round(points * 100), 0) / 100;
 }
 
-function reviewFactors(findings: Finding[], health: number, { security, quality }: Weights): Contribution[] {
+function reviewFactors({ review_report, inputs }: Evidence): Contribution[] {
+  const { findings = [], pr_health_score: health = 100 } = review_report ?? {};
+  const { security, quality } = inputs.weights;
   return [
     ...SEVERITIES.map((severity) => {
       const ids = securityFindings(findings, severity).map(({ id }) => id);
@@ -36,17 +47,6 @@ function reviewFactors(findings: Finding[], health: number, { security, quality 
       quality.health.cap,
     ),
   ];
-}
-
-/** The tools' findings score in full; what a model adds to them is one capped factor. */
-function findingFactors({ review_report, inputs: { weights } }: Evidence): Contribution[] {
-  const { findings = [], pr_health_score = 100 } = review_report ?? {};
-  const all = reviewFactors(findings, pr_health_score, weights);
-  const byModel = findings.filter((finding) => !isToolFinding(finding)).map(({ id }) => id);
-  if (byModel.length === 0) return all;
-  const byTools = findings.filter(isToolFinding);
-  const own = reviewFactors(byTools, healthScore(byTools), weights);
-  return [...own, contribution("model", Math.max(total(all) - total(own), 0), byModel, weights.model_points_cap)];
 }
 
 function testFactors(evidence: Evidence): Contribution[] {
@@ -98,10 +98,32 @@ function bandOf(score: number, { bands }: Weights): Band {
   return score >= bands.critical ? "critical" : score >= bands.high ? "high" : score >= bands.medium ? "medium" : "low";
 }
 
+function factorsOf(evidence: Evidence): Contribution[] {
+  return [reviewFactors, testFactors, changeFactors, environmentFactors].flatMap((factors) => factors(evidence));
+}
+
+/** The tools' evidence scores in full. All that a model adds to it, by findings, flags or a raise, is one capped factor. */
+function contributionsOf(evidence: Evidence, raise: RiskScore["llm_escalation"]): Contribution[] {
+  const { review_report: report, change_profile: profile } = evidence;
+  const findings = report?.findings.filter((finding) => !isToolFinding(finding)).map(({ id }) => id) ?? [];
+  const flags =
+    profile?.sensitive_flags.filter(({ matched_by }) => matched_by === MODEL_RULE).map(({ flag }) => flag) ?? [];
+  const refs = [...findings, ...flags, ...(raise.points_added > 0 ? [raise.justification] : [])];
+  if (refs.length === 0) return factorsOf(evidence);
+
+  const byTools = report?.findings.filter(isToolFinding) ?? [];
+  const own = factorsOf({
+    ...evidence,
+    review_report: report && { ...report, findings: byTools, pr_health_score: healthScore(byTools) },
+    change_profile: profile && withoutModelFlags(profile),
+  });
+  const added = total(factorsOf(evidence)) - total(own) + raise.points_added;
+  return [...own, contribution("model", added, refs, evidence.inputs.weights.model_points_cap)];
+}
+
 export function scoreRisk(evidence: Evidence): Payload<RiskScore> {
-  const contributions = [findingFactors, testFactors, changeFactors, environmentFactors]
-    .flatMap((factors) => factors(evidence))
-    .filter(({ points }) => points > 0);
+  const llm_escalation = evidence.risk_score?.llm_escalation ?? { points_added: 0, justification: "" };
+  const contributions = contributionsOf(evidence, llm_escalation).filter(({ points }) => points > 0);
   const score = Math.min(100, Math.round(total(contributions)));
   const lines = contributions.map(
     ({ factor, points, cap_applied, evidence_ref }) =>
@@ -112,7 +134,7 @@ export function scoreRisk(evidence: Evidence): Payload<RiskScore> {
     band: bandOf(score, evidence.inputs.weights),
     formula_version: evidence.inputs.weights.formula_version,
     contributions,
-    llm_escalation: { points_added: 0, justification: "" },
+    llm_escalation,
     explanation: lines.join("\n") || "No factor adds risk.",
   };
 }

@@ -1,0 +1,90 @@
+import type { ModelConfig } from "../../config/model.ts";
+import type { AgentRun } from "../../contracts/model.ts";
+import { ask } from "../../models/ask.ts";
+import { CHARACTERS_PER_TOKEN, openSession } from "../../models/session.ts";
+import { secretMasker } from "../../tools/review/secrets/masker.ts";
+import type { ToolContext } from "../../tools/workspace.ts";
+import { STAGE_LIMIT_MS, type StageState } from "../node.ts";
+import type { STAGES } from "../stages.ts";
+import type { Written } from "../state.ts";
+import type { AgentContext } from "./agent.ts";
+import { analyseChange } from "./change-analyst.ts";
+import { narrateDecision, narrateEnvironment } from "./narrators.ts";
+import { combined, publishWithModel } from "./report.ts";
+import { QUALITY_REVIEWER, reviewWithModel, SECURITY_REVIEWER } from "./reviewer.ts";
+import { reviewRisk } from "./risk-reviewer.ts";
+import { challenge } from "./senior.ts";
+import { addTests } from "./test-selector.ts";
+
+/** Takes what a stage's tools wrote, and returns it with whatever the model may add. */
+type Role<Value> = (written: Value, state: StageState, context: AgentContext) => Promise<Value>;
+
+export type ModelRoles = <Value>(
+  stage: string,
+  written: Value,
+  state: StageState,
+  context: ToolContext,
+  record: (run: AgentRun) => Promise<void>,
+) => Promise<Value>;
+
+const DEFAULT_TOKEN_BUDGET = 200_000;
+/** Questions end in time for a role to keep the answers that it has. */
+const MODEL_LIMIT_MS = STAGE_LIMIT_MS * 0.9;
+
+const ROLES: { [Name in keyof typeof STAGES]?: Role<Written<(typeof STAGES)[Name]["writes"]>> } = {
+  change: (profile, _, context) => analyseChange(context, profile),
+  async reviewer(found, { change_profile, shard }, context) {
+    const [files, own] = [change_profile?.files ?? [], new Set(shard?.files)];
+    return {
+      ...found,
+      model: await reviewWithModel(
+        context,
+        SECURITY_REVIEWER,
+        files,
+        files.filter(({ path }) => own.has(path)),
+      ),
+    };
+  },
+  senior: async (digest, { security_findings }, context) => ({
+    ...digest,
+    model: await challenge(context, combined(security_findings.map((shard) => shard.model))),
+  }),
+  async quality(found, { change_profile }, context) {
+    const files = change_profile?.files ?? [];
+    return {
+      ...found,
+      model: await challenge(context, await reviewWithModel(context, QUALITY_REVIEWER, files, files)),
+    };
+  },
+  publish: async (_, state, { environment }) => publishWithModel(state, environment.model?.name ?? ""),
+  select: async (plan, { change_profile }, context) =>
+    change_profile ? addTests(context, change_profile, plan) : plan,
+  environment: (facts, _, context) => narrateEnvironment(context, facts),
+  risk: (risk, state, context) => reviewRisk(context, state, risk),
+  gate: (decision, _, context) => narrateDecision(context, decision),
+};
+
+/** The model's part in one run. */
+export function modelRoles(
+  config: ModelConfig,
+  { inputs, environment }: Pick<ToolContext, "inputs" | "environment">,
+): ModelRoles {
+  const budget = inputs.settings.model_token_budget ?? DEFAULT_TOKEN_BUDGET;
+  const session = openSession(config, budget, environment.offline);
+  // A quarter of the context leaves room for lookups and the answer; an eighth of the budget, for several prompts.
+  const room = Math.floor(Math.min(config.contextTokens / 4, budget / 8) * CHARACTERS_PER_TOKEN);
+
+  return async (stage, written, state, context, record) => {
+    const role = ROLES[stage as keyof typeof ROLES] as Role<typeof written> | undefined;
+    if (!role) return written;
+    const signal = AbortSignal.any([context.signal, AbortSignal.timeout(MODEL_LIMIT_MS)]);
+    const asker = {
+      session,
+      signal,
+      record,
+      cacheDir: environment.cacheDir,
+      mask: await secretMasker(context.workspace),
+    };
+    return role(written, state, { ...context, room, ask: (question) => ask(asker, question) });
+  };
+}

@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { GitError } from "../../tools/git/command.ts";
+import type { LineRange } from "../../tools/git/diff.ts";
+import { grammarOf } from "../../tools/languages/names.ts";
+import { withSyntax } from "../../tools/languages/parse.ts";
+import { fileMasker } from "../../tools/review/secrets/masker.ts";
+import type { Workspace } from "../../tools/workspace.ts";
+
+const CONTEXT_LINES = 3;
+const LONGEST_REPLACEMENT = 4000;
+
+function unifiedDiff(path: string, lines: string[], { start, end }: LineRange, added: string[]): string {
+  const first = Math.max(start - CONTEXT_LINES, 1);
+  const [above, removed, below] = [
+    lines.slice(first - 1, start - 1),
+    lines.slice(start - 1, end),
+    lines.slice(end, end + CONTEXT_LINES),
+  ];
+  const signed = (sign: string, rows: string[]): string =>
+    rows.map((row) => `${sign}${row}${row.endsWith("\n") ? "" : "\n\\ No newline at end of file\n"}`).join("");
+  const around = above.length + below.length;
+  const header = `--- a/${path}\n+++ b/${path}\n@@ -${first},${around + removed.length} +${first},${around + added.length} @@\n`;
+  return header + signed(" ", above) + signed("-", removed) + signed("+", added) + signed(" ", below);
+}
+
+async function applies({ repo, head }: Workspace, patch: string): Promise<boolean> {
+  const env = { GIT_INDEX_FILE: join(repo.tempDir, `index-${randomUUID()}`) };
+  await repo.scratchGit(["read-tree", head.commit], { env });
+  return repo.scratchGit(["apply", "--cached", "--check"], { env, input: patch }).then(
+    () => true,
+    (error) => (error instanceof GitError ? false : Promise.reject(error)),
+  );
+}
+
+/** A patch that puts `replacement` in place of some lines, if git applies it to the head and the result parses. */
+export async function suggestedPatch(
+  workspace: Workspace,
+  path: string,
+  range: LineRange,
+  replacement: string,
+): Promise<string | undefined> {
+  const [grammar, text] = [grammarOf(path), await workspace.head.text(path)];
+  if (!grammar || text === undefined || !replacement.trim() || replacement.length > LONGEST_REPLACEMENT)
+    return undefined;
+  const lines = text.split(/(?<=\n)/);
+  const old = lines.slice(range.start - 1, range.end).join("");
+  const newline = old.includes("\r\n") ? "\r\n" : "\n";
+  // Models tend to leave out the indentation of the first line.
+  const indent = /^[ \t]*/.exec(old)?.[0] ?? "";
+  const indented = /^[ \t]/.test(replacement) ? replacement : indent + replacement;
+  const fresh = indented.trimEnd().replace(/\r?\n/g, newline) + (old.endsWith("\n") ? newline : "");
+  if (fresh === old) return undefined;
+
+  const result = [...lines.slice(0, range.start - 1), fresh, ...lines.slice(range.end)].join("");
+  if (await withSyntax(grammar, result, ({ root }) => root.hasError)) return undefined;
+  const patch = unifiedDiff(path, lines, range, fresh.split(/(?<=\n)/));
+  // Once masked, a patch that shows a secret would no longer apply.
+  const isShowable = (await fileMasker(workspace, path))(patch) === patch;
+  return isShowable && (await applies(workspace, patch)) ? patch : undefined;
+}

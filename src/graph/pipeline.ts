@@ -1,0 +1,53 @@
+import { END, type LangGraphRunnableConfig, Send, START, StateGraph } from "@langchain/langgraph";
+import type { ModelRoles } from "./agents/index.ts";
+import { type GraphNode, nodeFor } from "./node.ts";
+import type { GraphPorts } from "./ports.ts";
+import { STAGES, type StageName } from "./stages.ts";
+import { ReviewOutput, State, TestingOutput } from "./state.ts";
+
+export interface Pipeline {
+  /** Null resumes from the checkpoint. */
+  invoke(start: Partial<State> | null, config: LangGraphRunnableConfig): Promise<State>;
+}
+
+function sendToReviewers({ review_plan, run_id, event, inputs, change_profile }: State): Send[] | "senior" {
+  const shards = review_plan?.shards ?? [];
+  const handed = { run_id, event, inputs, change_profile };
+  return shards.length > 0 ? shards.map((shard) => new Send("reviewer", { ...handed, shard })) : "senior";
+}
+
+/** Each branch is a subgraph: a step waits for its slowest node, and a slow test run must not stall the review. */
+export function buildGraph(ports: GraphPorts, roles?: ModelRoles): Pipeline {
+  const node = (name: StageName): GraphNode => nodeFor(name, STAGES[name], ports, roles);
+  const nodes = <Name extends StageName>(...names: Name[]): [Name, GraphNode][] =>
+    names.map((name) => [name, node(name)]);
+
+  const review = new StateGraph({ state: State, output: ReviewOutput })
+    .addNode(nodes("plan", "reviewer", "senior", "quality", "publish"))
+    .addEdge(START, "plan")
+    .addConditionalEdges("plan", sendToReviewers, ["reviewer", "senior"])
+    .addEdge("reviewer", "senior")
+    .addEdge(START, "quality")
+    .addEdge(["senior", "quality"], "publish")
+    .compile();
+
+  const testing = new StateGraph({ state: State, output: TestingOutput })
+    .addNode(nodes("select", "run"))
+    .addEdge(START, "select")
+    .addEdge("select", "run")
+    .compile();
+
+  return new StateGraph(State)
+    .addNode(nodes("change", "environment", "gate"))
+    .addNode("review", review)
+    .addNode("testing", testing)
+    .addNode("risk", node("risk"), { defer: true })
+    .addEdge(START, "change")
+    .addEdge("change", "review")
+    .addEdge("change", "testing")
+    .addEdge("change", "environment")
+    .addEdge(["review", "testing", "environment"], "risk")
+    .addEdge("risk", "gate")
+    .addEdge("gate", END)
+    .compile({ checkpointer: ports.checkpointer });
+}

@@ -1,0 +1,36 @@
+import { readSwitch } from "../config/environment.ts";
+import type { RunDocument } from "../contracts/run-document.ts";
+import { masked } from "./mask.ts";
+import { buildGraph } from "./pipeline.ts";
+import type { GraphPorts } from "./ports.ts";
+import { documentOf, type State } from "./state.ts";
+
+export type RunStart = Pick<State, "run_id" | "event" | "inputs">;
+
+/** An inherited tracing switch would upload every contract, patches included, to LangSmith, or print them. */
+function refuseInheritedTracing(): void {
+  if (readSwitch(process.env, "SENTINEL_LANGSMITH")) return;
+  for (const name of Object.keys(process.env)) {
+    if (/^LANG(SMITH|CHAIN)_(TRACING(_V2)?|VERBOSE)$/.test(name)) delete process.env[name];
+  }
+}
+
+/** Takes a run to its decision, from its checkpoint if it has one. Rejects when `signal` aborts. */
+export async function runGate(ports: GraphPorts, start: RunStart, signal?: AbortSignal): Promise<RunDocument> {
+  refuseInheritedTracing();
+  const config = { configurable: { thread_id: start.run_id }, durability: "sync", signal } as const;
+  const resumes = (await ports.checkpointer?.getTuple(config)) !== undefined;
+  // If the diff cannot be read, the change stage says so.
+  const event = await masked(ports.workspace, start.event).catch(() => start.event);
+
+  const { environment } = ports;
+  const { inputs } = start;
+  // An audit's diff is the whole repository, which no budget covers.
+  const model = inputs.mode === "audit" ? undefined : environment.model;
+  const roles = model && (await import("./agents/index.ts")).modelRoles(model, { inputs, environment });
+
+  const document = documentOf(await buildGraph(ports, roles).invoke(resumes ? null : { ...start, event }, config));
+  if (!document.decision) throw new Error(`The gate could not decide: ${document.stage_failures.at(-1)?.message}`);
+  await ports.sink?.(document);
+  return document;
+}

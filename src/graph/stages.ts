@@ -1,0 +1,78 @@
+import { profileChange } from "../tools/change/profile.ts";
+import { readEnvironmentContext } from "../tools/context/environment.ts";
+import { NO_HISTORY } from "../tools/context/history.ts";
+import { withoutModelFlags } from "../tools/decision/evidence.ts";
+import { decide } from "../tools/decision/gate.ts";
+import { scoreRisk } from "../tools/decision/risk.ts";
+import { summarizeShards } from "../tools/review/digest.ts";
+import { planReview } from "../tools/review/planner.ts";
+import { reviewQuality } from "../tools/review/quality/index.ts";
+import { publishReport } from "../tools/review/report.ts";
+import { reviewShard } from "../tools/review/reviewer.ts";
+import { runTests } from "../tools/testing/run.ts";
+import { selectTests } from "../tools/testing/select.ts";
+import { STAGE_LIMIT_MS, type Stage } from "./node.ts";
+import type { ContractName, State } from "./state.ts";
+
+/** Setup, the run, a retry, and setup and a run at the base, then the disabled tests at both ends. */
+const COMMANDS_PER_PROJECT = 7;
+
+const stage = <Name extends ContractName>(definition: Stage<Name>): Stage<Name> => definition;
+
+/** Each command has its own timeout, so this only catches a hang of our own. */
+function testingLimitMs({ inputs: { settings } }: State): number {
+  const timeouts = settings.projects.map(({ timeout }) => timeout ?? settings.test_timeout_seconds);
+  const seconds = timeouts.reduce((sum, timeout) => sum + timeout, settings.test_timeout_seconds);
+  return STAGE_LIMIT_MS + seconds * COMMANDS_PER_PROJECT * 1000;
+}
+
+export const STAGES = {
+  change: stage({ writes: "change_profile", run: (_, context) => profileChange(context) }),
+
+  plan: stage({
+    writes: "review_plan",
+    run: ({ change_profile }, context) => change_profile && planReview(context, change_profile),
+  }),
+  reviewer: stage({
+    writes: "security_findings",
+    run: ({ shard }, context, { reviewers = [] }) => (shard ? reviewShard(context, shard, reviewers) : null),
+    shortfall({ model }, { inputs }) {
+      if (!inputs.settings.model_required || inputs.mode === "audit" || model?.unread.length === 0) return undefined;
+      return `model_required is set, and the model's review is missing: ${model?.unread[0]?.reason ?? "no model ran"}`;
+    },
+  }),
+  senior: stage({
+    writes: "senior_summary",
+    pure: true,
+    run: ({ security_findings }) => summarizeShards(security_findings),
+  }),
+  quality: stage({
+    writes: "quality_findings",
+    run: ({ change_profile }, context) => change_profile && reviewQuality(context, change_profile),
+  }),
+  publish: stage({
+    writes: "review_report",
+    pure: true,
+    run: ({ review_plan: plan, security_findings: shards, quality_findings: quality, senior_summary: senior }) =>
+      plan && publishReport({ plan, shards, quality, senior }),
+  }),
+
+  select: stage({
+    writes: "test_plan",
+    run: ({ change_profile }, context) => change_profile && selectTests(context, withoutModelFlags(change_profile)),
+  }),
+  run: stage({
+    writes: "test_results",
+    timeLimitMs: testingLimitMs,
+    run: ({ test_plan }, context, { executor }) => test_plan && runTests(context, test_plan, executor),
+  }),
+
+  environment: stage({
+    writes: "env_context",
+    run: (_, context, { history = NO_HISTORY }) => readEnvironmentContext(context, history),
+  }),
+
+  risk: stage({ writes: "risk_score", pure: true, run: (state) => scoreRisk(state) }),
+  gate: stage({ writes: "decision", pure: true, run: (state) => decide(state, state.risk_score) }),
+};
+export type StageName = keyof typeof STAGES;
