@@ -23,8 +23,9 @@ const labelOf = ({ stage, shard }: StageProgress): string => `${LABELS[stage] ??
 function plainLines(stream: NodeJS.WriteStream): Progress {
   return {
     update(progress) {
-      const { stage, status, duration_ms = 0, detail = "" } = progress;
-      if (status === "failed") stream.write(`${labelOf(progress)}: failed: ${plain(detail)}\n`);
+      const { stage, status, agent, duration_ms = 0, detail = "" } = progress;
+      if (agent) stream.write(`${agent.role}: ${agent.status}, ${seconds(agent.duration_ms)}\n`);
+      else if (status === "failed") stream.write(`${labelOf(progress)}: failed: ${plain(detail)}\n`);
       else if (status === "finished" && stage in LABELS)
         stream.write(`${labelOf(progress)}: ${seconds(duration_ms)}\n`);
     },

@@ -32,6 +32,14 @@ function headline(finding: Finding, pen: Pen): string[] {
   ];
 }
 
+function patchLines({ suggested_patch = "" }: Finding, pen: Pen): string[] {
+  const changed = suggested_patch
+    .split("\n")
+    .slice(3)
+    .filter((row) => /^[-+]/.test(row));
+  return changed.map((row) => `         ${pen.paint(row.startsWith("+") ? "green" : "red", pen.clip(row, 9))}`);
+}
+
 function inFull(finding: Finding, pen: Pen): string[] {
   const flow = (finding.flow ?? []).flatMap(({ file, line, note }, index) =>
     pen.prose(index ? "       → " : "    Flow ", `${file}:${line}  ${note}`),
@@ -42,6 +50,7 @@ function inFull(finding: Finding, pen: Pen): string[] {
     ...pen.prose("    ", finding.explanation),
     ...flow,
     ...pen.prose("    Fix  ", finding.fix_suggestion),
+    ...patchLines(finding, pen),
     "",
   ];
 }
@@ -52,7 +61,7 @@ export function findingLines({ findings }: ReviewReport, pen: Pen): string[] {
 }
 
 /** What the review did not look at, or was told to overlook. */
-export function coverageLines({ coverage, suppressed }: ReviewReport, pen: Pen): string[] {
+export function coverageLines({ coverage, suppressed, model }: ReviewReport, pen: Pen): string[] {
   const byReason = (label: string, notes: { name: string; reason: string }[]): string[] => {
     const names = new Map<string, string[]>();
     for (const { name, reason } of notes) {
@@ -75,5 +84,6 @@ export function coverageLines({ coverage, suppressed }: ReviewReport, pen: Pen):
     ...byReason("Limited", files(coverage.limited)),
     ...byReason("Not looked up", packages(coverage.dependencies.skipped)),
     ...byReason("Suppressed", hidden),
+    ...byReason("The model's review is missing", files(model?.unread ?? [])),
   ].flatMap((row) => pen.prose("  • ", row));
 }

@@ -6,6 +6,7 @@ import type { RiskScore } from "../contracts/risk-score.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
 import { counted } from "../contracts/wording.ts";
 import { climbLadder } from "../tools/decision/ladder.ts";
+import { describeHistory } from "./history.ts";
 import { type Pen, penFor, plain, type Style, type TerminalOptions } from "./terminal.ts";
 import { coverageLines, findingLines } from "./text-review.ts";
 import { testLines } from "./text-tests.ts";
@@ -78,6 +79,20 @@ function scoreLines({ contributions }: RiskScore, pen: Pen): string[] {
     });
 }
 
+function modelLines({ review_report, change_profile, env_context, decision, usage }: RunDocument): string[] {
+  const { summary, refuted = [], ungrounded = 0 } = review_report?.model ?? {};
+  const rows = [
+    change_profile?.model_note,
+    summary,
+    env_context?.model_note,
+    decision?.model_note,
+    refuted.length + ungrounded > 0 &&
+      `Not scored: ${refuted.length} refuted, and ${ungrounded} not found in the code.`,
+    usage.model && `${usage.model.input_tokens} tokens in, ${usage.model.output_tokens} out.`,
+  ];
+  return rows.filter((row) => typeof row === "string");
+}
+
 /** The report for a terminal: the verdict, why, the evidence, and what would promote the change. */
 export function renderText(document: RunDocument, options: TerminalOptions = {}): string {
   const pen = penFor(options);
@@ -104,6 +119,8 @@ export function renderText(document: RunDocument, options: TerminalOptions = {})
     ...(report?.findings.length === 0 ? section("Findings", ["  None."]) : []),
     ...section("Tests", testLines(document, pen)),
     ...(risk ? section(`Risk ${risk.score}/100`, scoreLines(risk, pen)) : []),
+    ...section("History (not scored)", bullets(profile?.history ? describeHistory(profile.history) : [])),
+    ...section(`In the model's words (${plain(report?.model?.name ?? "unverified")})`, bullets(modelLines(document))),
     ...section(
       "To promote",
       decision.to_promote.flatMap((sentence, index) => pen.prose(`  ${index + 1}. `, sentence)),

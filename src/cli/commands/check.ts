@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { type ReportFlags, withGateOptions } from "../gate-options.ts";
+import type { LocalRunOptions } from "../local-run.ts";
+
+const EXIT_CODES = { promote: 0, hold: 1, escalate: 3 };
+
+export function register(program: Command): void {
+  const check = program
+    .command("check")
+    .description("review a change, run the tests it can break, and decide")
+    .option("--base <ref>", "what to compare with (default: the default branch)");
+  withGateOptions(check)
+    .option("--from <env>", "the environment that the change leaves (default: dev)")
+    .option("--to <env>", "the environment that it enters (default: test)")
+    .option("--promotion", "compare the two trees as they are, not from their merge base")
+    .option("--no-tests", "run no tests")
+    .option("--now <iso>", "the time, for deploy windows and freezes")
+    .addHelpText("after", "\nExit status: 0 promote, 1 hold, 3 escalate, 2 could not run.")
+    .action(async (dir: string, flags: LocalRunOptions & ReportFlags) => {
+      const { gateAndReport } = await import("../gate-command.ts");
+      const { decision } = await gateAndReport({ ...flags, dir });
+      process.exitCode = EXIT_CODES[decision?.decision ?? "hold"];
+    });
+}

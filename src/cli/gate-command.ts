@@ -1,0 +1,33 @@
+import type { RunDocument } from "../contracts/run-document.ts";
+import type { Format, ReportFlags } from "./gate-options.ts";
+import { interruptSignal } from "./interrupt.ts";
+import { type LocalRunOptions, runLocal } from "./local-run.ts";
+import { assertWritable, terminalFor, writeResult } from "./output.ts";
+import { showProgress } from "./progress.ts";
+
+const RENDERERS: Record<Format, (document: RunDocument, path?: string) => Promise<string>> = {
+  text: async (document, path) => (await import("../reporters/text.ts")).renderText(document, terminalFor(path)),
+  json: async (document) => JSON.stringify(document, null, 2),
+  sarif: async (document) => (await import("../reporters/sarif.ts")).renderSarif(document),
+  markdown: async (document) => (await import("../reporters/markdown.ts")).renderMarkdown(document),
+  html: async (document) => (await import("../reporters/html.ts")).renderHtml(document),
+};
+
+/** Runs the gate with progress on standard error, and writes each report that was asked for. */
+export async function gateAndReport(options: LocalRunOptions & ReportFlags): Promise<RunDocument> {
+  const reports = [{ format: options.format, path: options.output }, ...(options.report ?? [])];
+  for (const { path } of reports) if (path !== undefined) assertWritable(path);
+
+  const progress = showProgress();
+  const signal = interruptSignal();
+  let document: RunDocument;
+  try {
+    document = await runLocal({ ...options, signal, onProgress: progress.update });
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    progress.close();
+  }
+  for (const { format, path } of reports) writeResult(await RENDERERS[format](document, path), path);
+  return document;
+}

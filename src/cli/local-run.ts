@@ -1,0 +1,23 @@
+import { readText } from "../config/operator.ts";
+import type { RunDocument } from "../contracts/run-document.ts";
+import type { GraphPorts } from "../graph/ports.ts";
+import { hostExecutor } from "../tools/executors/host.ts";
+import { sarifScanner } from "../tools/review/sarif-import.ts";
+import { type LocalOptions, withLocalChange } from "./local-change.ts";
+
+export interface LocalRunOptions extends LocalOptions {
+  /** Other scanners' reports, to merge into the review. */
+  sarif?: string[];
+  onProgress?: GraphPorts["onProgress"];
+}
+
+/** Gates a change in a repository on this machine, with the user's own environment for its tests. */
+export function runLocal(options: LocalRunOptions): Promise<RunDocument> {
+  const reviewers = (options.sarif ?? []).map((path) => sarifScanner(path, readText(path)));
+  return withLocalChange(options, async ({ workspace, environment, event, inputs, signal }) => {
+    // Loaded only now, so that a mistake in the command is answered at once.
+    const { runGate } = await import("../graph/run.ts");
+    const ports = { workspace, environment, reviewers, executor: hostExecutor(), onProgress: options.onProgress };
+    return runGate(ports, { run_id: event.run_id, event, inputs }, signal);
+  });
+}
