@@ -17,7 +17,7 @@ export interface Inventory {
 
 /** The folder of the project that a file describes. */
 export function projectOf(path: string): string {
-  return dirname(path.replace(/(^|\/)(requirements|gradle\/dependency-locks)\/.*/, "$1file"));
+  return dirname(path.replace(/(^|\/)(requirements|gradle)\/.*/, "$1file"));
 }
 
 export function isWithin(folder: string, outer: string): boolean {

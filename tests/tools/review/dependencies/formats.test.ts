@@ -168,6 +168,14 @@ ${artifact("com.shop", "d", "<version>${project.version}</version>")}</dependenc
     "o:a 1.0, o:b 2.0 dev, o:c range",
   ],
   [
+    "a Gradle version catalog",
+    {
+      "gradle/libs.versions.toml": `[versions]\nb = { strictly = "2.0" }\n[libraries]\na = "o:a:1.0"
+b = { module = "o:b", version.ref = "b" }\nc = { group = "o", name = "c" }`,
+    },
+    "o:a 1.0, o:b 2.0, o:c range",
+  ],
+  [
     "Cargo.lock",
     {
       "Cargo.toml": '[package]\nname = "shop"\n[dependencies]\na = "1"\n[dev-dependencies]\nalias = { package = "b" }',

@@ -1,4 +1,12 @@
 import { type Dependency, type DependencyFormat, SKIP } from "../dependency.ts";
+import { parseToml } from "./toml.ts";
+
+type CatalogVersion = string | { ref?: string; strictly?: string; require?: string; prefer?: string };
+
+interface Catalog {
+  versions?: Record<string, CatalogVersion>;
+  libraries?: Record<string, string | { module?: string; group?: string; name?: string; version?: CatalogVersion }>;
+}
 
 const LOCKED = /^([^\s:=]+:[^\s:=]+):([^\s=]+)(?:=(.*))?$/;
 const DECLARED = /^[ \t]*(\w+)[ (]+(?:\w+\()?["']([\w.-]+:[\w.-]+):([^"':@\n]+)/gm;
@@ -44,4 +52,22 @@ export const gradleBuild: DependencyFormat = {
         development: BUILD_ONLY.test(configuration),
       }),
     ),
+};
+
+export const gradleCatalog: DependencyFormat = {
+  ecosystem: "Maven",
+  path: /\.versions\.toml$/,
+  kind: "manifest",
+  async read({ text }) {
+    const { versions = {}, libraries = {} } = await parseToml<Catalog>(text);
+    const exact = (wanted: CatalogVersion = ""): string =>
+      typeof wanted === "string" ? wanted : (wanted.prefer ?? wanted.strictly ?? wanted.require ?? "");
+    return Object.entries(libraries).map(([alias, library]) => {
+      const [group, name, version] = typeof library === "string" ? library.split(":") : [];
+      const entry = typeof library === "string" ? { group, name, version } : library;
+      const wanted =
+        typeof entry.version === "object" && entry.version.ref ? versions[entry.version.ref] : entry.version;
+      return { ...mavenPackage(entry.module ?? `${entry.group}:${entry.name}`, exact(wanted)), anchor: `\n${alias} ` };
+    });
+  },
 };

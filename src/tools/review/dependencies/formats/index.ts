@@ -2,7 +2,7 @@ import type { DependencyFormat } from "../dependency.ts";
 import { bunLock } from "./bun-lock.ts";
 import { cargoLock, cargoToml } from "./cargo.ts";
 import { goMod } from "./go-mod.ts";
-import { gradleBuild, gradleLock } from "./gradle.ts";
+import { gradleBuild, gradleCatalog, gradleLock } from "./gradle.ts";
 import { npmLock } from "./npm-lock.ts";
 import { packageJson } from "./package-json.ts";
 import { pipfile, pipfileLock } from "./pipfile.ts";
@@ -31,6 +31,7 @@ const FORMATS: DependencyFormat[] = [
   pom,
   gradleLock,
   gradleBuild,
+  gradleCatalog,
   cargoToml,
   cargoLock,
 ];
