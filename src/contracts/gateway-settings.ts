@@ -1,10 +1,10 @@
 import Type from "typebox";
-import { Strings } from "./envelope.ts";
 
 /** The settings that only the gateway reads. */
 export const gatewaySettings = {
   mode: Type.Optional(Type.Enum(["enforce", "observe"])),
-  release_branches: Type.Optional(Strings),
+  release_branches: Type.Optional(Type.Array(Type.String({ minLength: 1 }))),
+  approval_expiry_hours: Type.Optional(Type.Number({ exclusiveMinimum: 0, maximum: 8760 })),
   /** The GitHub workflow that a promotion dispatches, such as `deploy.yml`. */
   deploy_workflow: Type.Optional(Type.String({ minLength: 1 })),
 };

@@ -24,8 +24,8 @@ export async function findApproval(db: Queries, by: "id" | "run_id", id: string)
   return (await db.select(withRun).from(approvals).innerJoin(runs, ofRun).where(eq(approvals[by], id)))[0];
 }
 
-export async function overdueApprovals(db: Queries): Promise<ApprovalWithRun[]> {
-  return db.select(withRun).from(approvals).innerJoin(runs, ofRun).where(overdue);
+export async function overdueApproval(db: Queries): Promise<ApprovalWithRun | undefined> {
+  return (await db.select(withRun).from(approvals).innerJoin(runs, ofRun).where(overdue).limit(1))[0];
 }
 
 /** Oldest first. */

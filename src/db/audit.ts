@@ -1,6 +1,6 @@
 import { and, asc, desc, gt, lte, max, type SQL, sql } from "drizzle-orm";
 import type { AuditCheck, AuditEvent, AuditQuery, Page } from "../contracts/api.ts";
-import { digestOf } from "./digest.ts";
+import { digestOf } from "../tools/digest.ts";
 import { equalIfGiven, inScope, namedIfGiven, readPage, type Scope } from "./filters.ts";
 import { auditEvents, auditHead } from "./schema/audit.ts";
 import { storableJson } from "./schema/columns.ts";

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
@@ -14,9 +15,15 @@ export interface Database {
   checkpointer: PostgresSaver;
 }
 
+export function embeddedFolder(dataDir: string): string {
+  return join(dataDir, "postgres");
+}
+
 /** Opens the server at `url` or, without one, the embedded database in `dataDir`, whose lock the caller holds. */
 export async function openDatabase(url: string | undefined, dataDir: string): Promise<Database> {
-  const engine = url ? await openServer(url) : await (await import("./embedded.ts")).openEmbedded(dataDir);
+  const engine = url
+    ? await openServer(url)
+    : await (await import("./embedded.ts")).openEmbedded(embeddedFolder(dataDir));
   const db = drizzle(engine.pool);
   const checkpointer = new PostgresSaver(engine.pool, undefined, { schema: "checkpoints" });
   const queue = openQueue(engine.pool);
@@ -31,4 +38,8 @@ export async function openDatabase(url: string | undefined, dataDir: string): Pr
     throw error;
   }
   return { db, engine, queue, checkpointer };
+}
+
+export async function ping(db: Db): Promise<void> {
+  await db.$client.query("select 1");
 }

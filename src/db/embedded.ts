@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { join } from "node:path";
 import { Duplex } from "node:stream";
 import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
@@ -52,10 +51,6 @@ class InProcessSocket extends Duplex {
   }
 }
 
-export function embeddedFolder(dataDir: string): string {
-  return join(dataDir, "postgres");
-}
-
 /** A start that is killed half way must not leave a folder that looks like a database. */
 async function create(folder: string): Promise<void> {
   const draft = `${folder}.new`;
@@ -65,8 +60,7 @@ async function create(folder: string): Promise<void> {
 }
 
 /** The caller holds the folder's lock. There is one connection: a query that bypasses its transaction never ends. */
-export async function openEmbedded(dataDir: string): Promise<Engine> {
-  const folder = embeddedFolder(dataDir);
+export async function openEmbedded(folder: string): Promise<Engine> {
   if (!existsSync(folder)) await create(folder);
   const lite = await PGlite.create(folder);
   const pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new InProcessSocket(lite) });

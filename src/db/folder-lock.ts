@@ -4,7 +4,7 @@ import { mkdir, readdir, realpath, rm } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { InputError } from "../contracts/errors.ts";
-import { sha256 } from "./digest.ts";
+import { sha256 } from "../tools/digest.ts";
 
 /** The kernel allows a socket's path about 104 bytes. */
 const MAX_SOCKET_FOLDER = 85;
@@ -25,7 +25,7 @@ async function answers(path: string): Promise<boolean> {
  * Keeps `dataDir` to this process, and returns the function that lets it go. The lock is a listening socket: unlike
  * a file with a process id, it ends with its process, and holds across containers that share the folder.
  */
-export async function lockFolder(dataDir: string): Promise<() => Promise<void>> {
+export async function lockFolder(dataDir: string, advice: string): Promise<() => Promise<void>> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const real = await realpath(dataDir);
   const inside = join(real, "lock");
@@ -42,7 +42,7 @@ export async function lockFolder(dataDir: string): Promise<() => Promise<void>> 
     if (name === own) continue;
     if (await answers(join(folder, name))) {
       await release();
-      throw new InputError(`The data folder ${dataDir} is in use by another Sentinel process.`);
+      throw new InputError(`The data folder ${dataDir} is in use by another Sentinel process. ${advice}`);
     }
     await rm(join(folder, name), { force: true });
   }

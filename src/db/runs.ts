@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { type RunRow, runs } from "./schema/runs.ts";
 import { type Queries, type Tx, theRow } from "./transaction.ts";
@@ -32,11 +32,6 @@ export async function updateRun(tx: Tx, runId: string, values: PgUpdateSetSource
 
 export async function countUnfinished(db: Queries): Promise<number> {
   return db.$count(runs, isNull(runs.finished_at));
-}
-
-export async function unfinishedAmong(db: Queries, runIds: string[]): Promise<string[]> {
-  const wanted = and(inArray(runs.run_id, runIds), isNull(runs.finished_at));
-  return (await db.select({ run_id: runs.run_id }).from(runs).where(wanted)).map((run) => run.run_id);
 }
 
 /** The run whose turn it is. */
@@ -75,4 +70,9 @@ export async function hasSuccessor(
   const acts = and(isNotNull(runs.prepared_at), isNull(runs.advisory));
   const alike = columns.map((name) => eq(runs[name], run[name]));
   return (await db.$count(runs, and(eq(runs.repo, run.repo), gt(runs.seq, run.seq), acts, ...alike))) > 0;
+}
+
+export async function unfinishedRerun(tx: Tx, { repo, run_id }: RunRow): Promise<RunRow | undefined> {
+  const wanted = and(eq(runs.repo, repo), eq(runs.rerun_of, run_id), isNull(runs.finished_at));
+  return (await tx.select().from(runs).where(wanted))[0];
 }

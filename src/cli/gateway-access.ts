@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { API, type ErrorReply } from "../contracts/api.ts";
+import { InputError, messageOf } from "../contracts/errors.ts";
+import type { Db } from "../db/transaction.ts";
+import { dataFolder } from "../gateway/config.ts";
+
+/** A running gateway's address or, without one, where its database is. */
+export interface AccessFlags {
+  url?: string;
+  dataDir?: string;
+}
+
+/** Calls a running gateway as the holder of SENTINEL_TOKEN. */
+export async function callGateway<Reply>(url: string, method: string, path: string, body?: object): Promise<Reply> {
+  const token = process.env.SENTINEL_TOKEN?.trim();
+  if (!token) throw new InputError("With --url, set SENTINEL_TOKEN to your token.");
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const request = { method, headers, body: body && JSON.stringify(body) };
+  const response = await fetch(`${url.replace(/\/+$/, "")}${API}${path}`, request).catch((error) => {
+    throw new InputError(`Cannot reach the gateway at ${url}: ${messageOf(error.cause ?? error)}`);
+  });
+  const reply = await response.json().catch(() => undefined);
+  if (response.ok && reply) return reply as Reply;
+  const message = (reply as Partial<ErrorReply> | undefined)?.error?.message;
+  throw new InputError(message ?? `${url} answered ${response.status}, and not as a Sentinel gateway does.`);
+}
+
+/** Opens DATABASE_URL, or else the embedded database, which one process has at a time. */
+export async function withDatabase<Result>(
+  flags: AccessFlags,
+  missing: "create" | "refuse",
+  work: (db: Db) => Promise<Result>,
+): Promise<Result> {
+  const [{ embeddedFolder, openDatabase }, { lockFolder }] = await Promise.all([
+    import("../db/database.ts"),
+    import("../db/folder-lock.ts"),
+  ]);
+  const [url, dataDir] = [process.env.DATABASE_URL?.trim(), dataFolder(flags.dataDir, process.env)];
+  if (!url && missing === "refuse" && !existsSync(embeddedFolder(dataDir))) {
+    throw new InputError(`There is no database in ${dataDir}. Give --data-dir or --url, or set DATABASE_URL.`);
+  }
+  const unlock = url ? undefined : await lockFolder(dataDir, "Reach a running gateway with --url.");
+  try {
+    const { db, engine } = await openDatabase(url, dataDir);
+    return await work(db).finally(engine.close);
+  } finally {
+    await unlock?.();
+  }
+}

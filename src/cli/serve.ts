@@ -1,0 +1,42 @@
+import { InputError } from "../contracts/errors.ts";
+import { startGateway } from "../gateway/start.ts";
+
+export interface ServeFlags {
+  port: string;
+  host: string;
+  dataDir?: string;
+  allow?: string[];
+}
+
+const GATEWAY_VARIABLE = /^(GW_|SENTINEL_TOKEN$|DATABASE_URL$)/;
+
+/** Resolves on SIGINT or SIGTERM. A second one ends the process at once. */
+function askedToStop(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}
+
+export async function serve({ port, ...flags }: ServeFlags): Promise<void> {
+  if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) throw new InputError("--port must be from 0 to 65535.");
+  const env = { ...process.env };
+  // No child process inherits the gateway's credentials.
+  for (const name of Object.keys(env)) if (GATEWAY_VARIABLE.test(name)) delete process.env[name];
+
+  const { url, gateway, close } = await startGateway({ ...flags, port: Number(port), env });
+  const { log, config, executor } = gateway;
+  // A branch of a run that was stopped may still fail afterwards; that must not end the other runs.
+  process.on("unhandledRejection", (error) => log.error({ error }, "A promise was rejected with nobody waiting."));
+  const stopped = askedToStop();
+  log.info({ url, database: config.databaseUrl ? "server" : "embedded", runner: executor.name }, "Listening.");
+  if (!flags.allow) log.warn("No --allow was given, so every event will be refused.");
+  console.log(`Sentinel is listening on ${url}`);
+
+  await stopped;
+  log.info("Stopping.");
+  await close();
+}

@@ -1,0 +1,22 @@
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+
+/** A refusal, sent as `{error: {code, message, details}}`. An `InputError` is sent as a 400. */
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+  readonly status: ContentfulStatusCode;
+  readonly code: string;
+  /** `retry_after_seconds` is also sent as the `Retry-After` header. */
+  readonly details: Record<string, unknown>;
+
+  constructor(status: ContentfulStatusCode, code: string, message: string, details: Record<string, unknown> = {}) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.details = details;
+  }
+}
+
+export function found<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new ApiError(404, "not_found", `There is no such ${what}.`);
+  return value;
+}

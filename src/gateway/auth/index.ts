@@ -1,0 +1,17 @@
+import type { Context } from "hono";
+import type { Identity } from "../../contracts/api.ts";
+import type { Gateway } from "../gateway.ts";
+import { fromBearerHeader } from "./bearer.ts";
+
+/** Undefined when the request holds no valid credential of this kind. */
+export type Authenticator = (http: Context, gateway: Gateway) => Promise<Identity | undefined>;
+
+const AUTHENTICATORS: Authenticator[] = [fromBearerHeader];
+
+export async function authenticate(http: Context, gateway: Gateway): Promise<Identity | undefined> {
+  for (const authenticator of AUTHENTICATORS) {
+    const identity = await authenticator(http, gateway);
+    if (identity) return identity;
+  }
+  return undefined;
+}

@@ -1,0 +1,80 @@
+import type { DeploymentStatus } from "../contracts/api.ts";
+import { deploymentOfRun } from "../db/deployments.ts";
+import { inSeconds } from "../db/filters.ts";
+import { claimMessage, updateMessage } from "../db/outbox.ts";
+import { findRun, hasSuccessor } from "../db/runs.ts";
+import type { OutboxRow } from "../db/schema/outbox.ts";
+import type { RunRow } from "../db/schema/runs.ts";
+import { repoTransaction } from "../db/transaction.ts";
+import type { Gateway } from "./gateway.ts";
+import { keepAlive, type Loop, startLoop } from "./loop.ts";
+import type { Delivery, MessageKind, RunView } from "./outbound/index.ts";
+import { outboundView } from "./outcomes/announce.ts";
+import { reportDeployment } from "./outcomes/deployments.ts";
+
+const POLL_MS = 1000;
+const SENT_AT_ONCE = 4;
+
+/** A status or comment belongs to the newest run that writes there; a promotion may be called off before it leaves. */
+async function isObsolete({ db }: Gateway, kind: MessageKind, run: RunRow): Promise<boolean> {
+  if (kind === "status") return hasSuccessor(db, run, ["head_sha", "kind", "from_env", "to_env"]);
+  if (kind === "comment") return hasSuccessor(db, run, ["change_key"]);
+  return kind === "promotion" && (await deploymentOfRun(db, run.run_id))?.status !== "pending";
+}
+
+function deploymentStatus(delivery: Delivery, { document }: RunView): DeploymentStatus {
+  if (delivery.outcome !== "delivered") return "failed";
+  return delivery.simulated ? "simulated" : document.inputs?.settings.deploy_workflow ? "dispatched" : "recorded";
+}
+
+async function deliver(gateway: Gateway, message: OutboxRow): Promise<void> {
+  const { db, outbound, log, metrics } = gateway;
+  const { run_id, attempts: attempt, memo } = message;
+  const kind = message.kind as MessageKind;
+  const run = await findRun(db, run_id);
+  if (!run || (await isObsolete(gateway, kind, run))) {
+    await updateMessage(db, message, { status: "skipped", detail: "No longer needed." });
+    return;
+  }
+
+  const view = await outboundView(db, run);
+  const remember = async (value: string | null): Promise<void> => {
+    if (!(await updateMessage(db, message, { memo: value }))) throw new Error("Another worker has taken this message.");
+  };
+  const delivery = await outbound.deliver(kind, view, { attempt, memo, remember });
+  const { outcome, detail } = delivery;
+  metrics.deliveries.inc({ kind, outcome });
+  log[outcome === "delivered" ? "info" : "warn"]({ component: "outbox", run_id, kind, outcome, attempt }, detail);
+  if (outcome === "retry") {
+    await updateMessage(db, message, { detail, due_at: delivery.at.toISOString(), lease_until: null });
+    return;
+  }
+
+  await repoTransaction(db, run.repo, async (tx) => {
+    const held = await updateMessage(tx, message, { status: outcome === "delivered" ? "sent" : "failed", detail });
+    const deployment = held && kind === "promotion" ? await deploymentOfRun(tx, run_id) : undefined;
+    // A quick deploy job may have reported already.
+    if (deployment?.status !== "pending") return;
+    const news = { actor: "system:outbox", status: deploymentStatus(delivery, view), detail };
+    await reportDeployment(gateway, tx, run, deployment.id, news);
+  });
+}
+
+export function startOutbox(gateway: Gateway): Loop {
+  const { db, config } = gateway;
+  const { leaseSeconds } = config.limits;
+  return startLoop<OutboxRow>(gateway, {
+    component: "outbox",
+    slots: SENT_AT_ONCE,
+    intervalMs: POLL_MS,
+    wakeOn: "outbox",
+    claim(inHand) {
+      const sending = inHand.map(({ id }) => id);
+      return claimMessage(db, leaseSeconds, sending);
+    },
+    work(message) {
+      const release = keepAlive(gateway, () => updateMessage(db, message, { lease_until: inSeconds(leaseSeconds) }));
+      return deliver(gateway, message).finally(release);
+    },
+  });
+}

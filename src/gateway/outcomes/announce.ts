@@ -1,0 +1,49 @@
+import type { Outcome } from "../../contracts/api.ts";
+import { enqueueMessages } from "../../db/outbox.ts";
+import { readDocument } from "../../db/run-contracts.ts";
+import type { RunRow } from "../../db/schema/runs.ts";
+import type { Queries, Tx } from "../../db/transaction.ts";
+import type { Gateway } from "../gateway.ts";
+import type { MessageKind, RunView, Standing } from "../outbound/index.ts";
+
+const STANDINGS: Record<Outcome, Standing> = {
+  cleared: "cleared",
+  held: "held",
+  awaiting_approval: "waiting",
+  observed: "cleared",
+  rejected: "rejected",
+  expired: "expired",
+  superseded: "ended",
+  stopped: "ended",
+  failed: "ended",
+};
+
+export async function outboundView(db: Queries, run: RunRow): Promise<RunView> {
+  return {
+    document: await readDocument(db, run),
+    standing: run.outcome ? STANDINGS[run.outcome] : "running",
+    deploys: run.kind === "promotion",
+    note: run.note ?? undefined,
+  };
+}
+
+/** Messages that write to the same place share a lane, so that an old one never lands on top of a new one. */
+function laneOf(kind: MessageKind, run: RunRow): string {
+  const places: Partial<Record<MessageKind, string>> = {
+    status: run.head_sha,
+    comment: run.change_key,
+    promotion: run.to_env,
+  };
+  return JSON.stringify([kind, run.repo, places[kind]]);
+}
+
+/** Queues what must leave now that the run stands as it does, in the transaction that made it so. */
+export async function announce(gateway: Gateway, tx: Tx, run: RunRow, only?: MessageKind[]): Promise<void> {
+  // Nothing has been verified of a run that was never prepared; it may say only that it failed.
+  if (run.advisory || (!run.prepared_at && (run.outcome !== "failed" || run.observe))) return;
+  const kinds = gateway.outbound
+    .messagesFor(await outboundView(tx, run))
+    .filter((kind) => (only?.includes(kind) ?? true) && !(kind === "promotion" && gateway.config.simulate));
+  const messages = kinds.map((kind) => ({ run_id: run.run_id, kind, lane: laneOf(kind, run) }));
+  await enqueueMessages(tx, messages);
+}

@@ -1,0 +1,38 @@
+import type { Gateway } from "../gateway.ts";
+import type { Location } from "./location.ts";
+
+async function tokenFor({ config, outbound }: Gateway, name: string, { url }: Location): Promise<string | undefined> {
+  const slug = outbound.github?.slugOf(url);
+  const key = name.toUpperCase().replace(/[^A-Z0-9]/g, "_");
+  return config.env[`GW_GIT_TOKEN_${key}`]?.trim() || (slug && outbound.github?.cloneToken(slug));
+}
+
+/**
+ * The variables of a git that talks to `location`. The token travels in them, so that it is in no command line, URL,
+ * file or error message.
+ */
+export async function gitAccess(gateway: Gateway, name: string, location: Location): Promise<NodeJS.ProcessEnv> {
+  const settings = [
+    // A redirect would leave the allow-list, and take the token along.
+    ["http.followRedirects", "false"],
+    // Git's helper process outlives a git that is killed; this ends it on a silent connection.
+    ["http.lowSpeedLimit", "1"],
+    ["http.lowSpeedTime", `${gateway.config.limits.cloneSeconds + 1}`],
+    ["gc.autoDetach", "false"],
+    ["maintenance.autoDetach", "false"],
+  ];
+  const token = location.protocol.startsWith("http") ? await tokenFor(gateway, name, location) : undefined;
+  if (token) {
+    const basic = Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64");
+    settings.push(["http.extraHeader", `Authorization: Basic ${basic}`]);
+  }
+  const numbered = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return {
+    ...Object.fromEntries(numbered),
+    GIT_CONFIG_COUNT: `${settings.length}`,
+    GIT_ALLOW_PROTOCOL: location.protocol,
+  };
+}

@@ -1,0 +1,55 @@
+import { API, Approval, ApprovalQuery, IdParams, pageOf, VoteRequest } from "../../contracts/api.ts";
+import { type ApprovalWithRun, findApproval, searchApprovals } from "../../db/approvals.ts";
+import { found } from "../api-error.ts";
+import type { Gateway } from "../gateway.ts";
+import { castVote } from "../outcomes/votes.ts";
+import { APPROVERS, READERS, type Route, route } from "../route.ts";
+import { approvalView } from "../runs/views.ts";
+
+type AboutApproval = { params: { id: string } };
+
+async function approvalOf({ params }: AboutApproval, { db }: Gateway): Promise<ApprovalWithRun> {
+  return found(await findApproval(db, "id", params.id), "approval");
+}
+
+const aboutApproval = {
+  path: `${API}/approvals/:id`,
+  params: IdParams,
+  reply: Approval,
+  scope: async (request: AboutApproval, gateway: Gateway): Promise<string> =>
+    (await approvalOf(request, gateway)).run.repo,
+};
+
+export const approvalRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${API}/approvals`,
+    summary: "List approvals, oldest first",
+    roles: READERS,
+    scope: "filtered",
+    query: ApprovalQuery,
+    reply: pageOf(Approval),
+    async handle({ query, identity }, { db }) {
+      const page = await searchApprovals(db, query, identity.repos);
+      return { ...page, items: await Promise.all(page.items.map((item) => approvalView(db, item, identity))) };
+    },
+  }),
+  route({
+    method: "GET",
+    ...aboutApproval,
+    summary: "Read an approval",
+    roles: READERS,
+    handle: async (request, gateway) => approvalView(gateway.db, await approvalOf(request, gateway), request.identity),
+  }),
+  route({
+    method: "POST",
+    ...aboutApproval,
+    summary: "Approve, or reject with a comment",
+    roles: APPROVERS,
+    body: VoteRequest,
+    async handle(request, gateway) {
+      await castVote(gateway, (await approvalOf(request, gateway)).run, request.identity, request.body);
+      return approvalView(gateway.db, await approvalOf(request, gateway), request.identity);
+    },
+  }),
+];

@@ -1,0 +1,21 @@
+import type { Route } from "../route.ts";
+import { approvalRoutes } from "./approvals.ts";
+import { auditRoutes } from "./audit.ts";
+import { environmentRoutes } from "./environments.ts";
+import { identityRoutes } from "./identity.ts";
+import { notificationRoutes } from "./notifications.ts";
+import { repositoryRoutes } from "./repositories.ts";
+import { runRoutes } from "./runs.ts";
+import { serviceRoutes } from "./service.ts";
+
+/** The route table. Of two routes that match a request, the earlier answers. */
+export const ROUTES: Route[] = [
+  ...runRoutes,
+  ...approvalRoutes,
+  ...environmentRoutes,
+  ...repositoryRoutes,
+  ...notificationRoutes,
+  ...auditRoutes,
+  ...identityRoutes,
+  ...serviceRoutes(() => ROUTES),
+];

@@ -1,0 +1,50 @@
+import Type from "typebox";
+import { ping } from "../../db/database.ts";
+import { ApiError } from "../api-error.ts";
+import { openApiDocument } from "../openapi.ts";
+import { type Route, route } from "../route.ts";
+
+const Status = Type.Object({ status: Type.Literal("ok") });
+const OK = { status: "ok" } as const;
+const open = { method: "GET", roles: "public", scope: "none" } as const;
+
+export function serviceRoutes(table: () => Route[]): Route[] {
+  return [
+    route({
+      ...open,
+      path: "/healthz",
+      summary: "The process is alive",
+      unmetered: true,
+      reply: Status,
+      handle: () => OK,
+    }),
+    route({
+      ...open,
+      path: "/readyz",
+      summary: "The database answers",
+      unmetered: true,
+      reply: Status,
+      async handle(_, { db }) {
+        await ping(db).catch(() => {
+          throw new ApiError(503, "not_ready", "The database does not answer.");
+        });
+        return OK;
+      },
+    }),
+    route({
+      ...open,
+      path: "/metrics",
+      summary: "Metrics for Prometheus",
+      produces: ["text/plain"],
+      handle: async ({ http }, { metrics: { registry } }) =>
+        http.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
+    }),
+    route({
+      ...open,
+      path: "/openapi.json",
+      summary: "This API as OpenAPI 3.1",
+      reply: Type.Unknown(),
+      handle: () => openApiDocument(table()),
+    }),
+  ];
+}

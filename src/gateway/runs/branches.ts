@@ -1,0 +1,52 @@
+import picomatch from "picomatch";
+import { resolveSettings } from "../../config/operator.ts";
+import type { KnownRepository } from "../../contracts/api.ts";
+import { InputError } from "../../contracts/errors.ts";
+import type { Settings } from "../../contracts/settings.ts";
+import { settingsAt } from "../../tools/change/settings.ts";
+import { defaultBranch } from "../../tools/git/refs.ts";
+import { readTree } from "../../tools/git/tree.ts";
+import type { Gateway } from "../gateway.ts";
+import { parseLocation } from "../repositories/location.ts";
+import type { Clone } from "./workspace.ts";
+
+/** What the repository itself says, as opposed to the event. */
+export interface Branches {
+  /** Commits by branch name. */
+  tips: Map<string, string>;
+  defaultName: string;
+  defaultTip: string;
+  /** The default branch and the release branches. */
+  deploying: string[];
+  settings: Settings;
+}
+
+/** The event's word counts last, or a caller could choose its own settings. */
+async function defaultName(gateway: Gateway, clone: Clone, source: KnownRepository, known: boolean): Promise<string> {
+  const slug = gateway.outbound.github?.slugOf(source.url);
+  if (slug && gateway.outbound.github) return gateway.outbound.github.defaultBranch(slug);
+  // On disk, HEAD is only whichever branch is checked out.
+  const declared = parseLocation(source.url).protocol === "file" ? undefined : await clone.mirror.remoteHead();
+  return declared ?? (known ? undefined : (await defaultBranch(clone.repo))?.name) ?? source.default_branch;
+}
+
+/** `known` says that `source` is the gateway's own record, not an event's. */
+export async function readBranches(
+  gateway: Gateway,
+  clone: Clone,
+  source: KnownRepository,
+  known: boolean,
+): Promise<Branches> {
+  const listing = await clone.repo.git(["for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads"]);
+  const rows = listing.toString().split("\n").slice(0, -1);
+  const tips = new Map(rows.map((row) => row.split(" ") as [string, string]));
+  const name = await defaultName(gateway, clone, source, known);
+  const defaultTip = tips.get(name);
+  if (!defaultTip) throw new InputError(`The repository lacks its default branch, ${name}.`);
+
+  const file = await settingsAt(await readTree(clone.repo, defaultTip));
+  const settings = resolveSettings(gateway.config.operator, source.name, file);
+  const isRelease = picomatch(settings.release_branches ?? [], { nonegate: true });
+  const releases = [...tips.keys()].filter((branch) => branch !== name && isRelease(branch));
+  return { tips, defaultName: name, defaultTip, deploying: [name, ...releases], settings };
+}

@@ -1,0 +1,57 @@
+import type { DeliveryEvent } from "../../contracts/event.ts";
+import type { RunInputs } from "../../contracts/run-document.ts";
+import { addEnvironment } from "../../db/environments.ts";
+import { fence } from "../../db/leases.ts";
+import { findRepository, saveRepository } from "../../db/repositories.ts";
+import { writeContracts } from "../../db/run-contracts.ts";
+import { updateRun } from "../../db/runs.ts";
+import { NOW } from "../../db/schema/columns.ts";
+import type { RunRow } from "../../db/schema/runs.ts";
+import { repoTransaction } from "../../db/transaction.ts";
+import type { Gateway } from "../gateway.ts";
+import { announce } from "../outcomes/announce.ts";
+import { supersedeEarlier } from "../outcomes/supersede.ts";
+import { parseLocation } from "../repositories/location.ts";
+import { isSamePlace } from "../repositories/names.ts";
+import { readBranches } from "./branches.ts";
+import { subjectOf } from "./subject.ts";
+import type { Clone } from "./workspace.ts";
+
+/** Fixes the commits, settings and clock of a run, once: a resumed run is judged on the same ones. */
+export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryEvent, clone: Clone): Promise<RunRow> {
+  const { db, config } = gateway;
+  const record = await findRepository(db, run.repo);
+  const known = record && isSamePlace(record.url, event.repo.url) ? record : undefined;
+  const source = known ?? { ...event.repo, name: run.repo, url: parseLocation(event.repo.url).url };
+  const branches = await readBranches(gateway, clone, source, known !== undefined);
+  const head = await clone.commit(run.head_sha, run.pr_id);
+  const { kind, base, people = [], ...subject } = await subjectOf(gateway, { run, event, head, clone, branches });
+  const { settings, defaultName: default_branch } = branches;
+
+  return repoTransaction(db, run.repo, async (tx) => {
+    await fence(tx, run);
+    const { url } = (await findRepository(tx, run.repo)) ?? source;
+    const ownsName = isSamePlace(url, event.repo.url);
+    if (ownsName) await saveRepository(tx, { name: run.repo, url, default_branch, settings });
+    const advisory = ownsName ? subject.advisory : `The name ${run.repo} belongs to another URL.`;
+    if (kind === "promotion" && !advisory) await addEnvironment(tx, { repo: run.repo, env: run.to_env });
+
+    const { policy, weights } = config.operator;
+    const [mode, now] = [kind === "audit" ? "audit" : "check", new Date().toISOString()] as const;
+    const inputs: RunInputs = { mode, run_tests: mode === "check", now, policy, weights, settings, advisory };
+    const resolved = { repo: { ...event.repo, default_branch }, change: { ...event.change, head_sha: head } };
+    await writeContracts(tx, run.run_id, { inputs, event: { ...event, ...resolved } });
+    const prepared = await updateRun(tx, run.run_id, {
+      kind,
+      advisory,
+      base_sha: base,
+      head_sha: head,
+      observe: settings.mode === "observe",
+      owners: [...run.owners, ...people],
+      prepared_at: NOW,
+    });
+    await supersedeEarlier(gateway, tx, prepared);
+    await announce(gateway, tx, prepared);
+    return prepared;
+  });
+}

@@ -1,0 +1,81 @@
+import type { Context } from "hono";
+import { type SSEStreamingApi, streamSSE } from "hono/streaming";
+import { type Identity, isWaiting, type RunChanged } from "../../contracts/api.ts";
+import { runEventsAfter } from "../../db/run-events.ts";
+import { findRun } from "../../db/runs.ts";
+import { maySee } from "../auth/access.ts";
+import { authenticate } from "../auth/index.ts";
+import type { Gateway } from "../gateway.ts";
+
+/** Below the idle timeout of the usual proxies. */
+const KEEP_ALIVE_MS = 15_000;
+
+/** Calls `send` at once and after each wanted signal, until it returns false or the client leaves. */
+function follow(
+  http: Context,
+  gateway: Gateway,
+  wants: (change: RunChanged) => boolean,
+  send: (stream: SSEStreamingApi) => Promise<boolean>,
+): Response {
+  http.header("X-Accel-Buffering", "no");
+  return streamSSE(http, async (stream) => {
+    let wake: (quiet: boolean) => void = () => {};
+    const now = (): void => wake(false);
+    const onChange = (change: RunChanged): void => (wants(change) ? now() : undefined);
+    gateway.signals.on("run", onChange).on("gap", now);
+    const timer = setInterval(() => wake(true), KEEP_ALIVE_MS);
+    stream.onAbort(now);
+    try {
+      await stream.write(": open\n\n");
+      while (!stream.aborted) {
+        // Made before reading, so that a signal which comes meanwhile is not missed.
+        const woken = new Promise<boolean>((resolve) => {
+          wake = resolve;
+        });
+        if (!(await send(stream))) return;
+        if (!(await woken)) continue;
+        if (!(await authenticate(http, gateway))) return;
+        await stream.write(": alive\n\n");
+      }
+    } catch (error) {
+      // The client reconnects, and goes on from its last event.
+      gateway.log.warn({ component: "http", error }, "An event stream broke.");
+    } finally {
+      clearInterval(timer);
+      gateway.signals.off("run", onChange).off("gap", now);
+    }
+  });
+}
+
+export function streamRun(
+  http: Context,
+  gateway: Gateway,
+  runId: string,
+  after: number,
+  untilOutcome: boolean,
+): Response {
+  let last = after;
+  const wants = (change: RunChanged): boolean => change.run_id === runId;
+  return follow(http, gateway, wants, async (stream) => {
+    // The run is read first: if it has ended, its events are all there.
+    const run = await findRun(gateway.db, runId);
+    for (const event of await runEventsAfter(gateway.db, runId, last)) {
+      await stream.writeSSE({ id: `${event.seq}`, event: event.type, data: JSON.stringify(event) });
+      last = event.seq;
+    }
+    return run !== undefined && (!run.finished_at || (untilOutcome && isWaiting(run.outcome)));
+  });
+}
+
+export function streamChanges(http: Context, gateway: Gateway, caller: Identity): Response {
+  const changed = new Map<string, RunChanged>();
+  const wants = (change: RunChanged): boolean =>
+    maySee(caller, change.repo) && Boolean(changed.set(change.run_id, change));
+  return follow(http, gateway, wants, async (stream) => {
+    for (const [runId, change] of changed) {
+      changed.delete(runId);
+      await stream.writeSSE({ event: "run_changed", data: JSON.stringify(change) });
+    }
+    return true;
+  });
+}

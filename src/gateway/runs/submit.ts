@@ -1,0 +1,128 @@
+import { randomUUID } from "node:crypto";
+import { resolveSettings } from "../../config/operator.ts";
+import { firstRung } from "../../config/policy.ts";
+import type { Identity, RunAccepted, RunKind } from "../../contracts/api.ts";
+import type { DeliveryEvent, EventRequest } from "../../contracts/event.ts";
+import { appendAudit } from "../../db/audit.ts";
+import { storedName } from "../../db/filters.ts";
+import { findRepository } from "../../db/repositories.ts";
+import { readContracts, writeContracts } from "../../db/run-contracts.ts";
+import { appendRunEvent } from "../../db/run-events.ts";
+import {
+  countUnfinished,
+  findRunOfEvent,
+  firstInLane,
+  insertRun,
+  lockRun,
+  type NewRun,
+  unfinishedRerun,
+} from "../../db/runs.ts";
+import type { RunRow } from "../../db/schema/runs.ts";
+import { repoTransaction, type Tx } from "../../db/transaction.ts";
+import { digestOf } from "../../tools/digest.ts";
+import { ApiError } from "../api-error.ts";
+import { actorOf, aliasesOf } from "../auth/access.ts";
+import type { Gateway } from "../gateway.ts";
+import { pullRequestKey, supersede } from "../outcomes/supersede.ts";
+import { checkNameFits } from "../repositories/names.ts";
+import { MERGE_QUEUE } from "./subject.ts";
+
+type EventFields = Omit<DeliveryEvent, "schema_version" | "run_id" | "produced_by" | "produced_at" | "received_at">;
+type Origin = Pick<NewRun, "event_digest" | "owners" | "rerun_of">;
+
+/** Whether a commit is on a branch that deploys is known only after the clone. */
+function claimedKind({ change }: EventFields): RunKind {
+  return change.pr_id ? "pull_request" : change.branch.startsWith(MERGE_QUEUE) ? "merge_group" : "promotion";
+}
+
+function rowOf(event: DeliveryEvent): Omit<NewRun, keyof Origin> {
+  const { run_id, event_id, requested_by, change, source } = event;
+  const { branch, title, author } = change;
+  const [kind, repo, pr_id] = [claimedKind(event), storedName(event.repo.name), change.pr_id || null];
+  const [from_env, to_env] = [storedName(event.target_transition.from_env), storedName(event.target_transition.to_env)];
+  // A promotion is judged against what its target runs, so it waits for those ahead of it.
+  const mayDeploy = branch === event.repo.default_branch || (source === "manual" && !change.base_sha);
+  return {
+    ...{ run_id, event_id, kind, repo, branch, pr_id, title, author, requested_by, from_env, to_env },
+    base_sha: change.base_sha?.toLowerCase(),
+    head_sha: change.head_sha.toLowerCase(),
+    change_key: pr_id ? pullRequestKey(repo, pr_id) : digestOf([repo, branch, to_env]),
+    lane: kind === "promotion" && mayDeploy ? to_env : null,
+  };
+}
+
+async function checkQueueDepth({ db, config }: Gateway): Promise<void> {
+  const limit = config.limits.queueDepth;
+  if ((await countUnfinished(db)) < limit) return;
+  throw new ApiError(429, "queue_full", `The queue is at its limit of ${limit} runs.`, { retry_after_seconds: 30 });
+}
+
+/** Undefined when the event already has a run. */
+async function enqueue(
+  { config, queue }: Gateway,
+  tx: Tx,
+  fields: EventFields,
+  origin: Origin,
+  caller: Identity,
+): Promise<RunRow | undefined> {
+  const [run_id, now] = [randomUUID(), new Date().toISOString()];
+  const envelope = { schema_version: "1", run_id, produced_by: "gateway", produced_at: now } as const;
+  const event: DeliveryEvent = { ...fields, ...envelope, received_at: now };
+  if (claimedKind(event) !== "promotion") event.target_transition = firstRung(config.operator.policy);
+  const row = rowOf(event);
+  const { mode } = resolveSettings(config.operator, row.repo, (await findRepository(tx, row.repo))?.settings ?? {});
+
+  const run = await insertRun(tx, { ...row, ...origin, observe: mode === "observe" });
+  if (!run) return undefined;
+  await writeContracts(tx, run_id, { event });
+  await appendRunEvent(tx, run_id, { type: "state_change", origin: "gateway", state: "received" });
+  const waits = run.lane !== null && (await firstInLane(tx, run.repo, run.lane))?.run_id !== run_id;
+  if (!waits) await queue.send(tx, "runs", run_id, { run_id });
+
+  const { repo, event_id, head_sha, from_env, to_env, rerun_of } = run;
+  const payload = { subject: caller.subject, event_id, head_sha, from_env, to_env, rerun_of };
+  await appendAudit(tx, { actor: actorOf(caller), action: "run.received", repo, run_id, payload });
+  return run;
+}
+
+function accepted({ log }: Gateway, { run_id, repo }: RunRow): RunAccepted {
+  log.info({ component: "queue", run_id, repo }, "Accepted an event.");
+  return { run_id };
+}
+
+/** The same event gives the same run, however often and however late it comes. */
+export async function submitEvent(gateway: Gateway, request: EventRequest, caller: Identity): Promise<RunAccepted> {
+  const { event_id, source, repo, change, target_transition, requested_by } = request;
+  const fields = { event_id, source, repo, change, target_transition, requested_by };
+  const [name, event_digest] = [storedName(repo.name), digestOf(fields)];
+  await checkNameFits(gateway, name, gateway.config.allows(repo.url), caller);
+
+  let run = await findRunOfEvent(gateway.db, event_id);
+  if (!run) {
+    await checkQueueDepth(gateway);
+    const owners = [...aliasesOf(caller), storedName(requested_by), storedName(change.author)];
+    run = await repoTransaction(gateway.db, name, async (tx) => {
+      return (await enqueue(gateway, tx, fields, { event_digest, owners }, caller)) ?? findRunOfEvent(tx, event_id);
+    });
+  }
+  if (run?.event_digest === event_digest) return accepted(gateway, run);
+  throw new ApiError(409, "event_conflict", "This event_id was already used for a different event.");
+}
+
+/** A new run of the same event. The first keeps its result, but no longer waits for anyone. */
+export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: Identity): Promise<RunAccepted> {
+  const { event } = await readContracts(gateway.db, run_id, ["event"]);
+  gateway.config.allows(event.repo.url);
+  await checkQueueDepth(gateway);
+  const run = await repoTransaction(gateway.db, repo, async (tx) => {
+    const first = await lockRun(tx, run_id);
+    if (!first.finished_at) throw new ApiError(409, "not_finished", "The run has not finished: stop it first.");
+    const underWay = await unfinishedRerun(tx, first);
+    if (underWay) return underWay;
+    await supersede(gateway, tx, first, { actor: actorOf(caller), note: "It was run again." });
+    // To rerun a promotion is to ask for a deployment.
+    const owners = first.kind === "promotion" ? [...first.owners, ...aliasesOf(caller)] : first.owners;
+    return enqueue(gateway, tx, event, { event_digest: first.event_digest, owners, rerun_of: run_id }, caller);
+  });
+  return accepted(gateway, run as RunRow);
+}

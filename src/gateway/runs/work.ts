@@ -1,0 +1,64 @@
+import { DeliveryEvent } from "../../contracts/event.ts";
+import { type RunDocument, RunInputs } from "../../contracts/run-document.ts";
+import { validated } from "../../contracts/validate.ts";
+import { hasRun } from "../../db/deployments.ts";
+import { healthOf } from "../../db/environments.ts";
+import { storedName } from "../../db/filters.ts";
+import { incidentTimes } from "../../db/incidents.ts";
+import { readContracts } from "../../db/run-contracts.ts";
+import type { RunRow } from "../../db/schema/runs.ts";
+import type { GraphPorts } from "../../graph/ports.ts";
+import { runGate } from "../../graph/run.ts";
+import type { EnvironmentHistory } from "../../tools/context/history.ts";
+import { openWorkspace, type Workspace } from "../../tools/workspace.ts";
+import type { Gateway } from "../gateway.ts";
+import { prepareRun } from "./prepare.ts";
+import { recordProgress } from "./progress.ts";
+import { type Clone, withClone } from "./workspace.ts";
+
+type Fatal = <Value>(work: Promise<Value>) => Promise<Value>;
+
+function historyOf({ db }: Gateway, repo: string, fatal: Fatal): EnvironmentHistory {
+  const place = (env: string): { repo: string; env: string } => ({ repo, env: storedName(env) });
+  return {
+    incidents: (env, since) => fatal(incidentTimes(db, place(env), since)),
+    stability: (env) => fatal(healthOf(db, place(env))),
+    hasRun: (env, commit) => fatal(hasRun(db, place(env), commit)),
+  };
+}
+
+/** The change that a prepared run judges. */
+export async function workspaceOf(clone: Clone, run: RunRow): Promise<Workspace> {
+  const { repo } = clone;
+  const base =
+    run.base_sha === null || run.base_sha === repo.emptyTree ? repo.emptyTree : await clone.commit(run.base_sha);
+  const head = await clone.commit(run.head_sha, run.pr_id);
+  return openWorkspace(repo, { base, head, withPatches: run.kind !== "audit" });
+}
+
+/** Takes a claimed run to its decision, from its checkpoint if it has one. */
+export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: AbortController): Promise<RunDocument> {
+  const { db, config, executor, checkpointer } = gateway;
+  const [{ run_id }, { signal }] = [claimed, attempt];
+  const posted = validated(DeliveryEvent, (await readContracts(db, run_id, ["event"])).event, "The stored event");
+  // A fault of the database is not the change's: it ends this attempt, and must not become a stage failure.
+  const fatal: Fatal = (work) =>
+    work.catch((error) => {
+      attempt.abort(error);
+      throw error;
+    });
+
+  return withClone(gateway, posted.repo, { fresh: !claimed.prepared_at, signal }, async (clone) => {
+    const run = claimed.prepared_at ? claimed : await prepareRun(gateway, claimed, posted, clone);
+    const { event, inputs } = await readContracts(db, run_id, ["event", "inputs"]);
+    const ports: GraphPorts = {
+      workspace: await workspaceOf(clone, run),
+      environment: config.environment,
+      executor,
+      checkpointer,
+      history: historyOf(gateway, run.repo, fatal),
+      onProgress: (progress, written) => fatal(recordProgress(gateway, claimed, progress, written)),
+    };
+    return runGate(ports, { run_id, event, inputs: validated(RunInputs, inputs, "The stored inputs") }, signal);
+  });
+}
