@@ -1,0 +1,56 @@
+import { checksOn, hazardBits, verdict } from "./guards.ts";
+import type { Behaviour, Site } from "./model.ts";
+import { elementOf, extended, numberFrom } from "./operators.ts";
+import { assume, type Run } from "./state.ts";
+import { cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
+import { concatenate, format, joinWith } from "./text.ts";
+import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
+
+const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "xpath", "command", "unnormalized");
+
+function make(kind: NonNullable<Behaviour["makes"]>, { args: [first], keywords }: Site): Value {
+  if (kind === "regex") return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
+  if (kind === "buffer") return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
+  if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
+  const copied = first?.fields || !first ? first : { taints: first.taints, element: isContainer(first) ? elementOf(elementOf(first)) : undefined };
+  return { ...copied, fields: new Map([...(first?.fields ?? []), ...(keywords ?? [])]) };
+}
+
+function carried(behaviour: Behaviour, site: Site): Value {
+  const { args, keywords, receiver } = site;
+  const [first = UNKNOWN] = args;
+  if (behaviour.wraps) return first;
+  if (behaviour.makes) return make(behaviour.makes, site);
+  if (behaviour.formats) return format(first, args.slice(1));
+  if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });
+  if (!behaviour.passes && !behaviour.clears && !behaviour.decodes && !behaviour.parses) return UNKNOWN;
+  const taints = taintsOfAll([receiver, ...args, ...(keywords?.values() ?? [])]);
+  const shape = args.length > 0 ? shapeOf(first) : receiver?.shape;
+  return { taints: behaviour.passes === "part" ? partOf(taints, `${site.name}()`) : taints, shape };
+}
+
+/** The result of a call that the language's model describes. `result` holds its name. */
+export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, result: Value): Value {
+  const { clears, tests, asserts, produces } = behaviour;
+  const subject = site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
+  if (behaviour.exits) run.dead = true;
+  if (tests) return verdict(subject, hazardBits(tests));
+  const value = carried(behaviour, site);
+  if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));
+  if (behaviour.wraps) return value;
+
+  let { taints, shape } = value;
+  if (clears === "all") ({ taints, shape } = numberFrom([value]));
+  else if (clears) {
+    taints = cleared(taints, hazardBits(clears) | hazards("nosql"));
+    if (!clears.includes("unnormalized")) shape = shape?.replaceAll(HOLE, "0");
+  }
+  const revived = (behaviour.decodes ? ESCAPED_BY_ENCODING : 0) | (behaviour.parses ? hazards("nosql", "prototype") : 0);
+  if (revived) taints = taints?.map((taint) => (taint.live & INPUT ? { ...taint, live: taint.live | revived, whole: behaviour.parses } : taint));
+  if (produces) {
+    const origin = { file: run.frame.module.path, line: site.line, note: produces === "random" ? "can be predicted" : "is a broken hash" };
+    taints = unite(taints, [newTaint(`${site.name}()`, hazards(produces), origin)]);
+    shape = "0";
+  }
+  return { ...value, name: result.name, taints, shape, constant: clears ? undefined : value.constant };
+}

@@ -1,0 +1,93 @@
+import { fixesHost } from "./text.ts";
+import { type Check, type Hazard, hazards, INPUT } from "./taint.ts";
+import { HARMLESS, shapeOf, taintsIn, type Value } from "./values.ts";
+
+export const URL_HAZARDS = hazards("ssrf", "redirect");
+
+/** Input that lacks the character or sequence is harmless for the hazards beside it. */
+const DANGEROUS_TEXT: [RegExp, Hazard[]][] = [
+  [/<|&lt/, ["xss"]],
+  [/'/, ["sql", "xpath"]],
+  [/\.\.|^[/.]$|\[[^\]]*\/|\\\/\|/, ["path"]],
+  [/(?=.*\$)(?=.*`)(?=.*;)/, ["command"]],
+  [/(?=.*\*)(?=.*\()/, ["ldap"]],
+  [/\/\//, ["redirect"]],
+  [/__proto__/, ["prototype"]],
+];
+
+export function hazardBits(names: Hazard[] | "all"): number {
+  return names === "all" ? INPUT : hazards(...names);
+}
+
+export function checksOn(subject: Value | undefined, bits: number): Check[] | undefined {
+  const clears = bits & (subject?.speaksFor ?? INPUT);
+  return clears && subject?.taints ? subject.taints.map(({ id }) => ({ id, clears })) : undefined;
+}
+
+export function verdict(subject: Value | undefined, whenTrue: number, whenFalse = 0): Value {
+  return subject?.taints ? { ...HARMLESS, ifTrue: checksOn(subject, whenTrue), ifFalse: checksOn(subject, whenFalse) } : HARMLESS;
+}
+
+export const isTrusted = (value: Value | undefined): boolean => !taintsIn(value).some(({ live }) => live & INPUT);
+const has = (subject: Value, form: Hazard): boolean => subject.taints?.some(({ live }) => live & hazards(form)) ?? false;
+
+/** The hazards that are gone once `text`, or all that a pattern matches, is absent from the input. */
+export function harmlessWithout(text: string, isPattern = false): number {
+  const negated = isPattern ? /^\(?(?:\[\^([^\]]*)\]|\\[WD])[+*]?\)?$/.exec(text) : null;
+  if (negated) return harmlessWithin(`[${negated[1] ?? ""}]`);
+  const plain = (isPattern ? text.replaceAll("\\.", ".") : text).slice(0, 200);
+  return hazards(...DANGEROUS_TEXT.flatMap(([sign, names]) => (sign.test(plain) ? names : [])));
+}
+
+/** The hazards that are gone once the whole input matches `pattern`. */
+function harmlessWithin(pattern: string): number {
+  const outsideClasses = pattern.replace(/\\[^SWD]/g, "").replace(/\[(?!\^)[^\]]*\]/g, "");
+  if (/\.[*+{]|\[\^|\\[SWD]/.test(outsideClasses)) return 0;
+  const classes = pattern.match(/\[[^\]]*\]/g)?.join("") ?? "";
+  const allowsPaths = classes.includes(".") && classes.includes("/");
+  return INPUT & ~(allowsPaths ? hazards("path") : 0) & ~harmlessWithout(classes.replace(/[./]/g, ""));
+}
+
+/** `anchors` are those that the matching function supplies by itself. */
+export function matchVerdict(pattern: Value | undefined, subject: Value | undefined, anchors: "both" | "start" | "none"): Value {
+  const source = pattern?.regex ?? (typeof pattern?.constant === "string" ? pattern.constant : undefined);
+  if (source === undefined) return verdict(subject, isTrusted(pattern) ? INPUT : 0);
+  const starts = anchors !== "none" || /^(\(\?\w+\))?(\^|\\A)/.test(source);
+  const ends = anchors === "both" || /(\$|\\[Zz])$/.test(source);
+  const namesHost = starts && /\/\\?\/[\w(].*\\\.\w+\)?\\?\//.test(source);
+  const whenTrue = (starts && ends ? harmlessWithin(source) : 0) | (namesHost || source.startsWith("^\\/(?!") || source.startsWith("^\\/[^") ? URL_HAZARDS : 0);
+  return verdict(subject, whenTrue, starts && ends ? 0 : harmlessWithout(source, true));
+}
+
+export function equalityVerdict(left: Value, right: Value): Value {
+  const [subject, other] = left.taints ? [left, right] : [right, left];
+  if (subject.name === "typeof") {
+    const isText = other.constant === "string";
+    return verdict(subject, isText ? hazards("nosql") : other.constant === "object" ? 0 : INPUT, other.constant === "object" ? hazards("nosql") : 0);
+  }
+  // A URL whose host is this request's own is as good as one on a list.
+  if (!isTrusted(other)) return verdict(subject.speaksFor ? subject : other, subject.speaksFor || other.speaksFor ? URL_HAZARDS : 0);
+  return verdict(subject, INPUT, other.constant === "__proto__" ? hazards("prototype") : 0);
+}
+
+export function membershipVerdict(needle: Value, haystack: Value): Value {
+  if (isTrusted(haystack)) {
+    const listsPrototype = haystack.items?.some(({ constant }) => constant === "__proto__");
+    return listsPrototype ? verdict(needle, 0, hazards("prototype")) : verdict(needle, INPUT);
+  }
+  if (!isTrusted(needle)) return HARMLESS;
+  const absent = harmlessWithout(shapeOf(needle));
+  // Text that starts with a quote and holds no other is one string literal.
+  const isLiteral = /^['"]$/.test(shapeOf(needle)) && !has(haystack, "unquoted");
+  return verdict(haystack, 0, absent | (isLiteral ? hazards("code") : 0));
+}
+
+export function prefixVerdict(subject: Value, prefix: Value | undefined): Value {
+  if (!prefix || !isTrusted(prefix)) return HARMLESS;
+  const start = shapeOf(prefix.items?.[0] ?? prefix);
+  if (/^['"]$/.test(start)) return verdict(subject, hazards("unquoted"));
+  const confined = has(subject, "unnormalized") ? 0 : hazards("path");
+  if (start.startsWith("..")) return verdict(subject, 0, confined);
+  if (start === "//") return verdict(subject, 0, hazards("redirect"));
+  return verdict(subject, (start === "/" ? 0 : confined) | (fixesHost(start) ? URL_HAZARDS : 0), start === "__" ? hazards("prototype") : 0);
+}

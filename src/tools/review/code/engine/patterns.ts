@@ -1,0 +1,29 @@
+/** Finds the entries whose pattern matches a dotted name. */
+export type PatternTable<Entry> = (name: string) => Entry[];
+
+const NONE: never[] = [];
+
+function expand(pattern: string): string[] {
+  const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(pattern) ?? [];
+  return choices === undefined ? [pattern] : choices.split(",").flatMap((choice) => expand(`${before}${choice}${after}`));
+}
+
+const lastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+
+function matcher(pattern: string): (name: string) => boolean {
+  if (!pattern.includes("*")) return (name) => name === pattern;
+  const regex = new RegExp(`^${pattern.replace(/[.$()[\]]/g, "\\$&").replaceAll("*", ".*")}$`);
+  return (name) => regex.test(name);
+}
+
+/** A pattern is names apart by spaces, with `{a,b}` for choices and, before the last dot, `*` for anything. */
+export function patternTable<Entry>(rows: [patterns: string, entry: Entry][]): PatternTable<Entry> {
+  const byLastSegment = new Map<string, [(name: string) => boolean, Entry][]>();
+  for (const [patterns, entry] of rows) {
+    for (const pattern of patterns.trim().split(/\s+/).flatMap(expand)) {
+      const key = lastSegment(pattern);
+      byLastSegment.set(key, [...(byLastSegment.get(key) ?? []), [matcher(pattern), entry]]);
+    }
+  }
+  return (name) => byLastSegment.get(lastSegment(name))?.flatMap(([matches, entry]) => (matches(name) ? [entry] : [])) ?? NONE;
+}

@@ -1,0 +1,200 @@
+import type { FunctionIr, Program } from "../../../languages/ir.ts";
+import type { Model, Rule, Site } from "./model.ts";
+import { bothChecks, type Check, commonChecks, type Taint } from "./taint.ts";
+import { afterChecks, type Class, type Closure, join, UNKNOWN, type Value } from "./values.ts";
+
+export interface Cell {
+  value: Value;
+  /** An import, followed only when the variable is first read. */
+  load?: () => Value;
+  /** The variable was pointed at something else, so the caller's argument no longer shares its changes. */
+  rebound?: boolean;
+}
+
+export interface Scope {
+  cells: Map<string, Cell>;
+  parent?: Scope;
+  /** The scope of the function or module that this block belongs to. */
+  home?: Scope;
+}
+
+export interface Module {
+  path: string;
+  scope: Scope;
+  reassigned: Set<string>;
+  /** Modules whose names are all visible here. */
+  wildcards: Value[];
+  pending: Pending[];
+}
+
+/** A function to analyse once the code around it has run. `registration` is the call that made it a route. */
+export interface Pending {
+  closure: Closure;
+  registration?: Site;
+}
+
+/** The state at the end of one path. */
+export interface Outcome {
+  changes: Map<Cell, Value>;
+  checks: Check[];
+  dead: boolean;
+}
+
+export interface Summary {
+  value: Value;
+  /** `self`, then each parameter, as the function left them. */
+  written: (Value | undefined)[];
+  checks: Check[];
+}
+
+export interface Frame {
+  module: Module;
+  scope: Scope;
+  closure?: Closure;
+  /** The function whose own analysis led here. */
+  entry: { path: string; name: string };
+  /** Calls between that function and this one. */
+  depth: number;
+  watched: (Cell | undefined)[];
+  exit?: Summary;
+  /** The sink that receives what this function returns. */
+  returnsTo?: string;
+  loops: { mark: number; breaks: Outcome[]; continues?: Outcome[] }[];
+  conditions: number;
+  pending: Pending[];
+}
+
+export interface Hit {
+  rule: Rule;
+  file: string;
+  line: number;
+  end: number;
+  /** The function around it. */
+  within: string;
+  site: Pick<Site, "name" | "node">;
+  entry: Frame["entry"];
+  taint?: Taint;
+  /** It happens only under some condition. */
+  conditional: boolean;
+}
+
+/** The lowered files of one tree, in one language. */
+export interface Codebase {
+  program(path: string): Program | undefined;
+  resolve(from: string, specifier: string): string[];
+  /** Files whose top-level names `path` sees without an import. */
+  neighbours(path: string): string[];
+  /** The file itself, those that it imports, and those that may implement what it declares. */
+  related(path: string): string[];
+}
+
+/** One analysis of one codebase. */
+export interface Run {
+  model: Model;
+  codebase: Codebase;
+  modules: Map<string, Module>;
+  frame: Frame;
+  /** Each write with the value before it, so that a branch can be undone. */
+  journal: [Cell, Value][];
+  checks: Check[];
+  /** Control has left the current path. */
+  dead: boolean;
+  /** Summaries for unknown arguments; null while one is being made. */
+  general: WeakMap<Closure, Summary | null>;
+  /** Summaries by the input in the arguments, kept for one entry function. */
+  specific: Map<Closure, Map<string, Summary | null>>;
+  instances: WeakMap<Class, Value>;
+  /** Functions that are called or registered somewhere, and so are what their callers make them. */
+  used: Set<FunctionIr>;
+  hits: Map<string, Hit>;
+  stack: number;
+  repeats: number;
+  /** Nodes left to spend on following calls from the current entry function. */
+  budget: number;
+  /** Files in which some calls were not followed. */
+  cutShort: Set<string>;
+}
+
+export function newFrame(module: Module, scope: Scope, entry: Frame["entry"], depth = 0): Frame {
+  return { module, scope, entry, depth, watched: [], loops: [], conditions: 0, pending: [] };
+}
+
+export function findCell(scope: Scope | undefined, name: string): [Cell, Scope] | undefined {
+  for (; scope; scope = scope.parent) {
+    const cell = scope.cells.get(name);
+    if (cell) return [cell, scope];
+  }
+  return undefined;
+}
+
+export function read(cell: Cell): Value {
+  const { load } = cell;
+  if (load) {
+    cell.load = undefined;
+    cell.value = load();
+  }
+  return cell.value;
+}
+
+export function write(run: Run, cell: Cell, value: Value): void {
+  run.journal.push([cell, read(cell)]);
+  cell.value = value;
+}
+
+export function assume(run: Run, checks: Check[] | undefined): void {
+  if (checks) run.checks = bothChecks(run.checks, checks);
+}
+
+export function outcomeSince(run: Run, mark: number): Outcome {
+  const changes = new Map(run.journal.slice(mark).map(([cell]) => [cell, cell.value]));
+  return { changes, checks: run.checks, dead: run.dead };
+}
+
+export function undo(run: Run, mark: number): void {
+  for (const [cell, value] of run.journal.splice(mark).reverse()) cell.value = value;
+}
+
+/** Runs `path`, then takes back all that it did. The outcome holds the writes since `since`. */
+export function branch(run: Run, path: () => void, since = run.journal.length): Outcome {
+  const [mark, checks] = [run.journal.length, run.checks];
+  path();
+  const outcome = outcomeSince(run, since);
+  undo(run, mark);
+  [run.checks, run.dead] = [checks, false];
+  return outcome;
+}
+
+/** Goes on from the meeting point of several paths. */
+export function merge(run: Run, outcomes: Outcome[]): void {
+  const live = outcomes.filter(({ dead }) => !dead);
+  run.dead = live.length === 0;
+  if (run.dead) return;
+  const merged = new Map<Cell, { value: Value; paths: number }>();
+  for (const { changes, checks } of live) {
+    for (const [cell, changed] of changes) {
+      const [known, value] = [merged.get(cell), afterChecks(changed, checks)];
+      merged.set(cell, { value: known ? join(known.value, value) : value, paths: (known?.paths ?? 0) + 1 });
+    }
+  }
+  for (const [cell, { value, paths }] of merged) {
+    const untouched = paths < live.length ? live.filter(({ changes }) => !changes.has(cell)) : [];
+    const before = untouched.length > 0 && afterChecks(cell.value, untouched.map(({ checks }) => checks).reduce(commonChecks));
+    write(run, cell, before ? join(before, value) : value);
+  }
+  run.checks = live.map(({ checks }) => checks).reduce(commonChecks);
+}
+
+/** Runs `body` in `frame`, apart from the path that led here. */
+export function isolated<Result>(run: Run, frame: Frame, body: () => Result): Result {
+  const { frame: outer, journal, checks, dead, repeats } = run;
+  Object.assign(run, { frame, journal: [], checks: [], dead: false, repeats: 0 });
+  run.stack++;
+  try {
+    return body();
+  } finally {
+    run.stack--;
+    Object.assign(run, { frame: outer, journal, checks, dead, repeats });
+  }
+}
+
+export const EMPTY_SUMMARY: Summary = { value: UNKNOWN, written: [], checks: [] };

@@ -1,0 +1,101 @@
+/** What input can do harm to. */
+const INJECTIONS = ["sql", "nosql", "command", "code", "template", "ldap", "xpath", "path", "ssrf", "xss", "redirect", "deserialization", "xxe", "prototype"] as const;
+/** Facts about input that a later check relies on: it may still hold `..`, and it need not begin with a quote. */
+const FORMS = ["unnormalized", "unquoted"] as const;
+/** Things other than input that are followed: a guessable number, a weak digest, an object picked by input. */
+const PRODUCTS = ["random", "digest", "picked"] as const;
+
+const HAZARDS = [...INJECTIONS, ...FORMS, ...PRODUCTS];
+export type Hazard = (typeof HAZARDS)[number];
+
+/** A set of hazards, as bits. */
+export const hazards = (...names: Hazard[]): number => names.reduce((bits, name) => bits | (1 << HAZARDS.indexOf(name)), 0);
+export const ANY_INJECTION = hazards(...INJECTIONS);
+export const INPUT = ANY_INJECTION | hazards(...FORMS);
+
+export interface Step {
+  file: string;
+  line: number;
+  note: string;
+  previous?: Step;
+}
+
+export interface Taint {
+  /** The part of the request that it is: `request.args.name`. A check on an id covers every id below it. */
+  id: string;
+  /** The hazards that it has not been cleared of. */
+  live: number;
+  origin: Step;
+  trail: Step;
+  /** A whole collection of inputs, not yet one of them. */
+  whole?: boolean;
+  /** Taken for input only because of how this function looks. Void if the function proves to be a helper. */
+  guessedFor?: object;
+}
+
+/** On this path, the input `id` is known to be harmless for `clears`. */
+export interface Check {
+  id: string;
+  clears: number;
+}
+
+const MAX_TAINTS = 12;
+const MAX_CHECKS = 64;
+const MAX_ID_LENGTH = 160;
+
+export function newTaint(id: string, live: number, origin: Step, whole = false): Taint {
+  return { id, live, origin, trail: origin, whole };
+}
+
+export function unite(first: Taint[] | undefined, second: Taint[] | undefined): Taint[] | undefined {
+  if (!first || first === second) return second;
+  let all = first;
+  for (const taint of second ?? []) {
+    const twin = all.find(({ id, origin }) => id === taint.id && origin.line === taint.origin.line);
+    if (!twin) all = all.length < MAX_TAINTS ? [...all, taint] : makeRoom(all, taint);
+    else if (taint.live & ~twin.live) all = all.map((each) => (each === twin ? { ...taint, live: taint.live | twin.live } : each));
+  }
+  return all;
+}
+
+/** Harmless inputs must never crowd out one that is still dangerous. */
+function makeRoom(all: Taint[], taint: Taint): Taint[] {
+  return taint.live & ~all.reduce((bits, { live }) => bits | live, 0) ? [...all, taint] : all;
+}
+
+export function cleared(taints: Taint[] | undefined, bits: number | ((taint: Taint) => number)): Taint[] | undefined {
+  const left = taints?.flatMap((taint) => {
+    const live = taint.live & ~(typeof bits === "number" ? bits : bits(taint));
+    if ((live & ~hazards(...FORMS)) === 0) return [];
+    return live === taint.live ? taint : { ...taint, live };
+  });
+  return left?.length ? left : undefined;
+}
+
+export function partOf(taints: Taint[] | undefined, part: string): Taint[] | undefined {
+  return taints?.map((taint) => ({ ...taint, id: `${taint.id}.${part}`.slice(0, MAX_ID_LENGTH), whole: false }));
+}
+
+export function stepped(taints: Taint[] | undefined, file: string, line: number, note: string): Taint[] | undefined {
+  return taints?.map((taint) =>
+    taint.trail.line === line && taint.trail.file === file ? taint : { ...taint, trail: { file, line, note, previous: taint.trail } },
+  );
+}
+
+export function clearedBy(checks: Check[], id: string): number {
+  const covers = (check: Check): boolean => id.startsWith(check.id) && (id.length === check.id.length || id[check.id.length] === ".");
+  return checks.reduce((bits, check) => (covers(check) ? bits | check.clears : bits), 0);
+}
+
+export function bothChecks(first: Check[], second: Check[] = []): Check[] {
+  const added = second.filter(({ id, clears }) => clears & ~clearedBy(first, id));
+  return added.length > 0 ? [...first, ...added].slice(-MAX_CHECKS) : first;
+}
+
+/** What holds whichever of two paths was taken. */
+export function commonChecks(first: Check[], second: Check[]): Check[] {
+  if (first === second) return first;
+  const shared = (checks: Check[], others: Check[]): Check[] =>
+    checks.map(({ id, clears }) => ({ id, clears: clears & clearedBy(others, id) })).filter(({ clears }) => clears);
+  return bothChecks(shared(first, second), shared(second, first));
+}

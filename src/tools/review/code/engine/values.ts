@@ -1,0 +1,178 @@
+import type { ClassIr, FunctionIr, Literal } from "../../../languages/ir.ts";
+import type { Module, Scope } from "./state.ts";
+import { type Check, cleared, clearedBy, commonChecks, type Taint, unite } from "./taint.ts";
+
+/** What the engine knows of a value. Never changed in place. */
+export interface Value {
+  /** Where it comes from, as rules spell it: `sqlite3.connect().cursor()`; `$db.query` below an unknown `db`. */
+  name?: string;
+  constant?: Literal;
+  /** Other code may have changed the constant since, so no branch is ruled out by it. */
+  soft?: boolean;
+  /** Its text, with HOLE for each unknown part. */
+  shape?: string;
+  regex?: string;
+  taints?: Taint[];
+  /** The first items of a list, the entries of a record, and whatever else either holds. */
+  items?: Value[];
+  fields?: ReadonlyMap<string, Value>;
+  element?: Value;
+  /** Text that grows in place, like a StringBuilder. */
+  buffer?: boolean;
+  closure?: Closure;
+  /** The object on which `closure` was looked up. */
+  self?: Value;
+  class?: Class;
+  instanceOf?: Class;
+  imported?: { from: string; specifier: string; paths: string[] };
+  /** Settings that earlier calls made on it, named by the language's model. */
+  marks?: string[];
+  /** What is known of the input when this value is true, and when it is false. */
+  ifTrue?: Check[];
+  ifFalse?: Check[];
+  /** A check on this value speaks for the input's hazards only as far as these: it is the host of a URL. */
+  speaksFor?: number;
+}
+
+export interface Closure {
+  fn: FunctionIr;
+  scope: Scope;
+  module: Module;
+  owner?: Class;
+}
+
+export interface Class {
+  node: ClassIr;
+  scope: Scope;
+  module: Module;
+  bases: Value[];
+  members: Map<string, Value>;
+}
+
+export const HOLE = "\0";
+export const UNKNOWN: Value = {};
+/** A number, or anything else that cannot carry an injection. */
+export const HARMLESS: Value = { shape: "0" };
+
+const MAX_JOIN_DEPTH = 4;
+const NO_TAINTS: Taint[] = [];
+
+export function shapeOf(value: Value | undefined): string {
+  return value?.constant !== undefined ? String(value.constant) : (value?.shape ?? HOLE);
+}
+
+export function truthOf({ constant, soft }: Value): boolean | undefined {
+  return constant === undefined || soft ? undefined : Boolean(constant);
+}
+
+export const isContainer = (value: Value): boolean => Boolean(value.items ?? value.fields ?? value.element);
+
+function contents({ items = [], fields, element }: Value): Value[] {
+  return [...items, ...(fields?.values() ?? []), ...(element ? [element] : [])];
+}
+
+const deepTaints = new WeakMap<Value, Taint[]>();
+
+/** The taints of a value and of all that it holds. */
+export function taintsIn(value: Value | undefined): Taint[] {
+  if (!value || !isContainer(value)) return value?.taints ?? NO_TAINTS;
+  let taints = deepTaints.get(value);
+  if (!taints) {
+    taints = contents(value).reduce((all, part) => unite(all, taintsIn(part)) ?? all, value.taints ?? NO_TAINTS);
+    deepTaints.set(value, taints);
+  }
+  return taints;
+}
+
+export function taintsOfAll(values: (Value | undefined)[]): Taint[] | undefined {
+  const all = values.reduce<Taint[]>((taints, value) => unite(taints, taintsIn(value)) ?? taints, NO_TAINTS);
+  return all.length > 0 ? all : undefined;
+}
+
+export function mapTaints(value: Value, change: (taints: Taint[] | undefined) => Taint[] | undefined, depth = 0): Value {
+  if (taintsIn(value).length === 0) return value;
+  if (depth > MAX_JOIN_DEPTH) return { name: value.name, taints: change(taintsIn(value)) };
+  const inner = (part: Value): Value => mapTaints(part, change, depth + 1);
+  const { items, fields, element } = value;
+  return {
+    ...value,
+    taints: change(value.taints),
+    items: items?.map(inner),
+    fields: fields && new Map([...fields].map(([key, field]) => [key, inner(field)])),
+    element: element && inner(element),
+  };
+}
+
+export function afterChecks(value: Value, checks: Check[]): Value {
+  if (checks.length === 0 || !taintsIn(value).some(({ id, live }) => live & clearedBy(checks, id))) return value;
+  const checked = mapTaints(value, (taints) => cleared(taints, ({ id }) => clearedBy(checks, id)));
+  return checked.taints || isContainer(checked) ? checked : { ...checked, shape: shapeOf(checked).replaceAll(HOLE, "0") };
+}
+
+const elements = new WeakMap<Value, Value | undefined>();
+
+/** Any one of the things that a container holds. */
+export function anyElement(value: Value): Value | undefined {
+  if (!isContainer(value)) return undefined;
+  if (!elements.has(value)) elements.set(value, joinAll(contents(value)));
+  return elements.get(value);
+}
+
+export function joinAll(values: (Value | undefined)[], depth = 0): Value | undefined {
+  return values.reduce((all, value) => (all && value ? join(all, value, depth) : (all ?? value)), undefined);
+}
+
+/** A value that is never true has every check that the other has when true; likewise for false. */
+function joinImplied(first: Value, second: Value, when: "ifTrue" | "ifFalse"): Check[] | undefined {
+  const never = (value: Value): boolean => truthOf(value) === (when === "ifFalse");
+  if (never(first) || never(second)) return never(first) ? second[when] : first[when];
+  return first[when] && second[when] && commonChecks(first[when], second[when]);
+}
+
+function joinShapes(first: Value, second: Value): string | undefined {
+  if (first.constant === null || second.constant === null) return shapeOf(first.constant === null ? second : first);
+  if (Boolean(first.taints) !== Boolean(second.taints)) return shapeOf(first.taints ? first : second);
+  const [one, other] = [shapeOf(first), shapeOf(second)];
+  if (one.includes(HOLE) !== other.includes(HOLE)) return one.includes(HOLE) ? one : other;
+  return other.startsWith(one) ? other : one;
+}
+
+function joinContents(first: Value, second: Value, depth: number): Value {
+  const [these = [], those = []] = [first.items, second.items];
+  const shared = first.items && second.items ? Math.min(these.length, those.length) : Math.max(these.length, those.length);
+  const items = Array.from({ length: shared }, (_, at) => joinAll([these[at], those[at]], depth) ?? UNKNOWN);
+  let fields = first.fields ?? second.fields;
+  if (first.fields && second.fields && first.fields !== second.fields) {
+    const merged = new Map(first.fields);
+    for (const [key, field] of second.fields) merged.set(key, joinAll([merged.get(key), field], depth) ?? field);
+    fields = merged;
+  }
+  const element = joinAll([first.element, second.element, ...these.slice(shared), ...those.slice(shared)], depth);
+  return { items: first.items || second.items ? items : undefined, fields, element };
+}
+
+/** A value that may be either. */
+export function join(first: Value, second: Value, depth = 0): Value {
+  if (first === second) return first;
+  const isSame = first.constant !== undefined && first.constant === second.constant;
+  const joined: Value = {
+    name: first.name?.startsWith("$") ? (second.name ?? first.name) : (first.name ?? second.name),
+    constant: isSame ? first.constant : undefined,
+    soft: first.soft || second.soft,
+    shape: joinShapes(first, second),
+    taints: unite(first.taints, second.taints),
+    buffer: first.buffer ?? second.buffer,
+    closure: first.closure ?? second.closure,
+    self: first.closure ? first.self : second.self,
+    class: first.class ?? second.class,
+    instanceOf: first.instanceOf ?? second.instanceOf,
+    imported: first.imported ?? second.imported,
+    marks: first.marks && second.marks ? [...new Set([...first.marks, ...second.marks])] : (first.marks ?? second.marks),
+    ifTrue: joinImplied(first, second, "ifTrue"),
+    ifFalse: joinImplied(first, second, "ifFalse"),
+    speaksFor: first.speaksFor ?? second.speaksFor,
+  };
+  if (!isContainer(first) && !isContainer(second)) return joined;
+  if (depth >= MAX_JOIN_DEPTH) return { ...joined, taints: taintsOfAll([first, second]) };
+  return Object.assign(joined, joinContents(first, second, depth + 1));
+}
