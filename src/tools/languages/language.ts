@@ -1,5 +1,6 @@
 import type { ChangedFunction } from "../../contracts/change-profile.ts";
 import type { Tree } from "../git/tree.ts";
+import type { Program } from "./ir.ts";
 import type { Syntax } from "./parse.ts";
 
 export interface Definition {
@@ -45,6 +46,8 @@ export type Resolver = (fromPath: string, imported: Pick<Import, "specifier" | "
 
 export interface LanguageSupport {
   outline(syntax: Syntax): Outline;
+  /** The file as the taint engine reads it. */
+  lower?(syntax: Syntax): Program;
   /** Reads whatever project files govern imports in `tree`. */
   resolver(tree: Tree): Promise<Resolver>;
 }

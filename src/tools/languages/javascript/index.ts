@@ -1,5 +1,6 @@
 import type { LanguageSupport } from "../language.ts";
+import { lowerScript } from "./lower.ts";
 import { outlineJavaScript } from "./outline.ts";
 import { javaScriptResolver } from "./resolver.ts";
 
-export const javascript: LanguageSupport = { outline: outlineJavaScript, resolver: javaScriptResolver };
+export const javascript: LanguageSupport = { outline: outlineJavaScript, lower: lowerScript, resolver: javaScriptResolver };

@@ -109,6 +109,8 @@ export interface LanguageModel {
   moduleName(specifier: string): string;
   /** Python: `package.module` may be a file of its own. */
   hasSubmodules?: boolean;
+  /** Go and Java: the files of a folder see each other's top-level names. */
+  sharesFolderScope?: boolean;
   /** Java: a bare name may be a member of the enclosing class. */
   hasImplicitSelf?: boolean;
   /** JavaScript: `replace` with a string changes the first match only. */

@@ -1,0 +1,33 @@
+import type { BlobTask } from "./analysis.ts";
+import { languageFor } from "./index.ts";
+import { childrenOf, type Ir, type Program } from "./ir.ts";
+import type { Import } from "./language.ts";
+import { grammarOf } from "./names.ts";
+import { withSyntax } from "./parse.ts";
+
+export interface LoweredFile extends Program {
+  imports: Pick<Import, "specifier" | "names">[];
+}
+
+function importsIn(program: Program): LoweredFile["imports"] {
+  const found = new Map<string, Set<string>>();
+  const queue: Ir[] = [...program.body];
+  for (const node of queue) {
+    for (const child of childrenOf(node)) queue.push(child);
+    if (node.kind !== "import") continue;
+    const names = found.get(node.specifier) ?? new Set();
+    found.set(node.specifier, node.name ? names.add(node.name) : names);
+  }
+  return [...found].map(([specifier, names]) => ({ specifier, names: [...names] }));
+}
+
+export const task: BlobTask<LoweredFile> = {
+  name: "program-1",
+  module: "dist/tools/languages/programs.js",
+  async run(path, text) {
+    const [grammar, lower] = [grammarOf(path), languageFor(path)?.lower];
+    if (!grammar || !lower) throw new Error("its language has no rules");
+    const program = await withSyntax(grammar, text, lower);
+    return { ...program, imports: importsIn(program) };
+  },
+};

@@ -1,0 +1,67 @@
+import type { Tree } from "../../git/tree.ts";
+import { type AnalysisContext, analyseFiles } from "../../languages/analysis.ts";
+import { append, folderOf } from "../../languages/folders.ts";
+import { resolverOf } from "../../languages/index.ts";
+import { type LoweredFile, task } from "../../languages/programs.ts";
+import { oncePer } from "../../workspace.ts";
+import type { Codebase } from "./engine/state.ts";
+import { modelFor } from "./models.ts";
+
+export interface LoadedCodebase extends Codebase {
+  /** Why each file that could not be lowered could not. */
+  failures: Map<string, string>;
+  importsOf(path: string): string[];
+}
+
+const packageKey = (path: string): string => `${modelFor(path)?.id}:${folderOf(path)}`;
+
+const packagesOf = oncePer((tree: Tree): Map<string, string[]> => {
+  const packages = new Map<string, string[]>();
+  for (const path of tree.files.keys()) {
+    if (modelFor(path)?.sharesFolderScope && !path.endsWith("_test.go")) append(packages, packageKey(path), path);
+  }
+  return packages;
+});
+
+/** Files whose top-level names `path` sees without an import. */
+export function neighboursIn(tree: Tree, path: string): string[] {
+  return packagesOf(tree).get(packageKey(path)) ?? [];
+}
+
+/** Lowers `roots` and everything that they import. */
+export async function loadCodebase(context: AnalysisContext, tree: Tree, roots: Iterable<string>): Promise<LoadedCodebase> {
+  const resolver = await resolverOf(tree);
+  const files = new Map<string, LoweredFile>();
+  const imports = new Map<string, string[]>();
+  const failures = new Map<string, string>();
+  const seen = new Set(roots);
+  for (let wave = [...seen]; wave.length > 0; ) {
+    const results = await analyseFiles(context, tree, wave, task);
+    wave = [];
+    for (const [path, result] of results) {
+      if ("failure" in result) {
+        failures.set(path, result.failure);
+        continue;
+      }
+      const targets = result.value.imports.flatMap((imported) => resolver(path, imported)).filter((target) => modelFor(target) && !target.includes("node_modules/"));
+      files.set(path, result.value);
+      imports.set(path, targets);
+      for (const target of [...targets, ...neighboursIn(tree, path)]) if (!seen.has(target) && seen.add(target)) wave.push(target);
+    }
+  }
+
+  const importsOf = (path: string): string[] => imports.get(path) ?? [];
+  const neighbours = (path: string): string[] => neighboursIn(tree, path);
+  return {
+    failures,
+    importsOf,
+    neighbours,
+    program: (path) => files.get(path),
+    related: (path) => [...new Set([path, ...neighbours(path), ...importsOf(path)])],
+    resolve(from, specifier) {
+      const paths = resolver(from, { specifier, names: [] }).filter((path) => files.has(path));
+      // Python lists the packages on the way to a module before it.
+      return modelFor(from)?.hasSubmodules ? paths.slice(-1) : paths;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { FlowStep, Severity } from "../../../contracts/findings.ts";
+import { dottedName } from "../../languages/ir.ts";
+import type { ScanFinding } from "../scanner.ts";
+import { skeleton } from "./compare.ts";
+import type { Hit } from "./engine/state.ts";
+import { ANY_INJECTION, hazards, type Step } from "./engine/taint.ts";
+import { modelFor } from "./models.ts";
+import { WEAKNESSES } from "./weaknesses.ts";
+
+const MAX_FLOW_STEPS = 12;
+const MAX_LINES = 10;
+
+const sourceName = (id: string): string => id.replace(/\.(\w*\(\)|\[\d*\]|<key>).*/, "").replace(/\(\)(?=\.)/, "");
+
+export function flowOf({ taint, file, line, site }: Hit): FlowStep[] | undefined {
+  if (!taint) return undefined;
+  const steps: FlowStep[] = [];
+  for (let step: Step | undefined = taint.trail; step; step = step.previous) {
+    steps.push({ file: step.file, line: step.line, note: step.previous ? step.note : `${sourceName(taint.id) || taint.id} ${step.note}` });
+  }
+  const sink = site.node.kind === "return" ? "the response" : dottedName(site.node).replace(/^\./, "") || site.name.replace(/^(\$|record\.)|=$/g, "");
+  const flow = [...steps.reverse().filter((step, at) => at === 0 || step.file !== file || step.line !== line), { file, line, note: `reaches ${sink}` }];
+  return flow.length > MAX_FLOW_STEPS ? [...flow.slice(0, MAX_FLOW_STEPS / 2), ...flow.slice(-MAX_FLOW_STEPS / 2)] : flow;
+}
+
+function describe({ rule, taint, conditional }: Hit): { severity: Severity; title: string; explanation: string } {
+  const { title, severity, hazard, harm } = WEAKNESSES[rule.weakness];
+  if (!hazard || !(hazards(hazard) & (ANY_INJECTION | hazards("picked")))) {
+    // A check that is off only behind a switch is the operator's choice.
+    return { title, severity: conditional ? "medium" : severity, explanation: `${harm}.` };
+  }
+  if (taint) return { title, severity, explanation: `Request input (${sourceName(taint.id)}) reaches ${harm}.` };
+  return { title: `Possible ${title.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())}`, severity: "medium", explanation: `A value that is not constant reaches ${harm}. No request input was traced to it.` };
+}
+
+export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
+  const { rule, file, line, end, within } = hit;
+  const { cwe, category } = WEAKNESSES[rule.weakness];
+  return {
+    kind: "security",
+    rule: `${modelFor(file)?.id}/${rule.weakness}`,
+    category,
+    cwe: `CWE-${cwe}`,
+    file,
+    line_start: line,
+    line_end: Math.max(line, Math.min(end, line + MAX_LINES)),
+    ...describe(hit),
+    fix_suggestion: rule.fix,
+    ...(hit.taint && { flow: flowOf(hit) }),
+    identity: `${within} ${skeleton(hit)}`,
+    introduced,
+  };
+}

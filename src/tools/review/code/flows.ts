@@ -1,0 +1,51 @@
+import { setImmediate } from "node:timers/promises";
+import { messageOf } from "../../../contracts/errors.ts";
+import { isTestPath, roleOf } from "../../change/roles.ts";
+import type { Tree } from "../../git/tree.ts";
+import type { AnalysisContext } from "../../languages/analysis.ts";
+import { type LoadedCodebase, loadCodebase } from "./codebase.ts";
+import { type Analysis, startAnalysis } from "./engine/analyse.ts";
+import { compileModel, type LanguageModel } from "./engine/model.ts";
+import type { Hit } from "./engine/state.ts";
+import { oncePer } from "../../workspace.ts";
+import { modelFor } from "./models.ts";
+
+export interface TreeScan {
+  codebase: LoadedCodebase;
+  /** The files whose functions were analysed. */
+  entries: Set<string>;
+  hits: Hit[];
+  cutShort: Set<string>;
+}
+
+const compiled = oncePer(compileModel);
+const YIELD_EVERY_MS = 50;
+
+/** Analyses `roots`. Test code is left out, unless the rest imports it: then it ships. */
+export async function scanTree(context: AnalysisContext, tree: Tree, roots: Iterable<string>): Promise<TreeScan> {
+  const entries = new Set([...roots].filter((path) => tree.files.has(path) && modelFor(path) && !isTestPath(path)).sort());
+  const codebase = await loadCodebase(context, tree, entries);
+  for (const path of entries) for (const target of codebase.importsOf(path)) if (isTestPath(target)) entries.add(target);
+
+  const analyses = new Map<LanguageModel, Analysis>();
+  let lastYield = performance.now();
+  for (const path of entries) {
+    const model = modelFor(path) as LanguageModel;
+    const analysis = analyses.get(model) ?? startAnalysis(compiled(model), codebase);
+    analyses.set(model, analysis);
+    try {
+      analysis.add(path);
+    } catch (error) {
+      codebase.failures.set(path, messageOf(error));
+    }
+    if (performance.now() - lastYield < YIELD_EVERY_MS) continue;
+    await setImmediate();
+    context.signal.throwIfAborted();
+    lastYield = performance.now();
+  }
+
+  const all = [...analyses.values()];
+  // Bundles are full of `eval` and its like, so only a traced flow counts in one.
+  const hits = all.flatMap((analysis) => analysis.hits()).filter(({ file, taint }) => taint || roleOf(file) !== "generated");
+  return { codebase, entries, hits, cutShort: new Set(all.flatMap(({ cutShort }) => [...cutShort])) };
+}

@@ -1,0 +1,50 @@
+import { dottedName } from "../../../languages/ir.ts";
+import type { EntryPoint, Seed, Site } from "../engine/model.ts";
+import { shapeOf } from "../engine/values.ts";
+
+const REQUEST: Seed = { name: "request" };
+const RESPONSE: Seed = { name: "response" };
+const CONTEXT: Seed = { name: "context" };
+const NEXT_PROPS: Seed = { name: "next" };
+
+const TYPES: [RegExp, Seed][] = [
+  [/^(express\.Request|fastify\.FastifyRequest|next\.NextApiRequest|next\/server\.NextRequest|http\.IncomingMessage)$/, REQUEST],
+  [/^(express\.Response|next\.NextApiResponse|http\.ServerResponse)$/, RESPONSE],
+  [/^fastify\.FastifyReply$/, { name: "reply" }],
+  [/^(hono|koa)\.Context$/, CONTEXT],
+];
+
+/** `app.get("/path", handler)`, and not `cache.get(key, callback)` or `http.get(url, callback)`. */
+export function registersRoute({ name, args }: Site): boolean {
+  if (!args.some(({ closure, fields, items }) => closure ?? fields?.get("handler") ?? items)) return false;
+  if (/^(express|fastify|hono|koa)/.test(name)) return true;
+  return /(app|router|server|fastify|api|routes?)(\.route\(\))?\.\w+$/i.test(name) && (/^[/*]/.test(shapeOf(args[0])) || /route(\(\)\.\w+)?$/.test(name));
+}
+
+function positionalSeeds({ fn, path, registration }: EntryPoint): Seed[] {
+  const [first = "", second = ""] = fn.parameters.map(({ name }) => name);
+  if (/^(GET|POST|PUT|PATCH|DELETE|HEAD)$/.test(fn.name) || (fn.name === "middleware" && /(^|\/)middleware\.\w+$/.test(path))) return [REQUEST, NEXT_PROPS];
+  if (fn.name === "getServerSideProps" || (/(^|\/)app\/(.*\/)?page\.\w+$/.test(path) && /Page$/.test(fn.name))) return [NEXT_PROPS];
+  if (!registration || fn.parameters.length > 3) return [];
+  if (/^(hono|koa)/.test(registration.name) || /^(c|ctx|context)$/.test(first)) return [CONTEXT];
+  return [REQUEST, second === "reply" || registration.name.startsWith("fastify") ? { name: "reply" } : RESPONSE];
+}
+
+export function scriptSeeds(entry: EntryPoint): Seed[] {
+  const positional = positionalSeeds(entry);
+  const names = entry.fn.parameters.map(({ name }) => name);
+  const hasResponse = names.some((name) => /^_?(res|resp|response|reply)$/.test(name));
+  const hasRequest = names.some((name) => /^(_?req|_?request|%\d+)$/.test(name));
+  return entry.fn.parameters.map((parameter, at) => {
+    const { name, decorators = [] } = parameter;
+    const type = entry.typeOf(parameter)?.name ?? "";
+    const known = TYPES.find(([pattern]) => pattern.test(type))?.[1] ?? positional[at];
+    if (known) return known;
+    const bound = decorators.find((decorator) => /^(Body|Query|Param|Headers)$/.test(dottedName(decorator)));
+    const isPiped = bound?.kind === "call" && bound.args.some(({ kind }) => kind !== "literal");
+    if (bound) return isPiped || type === "number" ? undefined : { input: `request.${name}` };
+    if (name === "req" || name === "request") return hasResponse ? REQUEST : { name: "maybeRequest" };
+    if (/^(res|resp|response|reply)$/.test(name) && hasRequest) return name === "reply" ? { name } : RESPONSE;
+    return /^(c|ctx)$/.test(name) ? { name: "maybeContext" } : undefined;
+  });
+}

@@ -1,0 +1,79 @@
+import { argumentIs, namesWeakHash, option } from "../conditions.ts";
+import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
+import { shapeOf } from "../engine/values.ts";
+import { registersRoute, scriptSeeds } from "./handlers.ts";
+import { INJECTION_RULES } from "./injection-rules.ts";
+import { SETTING_RULES } from "./setting-rules.ts";
+import { WEB_RULES } from "./web-rules.ts";
+
+function contentType(site: Site): string {
+  const named = /^content-type$/i.test(shapeOf(site.args[0])) ? site.args[1] : (option(site, "Content-Type") ?? option(site, "content-type"));
+  return /\.(type|contentType)$/.test(site.name) ? shapeOf(site.args[0]) : named ? shapeOf(named) : "";
+}
+
+const SETS_TYPE = "{response,reply}.{type,contentType,set,header,setHeader,writeHead}";
+const BEHAVIOURS: [string, Behaviour][] = [
+  ["*.{get,post,put,patch,delete,all,use,route}", { registers: true, when: registersRoute }],
+  ["{http,https}.createServer", { registers: true }],
+  ["process.exit next/navigation.notFound context.throw", { exits: true }],
+
+  ["{Number,parseInt,parseFloat,Boolean,BigInt,Date} Number.{parseInt,parseFloat} Math.{floor,ceil,round,trunc,abs,min,max}", { clears: "all" }],
+  ["Number.{isInteger,isSafeInteger,isFinite} net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}", { tests: "all" }],
+  ["*.ObjectId.isValid mongoose.isValidObjectId", { tests: ["nosql"] }],
+  ["{escape-html,sanitize-html,xss} {lodash,underscore,validator,he}.escape he.encode html-entities.encode {dompurify,isomorphic-dompurify,DOMPurify}.sanitize", { clears: ["xss"] }],
+  ["encodeURIComponent querystring.{escape,stringify}", { clears: ["xss", "ssrf", "redirect", "path"] }],
+  ["encodeURI", { clears: ["xss"] }],
+  ["path.basename sanitize-filename", { clears: ["path"] }],
+  ["shell-quote.quote", { clears: ["command"] }],
+
+  ["String", { joins: "" }],
+  ["path.{join,resolve,normalize}", { joins: "/", clears: ["unnormalized"] }],
+  ["util.format", { formats: true }],
+  ["Buffer.{from,concat} JSON.stringify path.{dirname,relative} url.parse btoa structuredClone Object.fromEntries lodash.{get,pick,omit,trim,cloneDeep}", { passes: "all" }],
+  ["{URL,url.URL}", { wraps: true }],
+  ["path.{extname,parse}", { passes: "part" }],
+  ["{decodeURIComponent,decodeURI,unescape,atob}", { decodes: true }],
+  ["JSON.parse {qs,querystring}.parse", { parses: true }],
+  ["util.promisify Promise.resolve Object.freeze", { wraps: true }],
+  ["{Set,Array.from}", { makes: "list" }],
+  ["{Map,URLSearchParams}", { makes: "record" }],
+  ["RegExp", { makes: "regex" }],
+
+  ["Math.random", { produces: "random" }],
+  ["crypto.createHash", { produces: "digest", when: namesWeakHash }],
+  ["{md5,sha1} crypto-js.{MD5,SHA1}", { produces: "digest" }],
+  [SETS_TYPE, { marks: "html", when: (site) => /html/.test(contentType(site)) }],
+  [SETS_TYPE, { marks: "not html", when: (site) => /^(?!.*html)./.test(contentType(site)) }],
+  ["Object.create", { marks: "bare", when: argumentIs(0, null) }],
+  ];
+
+const REQUESTS = "{request,maybeRequest}";
+
+export const javascript: LanguageModel = {
+  id: "javascript",
+  aliases: {
+    "{fs/promises,fs-extra,graceful-fs,fs.promises}": "fs",
+    "path.{posix,win32}": "path",
+    "{lodash-es,_}": "lodash",
+    "{window,globalThis}.eval": "eval",
+    "{window,document}.location": "location",
+    "axios.create()": "axios",
+    "response.{status,type,contentType,set,header,setHeader,cookie,writeHead}() next.res": "response",
+    "reply.{status,code,type,header,headers}()": "reply",
+    "{context,maybeContext}.{req,request} next.req request.raw": "request",
+  },
+  sources: {
+    [`${REQUESTS}.{query,body} request.json() {context,next}.query maybeContext.query`]: { whole: true, structured: true },
+    [`${REQUESTS}.{params,cookies} request.{headers,files,file} request.nextUrl.searchParams next.{params,searchParams} context.params`]: { whole: true },
+    "request.{param,queries,header,get,formData,parseBody,text}()": { whole: true },
+    "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
+    "location.{hash,search}": { except: ["path", "ssrf"] },
+  },
+  behaviours: BEHAVIOURS,
+  rules: [...INJECTION_RULES, ...WEB_RULES, ...SETTING_RULES],
+  harmlessTypes: /^(number|boolean|bigint)$/,
+  frameworkObjects: /^(request|response|reply|context)$/,
+  seeds: scriptSeeds,
+  moduleName: (specifier) => specifier.replace(/^node:/, ""),
+  replacesOnce: true,
+};

@@ -1,0 +1,94 @@
+import { asPage, option, receiver } from "../conditions.ts";
+import type { Rule, Site } from "../engine/model.ts";
+import { shapeOf, type Value } from "../engine/values.ts";
+
+/** Flask takes a body alone, or first in a tuple with the status and headers. */
+function bodyOf(site: Site): Value | undefined {
+  const body = site.args[0] ?? option(site, "content") ?? option(site, "response");
+  const [first, ...rest] = body?.items ?? [];
+  return asPage(rest.length > 0 && rest.every((part) => part.fields || shapeOf(part).match(/^\d+$/)) ? first : body);
+}
+
+function isHtml(site: Site): boolean {
+  const headers = [...site.args, ...(site.args[0]?.items ?? [])].map(({ fields }) => fields?.get("Content-Type"));
+  const positional = site.name.startsWith("django.") ? site.args[1] : undefined;
+  const type = option(site, "mimetype") ?? option(site, "content_type") ?? positional ?? headers.find(Boolean);
+  return !type || /html|svg/.test(shapeOf(type));
+}
+
+export const WEB_RULES: Rule[] = [
+  {
+    weakness: "path-traversal",
+    fix: "Keep only the file's name (secure_filename), or resolve the path and check that it is inside the folder: path.resolve().is_relative_to(folder).",
+    sinks: [
+      { call: "open {io,codecs,aiofiles,gzip,tarfile}.open os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} os.path.{exists,isfile} shutil.rmtree zipfile.ZipFile", input: ({ args: [path], name }) => (/zipfile/.test(name) && /\b(files|FILES)\b/.test(path?.taints?.[0]?.id ?? "") ? undefined : path) },
+      { call: "flask.{send_file,send_from_directory} {fastapi,starlette}.responses.FileResponse", input: (site) => (site.args[0]?.name === "io.BytesIO()" || site.args[0]?.buffer ? undefined : (site.args[0] ?? option(site, "path"))) },
+      { call: "os.{rename,replace} shutil.{copy,copy2,copyfile,copytree,move}", input: ({ args }) => ({ items: args.slice(0, 2) }) },
+      { call: "pathlib.Path().{open,read_text,read_bytes,write_text,write_bytes,unlink,mkdir,rmdir,iterdir,exists,touch}", input: receiver },
+      { call: "*.save", when: ({ receiver }) => receiver?.taints?.some(({ id }) => id.startsWith("request.files")) ?? false },
+    ],
+    fires: [
+      `open("/srv/files/" + value).read()`,
+      `import os\nfrom flask import send_file\nsend_file(os.path.join(FOLDER, value))`,
+      `from pathlib import Path\n(Path("/srv") / value).read_text()`,
+      `upload = request.files["file"]\nupload.save("/srv/" + upload.filename)`,
+      `import os\npath = os.path.join("/srv", value)\nif path.startswith("/srv"):\n    open(path)`,
+    ],
+    quiet: [
+      `from flask import send_from_directory\nsend_from_directory("/srv", value)`,
+      `import os\nopen(os.path.join("/srv", os.path.basename(value)))`,
+      `import os\npath = os.path.realpath(os.path.join("/srv", value))\nif not path.startswith("/srv/"):\n    abort(404)\nopen(path)`,
+      `from pathlib import Path\npath = (Path("/srv") / value).resolve()\nif path.is_relative_to("/srv"):\n    path.read_text()`,
+      `open("/srv/log.txt", "a").write(value)`,
+    ],
+  },
+  {
+    weakness: "ssrf",
+    fix: "Fix the scheme and host in code, or check urlparse(url).hostname against a list of allowed hosts.",
+    sinks: [
+      { call: "{requests,httpx}.{get,post,put,patch,delete,head,options} urllib.request.{urlopen,urlretrieve} urllib2.urlopen http.client.{HTTPConnection,HTTPSConnection}", input: [0, "url"] },
+      { call: "{requests,httpx,urllib3,urllib3.PoolManager()}.request", input: [1, "url"] },
+    ],
+    fires: [`import requests\nrequests.get(value)`, `import httpx\nwith httpx.Client() as client:\n    client.get(f"https://{value}/status")`],
+    quiet: [
+      `import requests\nrequests.get(f"https://api.example.com/users/{value}")`,
+      `import requests\nrequests.post(HOOK_URL, json={"text": value})`,
+      `import requests\nfrom urllib.parse import urlparse\nif urlparse(value).hostname in ALLOWED_HOSTS:\n    requests.get(value)`,
+    ],
+  },
+  {
+    weakness: "xss",
+    fix: "Render a template, which escapes its variables, or wrap the value in html.escape().",
+    sinks: [
+      { call: "flask.{make_response,Response} django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden} {fastapi,starlette}.responses.HTMLResponse", input: bodyOf, when: isHtml },
+      { call: "{markupsafe,flask}.Markup django.utils.{safestring,html}.mark_safe django.utils.html.format_html" },
+    ],
+    fires: [
+      `return f"<h1>Hello {value}</h1>"`,
+      `return "No such page: " + value, 404`,
+      `\nfrom django.http import HttpResponse\ndef greet(request):\n    return HttpResponse("<b>%s</b>" % request.GET.get("name"))`,
+      `\nfrom flask import Flask\napp = Flask(__name__)\n@app.route("/hello/<name>")\ndef hello(name):\n    return "Hello " + name`,
+    ],
+    quiet: [
+      `from markupsafe import escape\nreturn f"<h1>Hello {escape(value)}</h1>"`,
+      `return render_template("hello.html", name=value)`,
+      `return {"name": value}, 201`,
+      `return jsonify(name=value)`,
+      `from flask import Response\nreturn Response(value, mimetype="text/plain")`,
+      `\nfrom flask import Flask\napp = Flask(__name__)\n@app.route("/page/<int:number>")\ndef page(number):\n    return f"Page {number}"`,
+      `\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get("/hello")\ndef hello(name: str):\n    return "Hello " + name`,
+    ],
+  },
+  {
+    weakness: "open-redirect",
+    fix: "Redirect to a named route, or check the target's host against your own first (Django: url_has_allowed_host_and_scheme).",
+    sinks: [{ call: "{flask,quart,werkzeug.utils,django.shortcuts}.redirect django.http.{HttpResponseRedirect,HttpResponsePermanentRedirect} {fastapi,starlette}.responses.RedirectResponse", input: [0, "url"] }],
+    fires: [`from flask import redirect\nreturn redirect(value or "/")`],
+    quiet: [
+      `from flask import redirect\nreturn redirect("/search?q=" + value)`,
+      `from flask import redirect, url_for\nreturn redirect(url_for("search", q=value))`,
+      `from flask import redirect\nreturn redirect(request.url)`,
+      `from flask import redirect\nfrom urllib.parse import urlsplit\nif not value or urlsplit(value).netloc != "":\n    value = "/"\nreturn redirect(value)`,
+    ],
+  },
+];
