@@ -53,7 +53,7 @@ export function programOf(program: Value | undefined, rest: Value[] = []): Value
   return shapeOf(program) === HOLE ? { taints: taintsIn(program) } : undefined;
 }
 
-function wordsIn(node: Ir): string[] {
+export function wordsIn(node: Ir): string[] {
   const own = node.kind === "name" || node.kind === "member" ? node.name : node.kind === "literal" && typeof node.value === "string" && /^\w+$/.test(node.value) ? node.value : "";
   return [own, ...childrenOf(node).flatMap(wordsIn)];
 }

@@ -14,6 +14,8 @@ import { modelFor } from "./models.ts";
 
 interface ChangeScan {
   head: TreeScan;
+  /** Changed files that the base has too, under whatever name. */
+  moved: Set<string>;
   /** By the changed file that answers for each. */
   findings: Map<string, ScanFinding[]>;
 }
@@ -56,7 +58,7 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
     const owner = suspects.find((path) => changed.has(path));
     if (owner) append(findings, owner, findingOf(hit, introduced.has(hit)));
   }
-  return { head, findings };
+  return { head, findings, moved: new Set(oldPaths.keys()) };
 });
 
 function limitOf({ entries, codebase, cutShort }: TreeScan, path: string): string | undefined {
@@ -67,9 +69,10 @@ function limitOf({ entries, codebase, cutShort }: TreeScan, path: string): strin
 
 /** The code rules. The change is analysed once as a whole, since a flow may cross shards; each shard takes its part. */
 export const scanCode: Scanner = async (context, files: FileChange[]) => {
-  const paths = files.filter(({ after, kind, path }) => after && kind === "text" && modelFor(path)).map(({ path }) => path);
+  const sources = files.filter(({ after, kind, path }) => after && kind === "text" && modelFor(path));
+  const paths = sources.map(({ path }) => path);
   if (paths.length === 0) return { findings: [], unchecked: [], limited: [] };
-  const { head, findings } = await scanChange(context.workspace, context);
+  const { head, findings, moved } = await scanChange(context.workspace, context);
   const notes = (reasonFor: (path: string) => string | undefined): FileNote[] =>
     paths.flatMap((path) => {
       const reason = reasonFor(path);
@@ -77,7 +80,8 @@ export const scanCode: Scanner = async (context, files: FileChange[]) => {
     });
   const failures = head.codebase.failures;
   return {
-    findings: paths.flatMap((path) => findings.get(path) ?? []),
+    // A file that leaves an exclusion arrives with no past, and answers for all that is in it.
+    findings: sources.flatMap(({ path, before }) => (findings.get(path) ?? []).map((finding) => (!before && moved.has(path) ? { ...finding, introduced: true } : finding))),
     unchecked: notes((path) => (failures.has(path) ? `the code rules could not run: ${failures.get(path)}` : undefined)),
     limited: notes((path) => limitOf(head, path)),
   };

@@ -22,7 +22,7 @@ export interface Sink {
   call: string;
   /** The dangerous argument, by position and by keyword; the first if absent. A function may pick any value. */
   input?: [position: number, keyword?: string] | ((site: Site) => Value | undefined);
-  when?: (site: Site) => boolean;
+  when?: (site: Site, within?: FunctionIr) => boolean;
   /** Reported even with no traced source, when the input's text passes this test. */
   untraced?: (shape: string) => boolean;
 }

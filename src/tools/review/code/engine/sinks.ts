@@ -24,7 +24,7 @@ function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
 export function checkSinks(run: Run, site: Site): boolean {
   let isSink = false;
   for (const [rule, sink] of run.model.sinksOf(site.name)) {
-    if (sink.when && !sink.when(site)) continue;
+    if (sink.when && !sink.when(site, run.frame.closure?.fn)) continue;
     const { hazard } = WEAKNESSES[rule.weakness];
     if (!hazard || (hazards(hazard) & WEAK_PRODUCTS && !sink.input)) {
       report(run, rule, site);

@@ -64,8 +64,9 @@ export const javascript: LanguageModel = {
   },
   sources: {
     [`${REQUESTS}.{query,body} request.json() {context,next}.query maybeContext.query`]: { whole: true, structured: true },
-    [`${REQUESTS}.{params,cookies} request.{headers,files,file} request.nextUrl.searchParams next.{params,searchParams} context.params`]: { whole: true },
-    "request.{param,queries,header,get,formData,parseBody,text}()": { whole: true },
+    [`${REQUESTS}.{params,cookies} request.headers request.nextUrl.searchParams next.{params,searchParams} context.params`]: { whole: true },
+    "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
+"request.{param,query,queries,header,get,formData,parseBody,text}()": { whole: true },
     "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
     "location.{hash,search}": { except: ["path", "ssrf"] },
   },

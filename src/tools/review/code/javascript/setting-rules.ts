@@ -1,4 +1,5 @@
-import { argumentIs, hashesSecret, namesLoginCookie, option, optionIs } from "../conditions.ts";
+import type { FunctionIr } from "../../../languages/ir.ts";
+import { wordsIn, argumentIs, hashesSecret, namesLoginCookie, option, optionIs } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
 
@@ -7,6 +8,12 @@ function isExposedCookie(site: Site): boolean {
   const [name, , options] = site.name.startsWith("hono") ? site.args.slice(1) : site.args;
   const isKnown = site.args.length > 1 && (!options || options.fields !== undefined);
   return namesLoginCookie(name) && isKnown && (!option(site, "secure") || !option(site, "httpOnly") || optionIs("httpOnly", false)(site));
+}
+
+/** Reading a token to find its key, or after verifying it, is no fault. */
+function trustsUnverified(site: Site, within?: FunctionIr): boolean {
+  const verifies = within && wordsIn(within.body).some((word) => /verify/i.test(word));
+  return site.args[0]?.taints !== undefined && !option(site, "complete") && !verifies;
 }
 
 export const SETTING_RULES: Rule[] = [
@@ -39,7 +46,7 @@ export const SETTING_RULES: Rule[] = [
     fix: 'Verify the signature with a fixed algorithm: jwt.verify(token, key, { algorithms: ["RS256"] }).',
     sinks: [
       { call: "jsonwebtoken.verify", when: (site) => option(site, "algorithms")?.items?.some((algorithm) => shapeOf(algorithm) === "none") ?? false },
-      { call: "jsonwebtoken.decode jose.decodeJwt", when: (site) => site.args[0]?.taints !== undefined && !option(site, "complete") },
+      { call: "jsonwebtoken.decode jose.decodeJwt", when: trustsUnverified },
       { call: "jwt-simple.decode", when: argumentIs(2, true) },
     ],
     fires: [`require("jsonwebtoken").verify(value, KEY, { algorithms: ["none"] });`, `req.user = require("jsonwebtoken").decode(req.headers.authorization);`],
