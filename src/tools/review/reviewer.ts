@@ -6,6 +6,7 @@ import { roleOf } from "../change/roles.ts";
 import type { FileChange } from "../git/diff.ts";
 import { languageNameOf } from "../languages/names.ts";
 import type { ToolContext } from "../workspace.ts";
+import { scanCode } from "./code/index.ts";
 import { checkDependencies } from "./dependencies/index.ts";
 import { type Exclusions, exclusionsOf } from "./exclusions.ts";
 import { finishFindings } from "./finish.ts";
@@ -22,6 +23,7 @@ interface Check {
 
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
+  { name: "the code rules", scan: scanCode, concerns: (path) => languageNameOf(path) !== "other" },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
 ];
 

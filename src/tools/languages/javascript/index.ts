@@ -3,4 +3,8 @@ import { lowerScript } from "./lower.ts";
 import { outlineJavaScript } from "./outline.ts";
 import { javaScriptResolver } from "./resolver.ts";
 
-export const javascript: LanguageSupport = { outline: outlineJavaScript, lower: lowerScript, resolver: javaScriptResolver };
+export const javascript: LanguageSupport = {
+  outline: outlineJavaScript,
+  lower: lowerScript,
+  resolver: javaScriptResolver,
+};

@@ -1,6 +1,25 @@
-import { type Assignment, assign, choice, type Entry, type Ir, literal, member, opaque, operator, sequence, variable } from "../ir.ts";
+import {
+  type Assignment,
+  assign,
+  choice,
+  type Entry,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  sequence,
+  variable,
+} from "../ir.ts";
 import { type Lowerer, type Lowerings, type PlainNode, unescaped } from "../plain-tree.ts";
-import { lowerBinary, lowerFirstChild, lowerIncrement, lowerName, lowerNumber, operatorName } from "../shared-lowerings.ts";
+import {
+  lowerBinary,
+  lowerFirstChild,
+  lowerIncrement,
+  lowerName,
+  lowerNumber,
+  operatorName,
+} from "../shared-lowerings.ts";
 
 export interface ScriptState {
   reassigned: Set<string>;
@@ -31,7 +50,8 @@ export function bind(target: PlainNode | undefined, value: Ir, lower: Lower, dec
   const held = value.kind === "import" ? value : variable(lower.temporary());
   const parts = children.map((part, at) => {
     if (part.type === "rest_pattern") return bind(part, held, lower, declares);
-    const key = type === "array_pattern" ? literal(at) : propertyKey(part.get("key") ?? part.get("left") ?? part, lower);
+    const key =
+      type === "array_pattern" ? literal(at) : propertyKey(part.get("key") ?? part.get("left") ?? part, lower);
     const item: Ir =
       key.kind === "literal" && typeof key.value === "string"
         ? member(held, key.value, part.line)
@@ -50,7 +70,10 @@ function templateParts(node: PlainNode, lower: Lower): Ir[] {
 function lowerCall(node: PlainNode, lower: Lower): Ir {
   const [callee, list] = [node.get("function") ?? node.get("constructor"), node.get("arguments")];
   const [first] = list?.children ?? [];
-  if (first?.type === "string" && (callee?.type === "import" || (callee?.type === "identifier" && callee.text === "require"))) {
+  if (
+    first?.type === "string" &&
+    (callee?.type === "import" || (callee?.type === "identifier" && callee.text === "require"))
+  ) {
     return { kind: "import", specifier: stringValue(first) };
   }
   // A tag receives the text and the values apart, which is how `sql` and `html` tags stay safe.
@@ -58,9 +81,17 @@ function lowerCall(node: PlainNode, lower: Lower): Ir {
     list?.type === "template_string"
       ? [{ kind: "list", items: [] }, ...list.ofType("template_substitution").map(({ children }) => lower(children[0]))]
       : lower.each(list?.children);
-  if (list?.type === "template_string" && callee?.type === "member_expression" && callee.text === "String.raw") return lower(list);
+  if (list?.type === "template_string" && callee?.type === "member_expression" && callee.text === "String.raw")
+    return lower(list);
   const line = callee?.get("property")?.line ?? node.line;
-  return { kind: "call", callee: lower(callee), args, constructs: node.type === "new_expression" || undefined, line, end: node.endLine };
+  return {
+    kind: "call",
+    callee: lower(callee),
+    args,
+    constructs: node.type === "new_expression" || undefined,
+    line,
+    end: node.endLine,
+  };
 }
 
 function lowerEntry(node: PlainNode, lower: Lower): Entry {

@@ -1,4 +1,19 @@
-import { assign, block, type ClassIr, CONSTRUCTOR, type FunctionIr, type Ir, literal, member, opaque, operator, type Parameter, type Program, sequence, variable } from "../ir.ts";
+import {
+  assign,
+  block,
+  type ClassIr,
+  CONSTRUCTOR,
+  type FunctionIr,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  type Parameter,
+  type Program,
+  sequence,
+  variable,
+} from "../ir.ts";
 import type { Syntax } from "../parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../plain-tree.ts";
 import { lowerFirstChild, lowerIfChain, lowerReturn, lowerSwitch, lowerThrow } from "../shared-lowerings.ts";
@@ -22,19 +37,37 @@ function lowerParameter(node: PlainNode, prelude: Ir[], lower: Lower): Parameter
     prelude.push(assign(member(variable("this"), name, node.line), variable(name), node.line));
   }
   const rest = isRest ? "positional" : undefined;
-  return { name, type: type && lower(type), fallback: fallback && lower(fallback), decorators: decoratorsOf(node, lower), rest };
+  return {
+    name,
+    type: type && lower(type),
+    fallback: fallback && lower(fallback),
+    decorators: decoratorsOf(node, lower),
+    rest,
+  };
 }
 
 function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
   const prelude: Ir[] = [];
-  const listed = (node.get("parameters")?.children ?? node.all("parameter")).filter((each) => each.get("pattern")?.type !== "this");
+  const listed = (node.get("parameters")?.children ?? node.all("parameter")).filter(
+    (each) => each.get("pattern")?.type !== "this",
+  );
   const parameters = listed.map((parameter) => lowerParameter(parameter, prelude, lower));
   const code = node.get("body");
   const steps: Ir[] =
-    code?.type === "statement_block" ? hoisted(code, lower) : [{ kind: "return", value: lower(code), line: code?.line ?? node.line }];
+    code?.type === "statement_block"
+      ? hoisted(code, lower)
+      : [{ kind: "return", value: lower(code), line: code?.line ?? node.line }];
   const self = node.type === "arrow_function" ? undefined : "this";
   const name = node.get("name")?.text ?? "";
-  return { kind: "function", name, parameters, body: sequence([...prelude, ...steps]), self, decorators: decoratorsOf(node, lower), line: node.line };
+  return {
+    kind: "function",
+    name,
+    parameters,
+    body: sequence([...prelude, ...steps]),
+    self,
+    decorators: decoratorsOf(node, lower),
+    line: node.line,
+  };
 }
 
 function lowerClass(node: PlainNode, lower: Lower): ClassIr {
@@ -45,7 +78,8 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
     if (child.type === "decorator") pending.push(lower(child.children[0]));
     else if (!child.type.endsWith("_signature")) {
       const value = lower(child.type.endsWith("field_definition") ? child.get("value") : child);
-      if (value.kind === "function") Object.assign(value, { name, self: "this", decorators: [...pending, ...(value.decorators ?? [])] });
+      if (value.kind === "function")
+        Object.assign(value, { name, self: "this", decorators: [...pending, ...(value.decorators ?? [])] });
       const type = child.get("type");
       members.push({ name: name === "constructor" ? CONSTRUCTOR : name, value, type: type && lower(type) });
       pending = [];
@@ -53,7 +87,14 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
   }
   const [parent] = node.ofType("class_heritage")[0]?.children ?? [];
   const bases = parent && parent.type !== "implements_clause" ? [lower(parent.get("value") ?? parent)] : [];
-  return { kind: "class", name: node.get("name")?.text ?? "", bases, members, decorators: decoratorsOf(node, lower), line: node.line };
+  return {
+    kind: "class",
+    name: node.get("name")?.text ?? "",
+    bases,
+    members,
+    decorators: decoratorsOf(node, lower),
+    line: node.line,
+  };
 }
 
 function lowerDeclarations(node: PlainNode, lower: Lower): Ir {
@@ -85,15 +126,19 @@ function lowerExport(node: PlainNode, lower: Lower): Ir {
   const exported = (name: string, value: Ir): Ir => declare(name, value, node.line);
   if (declaration) {
     const lowered = lower(declaration);
-    if (lowered.kind === "assign" && lowered.value.kind === "class") lowered.value.decorators ??= decoratorsOf(node, lower);
+    if (lowered.kind === "assign" && lowered.value.kind === "class")
+      lowered.value.decorators ??= decoratorsOf(node, lower);
     return node.tokens.includes("default") ? exported("default", lowered) : lowered;
   }
-  const from = (name?: string): Ir => (source ? { kind: "import", specifier: stringValue(source), name } : variable(name ?? ""));
+  const from = (name?: string): Ir =>
+    source ? { kind: "import", specifier: stringValue(source), name } : variable(name ?? "");
   const [clause] = node.children;
   if (clause?.type === "namespace_export") return exported(clause.children[0]?.text ?? "", from());
   if (clause?.type !== "export_clause") return source ? from("*") : exported("default", lower(node.children.at(-1)));
   const renamed = clause.children.filter((each) => source || each.get("alias"));
-  return sequence(renamed.map((each) => exported(each.children.at(-1)?.text ?? "default", from(each.get("name")?.text))));
+  return sequence(
+    renamed.map((each) => exported(each.children.at(-1)?.text ?? "default", from(each.get("name")?.text))),
+  );
 }
 
 function lowerForEach(node: PlainNode, lower: Lower): Ir {
@@ -109,7 +154,8 @@ function lowerLoop(node: PlainNode, lower: Lower): Ir {
 
 /** A block's statements with its imports and function declarations first, as JavaScript runs them. */
 function hoisted(node: PlainNode, lower: Lower): Ir[] {
-  const isEarly = (each: PlainNode): boolean => /^import_|function_declaration$/.test((each.get("declaration") ?? each).type);
+  const isEarly = (each: PlainNode): boolean =>
+    /^import_|function_declaration$/.test((each.get("declaration") ?? each).type);
   return lower.each([...node.children.filter(isEarly), ...node.children.filter((each) => !isEarly(each))]);
 }
 
@@ -150,7 +196,9 @@ const STATEMENTS: Lowerings<ScriptState> = {
   try_statement: (node, lower) => ({
     kind: "try",
     body: lower(node.get("body")),
-    handlers: node.all("handler").map((clause) => block([bind(clause.get("parameter"), opaque(), lower, "block"), lower(clause.get("body"))])),
+    handlers: node
+      .all("handler")
+      .map((clause) => block([bind(clause.get("parameter"), opaque(), lower, "block"), lower(clause.get("body"))])),
     cleanup: lower(node.get("finalizer")),
   }),
   return_statement: lowerReturn,

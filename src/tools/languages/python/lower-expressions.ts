@@ -1,4 +1,16 @@
-import { assign, block, type Call, choice, type Ir, literal, member, opaque, operator, sequence, variable } from "../ir.ts";
+import {
+  assign,
+  block,
+  type Call,
+  choice,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  sequence,
+  variable,
+} from "../ir.ts";
 import { type Lowerer, type Lowerings, type PlainNode, unescaped } from "../plain-tree.ts";
 import { lowerBinary, lowerFirstChild, lowerName, lowerNumber } from "../shared-lowerings.ts";
 
@@ -18,13 +30,23 @@ export function bind(target: PlainNode | undefined, value: Ir, lower: Lower, typ
   if (!target) return value;
   const { line, children } = target;
   if (target.type === "identifier") {
-    return assign(variable(target.text), value, line, lower.state.outer.has(target.text) ? undefined : "function", type);
+    return assign(
+      variable(target.text),
+      value,
+      line,
+      lower.state.outer.has(target.text) ? undefined : "function",
+      type,
+    );
   }
-  if (target.type === "as_pattern_target" || target.type === "list_splat_pattern") return bind(children[0], value, lower);
+  if (target.type === "as_pattern_target" || target.type === "list_splat_pattern")
+    return bind(children[0], value, lower);
   if (!UNPACKING.has(target.type)) return assign(lower(target), value, line, undefined, type);
   const held = variable(lower.temporary());
   const item = (at: number): Ir => ({ kind: "index", object: held, key: literal(at), line });
-  return sequence([assign(held, value, line, "function"), ...children.map((child, at) => bind(child, item(at), lower))]);
+  return sequence([
+    assign(held, value, line, "function"),
+    ...children.map((child, at) => bind(child, item(at), lower)),
+  ]);
 }
 
 function lowerString(node: PlainNode, lower: Lower): Ir {
@@ -38,7 +60,13 @@ function lowerString(node: PlainNode, lower: Lower): Ir {
 }
 
 function lowerCall(node: PlainNode, lower: Lower): Ir {
-  const call: Call = { kind: "call", callee: lower(node.get("function")), args: [], line: node.line, end: node.endLine };
+  const call: Call = {
+    kind: "call",
+    callee: lower(node.get("function")),
+    args: [],
+    line: node.line,
+    end: node.endLine,
+  };
   const list = node.get("arguments");
   for (const argument of list?.type === "argument_list" ? list.children : [list]) {
     if (argument?.type === "keyword_argument" || argument?.type === "dictionary_splat") {

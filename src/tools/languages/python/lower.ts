@@ -1,4 +1,20 @@
-import { type Arm, anyOf, assign, type ClassIr, CONSTRUCTOR, choice, dottedName, type FunctionIr, type Ir, opaque, operator, type Parameter, type Program, sequence, variable } from "../ir.ts";
+import {
+  type Arm,
+  anyOf,
+  assign,
+  type ClassIr,
+  CONSTRUCTOR,
+  choice,
+  dottedName,
+  type FunctionIr,
+  type Ir,
+  opaque,
+  operator,
+  type Parameter,
+  type Program,
+  sequence,
+  variable,
+} from "../ir.ts";
 import type { Syntax } from "../parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../plain-tree.ts";
 import { lowerReturn, lowerThrow } from "../shared-lowerings.ts";
@@ -11,7 +27,12 @@ function lowerParameter(node: PlainNode, lower: Lower): Parameter {
   const target = node.get("name") ?? (node.type === "typed_parameter" ? node.children[0] : node) ?? node;
   const rest = ({ list_splat_pattern: "positional", dictionary_splat_pattern: "keywords" } as const)[target.type];
   const [type, fallback] = [node.get("type"), node.get("value")];
-  return { name: target.text.replace(/^\*+/, ""), type: type && lower(type), fallback: fallback && lower(fallback), rest };
+  return {
+    name: target.text.replace(/^\*+/, ""),
+    type: type && lower(type),
+    fallback: fallback && lower(fallback),
+    rest,
+  };
 }
 
 function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
@@ -44,7 +65,8 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
 
 function lowerDefinition(node: PlainNode, lower: Lower): Ir {
   const definition = node.get("definition") ?? node;
-  const value = definition.type === "class_definition" ? lowerClass(definition, lower) : lowerFunction(definition, lower);
+  const value =
+    definition.type === "class_definition" ? lowerClass(definition, lower) : lowerFunction(definition, lower);
   if (definition !== node) value.decorators = node.ofType("decorator").map(({ children }) => lower(children[0]));
   return declare(value.name, value, definition.line);
 }
@@ -74,7 +96,8 @@ function lowerIf(node: PlainNode, lower: Lower): Ir {
 /** The test that a `case` pattern stands for. Names in it capture the subject, or a part of it. */
 function patternTest(pattern: PlainNode, subject: Ir, lower: Lower): Ir {
   if (pattern.text === "_") return { kind: "literal", value: true };
-  if (["string", "integer", "true", "false", "none"].includes(pattern.type)) return operator("==", subject, lower(pattern));
+  if (["string", "integer", "true", "false", "none"].includes(pattern.type))
+    return operator("==", subject, lower(pattern));
   if (pattern.type === "dotted_name") {
     if (pattern.children.length > 1) return operator("==", subject, opaque());
     return sequence([bind(pattern.children[0], subject, lower), opaque()]);
@@ -99,7 +122,11 @@ function lowerMatch(node: PlainNode, lower: Lower): Ir {
 function lowerLoop(node: PlainNode, lower: Lower): Ir {
   const [condition, otherwise] = [node.get("condition"), node.get("alternative")];
   const steps = condition ? [] : [bind(node.get("left"), operator("element", lower(node.get("right"))), lower)];
-  const loop: Ir = { kind: "loop", test: condition && lower(condition), body: sequence([...steps, lower(node.get("body"))]) };
+  const loop: Ir = {
+    kind: "loop",
+    test: condition && lower(condition),
+    body: sequence([...steps, lower(node.get("body"))]),
+  };
   return otherwise ? sequence([loop, choice(opaque(), lower(otherwise))]) : loop;
 }
 

@@ -29,7 +29,11 @@ export function neighboursIn(tree: Tree, path: string): string[] {
 }
 
 /** Lowers `roots` and everything that they import. */
-export async function loadCodebase(context: AnalysisContext, tree: Tree, roots: Iterable<string>): Promise<LoadedCodebase> {
+export async function loadCodebase(
+  context: AnalysisContext,
+  tree: Tree,
+  roots: Iterable<string>,
+): Promise<LoadedCodebase> {
   const resolver = await resolverOf(tree);
   const files = new Map<string, LoweredFile>();
   const imports = new Map<string, string[]>();
@@ -43,10 +47,13 @@ export async function loadCodebase(context: AnalysisContext, tree: Tree, roots: 
         failures.set(path, result.failure);
         continue;
       }
-      const targets = result.value.imports.flatMap((imported) => resolver(path, imported)).filter((target) => modelFor(target) && !target.includes("node_modules/"));
+      const targets = result.value.imports
+        .flatMap((imported) => resolver(path, imported))
+        .filter((target) => modelFor(target) && !target.includes("node_modules/"));
       files.set(path, result.value);
       imports.set(path, targets);
-      for (const target of [...targets, ...neighboursIn(tree, path)]) if (!seen.has(target) && seen.add(target)) wave.push(target);
+      for (const target of [...targets, ...neighboursIn(tree, path)])
+        if (!seen.has(target) && seen.add(target)) wave.push(target);
     }
   }
 

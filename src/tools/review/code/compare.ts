@@ -1,5 +1,5 @@
-import { childrenOf, type Ir } from "../../languages/ir.ts";
 import { append } from "../../languages/folders.ts";
+import { childrenOf, type Ir } from "../../languages/ir.ts";
 import type { Hit } from "./engine/state.ts";
 
 const MAX_SKELETON_NODES = 60;
@@ -7,8 +7,14 @@ const MAX_SKELETON_NODES = 60;
 /** The code at a sink without its layout or the names of its variables. */
 export function skeleton({ site }: Hit): string {
   const nodes: Ir[] = [site.node];
-  for (const node of nodes) if (nodes.length < MAX_SKELETON_NODES && node.kind !== "function") nodes.push(...childrenOf(node).slice(0, MAX_SKELETON_NODES));
-  return nodes.map((node) => (node.kind === "literal" ? String(node.value).replace(/\s+/g, "") : node.kind === "member" ? node.name : "")).join("");
+  for (const node of nodes)
+    if (nodes.length < MAX_SKELETON_NODES && node.kind !== "function")
+      nodes.push(...childrenOf(node).slice(0, MAX_SKELETON_NODES));
+  return nodes
+    .map((node) =>
+      node.kind === "literal" ? String(node.value).replace(/\s+/g, "") : node.kind === "member" ? node.name : "",
+    )
+    .join("");
 }
 
 const sourceOf = ({ taint }: Hit): string => taint?.id.replace(/\[\d+\]/g, "[]") ?? "";
@@ -30,7 +36,12 @@ const LIKENESSES: ((hit: Hit, place: (path: string) => string) => unknown[])[] =
  * The flows of the head that the base lacks. Each old flow excuses one new one at most, so a copy of an old hole is
  * new. `isOnNewLine` breaks ties between identical flows.
  */
-export function introducedHits(base: Hit[], head: Hit[], renamed: ReadonlyMap<string, string>, isOnNewLine: (hit: Hit) => boolean): Set<Hit> {
+export function introducedHits(
+  base: Hit[],
+  head: Hit[],
+  renamed: ReadonlyMap<string, string>,
+  isOnNewLine: (hit: Hit) => boolean,
+): Set<Hit> {
   const unmatched = new Set(head.toSorted((a, b) => Number(isOnNewLine(a)) - Number(isOnNewLine(b))));
   const spare = new Set(base);
   const toHead = (path: string): string => renamed.get(path) ?? path;
@@ -45,6 +56,7 @@ export function introducedHits(base: Hit[], head: Hit[], renamed: ReadonlyMap<st
   }
   // A sink that lost its traced source got safer.
   const oldSinks = new Set([...spare].map((hit) => [hit.rule.weakness, toHead(hit.file), skeleton(hit)].join()));
-  for (const hit of unmatched) if (!hit.taint && oldSinks.has([hit.rule.weakness, hit.file, skeleton(hit)].join())) unmatched.delete(hit);
+  for (const hit of unmatched)
+    if (!hit.taint && oldSinks.has([hit.rule.weakness, hit.file, skeleton(hit)].join())) unmatched.delete(hit);
   return unmatched;
 }

@@ -4,8 +4,10 @@ import { concatenate } from "./engine/text.ts";
 import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
 import { namesSecret } from "./secret-words.ts";
 
-const SQL = /\b(select\b[\s\S]*\bfrom|insert\s+(\w+\s+)*into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table|order\s+by|where\s+\S+\s*(=|like\b|in\b))/i;
-const DATABASE = /(^|[^a-z])(db|database|conn|connection|pool|cursor|cur|knex|sequelize|sqlite3?|mysql2?|pg|postgres|psycopg2?|pymysql|mssql|sqlalchemy|tx|trx|datasource)([^a-z]|$)/i;
+const SQL =
+  /\b(select\b[\s\S]*\bfrom|insert\s+(\w+\s+)*into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table|order\s+by|where\s+\S+\s*(=|like\b|in\b))/i;
+const DATABASE =
+  /(^|[^a-z])(db|database|conn|connection|pool|cursor|cur|knex|sequelize|sqlite3?|mysql2?|pg|postgres|psycopg2?|pymysql|mssql|sqlalchemy|tx|trx|datasource)([^a-z]|$)/i;
 const SHELL = /(^|[/\\])(sh|bash|zsh|dash|ksh|cmd|powershell|pwsh|python3?|node|perl|ruby)(\.exe)?$/i;
 
 /** A setting given by keyword, or in an object of options. */
@@ -13,9 +15,18 @@ export function option(site: Site, name: string): Value | undefined {
   return site.keywords?.get(name) ?? site.args.findLast(({ fields }) => fields?.has(name))?.fields?.get(name);
 }
 
-export const optionIs = (name: string, ...values: Literal[]) => (site: Site): boolean => values.includes(option(site, name)?.constant as Literal);
-export const argumentIs = (position: number, ...values: Literal[]) => (site: Site): boolean => values.includes(site.args[position]?.constant as Literal);
-export const argumentMatches = (position: number, pattern: RegExp) => ({ args }: Site): boolean => pattern.test(args[position]?.name ?? "") || pattern.test(shapeOf(args[position]));
+export const optionIs =
+  (name: string, ...values: Literal[]) =>
+  (site: Site): boolean =>
+    values.includes(option(site, name)?.constant as Literal);
+export const argumentIs =
+  (position: number, ...values: Literal[]) =>
+  (site: Site): boolean =>
+    values.includes(site.args[position]?.constant as Literal);
+export const argumentMatches =
+  (position: number, pattern: RegExp) =>
+  ({ args }: Site): boolean =>
+    pattern.test(args[position]?.name ?? "") || pattern.test(shapeOf(args[position]));
 export const isMarked = (value: Value | undefined, mark: string): boolean => value?.marks?.includes(mark) ?? false;
 
 export const receiver = (site: Site): Value | undefined => site.receiver;
@@ -28,7 +39,9 @@ export function spelling({ name, node }: Site): string {
 
 /** A value as a page's body: a list or an object would be sent as JSON. */
 export function asPage(value: Value | undefined): Value | undefined {
-  return value && (!isContainer(value) || value.buffer) ? { taints: value.taints?.filter(({ whole }) => !whole) } : undefined;
+  return value && (!isContainer(value) || value.buffer)
+    ? { taints: value.taints?.filter(({ whole }) => !whole) }
+    : undefined;
 }
 
 export const looksLikeSql = (value: Value | undefined): boolean => SQL.test(shapeOf(value));
@@ -40,31 +53,42 @@ export function runsSql(site: Site): boolean {
 }
 
 /** An unknown value stands where a parameter could: a table's name cannot be one, so it does not count. */
-export const splicesValue = (shape: string): boolean => SQL.test(shape) && /(=|<|>|\blike)\s*['"]?%?\0|[(,]\s*'\0'/i.test(shape);
+export const splicesValue = (shape: string): boolean =>
+  SQL.test(shape) && /(=|<|>|\blike)\s*['"]?%?\0|[(,]\s*'\0'/i.test(shape);
 export const isBuilt = (shape: string): boolean => /[a-z]/i.test(shape);
 export const isAnything = (): boolean => true;
 
 /** What input must not choose when no shell is asked for: the program, or the script that a shell is handed. */
 export function programOf(program: Value | undefined, rest: Value[] = []): Value | undefined {
   if (!program) return undefined;
-  if (program.items?.length) return programOf(program.items[0], [...program.items.slice(1), ...(program.element ? [program.element] : [])]);
+  if (program.items?.length)
+    return programOf(program.items[0], [...program.items.slice(1), ...(program.element ? [program.element] : [])]);
   const script = rest.findIndex((argument) => /^(-l?c|\/c|-e|-command)$/i.test(shapeOf(argument)));
   if (script >= 0 && SHELL.test(shapeOf(program))) return concatenate(rest.slice(script + 1, script + 2));
   return shapeOf(program) === HOLE ? { taints: taintsIn(program) } : undefined;
 }
 
 export function wordsIn(node: Ir): string[] {
-  const own = node.kind === "name" || node.kind === "member" ? node.name : node.kind === "literal" && typeof node.value === "string" && /^\w+$/.test(node.value) ? node.value : "";
+  const own =
+    node.kind === "name" || node.kind === "member"
+      ? node.name
+      : node.kind === "literal" && typeof node.value === "string" && /^\w+$/.test(node.value)
+        ? node.value
+        : "";
   return [own, ...childrenOf(node).flatMap(wordsIn)];
 }
 
 /** The arguments of a hash call are named for a secret, or were read from a request under such a name. */
 export function hashesSecret({ node, args }: Site): boolean {
-  const names = [...(node.kind === "call" ? node.args.flatMap(wordsIn) : []), ...args.flatMap(taintsIn).map(({ id }) => id)];
+  const names = [
+    ...(node.kind === "call" ? node.args.flatMap(wordsIn) : []),
+    ...args.flatMap(taintsIn).map(({ id }) => id),
+  ];
   return names.some((name) => /pass|pwd|secret/i.test(name) && namesSecret(name, "digest"));
 }
 
 export const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
 
 /** A cookie that carries a login is named for it. */
-export const namesLoginCookie = (name: Value | undefined): boolean => /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));
+export const namesLoginCookie = (name: Value | undefined): boolean =>
+  /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));

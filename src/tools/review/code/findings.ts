@@ -16,11 +16,23 @@ export function flowOf({ taint, file, line, site }: Hit): FlowStep[] | undefined
   if (!taint) return undefined;
   const steps: FlowStep[] = [];
   for (let step: Step | undefined = taint.trail; step; step = step.previous) {
-    steps.push({ file: step.file, line: step.line, note: step.previous ? step.note : `${sourceName(taint.id) || taint.id} ${step.note}` });
+    steps.push({
+      file: step.file,
+      line: step.line,
+      note: step.previous ? step.note : `${sourceName(taint.id) || taint.id} ${step.note}`,
+    });
   }
-  const sink = site.node.kind === "return" ? "the response" : dottedName(site.node).replace(/^\./, "") || site.name.replace(/^(\$|record\.)|=$/g, "");
-  const flow = [...steps.reverse().filter((step, at) => at === 0 || step.file !== file || step.line !== line), { file, line, note: `reaches ${sink}` }];
-  return flow.length > MAX_FLOW_STEPS ? [...flow.slice(0, MAX_FLOW_STEPS / 2), ...flow.slice(-MAX_FLOW_STEPS / 2)] : flow;
+  const sink =
+    site.node.kind === "return"
+      ? "the response"
+      : dottedName(site.node).replace(/^\./, "") || site.name.replace(/^(\$|record\.)|=$/g, "");
+  const flow = [
+    ...steps.reverse().filter((step, at) => at === 0 || step.file !== file || step.line !== line),
+    { file, line, note: `reaches ${sink}` },
+  ];
+  return flow.length > MAX_FLOW_STEPS
+    ? [...flow.slice(0, MAX_FLOW_STEPS / 2), ...flow.slice(-MAX_FLOW_STEPS / 2)]
+    : flow;
 }
 
 function describe({ rule, taint, conditional }: Hit): { severity: Severity; title: string; explanation: string } {
@@ -30,7 +42,11 @@ function describe({ rule, taint, conditional }: Hit): { severity: Severity; titl
     return { title, severity: conditional ? "medium" : severity, explanation: `${harm}.` };
   }
   if (taint) return { title, severity, explanation: `Request input (${sourceName(taint.id)}) reaches ${harm}.` };
-  return { title: `Possible ${title.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())}`, severity: "medium", explanation: `A value that is not constant reaches ${harm}. No request input was traced to it.` };
+  return {
+    title: `Possible ${title.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())}`,
+    severity: "medium",
+    explanation: `A value that is not constant reaches ${harm}. No request input was traced to it.`,
+  };
 }
 
 export function findingOf(hit: Hit, introduced: boolean): ScanFinding {

@@ -3,11 +3,11 @@ import { messageOf } from "../../../contracts/errors.ts";
 import { isTestPath, roleOf } from "../../change/roles.ts";
 import type { Tree } from "../../git/tree.ts";
 import type { AnalysisContext } from "../../languages/analysis.ts";
+import { oncePer } from "../../workspace.ts";
 import { type LoadedCodebase, loadCodebase } from "./codebase.ts";
 import { type Analysis, startAnalysis } from "./engine/analyse.ts";
 import { compileModel, type LanguageModel } from "./engine/model.ts";
 import type { Hit } from "./engine/state.ts";
-import { oncePer } from "../../workspace.ts";
 import { modelFor } from "./models.ts";
 
 export interface TreeScan {
@@ -23,9 +23,12 @@ const YIELD_EVERY_MS = 50;
 
 /** Analyses `roots`. Test code is left out, unless the rest imports it: then it ships. */
 export async function scanTree(context: AnalysisContext, tree: Tree, roots: Iterable<string>): Promise<TreeScan> {
-  const entries = new Set([...roots].filter((path) => tree.files.has(path) && modelFor(path) && !isTestPath(path)).sort());
+  const entries = new Set(
+    [...roots].filter((path) => tree.files.has(path) && modelFor(path) && !isTestPath(path)).sort(),
+  );
   const codebase = await loadCodebase(context, tree, entries);
-  for (const path of entries) for (const target of codebase.importsOf(path)) if (isTestPath(target)) entries.add(target);
+  for (const path of entries)
+    for (const target of codebase.importsOf(path)) if (isTestPath(target)) entries.add(target);
 
   const analyses = new Map<LanguageModel, Analysis>();
   let lastYield = performance.now();
@@ -46,6 +49,8 @@ export async function scanTree(context: AnalysisContext, tree: Tree, roots: Iter
 
   const all = [...analyses.values()];
   // Bundles are full of `eval` and its like, so only a traced flow counts in one.
-  const hits = all.flatMap((analysis) => analysis.hits()).filter(({ file, taint }) => taint || roleOf(file) !== "generated");
+  const hits = all
+    .flatMap((analysis) => analysis.hits())
+    .filter(({ file, taint }) => taint || roleOf(file) !== "generated");
   return { codebase, entries, hits, cutShort: new Set(all.flatMap(({ cutShort }) => [...cutShort])) };
 }

@@ -47,14 +47,21 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const oldPaths = new Map(moves.map(([before, after]) => [after, before]));
   const hitFiles = head.hits.flatMap(({ entry, file }) => [entry.path, file]);
   const baseRoots = [...head.entries, ...hitFiles].map((path) => oldPaths.get(path) ?? path);
-  const base = head.hits.length > 0 ? await scanTree(context, workspace.base, [...baseRoots, ...oldPaths.values()]) : undefined;
+  const base =
+    head.hits.length > 0 ? await scanTree(context, workspace.base, [...baseRoots, ...oldPaths.values()]) : undefined;
   const isOnNewLine = ({ file, line }: Hit): boolean => overlaps(changed.get(file)?.added ?? [], line);
   const introduced = introducedHits(base?.hits ?? [], head.hits, new Map(moves), isOnNewLine);
 
   const findings = new Map<string, ScanFinding[]>();
   for (const hit of bestOfEachSink(head.hits, introduced)) {
     const involved = [hit.file, ...(flowOf(hit) ?? []).map(({ file }) => file), hit.entry.path];
-    const suspects = introduced.has(hit) ? [...involved, ...involved.flatMap(head.codebase.importsOf), ...[...head.entries].filter((path) => changed.has(path))] : [hit.file];
+    const suspects = introduced.has(hit)
+      ? [
+          ...involved,
+          ...involved.flatMap(head.codebase.importsOf),
+          ...[...head.entries].filter((path) => changed.has(path)),
+        ]
+      : [hit.file];
     const owner = suspects.find((path) => changed.has(path));
     if (owner) append(findings, owner, findingOf(hit, introduced.has(hit)));
   }
@@ -81,8 +88,14 @@ export const scanCode: Scanner = async (context, files: FileChange[]) => {
   const failures = head.codebase.failures;
   return {
     // A file that leaves an exclusion arrives with no past, and answers for all that is in it.
-    findings: sources.flatMap(({ path, before }) => (findings.get(path) ?? []).map((finding) => (!before && moved.has(path) ? { ...finding, introduced: true } : finding))),
-    unchecked: notes((path) => (failures.has(path) ? `the code rules could not run: ${failures.get(path)}` : undefined)),
+    findings: sources.flatMap(({ path, before }) =>
+      (findings.get(path) ?? []).map((finding) =>
+        !before && moved.has(path) ? { ...finding, introduced: true } : finding,
+      ),
+    ),
+    unchecked: notes((path) =>
+      failures.has(path) ? `the code rules could not run: ${failures.get(path)}` : undefined,
+    ),
     limited: notes((path) => limitOf(head, path)),
   };
 };

@@ -11,7 +11,8 @@ const MAX_NAME_LENGTH = 160;
 const HOST_PARTS = /^(netloc|host|hostname|origin|getHost)$/i;
 const SIZES = /^(length|size|byteLength)$/;
 
-const softened = (value: Value): Value => (value.constant === undefined || value.soft ? value : { ...value, soft: true });
+const softened = (value: Value): Value =>
+  value.constant === undefined || value.soft ? value : { ...value, soft: true };
 
 /** The name that rules match: the value's own, or else `$` and the way the code spells it. */
 export function nameOf(value: Value, node: Ir | undefined): string {
@@ -21,7 +22,9 @@ export function nameOf(value: Value, node: Ir | undefined): string {
 
 /** A value from outside the repository, known by its name. It is input if the model lists the name as a source. */
 export function named(run: Run, spelled: string, line: number): Value {
-  const name = run.model.aliasesOf(spelled)[0] ?? (spelled.length > MAX_NAME_LENGTH ? `$${spelled.slice(-MAX_NAME_LENGTH / 2)}` : spelled);
+  const name =
+    run.model.aliasesOf(spelled)[0] ??
+    (spelled.length > MAX_NAME_LENGTH ? `$${spelled.slice(-MAX_NAME_LENGTH / 2)}` : spelled);
   const [source] = run.model.sourcesOf(name);
   if (!source) return { name };
   const live = INPUT & ~hazards(...(source.except ?? [])) & ~(source.structured ? 0 : hazards("nosql"));
@@ -35,10 +38,13 @@ export function readVariable(run: Run, name: string): Value {
   if (cell && home) {
     const value = afterChecks(read(cell), run.checks);
     const isOwn = (home.home ?? home) === (scope.home ?? scope);
-    return isOwn || (!module.reassigned.has(name) && typeof value.constant !== "boolean" && value.constant !== null) ? value : softened(value);
+    return isOwn || (!module.reassigned.has(name) && typeof value.constant !== "boolean" && value.constant !== null)
+      ? value
+      : softened(value);
   }
   const self = closure?.owner && findCell(scope, "this")?.[0].value;
-  if (name === "super" && closure?.owner) return { ...self, instanceOf: closure.owner.bases[0]?.class, name: closure.owner.bases[0]?.name?.concat("()") };
+  if (name === "super" && closure?.owner)
+    return { ...self, instanceOf: closure.owner.bases[0]?.class, name: closure.owner.bases[0]?.name?.concat("()") };
   if (run.model.hasImplicitSelf && self && (self.fields?.has(name) || classMember(run, closure.owner, name))) {
     return readMember(run, self, name, closure.fn.line);
   }
@@ -58,20 +64,27 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
   if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole)) return HARMLESS;
   const declared = declaredMember(run, object, name);
   const outside = named(run, `${nameOf(object, node)}.${name}`, line);
-  if (declared?.marks?.includes("property")) return run.model.frameworkObjects.test(outside.name ?? "") ? outside : { name: outside.name, taints: partOf(object.taints, name) };
+  if (declared?.marks?.includes("property"))
+    return run.model.frameworkObjects.test(outside.name ?? "")
+      ? outside
+      : { name: outside.name, taints: partOf(object.taints, name) };
   if (declared && (!object.taints || declared.closure || declared === HARMLESS || object.fields?.has(name))) {
     if (run.model.frameworkObjects.test(outside.name ?? "") && !declared.name) return outside;
     // A library keeps its name when it is the repository under review.
     const keepsName = object.imported && object.name && (declared.closure || declared.class || declared.imported);
     return keepsName ? { ...declared, name: outside.name } : softened(declared);
   }
-  if (outside.taints || (!object.taints && !object.element)) return object.marks ? { ...outside, marks: object.marks } : outside;
+  if (outside.taints || (!object.taints && !object.element))
+    return object.marks ? { ...outside, marks: object.marks } : outside;
   if (HOST_PARTS.test(name) && !object.taints?.some(({ whole }) => whole)) {
     // A URL without a host stays on this site.
     const host = { name: outside.name, taints: object.taints, speaksFor: URL_HAZARDS };
     return { ...host, ifFalse: checksOn(host, hazards("redirect")) };
   }
-  const part = { name: outside.name, taints: unite(partOf(object.taints, name), object.items ? undefined : object.element?.taints) };
+  const part = {
+    name: outside.name,
+    taints: unite(partOf(object.taints, name), object.items ? undefined : object.element?.taints),
+  };
   return afterChecks(part, run.checks);
 }
 
@@ -79,7 +92,10 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
 function pickedBy(run: Run, object: Value, key: Value, line: number): Value {
   const pickers = key.taints?.filter(({ live }) => live & hazards("prototype"));
   const element = elementOf(object);
-  const own = { ...element, taints: partOf(cleared(element.taints, hazards("picked")), object.taints ? `[${line}]` : "[]") };
+  const own = {
+    ...element,
+    taints: partOf(cleared(element.taints, hazards("picked")), object.taints ? `[${line}]` : "[]"),
+  };
   if (!pickers?.length || !isTrusted({ taints: object.taints }) || object.marks?.includes("bare")) return own;
   const picked = pickers.map((taint) => ({ ...taint, live: hazards("picked") }));
   return { ...own, taints: unite(own.taints, run.model.sinksOf("$.[]=").length > 0 ? picked : undefined) };

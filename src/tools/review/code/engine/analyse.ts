@@ -13,7 +13,10 @@ export interface Analysis {
 
 export function startAnalysis(model: Model, codebase: Codebase): Analysis {
   const nowhere: Module = { path: "", scope: { cells: new Map() }, reassigned: new Set(), wildcards: [], pending: [] };
-  const start = (): Pick<Run, "frame" | "journal" | "checks" | "dead" | "specific" | "stack" | "repeats" | "budget"> => ({
+  const start = (): Pick<
+    Run,
+    "frame" | "journal" | "checks" | "dead" | "specific" | "stack" | "repeats" | "budget"
+  > => ({
     frame: newFrame(nowhere, nowhere.scope, { path: "", name: "" }),
     journal: [],
     checks: [],
@@ -23,7 +26,17 @@ export function startAnalysis(model: Model, codebase: Codebase): Analysis {
     repeats: 0,
     budget: 0,
   });
-  const run: Run = { ...start(), model, codebase, modules: new Map(), general: new WeakMap(), instances: new WeakMap(), used: new Set(), hits: new Map(), cutShort: new Set() };
+  const run: Run = {
+    ...start(),
+    model,
+    codebase,
+    modules: new Map(),
+    general: new WeakMap(),
+    instances: new WeakMap(),
+    used: new Set(),
+    hits: new Map(),
+    cutShort: new Set(),
+  };
   const used: ReadonlySet<object> = run.used;
   return {
     add(path) {

@@ -12,9 +12,11 @@ const MAX_FIELDS = 200;
 
 export function withEntry(object: Value, key: Value, value: Value): Value {
   const { constant } = key;
-  if (typeof constant === "number" && object.items?.[constant]) return { ...object, items: object.items.with(constant, value) };
+  if (typeof constant === "number" && object.items?.[constant])
+    return { ...object, items: object.items.with(constant, value) };
   const isFull = (object.fields?.size ?? 0) >= MAX_FIELDS && !object.fields?.has(String(constant));
-  if (constant !== undefined && !isFull) return { ...object, fields: new Map(object.fields).set(String(constant), value) };
+  if (constant !== undefined && !isFull)
+    return { ...object, fields: new Map(object.fields).set(String(constant), value) };
   return isFull && taintsIn(value).length === 0 ? object : { ...object, element: joinAll([object.element, value]) };
 }
 
@@ -58,13 +60,19 @@ export function runAssignment(run: Run, node: Assignment): Value {
   const { target, line } = node;
   const { module, scope, entry } = run.frame;
   if (target.kind === "name" && node.declares && isImport(node.value)) {
-    setVariable(run, node, target.name, UNKNOWN, () => isolated(run, newFrame(module, scope, entry), () => evaluate(run, node.value)));
+    setVariable(run, node, target.name, UNKNOWN, () =>
+      isolated(run, newFrame(module, scope, entry), () => evaluate(run, node.value)),
+    );
     return UNKNOWN;
   }
   let value = evaluate(run, node.value);
   if (node.type) value = typedValue(run, evaluate(run, node.type), value);
-  const spelled = target.kind === "index" ? `${dottedName(target.object)}.${target.key.kind === "literal" ? target.key.value : dottedName(target.key)}` : dottedName(target);
-  if (value.taints && !spelled.startsWith("%")) value = { ...value, taints: stepped(value.taints, module.path, line, `stored in ${spelled}`) };
+  const spelled =
+    target.kind === "index"
+      ? `${dottedName(target.object)}.${target.key.kind === "literal" ? target.key.value : dottedName(target.key)}`
+      : dottedName(target);
+  if (value.taints && !spelled.startsWith("%"))
+    value = { ...value, taints: stepped(value.taints, module.path, line, `stored in ${spelled}`) };
   checkStored(run, target.kind === "member" ? target.name : spelled, value, node);
 
   if (target.kind === "name") {

@@ -9,10 +9,15 @@ import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./
 const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "xpath", "command", "unnormalized");
 
 function make(kind: NonNullable<Behaviour["makes"]>, { args: [first], keywords }: Site): Value {
-  if (kind === "regex") return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
-  if (kind === "buffer") return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
+  if (kind === "regex")
+    return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
+  if (kind === "buffer")
+    return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
   if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
-  const copied = first?.fields || !first ? first : { taints: first.taints, element: isContainer(first) ? elementOf(elementOf(first)) : undefined };
+  const copied =
+    first?.fields || !first
+      ? first
+      : { taints: first.taints, element: isContainer(first) ? elementOf(elementOf(first)) : undefined };
   return { ...copied, fields: new Map([...(first?.fields ?? []), ...(keywords ?? [])]) };
 }
 
@@ -45,10 +50,18 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, resul
     taints = cleared(taints, hazardBits(clears) | hazards("nosql"));
     if (!clears.includes("unnormalized")) shape = shape?.replaceAll(HOLE, "0");
   }
-  const revived = (behaviour.decodes ? ESCAPED_BY_ENCODING : 0) | (behaviour.parses ? hazards("nosql", "prototype") : 0);
-  if (revived) taints = taints?.map((taint) => (taint.live & INPUT ? { ...taint, live: taint.live | revived, whole: behaviour.parses } : taint));
+  const revived =
+    (behaviour.decodes ? ESCAPED_BY_ENCODING : 0) | (behaviour.parses ? hazards("nosql", "prototype") : 0);
+  if (revived)
+    taints = taints?.map((taint) =>
+      taint.live & INPUT ? { ...taint, live: taint.live | revived, whole: behaviour.parses } : taint,
+    );
   if (produces) {
-    const origin = { file: run.frame.module.path, line: site.line, note: produces === "random" ? "can be predicted" : "is a broken hash" };
+    const origin = {
+      file: run.frame.module.path,
+      line: site.line,
+      note: produces === "random" ? "can be predicted" : "is a broken hash",
+    };
     taints = unite(taints, [newTaint(`${site.name}()`, hazards(produces), origin)]);
     shape = "0";
   }

@@ -19,14 +19,17 @@ const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|
 const MAPS = /^(map|flatMap)$/;
 
 function closuresIn(values: Value[]): Closure[] {
-  return values.flatMap((value) => [value, ...(value.items ?? []), value.fields?.get("handler")]).flatMap((each) => each?.closure ?? []);
+  return values
+    .flatMap((value) => [value, ...(value.items ?? []), value.fields?.get("handler")])
+    .flatMap((each) => each?.closure ?? []);
 }
 
 function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
   const call = { args: site.args, keywords: site.keywords, line: site.line };
   if (callee.class) return construct(run, callee.class, call);
   const closure = callee.closure as Closure;
-  if (node.constructs) return invoke(run, closure, { ...call, self: { fields: new Map() }, constructs: true })?.written[0] ?? UNKNOWN;
+  if (node.constructs)
+    return invoke(run, closure, { ...call, self: { fields: new Map() }, constructs: true })?.written[0] ?? UNKNOWN;
   const summary = invoke(run, closure, { ...call, self: callee.self });
   // A method that only raises may be overridden, but a plain function that always does is an exit.
   run.dead = !summary && !closure.owner;
@@ -34,12 +37,17 @@ function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
   const places: (Ir | undefined)[] = [node.callee.kind === "member" ? node.callee.object : undefined, ...node.args];
   for (const [at, before] of [callee.self, ...site.args].entries()) {
     const after = summary.written[at];
-    const hasChanged = after && before && (taintsIn(after).length > taintsIn(before).length || after.marks !== before.marks);
+    const hasChanged =
+      after && before && (taintsIn(after).length > taintsIn(before).length || after.marks !== before.marks);
     if (hasChanged && (isContainer(after) || after.buffer || after.marks)) update(run, places[at], after);
   }
   const place = places[0];
   if (place?.kind === "call" && dottedName(place) === "super" && summary.written[0] && run.frame.closure?.fn.self) {
-    update(run, { kind: "name", name: run.frame.closure.fn.self }, { ...summary.written[0], instanceOf: run.frame.closure.owner });
+    update(
+      run,
+      { kind: "name", name: run.frame.closure.fn.self },
+      { ...summary.written[0], instanceOf: run.frame.closure.owner },
+    );
   }
   assume(run, summary.checks);
   return summary.value;
@@ -56,10 +64,13 @@ function runCallbacks(run: Run, site: Site, method: string): Value | undefined {
     const isInline = written[at]?.kind === "function" && run.frame.closure !== undefined;
     if (!closure || !(isFed || isInline) || run.stack > MAX_STACK) continue;
     // A callback shaped like a handler is analysed as one, later.
-    if (!isFed && run.model.seeds({ fn: closure.fn, path: "", decorators: [], typeOf: () => undefined }).some(Boolean)) continue;
+    if (!isFed && run.model.seeds({ fn: closure.fn, path: "", decorators: [], typeOf: () => undefined }).some(Boolean))
+      continue;
     const args = isFed && element ? (method === "reduce" ? [site.args[1] ?? element, element] : [element]) : [];
     const call = { args, self, line, unknownRest: true };
-    const outcome = branch(run, () => results.push((isInline ? runWith(run, closure, call) : invoke(run, closure, call))?.value ?? UNKNOWN));
+    const outcome = branch(run, () =>
+      results.push((isInline ? runWith(run, closure, call) : invoke(run, closure, call))?.value ?? UNKNOWN),
+    );
     merge(run, [outcome, branch(run, () => {})]);
     if (isInline) run.general.set(closure, { value: UNKNOWN, written: [], checks: [] });
   }
@@ -69,7 +80,11 @@ function runCallbacks(run: Run, site: Site, method: string): Value | undefined {
   if (method === "every" || method === "some") return { ...HARMLESS, ifTrue: result.ifTrue, ifFalse: result.ifFalse };
   if (!KEEPS_ELEMENTS.test(method)) return method === "then" || method === "reduce" ? result : undefined;
   const kept = afterChecks(element, result.ifTrue ?? []);
-  return method === "filter" ? { items: [], element: kept } : method.startsWith("find") ? { ...kept, ifTrue: result.ifTrue } : receiver;
+  return method === "filter"
+    ? { items: [], element: kept }
+    : method.startsWith("find")
+      ? { ...kept, ifTrue: result.ifTrue }
+      : receiver;
 }
 
 function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
@@ -104,7 +119,10 @@ function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
 export function runCall(run: Run, node: Call): Value {
   const target = node.callee;
   const receiver = target.kind === "member" ? evaluate(run, target.object) : undefined;
-  const callee = target.kind === "member" ? readMember(run, receiver ?? UNKNOWN, target.name, node.line, target.object) : evaluate(run, target);
+  const callee =
+    target.kind === "member"
+      ? readMember(run, receiver ?? UNKNOWN, target.name, node.line, target.object)
+      : evaluate(run, target);
   if (target.kind === "name" && target.name === "super" && !node.args.length && run.model.hasSubmodules) return callee;
   const args = node.args.flatMap((arg) => {
     const value = evaluate(run, arg.kind === "spread" ? arg.value : arg);

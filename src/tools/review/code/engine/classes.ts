@@ -16,7 +16,9 @@ function lineage(of: Class | undefined, found = new Set<Class>()): Set<Class> {
 
 /** What an instance is called when the class extends one from outside the repository. */
 export function externalBase(of: Class): string | undefined {
-  const base = [...lineage(of)].flatMap(({ bases }) => bases).findLast((each) => !each.class && each.name?.includes("."));
+  const base = [...lineage(of)]
+    .flatMap(({ bases }) => bases)
+    .findLast((each) => !each.class && each.name?.includes("."));
   return base && `${base.name}()`;
 }
 
@@ -29,8 +31,11 @@ export function classMember(run: Run, of: Class | undefined, name: string): Valu
     const value = each.members.get(name);
     if (value?.closure) return value;
     const type = value && each.node.members.find((member) => member.name === name)?.type;
-    if (value) return type && value.constant === undefined ? typedValue(run, evaluateIn(run, each, type), value) : value;
-    const method = run.codebase.neighbours(each.module.path).length > 0 && visibleName(run, each.module, `${each.node.name}.${name}`);
+    if (value)
+      return type && value.constant === undefined ? typedValue(run, evaluateIn(run, each, type), value) : value;
+    const method =
+      run.codebase.neighbours(each.module.path).length > 0 &&
+      visibleName(run, each.module, `${each.node.name}.${name}`);
     if (method) return method;
   }
   return undefined;
@@ -51,7 +56,9 @@ export function anyInstance(run: Run, of: Class): Value {
   let instance = run.instances.get(of);
   if (!instance) {
     run.instances.set(of, { instanceOf: of });
-    instance = isolated(run, newFrame(of.module, of.scope, run.frame.entry), () => construct(run, of, { args: [], line: of.node.line, unknownRest: true }));
+    instance = isolated(run, newFrame(of.module, of.scope, run.frame.entry), () =>
+      construct(run, of, { args: [], line: of.node.line, unknownRest: true }),
+    );
     run.instances.set(of, instance);
   }
   return instance;
@@ -61,9 +68,14 @@ export function anyInstance(run: Run, of: Class): Value {
 export function typedValue(run: Run, type: Value, value: Value = UNKNOWN): Value {
   if (value.constant !== undefined || value.closure) return value;
   if (run.model.harmlessTypes.test(type.name ?? "") && (value === UNKNOWN || run.model.hasImplicitSelf)) {
-    return value.taints ? { ...HARMLESS, taints: cleared(value.taints, INPUT), ifTrue: value.ifTrue, ifFalse: value.ifFalse } : value === UNKNOWN ? HARMLESS : value;
+    return value.taints
+      ? { ...HARMLESS, taints: cleared(value.taints, INPUT), ifTrue: value.ifTrue, ifFalse: value.ifFalse }
+      : value === UNKNOWN
+        ? HARMLESS
+        : value;
   }
-  if (type.class) return value.instanceOf ? value : { ...anyInstance(run, type.class), ...value, instanceOf: type.class };
+  if (type.class)
+    return value.instanceOf ? value : { ...anyInstance(run, type.class), ...value, instanceOf: type.class };
   const isBetter = !value.name || value.name.startsWith("$") || run.model.hasImplicitSelf;
   return type.name && isBetter && !value.instanceOf ? { ...value, name: named(run, `${type.name}()`, 1).name } : value;
 }

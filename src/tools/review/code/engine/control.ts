@@ -26,7 +26,11 @@ export function runSequence(run: Run, { body, scoped }: Node<"sequence">): Value
 /** A branch's value carries the checks made on the way to it, for whoever tests that value later. */
 function withPathChecks(value: Value, checks: Check[], before: Check[]): Value {
   if (checks === before) return value;
-  return { ...afterChecks(value, checks), ifTrue: bothChecks(checks, value.ifTrue), ifFalse: bothChecks(checks, value.ifFalse) };
+  return {
+    ...afterChecks(value, checks),
+    ifTrue: bothChecks(checks, value.ifTrue),
+    ifFalse: bothChecks(checks, value.ifFalse),
+  };
 }
 
 export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {
@@ -120,7 +124,8 @@ export function runTry(run: Run, { body, handlers, cleanup }: Node<"try">): Valu
   const attempt = branch(run, () => evaluate(run, body));
   const recoveries = handlers.map((handler) =>
     branch(run, () => {
-      for (const [cell, value] of attempt.changes) write(run, cell, join(cell.value, afterChecks(value, attempt.checks)));
+      for (const [cell, value] of attempt.changes)
+        write(run, cell, join(cell.value, afterChecks(value, attempt.checks)));
       evaluate(run, handler);
     }),
   );

@@ -24,7 +24,14 @@ function describe(run: Run, closure: Closure, node: Ir): Site {
   const value = (part: Ir): Value => evaluateIn(run, closure, part);
   const [callee, call] = node.kind === "call" ? [node.callee, node] : [node, undefined];
   const keywords = new Map(call?.keywords?.map(([key, part]) => [key, value(part)]));
-  return { name: nameOf(value(callee), callee), args: call?.args.map(value) ?? [], keywords, node, line: closure.fn.line, end: closure.fn.line };
+  return {
+    name: nameOf(value(callee), callee),
+    args: call?.args.map(value) ?? [],
+    keywords,
+    node,
+    line: closure.fn.line,
+    end: closure.fn.line,
+  };
 }
 
 function seedValue(run: Run, closure: Closure, parameter: Parameter, seed: Seed): Value {

@@ -30,7 +30,8 @@ function makeClass(run: Run, node: ClassIr): Value {
 export function makeList(run: Run, items: Ir[]): Value {
   if (!items.some(({ kind }) => kind === "spread")) return { items: items.map((item) => evaluate(run, item)) };
   return items.reduce<Value>(
-    (list, item) => (item.kind === "spread" ? extended(list, evaluate(run, item.value)) : appended(list, [evaluate(run, item)])),
+    (list, item) =>
+      item.kind === "spread" ? extended(list, evaluate(run, item.value)) : appended(list, [evaluate(run, item)]),
     { items: [] },
   );
 }
@@ -44,7 +45,13 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
     if (key?.constant !== undefined) {
       const [name, { line }] = [String(key.constant), entry];
       fields.set(name, value);
-      checkSinks(run, { name: `${type?.name ?? "record"}.${name}=`, args: [value], node: entry.value, line, end: line });
+      checkSinks(run, {
+        name: `${type?.name ?? "record"}.${name}=`,
+        args: [value],
+        node: entry.value,
+        line,
+        end: line,
+      });
       checkStored(run, name, value, { ...entry.value, line });
     } else if (key) record.element = joinAll([record.element, value]);
     else {
@@ -63,7 +70,11 @@ export function evaluate(run: Run, node: Ir): Value {
     case "literal":
       return { constant: node.value };
     case "regex":
-      return { name: "RegExp()", regex: node.source.slice(1, node.source.lastIndexOf("/")), marks: /g\w*$/.test(node.source) ? ["global"] : undefined };
+      return {
+        name: "RegExp()",
+        regex: node.source.slice(1, node.source.lastIndexOf("/")),
+        marks: /g\w*$/.test(node.source) ? ["global"] : undefined,
+      };
     case "name":
       return readVariable(run, node.name);
     case "member":
@@ -73,8 +84,12 @@ export function evaluate(run: Run, node: Ir): Value {
     case "text":
       return concatenate(node.parts.map((part) => evaluate(run, part)));
     case "operator":
-      if (node.operator === "and" || node.operator === "or") return runLogic(run, node.operands, node.operator === "and");
-      return applyOperator(node.operator, node.operands.map((operand) => evaluate(run, operand)));
+      if (node.operator === "and" || node.operator === "or")
+        return runLogic(run, node.operands, node.operator === "and");
+      return applyOperator(
+        node.operator,
+        node.operands.map((operand) => evaluate(run, operand)),
+      );
     case "list":
       return makeList(run, node.items);
     case "record":
@@ -102,7 +117,8 @@ export function evaluate(run: Run, node: Ir): Value {
     case "call":
       return runCall(run, node);
     case "function":
-      if (node.owner) run.frame.module.scope.cells.set(`${dottedName(node.owner)}.${node.name}`, { value: makeClosure(run, node) });
+      if (node.owner)
+        run.frame.module.scope.cells.set(`${dottedName(node.owner)}.${node.name}`, { value: makeClosure(run, node) });
       return node.owner ? UNKNOWN : makeClosure(run, node);
     case "class":
       return makeClass(run, node);

@@ -48,25 +48,44 @@ function argumentFor(parameters: Parameter[], at: number, { args, keywords }: In
   const { name, rest } = parameters[at] as Parameter;
   if (rest === "positional") return { items: args.slice(at) };
   if (rest === "keywords") {
-    const others = [...(keywords ?? [])].filter(([key]) => key !== "**" && !parameters.some((each) => each.name === key));
+    const others = [...(keywords ?? [])].filter(
+      ([key]) => key !== "**" && !parameters.some((each) => each.name === key),
+    );
     const spread = keywords?.get("**");
     return { ...spread, fields: new Map([...(spread?.fields ?? []), ...others]) };
   }
   const spread = keywords?.get("**");
   const isAfterRest = parameters.slice(0, at).some((each) => each.rest);
-  return keywords?.get(name) ?? (isAfterRest ? undefined : args[at]) ?? (spread && (spread.fields?.get(name) ?? { taints: spread.taints }));
+  return (
+    keywords?.get(name) ??
+    (isAfterRest ? undefined : args[at]) ??
+    (spread && (spread.fields?.get(name) ?? { taints: spread.taints }))
+  );
 }
 
 function carriesInput(run: Run, value: Value | undefined, depth = 0): boolean {
   if (!value) return false;
   if (taintsIn(value).length > 0 || run.model.frameworkObjects.test(value.name ?? "")) return true;
-  return depth === 0 && (value.fields?.size ?? 0) < 32 && [...(value.fields?.values() ?? [])].some((field) => carriesInput(run, field, 1));
+  return (
+    depth === 0 &&
+    (value.fields?.size ?? 0) < 32 &&
+    [...(value.fields?.values() ?? [])].some((field) => carriesInput(run, field, 1))
+  );
 }
 
 function signature(value: Value | undefined, depth = 0): string {
   if (!value) return "";
-  const taints = (depth < MAX_SIGNATURE_DEPTH ? value.taints : taintsIn(value))?.map(({ id, live, origin }) => `${id}@${origin.line}:${live}`);
-  const own = [value.name, shapeOf(value).slice(0, 80), taints, value.marks, value.closure?.fn.line, value.instanceOf?.node.name].join("|");
+  const taints = (depth < MAX_SIGNATURE_DEPTH ? value.taints : taintsIn(value))?.map(
+    ({ id, live, origin }) => `${id}@${origin.line}:${live}`,
+  );
+  const own = [
+    value.name,
+    shapeOf(value).slice(0, 80),
+    taints,
+    value.marks,
+    value.closure?.fn.line,
+    value.instanceOf?.node.name,
+  ].join("|");
   if (!isContainer(value) || depth >= MAX_SIGNATURE_DEPTH) return own;
   const entries = [...(value.fields ?? []), ...(value.items?.entries() ?? []), ["", value.element] as const];
   const telling = entries.length > 16 ? entries.filter(([, part]) => taintsIn(part).length > 0) : entries;
@@ -78,7 +97,8 @@ export function runWith(run: Run, closure: Closure, call: Invocation): Summary |
   const { fn } = closure;
   const { frame: caller, checks } = run;
   const note = `passed to ${fn.name || "a callback"}`;
-  const passed = (value: Value): Value => mapTaints(value, (taints) => stepped(taints, caller.module.path, call.line, note));
+  const passed = (value: Value): Value =>
+    mapTaints(value, (taints) => stepped(taints, caller.module.path, call.line, note));
   run.frame = frameFor(closure, caller.entry, caller.depth + 1);
   run.frame.conditions = caller.conditions;
   run.stack++;
@@ -103,7 +123,9 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
   run.used.add(closure.fn);
   const values = [call.self, ...call.args, ...(call.keywords?.values() ?? [])];
   const hasInput = values.some((value) => carriesInput(run, value));
-  const isLocal = closure.scope !== closure.module.scope && (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
+  const isLocal =
+    closure.scope !== closure.module.scope &&
+    (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
   if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || run.budget < 0) {
     if (hasInput) run.cutShort.add(run.frame.entry.path);
     return EMPTY_SUMMARY;

@@ -1,5 +1,5 @@
-import { fixesHost } from "./text.ts";
 import { type Check, type Hazard, hazards, INPUT } from "./taint.ts";
+import { fixesHost } from "./text.ts";
 import { HARMLESS, shapeOf, taintsIn, type Value } from "./values.ts";
 
 export const URL_HAZARDS = hazards("ssrf", "redirect");
@@ -25,11 +25,14 @@ export function checksOn(subject: Value | undefined, bits: number): Check[] | un
 }
 
 export function verdict(subject: Value | undefined, whenTrue: number, whenFalse = 0): Value {
-  return subject?.taints ? { ...HARMLESS, ifTrue: checksOn(subject, whenTrue), ifFalse: checksOn(subject, whenFalse) } : HARMLESS;
+  return subject?.taints
+    ? { ...HARMLESS, ifTrue: checksOn(subject, whenTrue), ifFalse: checksOn(subject, whenFalse) }
+    : HARMLESS;
 }
 
 export const isTrusted = (value: Value | undefined): boolean => !taintsIn(value).some(({ live }) => live & INPUT);
-const has = (subject: Value, form: Hazard): boolean => subject.taints?.some(({ live }) => live & hazards(form)) ?? false;
+const has = (subject: Value, form: Hazard): boolean =>
+  subject.taints?.some(({ live }) => live & hazards(form)) ?? false;
 
 /** The hazards that are gone once `text`, or all that a pattern matches, is absent from the input. */
 export function harmlessWithout(text: string, isPattern = false): number {
@@ -49,13 +52,19 @@ function harmlessWithin(pattern: string): number {
 }
 
 /** `anchors` are those that the matching function supplies by itself. */
-export function matchVerdict(pattern: Value | undefined, subject: Value | undefined, anchors: "both" | "start" | "none"): Value {
+export function matchVerdict(
+  pattern: Value | undefined,
+  subject: Value | undefined,
+  anchors: "both" | "start" | "none",
+): Value {
   const source = pattern?.regex ?? (typeof pattern?.constant === "string" ? pattern.constant : undefined);
   if (source === undefined) return verdict(subject, isTrusted(pattern) ? INPUT : 0);
   const starts = anchors !== "none" || /^(\(\?\w+\))?(\^|\\A)/.test(source);
   const ends = anchors === "both" || /(\$|\\[Zz])$/.test(source);
   const namesHost = starts && /\/\\?\/[\w(].*\\\.\w+\)?\\?\//.test(source);
-  const whenTrue = (starts && ends ? harmlessWithin(source) : 0) | (namesHost || source.startsWith("^\\/(?!") || source.startsWith("^\\/[^") ? URL_HAZARDS : 0);
+  const whenTrue =
+    (starts && ends ? harmlessWithin(source) : 0) |
+    (namesHost || source.startsWith("^\\/(?!") || source.startsWith("^\\/[^") ? URL_HAZARDS : 0);
   return verdict(subject, whenTrue, starts && ends ? 0 : harmlessWithout(source, true));
 }
 
@@ -63,10 +72,15 @@ export function equalityVerdict(left: Value, right: Value): Value {
   const [subject, other] = left.taints ? [left, right] : [right, left];
   if (subject.name === "typeof") {
     const isText = other.constant === "string";
-    return verdict(subject, isText ? hazards("nosql") : other.constant === "object" ? 0 : INPUT, other.constant === "object" ? hazards("nosql") : 0);
+    return verdict(
+      subject,
+      isText ? hazards("nosql") : other.constant === "object" ? 0 : INPUT,
+      other.constant === "object" ? hazards("nosql") : 0,
+    );
   }
   // A URL whose host is this request's own is as good as one on a list.
-  if (!isTrusted(other)) return verdict(subject.speaksFor ? subject : other, subject.speaksFor || other.speaksFor ? URL_HAZARDS : 0);
+  if (!isTrusted(other))
+    return verdict(subject.speaksFor ? subject : other, subject.speaksFor || other.speaksFor ? URL_HAZARDS : 0);
   return verdict(subject, INPUT, other.constant === "__proto__" ? hazards("prototype") : 0);
 }
 
@@ -89,5 +103,9 @@ export function prefixVerdict(subject: Value, prefix: Value | undefined): Value 
   const confined = has(subject, "unnormalized") ? 0 : hazards("path");
   if (start.startsWith("..")) return verdict(subject, 0, confined);
   if (start === "//") return verdict(subject, 0, hazards("redirect"));
-  return verdict(subject, (start === "/" ? 0 : confined) | (fixesHost(start) ? URL_HAZARDS : 0), start === "__" ? hazards("prototype") : 0);
+  return verdict(
+    subject,
+    (start === "/" ? 0 : confined) | (fixesHost(start) ? URL_HAZARDS : 0),
+    start === "__" ? hazards("prototype") : 0,
+  );
 }

@@ -1,7 +1,16 @@
 import type { Ir } from "../../../languages/ir.ts";
 import { readItem } from "./access.ts";
 import { update, withEntry } from "./assignment.ts";
-import { checksOn, harmlessWithout, isTrusted, matchVerdict, membershipVerdict, prefixVerdict, URL_HAZARDS, verdict } from "./guards.ts";
+import {
+  checksOn,
+  harmlessWithout,
+  isTrusted,
+  matchVerdict,
+  membershipVerdict,
+  prefixVerdict,
+  URL_HAZARDS,
+  verdict,
+} from "./guards.ts";
 import type { Site } from "./model.ts";
 import { appended, applyOperator, elementOf, extended, keyOf, numberFrom, slice, unordered } from "./operators.ts";
 import type { Run } from "./state.ts";
@@ -18,21 +27,29 @@ interface MethodCall extends Site {
 }
 type Method = (call: MethodCall) => Value | undefined;
 
-const isRegex = ({ name, regex }: Value): boolean => regex !== undefined || /^(RegExp|re\.compile|regexp\.\w+)\(\)$/.test(name ?? "");
+const isRegex = ({ name, regex }: Value): boolean =>
+  regex !== undefined || /^(RegExp|re\.compile|regexp\.\w+)\(\)$/.test(name ?? "");
 const isCollection = (value: Value): boolean => isContainer(value) && !value.instanceOf && !value.imported;
 /** Several constant arguments, like a section and an option, make one key. */
 const keyFrom = (keys: Value[]): Value => (keys.length === 1 ? (keys[0] as Value) : concatenate(keys));
 
 const add: Method = ({ receiver, args, method, change }) => {
-  if (receiver.buffer) return change({ ...concatenate([receiver, ...args]), buffer: true, soft: true, name: receiver.name });
+  if (receiver.buffer)
+    return change({ ...concatenate([receiver, ...args]), buffer: true, soft: true, name: receiver.name });
   const isList = receiver.items || (!receiver.name?.includes("(") && /^(append|push)$/.test(method));
   if (!isList) return undefined;
-  change(receiver.items && args.length === 2 && method === "add" ? appended(unordered(receiver), args) : appended(receiver, args));
+  change(
+    receiver.items && args.length === 2 && method === "add"
+      ? appended(unordered(receiver), args)
+      : appended(receiver, args),
+  );
   return UNKNOWN;
 };
 
 const put: Method = ({ receiver, args, change }) =>
-  isCollection(receiver) && args.length >= 2 ? change(withEntry(receiver, keyFrom(args.slice(0, -1)), args.at(-1) as Value)) : undefined;
+  isCollection(receiver) && args.length >= 2
+    ? change(withEntry(receiver, keyFrom(args.slice(0, -1)), args.at(-1) as Value))
+    : undefined;
 
 const get: Method = ({ run, receiver, args, keywords, line }) => {
   const [key, fallback = keywords?.get("default")] = args;
@@ -58,7 +75,10 @@ const replace: Method = ({ run, receiver, args: [pattern = UNKNOWN, replacement 
   const removed = pattern.regex ?? shapeOf(pattern);
   // Taking `../` out of `....//` leaves `../`.
   const harmless = isEverywhere && !/^(\\?\.){2}\\?\/$/.test(removed) ? harmlessWithout(removed, isPattern) : 0;
-  const kept = { taints: cleared(receiver.taints, harmless), shape: harmless && !receiver.taints ? "0" : shapeOf(receiver) };
+  const kept = {
+    taints: cleared(receiver.taints, harmless),
+    shape: harmless && !receiver.taints ? "0" : shapeOf(receiver),
+  };
   return replacement.taints ? concatenate([kept, replacement]) : kept;
 };
 
@@ -71,7 +91,8 @@ const substitute: Method = ({ receiver, args }) => {
 const match: Method = ({ receiver, args, method }) => {
   const isModule = receiver.name === "re" || receiver.name === "regexp";
   const isOnText = !isModule && !isRegex(receiver) && (receiver.taints !== undefined || method === "matches");
-  if (!isModule && !isOnText && !isRegex(receiver) && !/^(test|fullmatch|match|MatchString)$/.test(method)) return undefined;
+  if (!isModule && !isOnText && !isRegex(receiver) && !/^(test|fullmatch|match|MatchString)$/.test(method))
+    return undefined;
   const [pattern, subject] = isModule ? args : isOnText ? [args[0], receiver] : [receiver, args[0]];
   const anchors = /^(fullmatch|matches)$/.test(method) ? "both" : method === "match" && !isOnText ? "start" : "none";
   const result = matchVerdict(pattern, subject, anchors);
@@ -89,44 +110,134 @@ const position: Method = ({ receiver, args: [needle = UNKNOWN] }) => {
 
 const sameText: Method = ({ receiver }) => {
   if (isContainer(receiver) && !receiver.buffer) return receiver.instanceOf ? undefined : receiver;
-  return { taints: cleared(receiver.taints, hazards("nosql")), shape: shapeOf(receiver), speaksFor: receiver.speaksFor, name: receiver.name?.startsWith("pathlib.") ? receiver.name : undefined };
+  return {
+    taints: cleared(receiver.taints, hazards("nosql")),
+    shape: shapeOf(receiver),
+    speaksFor: receiver.speaksFor,
+    name: receiver.name?.startsWith("pathlib.") ? receiver.name : undefined,
+  };
 };
 
 const METHODS: [string, Method][] = [
   ["append push add write WriteString", add],
-  ["extend addAll", ({ receiver, args, change }) => (receiver.items ? change(extended(receiver, args[0] ?? UNKNOWN)) : undefined)],
-  ["insert unshift splice", ({ receiver, args, change }) => (receiver.items ? change(appended(unordered(receiver), args)) : undefined)],
+  [
+    "extend addAll",
+    ({ receiver, args, change }) => (receiver.items ? change(extended(receiver, args[0] ?? UNKNOWN)) : undefined),
+  ],
+  [
+    "insert unshift splice",
+    ({ receiver, args, change }) => (receiver.items ? change(appended(unordered(receiver), args)) : undefined),
+  ],
   ["sort reverse", ({ receiver, change }) => (receiver.items ? change(unordered(receiver)) : undefined)],
   ["set put setdefault Set", put],
-  ["update putAll", ({ receiver, args, keywords, change }) => (isCollection(receiver) ? change(join(receiver, args[0] ?? { fields: keywords })) : undefined)],
-  ["get getlist getAll get_all getOrDefault at Get charAt", (call) => (typeof call.receiver.constant === "string" && call.args[0] ? readItem(call.run, call.receiver, call.args[0], call.line) : get(call))],
+  [
+    "update putAll",
+    ({ receiver, args, keywords, change }) =>
+      isCollection(receiver) ? change(join(receiver, args[0] ?? { fields: keywords })) : undefined,
+  ],
+  [
+    "get getlist getAll get_all getOrDefault at Get charAt",
+    (call) =>
+      typeof call.receiver.constant === "string" && call.args[0]
+        ? readItem(call.run, call.receiver, call.args[0], call.line)
+        : get(call),
+  ],
   ["pop shift remove popleft", take],
-  ["keys keySet", ({ receiver, args }) => ({ items: [], element: keyOf(receiver.name === "Object" ? (args[0] ?? UNKNOWN) : receiver) })],
-  ["values", ({ receiver, args }) => (receiver.name === "Object" || isCollection(receiver) || receiver.taints ? { items: [], element: elementOf(args[0] ?? receiver) } : undefined)],
-  ["items entries", ({ receiver, args: [object = receiver] }) => ({ items: [], element: { items: [keyOf(object), elementOf(object)] } })],
-  ["join", ({ receiver, args: [other = { constant: "," }] }) => (receiver.items || (receiver.taints && !other.items && !other.taints) ? joinWith(other, receiver) : receiver.constant !== undefined || other.items ? joinWith(receiver, other) : undefined)],
-  ["concat", ({ receiver, args }) => (receiver.items ? args.reduce(extended, receiver) : concatenate([receiver, ...args]))],
-  ["format format_map formatted", ({ receiver, args, keywords, method }) => (receiver.name && !receiver.name.startsWith("$") && !receiver.taints ? undefined : format(receiver, args, keywords, method === "formatted" ? "%" : "{"))],
+  [
+    "keys keySet",
+    ({ receiver, args }) => ({
+      items: [],
+      element: keyOf(receiver.name === "Object" ? (args[0] ?? UNKNOWN) : receiver),
+    }),
+  ],
+  [
+    "values",
+    ({ receiver, args }) =>
+      receiver.name === "Object" || isCollection(receiver) || receiver.taints
+        ? { items: [], element: elementOf(args[0] ?? receiver) }
+        : undefined,
+  ],
+  [
+    "items entries",
+    ({ receiver, args: [object = receiver] }) => ({
+      items: [],
+      element: { items: [keyOf(object), elementOf(object)] },
+    }),
+  ],
+  [
+    "join",
+    ({ receiver, args: [other = { constant: "," }] }) =>
+      receiver.items || (receiver.taints && !other.items && !other.taints)
+        ? joinWith(other, receiver)
+        : receiver.constant !== undefined || other.items
+          ? joinWith(receiver, other)
+          : undefined,
+  ],
+  [
+    "concat",
+    ({ receiver, args }) => (receiver.items ? args.reduce(extended, receiver) : concatenate([receiver, ...args])),
+  ],
+  [
+    "format format_map formatted",
+    ({ receiver, args, keywords, method }) =>
+      receiver.name && !receiver.name.startsWith("$") && !receiver.taints
+        ? undefined
+        : format(receiver, args, keywords, method === "formatted" ? "%" : "{"),
+  ],
   ["replace replaceAll", replace],
   ["sub", substitute],
-  ["match fullmatch search test matches MatchString exec", (call) => (call.method === "exec" && !isRegex(call.receiver) ? undefined : match(call))],
+  [
+    "match fullmatch search test matches MatchString exec",
+    (call) => (call.method === "exec" && !isRegex(call.receiver) ? undefined : match(call)),
+  ],
   ["includes has contains containsKey hasOwnProperty", contains],
   ["indexOf find", position],
   ["equals equalsIgnoreCase", ({ receiver, args }) => applyOperator("==", [receiver, args[0] ?? UNKNOWN])],
   ["startswith startsWith is_relative_to", ({ receiver, args }) => prefixVerdict(receiver, args[0])],
-  ["endswith endsWith", ({ receiver, args }) => verdict(receiver, receiver.speaksFor && isTrusted(args[0]) && /^[.\0]/.test(shapeOf(args[0])) ? URL_HAZARDS : 0)],
-  ["isdigit isdecimal isnumeric isalnum isalpha isidentifier", ({ receiver }) => ({ ...HARMLESS, ifTrue: checksOn(receiver, INPUT) })],
+  [
+    "endswith endsWith",
+    ({ receiver, args }) =>
+      verdict(receiver, receiver.speaksFor && isTrusted(args[0]) && /^[.\0]/.test(shapeOf(args[0])) ? URL_HAZARDS : 0),
+  ],
+  [
+    "isdigit isdecimal isnumeric isalnum isalpha isidentifier",
+    ({ receiver }) => ({ ...HARMLESS, ifTrue: checksOn(receiver, INPUT) }),
+  ],
   ["getHost Hostname", ({ receiver }) => ({ taints: receiver.taints, speaksFor: URL_HAZARDS })],
   ["slice substring", ({ receiver, args }) => slice(receiver, args[0], args[1])],
-  ["split", ({ receiver, args }) => (receiver.name === "re" ? { taints: taintsOfAll(args) } : { taints: cleared(partOf(receiver.taints, "split()"), hazards("nosql") | (args[0]?.constant === "/" ? hazards("ssrf", "redirect") : 0)), shape: shapeOf(receiver) })],
-  ["count index rfind lastIndexOf size length isEmpty charCodeAt getTime toFixed", ({ receiver }) => (receiver.taints || isCollection(receiver) ? numberFrom([receiver]) : undefined)],
-  ["lower upper strip lstrip rstrip casefold encode decode trim trimStart trimEnd toLowerCase toUpperCase toString valueOf getvalue String getBytes copy clone flat stream toList toArray", (call) => (call.args.some(({ taints }) => taints) ? undefined : sameText(call))],
+  [
+    "split",
+    ({ receiver, args }) =>
+      receiver.name === "re"
+        ? { taints: taintsOfAll(args) }
+        : {
+            taints: cleared(
+              partOf(receiver.taints, "split()"),
+              hazards("nosql") | (args[0]?.constant === "/" ? hazards("ssrf", "redirect") : 0),
+            ),
+            shape: shapeOf(receiver),
+          },
+  ],
+  [
+    "count index rfind lastIndexOf size length isEmpty charCodeAt getTime toFixed",
+    ({ receiver }) => (receiver.taints || isCollection(receiver) ? numberFrom([receiver]) : undefined),
+  ],
+  [
+    "lower upper strip lstrip rstrip casefold encode decode trim trimStart trimEnd toLowerCase toUpperCase toString valueOf getvalue String getBytes copy clone flat stream toList toArray",
+    (call) => (call.args.some(({ taints }) => taints) ? undefined : sameText(call)),
+  ],
 ];
 
 const BY_NAME = new Map(METHODS.flatMap(([names, method]) => names.split(" ").map((name) => [name, method])));
 
 /** The methods of text, lists and maps, which the languages spell differently and mean alike. */
-export function callMethod(run: Run, site: Site, method: string, place: Ir | undefined, result: Value): Value | undefined {
+export function callMethod(
+  run: Run,
+  site: Site,
+  method: string,
+  place: Ir | undefined,
+  result: Value,
+): Value | undefined {
   const change = (value: Value): Value => {
     let root = place;
     // In `text.append(a).append(b)`, each call changes `text`.
@@ -135,5 +246,7 @@ export function callMethod(run: Run, site: Site, method: string, place: Ir | und
     return value;
   };
   const value = BY_NAME.get(method)?.({ ...site, receiver: site.receiver ?? UNKNOWN, run, method, change });
-  return value && !value.name && !value.taints && !isContainer(value) && value.constant === undefined ? { ...value, name: result.name } : value;
+  return value && !value.name && !value.taints && !isContainer(value) && value.constant === undefined
+    ? { ...value, name: result.name }
+    : value;
 }

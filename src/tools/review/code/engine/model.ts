@@ -125,7 +125,9 @@ export interface Model extends LanguageModel {
 }
 
 export function compileModel(model: LanguageModel): Model {
-  const sinks = model.rules.flatMap((rule) => rule.sinks.map((sink): [string, [Rule, Sink]] => [sink.call, [rule, sink]]));
+  const sinks = model.rules.flatMap((rule) =>
+    rule.sinks.map((sink): [string, [Rule, Sink]] => [sink.call, [rule, sink]]),
+  );
   return {
     ...model,
     aliasesOf: patternTable(Object.entries(model.aliases)),

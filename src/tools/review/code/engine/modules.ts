@@ -1,4 +1,4 @@
-import { type Ir, type Program } from "../../../languages/ir.ts";
+import type { Ir, Program } from "../../../languages/ir.ts";
 import { named, readMember } from "./access.ts";
 import { evaluate } from "./evaluate.ts";
 import { isolated, type Module, newFrame, type Run, read } from "./state.ts";
@@ -11,7 +11,13 @@ export function loadModule(run: Run, path: string): Module | undefined {
   const known = run.modules.get(path);
   const program = run.codebase.program(path);
   if (known || !program || run.stack > MAX_STACK) return known;
-  const module: Module = { path, scope: { cells: new Map() }, reassigned: new Set(program.reassigned), wildcards: [], pending: [] };
+  const module: Module = {
+    path,
+    scope: { cells: new Map() },
+    reassigned: new Set(program.reassigned),
+    wildcards: [],
+    pending: [],
+  };
   run.modules.set(path, module);
   const frame = { ...newFrame(module, module.scope, { path, name: "" }), pending: module.pending };
   const { budget } = run;
@@ -34,7 +40,9 @@ function declares(program: Program | undefined, name: string): boolean {
   const namesIn = (node: Ir): string[] => {
     if (node.kind === "sequence") return node.body.flatMap(namesIn);
     if (node.kind === "function" && node.owner?.kind === "name") return [`${node.owner.name}.${node.name}`];
-    return node.kind === "assign" && node.target.kind === "name" && node.value.kind !== "import" ? [node.target.name] : [];
+    return node.kind === "assign" && node.target.kind === "name" && node.value.kind !== "import"
+      ? [node.target.name]
+      : [];
   };
   if (!declarations.has(program)) declarations.set(program, new Set(program.body.flatMap(namesIn)));
   return declarations.get(program)?.has(name) ?? false;
@@ -60,14 +68,20 @@ export function visibleName(run: Run, module: Module, name: string): Value | und
   return module.wildcards.length > 0 || name.includes(".") ? ownName(run, module, name, new Set()) : undefined;
 }
 
-export function moduleMember(run: Run, { from, specifier, paths }: NonNullable<Value["imported"]>, name: string): Value | undefined {
+export function moduleMember(
+  run: Run,
+  { from, specifier, paths }: NonNullable<Value["imported"]>,
+  name: string,
+): Value | undefined {
   for (const path of paths.length > 1 ? paths.filter((each) => declares(run.codebase.program(each), name)) : paths) {
     const found = ownName(run, loadModule(run, path), name, new Set());
     if (found) return found;
   }
   if (!run.model.hasSubmodules) return undefined;
   const submodule = specifier.endsWith(".") ? specifier + name : `${specifier}.${name}`;
-  return run.codebase.resolve(from, submodule).length > 0 ? importValue(run, from, { specifier: submodule }) : undefined;
+  return run.codebase.resolve(from, submodule).length > 0
+    ? importValue(run, from, { specifier: submodule })
+    : undefined;
 }
 
 export function importValue(run: Run, from: string, { specifier, name }: { specifier: string; name?: string }): Value {
@@ -76,8 +90,15 @@ export function importValue(run: Run, from: string, { specifier, name }: { speci
   const module: Value = { ...(isOwn ? undefined : named(run, run.model.moduleName(specifier), 1)), imported };
   // CommonJS: the module is whatever it assigned to `module.exports`.
   const [path] = imported.paths;
-  const exported = path && !run.model.hasSubmodules ? loadModule(run, path)?.scope.cells.get("exports")?.value : undefined;
-  const whole = exported ? { ...exported, name: exported.name === "exports" ? undefined : exported.name, imported: exported.imported ?? imported } : module;
+  const exported =
+    path && !run.model.hasSubmodules ? loadModule(run, path)?.scope.cells.get("exports")?.value : undefined;
+  const whole = exported
+    ? {
+        ...exported,
+        name: exported.name === "exports" ? undefined : exported.name,
+        imported: exported.imported ?? imported,
+      }
+    : module;
   if (name === "default") return moduleMember(run, imported, name) ?? whole;
   return name ? readMember(run, whole, name, 1) : whole;
 }

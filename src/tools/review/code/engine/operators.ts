@@ -2,7 +2,18 @@ import type { Literal } from "../../../languages/ir.ts";
 import { equalityVerdict, isTrusted, membershipVerdict } from "./guards.ts";
 import { cleared, INPUT } from "./taint.ts";
 import { concatenate, format } from "./text.ts";
-import { anyElement, HARMLESS, isContainer, join, joinAll, shapeOf, taintsOfAll, truthOf, UNKNOWN, type Value } from "./values.ts";
+import {
+  anyElement,
+  HARMLESS,
+  isContainer,
+  join,
+  joinAll,
+  shapeOf,
+  taintsOfAll,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 const ARITHMETIC: Record<string, (left: number, right: number) => Literal> = {
   "+": (left, right) => left + right,
@@ -25,7 +36,12 @@ export function numberFrom(values: Value[]): Value {
 export function negate(value: Value): Value {
   const truth = truthOf(value);
   // An empty input harms nothing, but it is not worth a check.
-  return { ...HARMLESS, constant: truth === undefined ? undefined : !truth, ifTrue: value.ifFalse, ifFalse: value.ifTrue };
+  return {
+    ...HARMLESS,
+    constant: truth === undefined ? undefined : !truth,
+    ifTrue: value.ifFalse,
+    ifFalse: value.ifTrue,
+  };
 }
 
 export function elementOf(value: Value): Value {
@@ -36,14 +52,18 @@ export function elementOf(value: Value): Value {
 
 export function appended(list: Value, added: Value[]): Value {
   const items = list.items ?? [];
-  if (list.items && !list.element && items.length + added.length <= MAX_ITEMS) return { ...list, items: [...items, ...added] };
+  if (list.items && !list.element && items.length + added.length <= MAX_ITEMS)
+    return { ...list, items: [...items, ...added] };
   return { ...list, element: joinAll([list.element, ...added]) };
 }
 
 export function extended(list: Value, other: Value): Value {
   const longer = appended(list, other.items ?? []);
   if (other.items && !other.element && !other.taints) return longer;
-  return { ...longer, element: joinAll([longer.element, elementOf(other.items ? { ...other, items: undefined } : other)]) };
+  return {
+    ...longer,
+    element: joinAll([longer.element, elementOf(other.items ? { ...other, items: undefined } : other)]),
+  };
 }
 
 export function unordered(value: Value): Value {
@@ -53,7 +73,8 @@ export function unordered(value: Value): Value {
 export function slice(value: Value, from: Value | undefined, to: Value | undefined): Value {
   const [start, end] = [from?.constant, to ? to.constant : null];
   const isKnown = typeof start === "number" && (typeof end === "number" || end === null);
-  if (isKnown && typeof value.constant === "string") return { constant: value.constant.slice(start, end ?? undefined), soft: value.soft };
+  if (isKnown && typeof value.constant === "string")
+    return { constant: value.constant.slice(start, end ?? undefined), soft: value.soft };
   if (isKnown && value.items && !value.element) return { items: value.items.slice(start, end ?? undefined) };
   if (isContainer(value)) return unordered(value);
   return { taints: value.taints, shape: value.taints ? undefined : shapeOf(value) };
@@ -68,7 +89,8 @@ function equality(left: Value, right: Value): Value {
     // `found == -1`, `match == null` and `error == nil` are all ways to write "not".
     if (against.constant === true) return { ...tested, taints: undefined };
     if (against.constant === -1 || against.constant === null || against.constant === false) return negate(tested);
-    if (against.constant === 0) return tested.name === "position" ? { ...HARMLESS, ifTrue: tested.element?.ifTrue } : negate(tested);
+    if (against.constant === 0)
+      return tested.name === "position" ? { ...HARMLESS, ifTrue: tested.element?.ifTrue } : negate(tested);
   }
   return equalityVerdict(left, right);
 }
@@ -95,19 +117,27 @@ function binary(operator: string, left: Value, right: Value): Value {
       if (left.items) return extended(left, right);
       return right.items ? extended({ items: [], element: elementOf(left) }, right) : concatenate([left, right]);
     case "%":
-      return left.shape === "0" || typeof left.constant === "number" ? numberFrom([left, right]) : format(left, right.items ?? [right], right.fields);
+      return left.shape === "0" || typeof left.constant === "number"
+        ? numberFrom([left, right])
+        : format(left, right.items ?? [right], right.fields);
     case "/":
-      if (!left.name?.startsWith("pathlib.") && typeof right.constant !== "string" && (isTrusted(right) || !left.name)) break;
-      return { ...concatenate([left, { constant: "/" }, right]), name: left.name?.startsWith("pathlib.") || isTrusted(left) ? "pathlib.Path()" : undefined };
+      if (!left.name?.startsWith("pathlib.") && typeof right.constant !== "string" && (isTrusted(right) || !left.name))
+        break;
+      return {
+        ...concatenate([left, { constant: "/" }, right]),
+        name: left.name?.startsWith("pathlib.") || isTrusted(left) ? "pathlib.Path()" : undefined,
+      };
     case "|":
       return isContainer(left) || left.name || left.class ? join(left, right) : numberFrom([left, right]);
     case "*":
-      if (left.items || typeof left.constant === "string") return left.items ? unordered(left) : { shape: left.constant as string };
+      if (left.items || typeof left.constant === "string")
+        return left.items ? unordered(left) : { shape: left.constant as string };
       break;
     case ">":
     case ">=":
     case "<":
-      if (left.name === "position" && right.constant === (operator === ">" ? -1 : 0)) return operator === "<" ? negate(left) : left;
+      if (left.name === "position" && right.constant === (operator === ">" ? -1 : 0))
+        return operator === "<" ? negate(left) : left;
   }
   return numberFrom([left, right]);
 }
@@ -138,6 +168,7 @@ export function applyOperator(operator: string, operands: Value[]): Value {
 
 /** Any one key of a collection: the keys of input are input too. */
 export function keyOf(value: Value): Value {
-  if (value.taints) return { taints: value.taints.map((taint) => ({ ...taint, id: `${taint.id}.<key>`, whole: false })) };
+  if (value.taints)
+    return { taints: value.taints.map((taint) => ({ ...taint, id: `${taint.id}.<key>`, whole: false })) };
   return value.fields && !value.element ? HARMLESS : UNKNOWN;
 }

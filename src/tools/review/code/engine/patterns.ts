@@ -5,7 +5,9 @@ const NONE: never[] = [];
 
 function expand(pattern: string): string[] {
   const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(pattern) ?? [];
-  return choices === undefined ? [pattern] : choices.split(",").flatMap((choice) => expand(`${before}${choice}${after}`));
+  return choices === undefined
+    ? [pattern]
+    : choices.split(",").flatMap((choice) => expand(`${before}${choice}${after}`));
 }
 
 const lastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
@@ -25,5 +27,6 @@ export function patternTable<Entry>(rows: [patterns: string, entry: Entry][]): P
       byLastSegment.set(key, [...(byLastSegment.get(key) ?? []), [matcher(pattern), entry]]);
     }
   }
-  return (name) => byLastSegment.get(lastSegment(name))?.flatMap(([matches, entry]) => (matches(name) ? [entry] : [])) ?? NONE;
+  return (name) =>
+    byLastSegment.get(lastSegment(name))?.flatMap(([matches, entry]) => (matches(name) ? [entry] : [])) ?? NONE;
 }

@@ -13,7 +13,8 @@ function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: T
   const source = taint && `${taint.origin.file}:${taint.origin.line}:${taint.id}`;
   const key = [rule.weakness, module.path, line, source].join("\0");
   const [within, conditional] = [closure?.fn.name ?? "", conditions > 0];
-  if (!run.hits.has(key)) run.hits.set(key, { rule, file: module.path, line, end, within, site: { name, node }, entry, taint, conditional });
+  if (!run.hits.has(key))
+    run.hits.set(key, { rule, file: module.path, line, end, within, site: { name, node }, entry, taint, conditional });
 }
 
 function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
@@ -46,7 +47,8 @@ export function checkStored(run: Run, name: string, value: Value, node: Ir & { l
   for (const taint of weak ?? []) {
     const hazard = taint.live & hazards("random") ? "random" : "digest";
     const rule = run.model.rules.find(({ weakness }) => WEAKNESSES[weakness].hazard === hazard);
-    if (rule && namesSecret(name, hazard)) report(run, rule, { name, args: [value], node, line: node.line, end: node.line }, taint);
+    if (rule && namesSecret(name, hazard))
+      report(run, rule, { name, args: [value], node, line: node.line, end: node.line }, taint);
   }
 }
 
@@ -62,6 +64,8 @@ export function checkStoredArguments(run: Run, site: Site): void {
 }
 
 export function markedBy(run: Run, site: Site, value: Value): Value {
-  const marks = run.model.behavioursOf(site.name).flatMap(({ marks, when }) => (marks && (when?.(site) ?? true) ? marks : []));
+  const marks = run.model
+    .behavioursOf(site.name)
+    .flatMap(({ marks, when }) => (marks && (when?.(site) ?? true) ? marks : []));
   return marks.length > 0 ? { ...value, marks: [...new Set([...(value.marks ?? []), ...marks])] } : value;
 }

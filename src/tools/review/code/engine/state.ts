@@ -178,7 +178,8 @@ export function merge(run: Run, outcomes: Outcome[]): void {
   }
   for (const [cell, { value, paths }] of merged) {
     const untouched = paths < live.length ? live.filter(({ changes }) => !changes.has(cell)) : [];
-    const before = untouched.length > 0 && afterChecks(cell.value, untouched.map(({ checks }) => checks).reduce(commonChecks));
+    const before =
+      untouched.length > 0 && afterChecks(cell.value, untouched.map(({ checks }) => checks).reduce(commonChecks));
     write(run, cell, before ? join(before, value) : value);
   }
   run.checks = live.map(({ checks }) => checks).reduce(commonChecks);

@@ -1,5 +1,20 @@
 /** What input can do harm to. */
-const INJECTIONS = ["sql", "nosql", "command", "code", "template", "ldap", "xpath", "path", "ssrf", "xss", "redirect", "deserialization", "xxe", "prototype"] as const;
+const INJECTIONS = [
+  "sql",
+  "nosql",
+  "command",
+  "code",
+  "template",
+  "ldap",
+  "xpath",
+  "path",
+  "ssrf",
+  "xss",
+  "redirect",
+  "deserialization",
+  "xxe",
+  "prototype",
+] as const;
 /** Facts about input that a later check relies on: it may still hold `..`, and it need not begin with a quote. */
 const FORMS = ["unnormalized", "unquoted"] as const;
 /** Things other than input that are followed: a guessable number, a weak digest, an object picked by input. */
@@ -9,7 +24,8 @@ const HAZARDS = [...INJECTIONS, ...FORMS, ...PRODUCTS];
 export type Hazard = (typeof HAZARDS)[number];
 
 /** A set of hazards, as bits. */
-export const hazards = (...names: Hazard[]): number => names.reduce((bits, name) => bits | (1 << HAZARDS.indexOf(name)), 0);
+export const hazards = (...names: Hazard[]): number =>
+  names.reduce((bits, name) => bits | (1 << HAZARDS.indexOf(name)), 0);
 export const ANY_INJECTION = hazards(...INJECTIONS);
 export const INPUT = ANY_INJECTION | hazards(...FORMS);
 
@@ -53,7 +69,8 @@ export function unite(first: Taint[] | undefined, second: Taint[] | undefined): 
   for (const taint of second ?? []) {
     const twin = all.find(({ id, origin }) => id === taint.id && origin.line === taint.origin.line);
     if (!twin) all = all.length < MAX_TAINTS ? [...all, taint] : makeRoom(all, taint);
-    else if (taint.live & ~twin.live) all = all.map((each) => (each === twin ? { ...taint, live: taint.live | twin.live } : each));
+    else if (taint.live & ~twin.live)
+      all = all.map((each) => (each === twin ? { ...taint, live: taint.live | twin.live } : each));
   }
   return all;
 }
@@ -78,12 +95,15 @@ export function partOf(taints: Taint[] | undefined, part: string): Taint[] | und
 
 export function stepped(taints: Taint[] | undefined, file: string, line: number, note: string): Taint[] | undefined {
   return taints?.map((taint) =>
-    taint.trail.line === line && taint.trail.file === file ? taint : { ...taint, trail: { file, line, note, previous: taint.trail } },
+    taint.trail.line === line && taint.trail.file === file
+      ? taint
+      : { ...taint, trail: { file, line, note, previous: taint.trail } },
   );
 }
 
 export function clearedBy(checks: Check[], id: string): number {
-  const covers = (check: Check): boolean => id.startsWith(check.id) && (id.length === check.id.length || id[check.id.length] === ".");
+  const covers = (check: Check): boolean =>
+    id.startsWith(check.id) && (id.length === check.id.length || id[check.id.length] === ".");
   return checks.reduce((bits, check) => (covers(check) ? bits | check.clears : bits), 0);
 }
 

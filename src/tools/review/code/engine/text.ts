@@ -39,7 +39,12 @@ export function joinWith(separator: Value, list: Value): Value {
 }
 
 /** Fills `%s`, `%(name)s`, `{}` or `{name}` holes, so that each value is seen in its place in the text. */
-export function format(template: Value, args: Value[], named?: ReadonlyMap<string, Value>, style: "%" | "{" = "%"): Value {
+export function format(
+  template: Value,
+  args: Value[],
+  named?: ReadonlyMap<string, Value>,
+  style: "%" | "{" = "%",
+): Value {
   if (typeof template.constant !== "string") return concatenate([template, ...args, ...(named?.values() ?? [])]);
   const parts: Value[] = [];
   let [position, next] = [0, 0];
@@ -47,8 +52,11 @@ export function format(template: Value, args: Value[], named?: ReadonlyMap<strin
     const [whole, percentKey, conversion, braceKey, path] = match;
     if (!whole.startsWith(style) || conversion === "%") continue;
     const key = percentKey ?? (braceKey || String(next++));
-    let value = (/^\d+$/.test(key) ? (args[Number(key)] ?? args.at(-1)) : (named?.get(key) ?? named?.get("**") ?? args[0])) ?? UNKNOWN;
-    for (const field of [percentKey ?? braceKey, path?.match(/\w+/)?.[0]]) value = value.fields?.get(field ?? "") ?? value;
+    let value =
+      (/^\d+$/.test(key) ? (args[Number(key)] ?? args.at(-1)) : (named?.get(key) ?? named?.get("**") ?? args[0])) ??
+      UNKNOWN;
+    for (const field of [percentKey ?? braceKey, path?.match(/\w+/)?.[0]])
+      value = value.fields?.get(field ?? "") ?? value;
     if (conversion && "dift".includes(conversion)) value = { shape: "0", taints: cleared(value.taints, INPUT) };
     parts.push({ constant: template.constant.slice(position, match.index), soft: template.soft }, value);
     position = match.index + whole.length;

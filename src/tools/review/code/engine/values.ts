@@ -89,7 +89,11 @@ export function taintsOfAll(values: (Value | undefined)[]): Taint[] | undefined 
   return all.length > 0 ? all : undefined;
 }
 
-export function mapTaints(value: Value, change: (taints: Taint[] | undefined) => Taint[] | undefined, depth = 0): Value {
+export function mapTaints(
+  value: Value,
+  change: (taints: Taint[] | undefined) => Taint[] | undefined,
+  depth = 0,
+): Value {
   if (taintsIn(value).length === 0) return value;
   if (depth > MAX_JOIN_DEPTH) return { name: value.name, taints: change(taintsIn(value)) };
   const inner = (part: Value): Value => mapTaints(part, change, depth + 1);
@@ -106,7 +110,9 @@ export function mapTaints(value: Value, change: (taints: Taint[] | undefined) =>
 export function afterChecks(value: Value, checks: Check[]): Value {
   if (checks.length === 0 || !taintsIn(value).some(({ id, live }) => live & clearedBy(checks, id))) return value;
   const checked = mapTaints(value, (taints) => cleared(taints, ({ id }) => clearedBy(checks, id)));
-  return checked.taints || isContainer(checked) ? checked : { ...checked, shape: shapeOf(checked).replaceAll(HOLE, "0") };
+  return checked.taints || isContainer(checked)
+    ? checked
+    : { ...checked, shape: shapeOf(checked).replaceAll(HOLE, "0") };
 }
 
 const elements = new WeakMap<Value, Value | undefined>();
@@ -139,7 +145,8 @@ function joinShapes(first: Value, second: Value): string | undefined {
 
 function joinContents(first: Value, second: Value, depth: number): Value {
   const [these = [], those = []] = [first.items, second.items];
-  const shared = first.items && second.items ? Math.min(these.length, those.length) : Math.max(these.length, those.length);
+  const shared =
+    first.items && second.items ? Math.min(these.length, those.length) : Math.max(these.length, those.length);
   const items = Array.from({ length: shared }, (_, at) => joinAll([these[at], those[at]], depth) ?? UNKNOWN);
   let fields = first.fields ?? second.fields;
   if (first.fields && second.fields && first.fields !== second.fields) {
@@ -167,7 +174,8 @@ export function join(first: Value, second: Value, depth = 0): Value {
     class: first.class ?? second.class,
     instanceOf: first.instanceOf ?? second.instanceOf,
     imported: first.imported ?? second.imported,
-    marks: first.marks && second.marks ? [...new Set([...first.marks, ...second.marks])] : (first.marks ?? second.marks),
+    marks:
+      first.marks && second.marks ? [...new Set([...first.marks, ...second.marks])] : (first.marks ?? second.marks),
     ifTrue: joinImplied(first, second, "ifTrue"),
     ifFalse: joinImplied(first, second, "ifFalse"),
     speaksFor: first.speaksFor ?? second.speaksFor,

@@ -8,7 +8,10 @@ const CONTEXT: Seed = { name: "context" };
 const NEXT_PROPS: Seed = { name: "next" };
 
 const TYPES: [RegExp, Seed][] = [
-  [/^(express\.Request|fastify\.FastifyRequest|next\.NextApiRequest|next\/server\.NextRequest|http\.IncomingMessage)$/, REQUEST],
+  [
+    /^(express\.Request|fastify\.FastifyRequest|next\.NextApiRequest|next\/server\.NextRequest|http\.IncomingMessage)$/,
+    REQUEST,
+  ],
   [/^(express\.Response|next\.NextApiResponse|http\.ServerResponse)$/, RESPONSE],
   [/^fastify\.FastifyReply$/, { name: "reply" }],
   [/^(hono|koa)\.Context$/, CONTEXT],
@@ -18,13 +21,21 @@ const TYPES: [RegExp, Seed][] = [
 export function registersRoute({ name, args }: Site): boolean {
   if (!args.some(({ closure, fields, items }) => closure ?? fields?.get("handler") ?? items)) return false;
   if (/^(express|fastify|hono|koa)/.test(name)) return true;
-  return /(app|router|server|fastify|api|routes?)(\.route\(\))?\.\w+$/i.test(name) && (/^[/*]/.test(shapeOf(args[0])) || /route(\(\)\.\w+)?$/.test(name));
+  return (
+    /(app|router|server|fastify|api|routes?)(\.route\(\))?\.\w+$/i.test(name) &&
+    (/^[/*]/.test(shapeOf(args[0])) || /route(\(\)\.\w+)?$/.test(name))
+  );
 }
 
 function positionalSeeds({ fn, path, registration }: EntryPoint): Seed[] {
   const [first = "", second = ""] = fn.parameters.map(({ name }) => name);
-  if (/^(GET|POST|PUT|PATCH|DELETE|HEAD)$/.test(fn.name) || (fn.name === "middleware" && /(^|\/)middleware\.\w+$/.test(path))) return [REQUEST, NEXT_PROPS];
-  if (fn.name === "getServerSideProps" || (/(^|\/)app\/(.*\/)?page\.\w+$/.test(path) && /Page$/.test(fn.name))) return [NEXT_PROPS];
+  if (
+    /^(GET|POST|PUT|PATCH|DELETE|HEAD)$/.test(fn.name) ||
+    (fn.name === "middleware" && /(^|\/)middleware\.\w+$/.test(path))
+  )
+    return [REQUEST, NEXT_PROPS];
+  if (fn.name === "getServerSideProps" || (/(^|\/)app\/(.*\/)?page\.\w+$/.test(path) && /Page$/.test(fn.name)))
+    return [NEXT_PROPS];
   if (!registration || fn.parameters.length > 3) return [];
   if (/^(hono|koa)/.test(registration.name) || /^(c|ctx|context)$/.test(first)) return [CONTEXT];
   return [REQUEST, second === "reply" || registration.name.startsWith("fastify") ? { name: "reply" } : RESPONSE];

@@ -7,7 +7,9 @@ import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
 function contentType(site: Site): string {
-  const named = /^content-type$/i.test(shapeOf(site.args[0])) ? site.args[1] : (option(site, "Content-Type") ?? option(site, "content-type"));
+  const named = /^content-type$/i.test(shapeOf(site.args[0]))
+    ? site.args[1]
+    : (option(site, "Content-Type") ?? option(site, "content-type"));
   return /\.(type|contentType)$/.test(site.name) ? shapeOf(site.args[0]) : named ? shapeOf(named) : "";
 }
 
@@ -17,10 +19,19 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["{http,https}.createServer", { registers: true }],
   ["process.exit next/navigation.notFound context.throw", { exits: true }],
 
-  ["{Number,parseInt,parseFloat,Boolean,BigInt,Date} Number.{parseInt,parseFloat} Math.{floor,ceil,round,trunc,abs,min,max}", { clears: "all" }],
-  ["Number.{isInteger,isSafeInteger,isFinite} net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}", { tests: "all" }],
+  [
+    "{Number,parseInt,parseFloat,Boolean,BigInt,Date} Number.{parseInt,parseFloat} Math.{floor,ceil,round,trunc,abs,min,max}",
+    { clears: "all" },
+  ],
+  [
+    "Number.{isInteger,isSafeInteger,isFinite} net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}",
+    { tests: "all" },
+  ],
   ["*.ObjectId.isValid mongoose.isValidObjectId", { tests: ["nosql"] }],
-  ["{escape-html,sanitize-html,xss} {lodash,underscore,validator,he}.escape he.encode html-entities.encode {dompurify,isomorphic-dompurify,DOMPurify}.sanitize", { clears: ["xss"] }],
+  [
+    "{escape-html,sanitize-html,xss} {lodash,underscore,validator,he}.escape he.encode html-entities.encode {dompurify,isomorphic-dompurify,DOMPurify}.sanitize",
+    { clears: ["xss"] },
+  ],
   ["encodeURIComponent querystring.{escape,stringify}", { clears: ["xss", "ssrf", "redirect", "path"] }],
   ["encodeURI", { clears: ["xss"] }],
   ["path.basename sanitize-filename", { clears: ["path"] }],
@@ -29,7 +40,10 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["String", { joins: "" }],
   ["path.{join,resolve,normalize}", { joins: "/", clears: ["unnormalized"] }],
   ["util.format", { formats: true }],
-  ["Buffer.{from,concat} JSON.stringify path.{dirname,relative} url.parse btoa structuredClone Object.fromEntries lodash.{get,pick,omit,trim,cloneDeep}", { passes: "all" }],
+  [
+    "Buffer.{from,concat} JSON.stringify path.{dirname,relative} url.parse btoa structuredClone Object.fromEntries lodash.{get,pick,omit,trim,cloneDeep}",
+    { passes: "all" },
+  ],
   ["{URL,url.URL}", { wraps: true }],
   ["path.{extname,parse}", { passes: "part" }],
   ["{decodeURIComponent,decodeURI,unescape,atob}", { decodes: true }],
@@ -45,7 +59,7 @@ const BEHAVIOURS: [string, Behaviour][] = [
   [SETS_TYPE, { marks: "html", when: (site) => /html/.test(contentType(site)) }],
   [SETS_TYPE, { marks: "not html", when: (site) => /^(?!.*html)./.test(contentType(site)) }],
   ["Object.create", { marks: "bare", when: argumentIs(0, null) }],
-  ];
+];
 
 const REQUESTS = "{request,maybeRequest}";
 
@@ -63,10 +77,14 @@ export const javascript: LanguageModel = {
     "{context,maybeContext}.{req,request} next.req request.raw": "request",
   },
   sources: {
-    [`${REQUESTS}.{query,body} request.json() {context,next}.query maybeContext.query`]: { whole: true, structured: true },
-    [`${REQUESTS}.{params,cookies} request.headers request.nextUrl.searchParams next.{params,searchParams} context.params`]: { whole: true },
+    [`${REQUESTS}.{query,body} request.json() {context,next}.query maybeContext.query`]: {
+      whole: true,
+      structured: true,
+    },
+    [`${REQUESTS}.{params,cookies} request.headers request.nextUrl.searchParams next.{params,searchParams} context.params`]:
+      { whole: true },
     "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
-"request.{param,query,queries,header,get,formData,parseBody,text}()": { whole: true },
+    "request.{param,query,queries,header,get,formData,parseBody,text}()": { whole: true },
     "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
     "location.{hash,search}": { except: ["path", "ssrf"] },
   },

@@ -1,4 +1,15 @@
-import { anyArgument, isAnything, isBuilt, looksLikeSql, option, optionIs, programOf, runsSql, spelling, splicesValue } from "../conditions.ts";
+import {
+  anyArgument,
+  isAnything,
+  isBuilt,
+  looksLikeSql,
+  option,
+  optionIs,
+  programOf,
+  runsSql,
+  spelling,
+  splicesValue,
+} from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { concatenate } from "../engine/text.ts";
 import { shapeOf, type Value } from "../engine/values.ts";
@@ -6,13 +17,18 @@ import { shapeOf, type Value } from "../engine/values.ts";
 const SPAWN = "child_process.{spawn,spawnSync,execFile,execFileSync} execa execa.{execa,execaSync}";
 const usesShell = optionIs("shell", true);
 const queryText = (site: Site): Value | undefined => option(site, "text") ?? option(site, "sql");
-const argumentsOf = ({ args: [, list] }: Site): Value[] => [...(list?.items ?? []), ...(list?.element ? [list.element] : [])];
+const argumentsOf = ({ args: [, list] }: Site): Value[] => [
+  ...(list?.items ?? []),
+  ...(list?.element ? [list.element] : []),
+];
 
 function mongoFilter(site: Site): Value | undefined {
   const [filter] = site.args;
   const isMongo = /mongo|collection|(^|[\s$.])db\./i.test(spelling(site));
   if (!isMongo || !filter || filter.fields?.has("where")) return undefined;
-  return filter.fields ? { ...filter, fields: new Map([...filter.fields].filter(([, field]) => !field.fields)) } : filter;
+  return filter.fields
+    ? { ...filter, fields: new Map([...filter.fields].filter(([, field]) => !field.fields)) }
+    : filter;
 }
 
 export const INJECTION_RULES: Rule[] = [
@@ -20,10 +36,20 @@ export const INJECTION_RULES: Rule[] = [
     weakness: "sql-injection",
     fix: 'Keep the query constant and pass the value as a parameter: db.query("... WHERE name = $1", [name]). Pick a column or table name from a fixed list.',
     sinks: [
-      { call: "*.{query,execute,exec,prepare,raw,unsafe}", when: (site) => runsSql(site) && !site.name.startsWith("child_process"), untraced: splicesValue },
-      { call: "*.{all,get,run,each,any,one,many,none,oneOrNone}", when: ({ args }) => looksLikeSql(args[0]), untraced: splicesValue },
+      {
+        call: "*.{query,execute,exec,prepare,raw,unsafe}",
+        when: (site) => runsSql(site) && !site.name.startsWith("child_process"),
+        untraced: splicesValue,
+      },
+      {
+        call: "*.{all,get,run,each,any,one,many,none,oneOrNone}",
+        when: ({ args }) => looksLikeSql(args[0]),
+        untraced: splicesValue,
+      },
       { call: "*.{query,execute}", input: queryText, when: (site) => looksLikeSql(queryText(site)) },
-      { call: "*.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orWhereRaw,havingRaw,orderByRaw,joinRaw} sequelize*.literal drizzle-orm.sql.raw" },
+      {
+        call: "*.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orWhereRaw,havingRaw,orderByRaw,joinRaw} sequelize*.literal drizzle-orm.sql.raw",
+      },
       { call: "*.createQueryBuilder()*.{where,andWhere,orWhere}", when: ({ args }) => args[0]?.shape !== undefined },
     ],
     fires: [
@@ -75,13 +101,27 @@ export const INJECTION_RULES: Rule[] = [
       { call: "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script} vm2.*().run" },
       { call: "record.$where=", input: ({ args }) => args[0] },
     ],
-    fires: ["eval(value);", `new Function("a", "return " + value);`, `require("vm").runInNewContext(req.body.code);`, "users.find({ $where: `this.name == '${value}'` });"],
-    quiet: ["JSON.parse(value);", `eval("1 + 1");`, `redis.eval(SCRIPT, 1, value);`, `const note = "eval(value)"; // eval(value)`],
+    fires: [
+      "eval(value);",
+      `new Function("a", "return " + value);`,
+      `require("vm").runInNewContext(req.body.code);`,
+      "users.find({ $where: `this.name == '${value}'` });",
+    ],
+    quiet: [
+      "JSON.parse(value);",
+      `eval("1 + 1");`,
+      `redis.eval(SCRIPT, 1, value);`,
+      `const note = "eval(value)"; // eval(value)`,
+    ],
   },
   {
     weakness: "template-injection",
     fix: 'Keep the template constant and pass the value as data: ejs.render("Hello <%= name %>", { name }).',
-    sinks: [{ call: "{ejs,pug,jade}.{render,compile} handlebars.compile nunjucks.{renderString,compile} {lodash,underscore,dot}.template" }],
+    sinks: [
+      {
+        call: "{ejs,pug,jade}.{render,compile} handlebars.compile nunjucks.{renderString,compile} {lodash,underscore,dot}.template",
+      },
+    ],
     fires: [`require("ejs").render("<p>" + value + "</p>");`],
     quiet: [`require("ejs").render("<p><%= name %></p>", { name: value });`, `res.render("page", { name: value });`],
   },
@@ -95,8 +135,16 @@ export const INJECTION_RULES: Rule[] = [
   {
     weakness: "nosql-injection",
     fix: "Make the value text first, as in { name: String(name) }, or compare with { $eq: name }.",
-    sinks: [{ call: "*.{find,findOne,findOneAndUpdate,findOneAndDelete,update,updateOne,updateMany,remove,deleteOne,deleteMany,countDocuments}", input: mongoFilter }],
-    fires: [`db.collection("users").findOne({ name: req.body.name, password: req.body.password });`, `require("mongoose").model("User").find(req.query);`],
+    sinks: [
+      {
+        call: "*.{find,findOne,findOneAndUpdate,findOneAndDelete,update,updateOne,updateMany,remove,deleteOne,deleteMany,countDocuments}",
+        input: mongoFilter,
+      },
+    ],
+    fires: [
+      `db.collection("users").findOne({ name: req.body.name, password: req.body.password });`,
+      `require("mongoose").model("User").find(req.query);`,
+    ],
     quiet: [
       `db.collection("users").findOne({ name: String(req.body.name) });`,
       `db.collection("users").findOne({ name: { $eq: value } });`,
@@ -108,13 +156,19 @@ export const INJECTION_RULES: Rule[] = [
   {
     weakness: "ldap-injection",
     fix: "Build the filter from objects, such as new EqualityFilter({ attribute, value }), which escape the value.",
-    sinks: [{ call: "*.search", input: (site) => option(site, "filter"), when: (site) => /^\(.*=/.test(shapeOf(option(site, "filter"))) }],
+    sinks: [
+      {
+        call: "*.search",
+        input: (site) => option(site, "filter"),
+        when: (site) => /^\(.*=/.test(shapeOf(option(site, "filter"))),
+      },
+    ],
     fires: ["client.search('ou=people', { filter: `(uid=${value})` });"],
     quiet: ["client.search('ou=people', { filter: '(uid=admin)', attributes: [value] });"],
   },
   {
     weakness: "xpath-injection",
-    fix: "Use an XPath variable: xpath.parse(\"//user[@name=$name]\").select({ node, variables: { name } }).",
+    fix: 'Use an XPath variable: xpath.parse("//user[@name=$name]").select({ node, variables: { name } }).',
     sinks: [{ call: "xpath.{select,select1,evaluate,parse}" }],
     fires: ["require('xpath').select(`//user[@name='${value}']`, doc);"],
     quiet: ["require('xpath').select('//user', value);"],
@@ -129,11 +183,21 @@ export const INJECTION_RULES: Rule[] = [
   {
     weakness: "prototype-pollution",
     fix: 'Refuse the keys "__proto__" and "constructor", or keep the data in a Map or an Object.create(null).',
-    sinks: [{ call: "*.[]=", input: ({ receiver }) => ({ taints: receiver?.taints }), when: ({ args: [, key] }) => key?.taints !== undefined }],
+    sinks: [
+      {
+        call: "*.[]=",
+        input: ({ receiver }) => ({ taints: receiver?.taints }),
+        when: ({ args: [, key] }) => key?.taints !== undefined,
+      },
+    ],
     fires: [
       "settings[req.body.section][req.body.key] = req.body.value;",
       "function merge(to, from) {\n  for (const key in from) {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\nmerge({}, req.body);",
     ],
-    quiet: ["counts[value] = 1;", "if (value === '__proto__') return;\nsettings[value][req.body.key] = 1;", "const all = Object.create(null);\nall[value][req.body.key] = 1;"],
+    quiet: [
+      "counts[value] = 1;",
+      "if (value === '__proto__') return;\nsettings[value][req.body.key] = 1;",
+      "const all = Object.create(null);\nall[value][req.body.key] = 1;",
+    ],
   },
 ];

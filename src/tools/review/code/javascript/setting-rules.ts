@@ -1,5 +1,5 @@
 import type { FunctionIr } from "../../../languages/ir.ts";
-import { wordsIn, argumentIs, hashesSecret, namesLoginCookie, option, optionIs } from "../conditions.ts";
+import { argumentIs, hashesSecret, namesLoginCookie, option, optionIs, wordsIn } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
 
@@ -7,7 +7,11 @@ function isExposedCookie(site: Site): boolean {
   if (optionIs("secure", false)(site)) return true;
   const [name, , options] = site.name.startsWith("hono") ? site.args.slice(1) : site.args;
   const isKnown = site.args.length > 1 && (!options || options.fields !== undefined);
-  return namesLoginCookie(name) && isKnown && (!option(site, "secure") || !option(site, "httpOnly") || optionIs("httpOnly", false)(site));
+  return (
+    namesLoginCookie(name) &&
+    isKnown &&
+    (!option(site, "secure") || !option(site, "httpOnly") || optionIs("httpOnly", false)(site))
+  );
 }
 
 /** Reading a token to find its key, or after verifying it, is no fault. */
@@ -25,31 +29,49 @@ export const SETTING_RULES: Rule[] = [
       { call: "{md5,sha1} crypto-js.{MD5,SHA1}", when: hashesSecret },
     ],
     fires: [`require("crypto").createHash("md5").update(req.body.password).digest("hex");`],
-    quiet: [`const etag = require("crypto").createHash("md5").update(value).digest("hex");`, `require("crypto").createHash("sha256").update(password);`],
+    quiet: [
+      `const etag = require("crypto").createHash("md5").update(value).digest("hex");`,
+      `require("crypto").createHash("sha256").update(password);`,
+    ],
   },
   {
     weakness: "weak-random",
     fix: "Use crypto.randomBytes(32), crypto.randomUUID() or crypto.randomInt(n).",
     sinks: [],
-    fires: ["const resetToken = Math.random().toString(36).slice(2);", "user.otp = Math.floor(100000 + Math.random() * 900000);"],
+    fires: [
+      "const resetToken = Math.random().toString(36).slice(2);",
+      "user.otp = Math.floor(100000 + Math.random() * 900000);",
+    ],
     quiet: ["const delay = Math.random() * 100;", "const token = crypto.randomUUID();"],
   },
   {
     weakness: "tls-unverified",
     fix: "Leave verification on. For a private authority, pass its certificate as ca, or set NODE_EXTRA_CA_CERTS.",
-    sinks: [{ call: "*.{rejectUnauthorized=,strictSSL=}", when: argumentIs(0, false) }, { call: "process.env.NODE_TLS_REJECT_UNAUTHORIZED=", when: argumentIs(0, "0", 0) }],
+    sinks: [
+      { call: "*.{rejectUnauthorized=,strictSSL=}", when: argumentIs(0, false) },
+      { call: "process.env.NODE_TLS_REJECT_UNAUTHORIZED=", when: argumentIs(0, "0", 0) },
+    ],
     fires: ["new https.Agent({ rejectUnauthorized: false });", `process.env.NODE_TLS_REJECT_UNAUTHORIZED = "0";`],
-    quiet: ["new https.Agent({ rejectUnauthorized: true });", "new https.Agent({ rejectUnauthorized: settings.verify });"],
+    quiet: [
+      "new https.Agent({ rejectUnauthorized: true });",
+      "new https.Agent({ rejectUnauthorized: settings.verify });",
+    ],
   },
   {
     weakness: "jwt-unverified",
     fix: 'Verify the signature with a fixed algorithm: jwt.verify(token, key, { algorithms: ["RS256"] }).',
     sinks: [
-      { call: "jsonwebtoken.verify", when: (site) => option(site, "algorithms")?.items?.some((algorithm) => shapeOf(algorithm) === "none") ?? false },
+      {
+        call: "jsonwebtoken.verify",
+        when: (site) => option(site, "algorithms")?.items?.some((algorithm) => shapeOf(algorithm) === "none") ?? false,
+      },
       { call: "jsonwebtoken.decode jose.decodeJwt", when: trustsUnverified },
       { call: "jwt-simple.decode", when: argumentIs(2, true) },
     ],
-    fires: [`require("jsonwebtoken").verify(value, KEY, { algorithms: ["none"] });`, `req.user = require("jsonwebtoken").decode(req.headers.authorization);`],
+    fires: [
+      `require("jsonwebtoken").verify(value, KEY, { algorithms: ["none"] });`,
+      `req.user = require("jsonwebtoken").decode(req.headers.authorization);`,
+    ],
     quiet: [
       `require("jsonwebtoken").verify(value, KEY, { algorithms: ["HS256"] });`,
       `const jwt = require("jsonwebtoken");\njwt.verify(value, KEY);\njwt.decode(value);`,
@@ -61,9 +83,17 @@ export const SETTING_RULES: Rule[] = [
     fix: "Set the cookie with { secure: true, httpOnly: true }.",
     sinks: [
       { call: "response.cookie reply.{setCookie,cookie} hono/cookie.setCookie", when: isExposedCookie },
-      { call: "express-session", when: (site) => ["secure", "httpOnly"].some((name) => option(site, "cookie")?.fields?.get(name)?.constant === false) },
+      {
+        call: "express-session",
+        when: (site) =>
+          ["secure", "httpOnly"].some((name) => option(site, "cookie")?.fields?.get(name)?.constant === false),
+      },
     ],
     fires: [`res.cookie("session", newId());`, `res.cookie("cart", "1", { secure: false });`],
-    quiet: [`res.cookie("session", newId(), { secure: true, httpOnly: true });`, `res.cookie("theme", "dark");`, `res.cookie("session", newId(), cookieOptions());`],
+    quiet: [
+      `res.cookie("session", newId(), { secure: true, httpOnly: true });`,
+      `res.cookie("theme", "dark");`,
+      `res.cookie("session", newId(), cookieOptions());`,
+    ],
   },
 ];

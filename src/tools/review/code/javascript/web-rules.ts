@@ -3,7 +3,8 @@ import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf, type Value } from "../engine/values.ts";
 
 const page = ({ args }: Site): Value | undefined => asPage(args[0]);
-const urlOf = (site: Site): Value | undefined => (site.args[0]?.fields ? (option(site, "url") ?? option(site, "hostname") ?? option(site, "host")) : site.args[0]);
+const urlOf = (site: Site): Value | undefined =>
+  site.args[0]?.fields ? (option(site, "url") ?? option(site, "hostname") ?? option(site, "host")) : site.args[0];
 const hasMarkup = ({ args }: Site): boolean => /<[a-z!]/i.test(shapeOf(args[0]));
 
 function declaresHtml(site: Site): boolean {
@@ -16,11 +17,16 @@ export const WEB_RULES: Rule[] = [
     weakness: "path-traversal",
     fix: "Keep only path.basename(name), or resolve the path and check that it starts with the folder and a separator. With Express, pass sendFile a root.",
     sinks: [
-      { call: "fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open}{,Sync} fs.{createReadStream,createWriteStream,remove,outputFile} Bun.file" },
+      {
+        call: "fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open}{,Sync} fs.{createReadStream,createWriteStream,remove,outputFile} Bun.file",
+      },
       { call: "fs.{rename,copyFile,cp}{,Sync}", input: ({ args }) => ({ items: args.slice(0, 2) }) },
       { call: "response.{sendFile,download}", when: (site) => !option(site, "root") },
     ],
-    fires: [`require("fs").readFileSync("/srv/" + value);`, `res.sendFile(require("path").join(__dirname, "files", req.params.name));`],
+    fires: [
+      `require("fs").readFileSync("/srv/" + value);`,
+      `res.sendFile(require("path").join(__dirname, "files", req.params.name));`,
+    ],
     quiet: [
       `res.sendFile(value, { root: "/srv" });`,
       `require("fs").readFileSync("/srv/" + require("path").basename(value));`,
@@ -32,7 +38,12 @@ export const WEB_RULES: Rule[] = [
   {
     weakness: "ssrf",
     fix: "Fix the scheme and host in code, or check new URL(url).hostname against a list of allowed hosts.",
-    sinks: [{ call: "{fetch,node-fetch,axios,got,needle} {axios,got,needle,superagent}.{get,post,put,patch,delete,head,request} {http,https}.{get,request} undici.{fetch,request}", input: urlOf }],
+    sinks: [
+      {
+        call: "{fetch,node-fetch,axios,got,needle} {axios,got,needle,superagent}.{get,post,put,patch,delete,head,request} {http,https}.{get,request} undici.{fetch,request}",
+        input: urlOf,
+      },
+    ],
     fires: ["await fetch(value);", "require('axios')({ url: `http://${value}/status` });"],
     quiet: [
       "await fetch(`https://api.example.com/users/${value}`);",
@@ -46,9 +57,16 @@ export const WEB_RULES: Rule[] = [
     fix: "Escape the value (escape-html), render it through a template that does, or send JSON. In a page, set textContent.",
     sinks: [
       { call: "response.send", input: page, when: ({ receiver }) => !isMarked(receiver, "not html") },
-      { call: "response.{write,end}", input: page, when: (site) => isMarked(site.receiver, "html") || (hasMarkup(site) && !isMarked(site.receiver, "not html")) },
+      {
+        call: "response.{write,end}",
+        input: page,
+        when: (site) => isMarked(site.receiver, "html") || (hasMarkup(site) && !isMarked(site.receiver, "not html")),
+      },
       { call: "reply.send", input: page, when: ({ receiver }) => isMarked(receiver, "html") },
-      { call: "{context,maybeContext}.html hono/html.raw document.{write,writeln} *.{innerHTML=,outerHTML=} record.__html=", input: page },
+      {
+        call: "{context,maybeContext}.html hono/html.raw document.{write,writeln} *.{innerHTML=,outerHTML=} record.__html=",
+        input: page,
+      },
       { call: "*.insertAdjacentHTML", input: [1] },
       { call: "{Response,next/server.NextResponse}", input: page, when: declaresHtml },
     ],
@@ -75,10 +93,19 @@ export const WEB_RULES: Rule[] = [
     weakness: "open-redirect",
     fix: "Redirect to a fixed path, or check new URL(target, origin).origin against your own origin first.",
     sinks: [
-      { call: "{response,reply}.redirect", input: ({ args }) => (typeof args[0]?.constant === "number" ? args[1] : args[0]) },
-      { call: "{context,maybeContext,Response,next/navigation,next/server.NextResponse}.redirect location.{href=,assign,replace}" },
+      {
+        call: "{response,reply}.redirect",
+        input: ({ args }) => (typeof args[0]?.constant === "number" ? args[1] : args[0]),
+      },
+      {
+        call: "{context,maybeContext,Response,next/navigation,next/server.NextResponse}.redirect location.{href=,assign,replace}",
+      },
     ],
     fires: ["res.redirect(302, value || '/');"],
-    quiet: ["res.redirect('/items/' + value);", "res.redirect(req.originalUrl);", "if (value.startsWith('/') && !value.startsWith('//')) res.redirect(value);"],
+    quiet: [
+      "res.redirect('/items/' + value);",
+      "res.redirect(req.originalUrl);",
+      "if (value.startsWith('/') && !value.startsWith('//')) res.redirect(value);",
+    ],
   },
 ];

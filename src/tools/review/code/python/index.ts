@@ -11,10 +11,22 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["django.urls.{path,re_path} django.conf.urls.url *.{add_url_rule,add_api_route}", { registers: true }],
   ["flask.abort werkzeug.exceptions.abort abort sys.exit", { exits: true }],
 
-  ["{int,float} uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} decimal.Decimal", { clears: "all", asserts: "all" }],
-  ["{len,bool,ord,hex,round,abs} django.utils.text.slugify slugify.slugify bson.ObjectId bson.objectid.ObjectId", { clears: "all" }],
-  ["django.core.validators.{validate_slug,validate_ipv4_address,validate_ipv46_address} socket.inet_aton", { asserts: "all" }],
-  ["html.escape cgi.escape {markupsafe,flask,jinja2}.escape markupsafe.Markup.escape django.utils.html.{escape,conditional_escape,escapejs} {bleach,nh3}.clean xml.sax.saxutils.{escape,quoteattr}", { clears: ["xss"] }],
+  [
+    "{int,float} uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} decimal.Decimal",
+    { clears: "all", asserts: "all" },
+  ],
+  [
+    "{len,bool,ord,hex,round,abs} django.utils.text.slugify slugify.slugify bson.ObjectId bson.objectid.ObjectId",
+    { clears: "all" },
+  ],
+  [
+    "django.core.validators.{validate_slug,validate_ipv4_address,validate_ipv46_address} socket.inet_aton",
+    { asserts: "all" },
+  ],
+  [
+    "html.escape cgi.escape {markupsafe,flask,jinja2}.escape markupsafe.Markup.escape django.utils.html.{escape,conditional_escape,escapejs} {bleach,nh3}.clean xml.sax.saxutils.{escape,quoteattr}",
+    { clears: ["xss"] },
+  ],
   ["{shlex,pipes}.{quote,join}", { clears: ["command"] }],
   ["urllib.parse.{quote,quote_plus,urlencode}", { clears: ["xss", "ssrf", "redirect", "sql", "xpath", "command"] }],
   ["werkzeug.utils.secure_filename werkzeug.secure_filename django.utils.text.get_valid_filename", { clears: "all" }],
@@ -26,11 +38,20 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["isinstance", { tests: ["nosql"], when: argumentMatches(1, /^str$/) }],
   ["isinstance", { tests: "all", when: argumentMatches(1, /^(int|float|bool)$/) }],
 
-  ["{str,bytes,repr} flask.Markup markupsafe.Markup django.utils.encoding.{force_str,force_text,smart_str,force_bytes} textwrap.dedent", { joins: "" }],
+  [
+    "{str,bytes,repr} flask.Markup markupsafe.Markup django.utils.encoding.{force_str,force_text,smart_str,force_bytes} textwrap.dedent",
+    { joins: "" },
+  ],
   ["{os.path,posixpath}.join pathlib.Path pathlib.Path().joinpath", { joins: "/" }],
-  ["{bytearray,next,iter,min,max,enumerate,zip,map,filter} base64.{b64encode,urlsafe_b64encode} json.dumps shlex.split os.path.{expanduser,dirname,relpath} urllib.parse.{urlparse,urlsplit,urljoin,urlunparse,parse_qs} urllib.request.Request io.BytesIO {zlib,gzip}.decompress copy.{copy,deepcopy}", { passes: "all" }],
+  [
+    "{bytearray,next,iter,min,max,enumerate,zip,map,filter} base64.{b64encode,urlsafe_b64encode} json.dumps shlex.split os.path.{expanduser,dirname,relpath} urllib.parse.{urlparse,urlsplit,urljoin,urlunparse,parse_qs} urllib.request.Request io.BytesIO {zlib,gzip}.decompress copy.{copy,deepcopy}",
+    { passes: "all" },
+  ],
   ["os.path.{splitext,split}", { passes: "part" }],
-  ["urllib.parse.{unquote,unquote_plus} base64.{b64decode,urlsafe_b64decode,decodebytes} html.unescape codecs.decode bytes.fromhex binascii.{unhexlify,a2b_base64}", { decodes: true }],
+  [
+    "urllib.parse.{unquote,unquote_plus} base64.{b64decode,urlsafe_b64decode,decodebytes} html.unescape codecs.decode bytes.fromhex binascii.{unhexlify,a2b_base64}",
+    { decodes: true },
+  ],
   ["json.{loads,load} yaml.safe_load ast.literal_eval", { parses: true }],
   ["{list,tuple,set,frozenset,sorted,reversed} collections.deque", { makes: "list" }],
   ["dict collections.OrderedDict configparser.{ConfigParser,RawConfigParser}", { makes: "record" }],
@@ -38,11 +59,20 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["re.compile", { makes: "regex" }],
   ["django.contrib.auth.decorators.login_required django.views.decorators.csrf.csrf_exempt", { wraps: true }],
 
-  ["random.{random,randint,randrange,choice,choices,sample,getrandbits,randbytes,uniform,gauss,normalvariate} random.Random().{random,randint,randrange,choice,choices,getrandbits}", { produces: "random" }],
+  [
+    "random.{random,randint,randrange,choice,choices,sample,getrandbits,randbytes,uniform,gauss,normalvariate} random.Random().{random,randint,randrange,choice,choices,getrandbits}",
+    { produces: "random" },
+  ],
   ["hashlib.{md5,sha1}", { produces: "digest", when: forSecurity }],
   ["hashlib.new", { produces: "digest", when: (site) => namesWeakHash(site) && forSecurity(site) }],
   ["{open,codecs.open}", { marks: "password file", when: argumentMatches(0, /passw(or)?d|credential/i) }],
-  ["*.setFeature", { marks: "entities", when: (site) => argumentMatches(0, /external.(ges|general)/)(site) && argumentIs(1, true, 1)(site) }],
+  [
+    "*.setFeature",
+    {
+      marks: "entities",
+      when: (site) => argumentMatches(0, /external.(ges|general)/)(site) && argumentIs(1, true, 1)(site),
+    },
+  ],
   ["lxml.etree.XMLParser", { marks: "entities", when: optionIs("resolve_entities", true) }],
 ];
 
@@ -51,16 +81,20 @@ export const python: LanguageModel = {
   aliases: {
     "{flask,quart,bottle,flask.globals}.request $self.request {django,rest_framework}.*().request": "request",
     "pathlib.{PurePath,PosixPath}": "pathlib.Path",
-    "pathlib.Path().{resolve,absolute,joinpath,expanduser,with_suffix,cwd,home}() pathlib.Path().parent pathlib.Path.{cwd,home}()": "pathlib.Path()",
+    "pathlib.Path().{resolve,absolute,joinpath,expanduser,with_suffix,cwd,home}() pathlib.Path().parent pathlib.Path.{cwd,home}()":
+      "pathlib.Path()",
     "requests.{Session,session}() httpx.{Client,AsyncClient}() aiohttp.ClientSession()": "requests",
     "builtins.eval": "eval",
     "builtins.exec": "exec",
   },
   sources: {
-    "request.{args,form,values,cookies,GET,POST,COOKIES,query_params,path_params,view_args,match_info,query,FILES,files,headers} request.form()": { whole: true },
+    "request.{args,form,values,cookies,GET,POST,COOKIES,query_params,path_params,view_args,match_info,query,FILES,files,headers} request.form()":
+      { whole: true },
     "request.{json,data} request.{get_json,json}()": { whole: true, structured: true },
     "request.{body,stream,query_string} request.{get_data,body}()": {},
-    "request.{url,full_path} request.{get_full_path,build_absolute_uri}()": { except: ["redirect", "ssrf", "path", "xss"] },
+    "request.{url,full_path} request.{get_full_path,build_absolute_uri}()": {
+      except: ["redirect", "ssrf", "path", "xss"],
+    },
     "request.META.{HTTP_USER_AGENT,HTTP_X_FORWARDED_FOR,QUERY_STRING} request.user_agent": {},
   },
   behaviours: BEHAVIOURS,

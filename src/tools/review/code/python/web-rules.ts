@@ -21,11 +21,30 @@ export const WEB_RULES: Rule[] = [
     weakness: "path-traversal",
     fix: "Keep only the file's name (secure_filename), or resolve the path and check that it is inside the folder: path.resolve().is_relative_to(folder).",
     sinks: [
-      { call: "open {io,codecs,aiofiles,gzip,tarfile}.open os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} os.path.{exists,isfile} shutil.rmtree zipfile.ZipFile", input: ({ args: [path], name }) => (/zipfile/.test(name) && /\b(files|FILES)\b/.test(path?.taints?.[0]?.id ?? "") ? undefined : path) },
-      { call: "flask.{send_file,send_from_directory} {fastapi,starlette}.responses.FileResponse", input: (site) => (site.args[0]?.name === "io.BytesIO()" || site.args[0]?.buffer ? undefined : (site.args[0] ?? option(site, "path"))) },
-      { call: "os.{rename,replace} shutil.{copy,copy2,copyfile,copytree,move}", input: ({ args }) => ({ items: args.slice(0, 2) }) },
-      { call: "pathlib.Path().{open,read_text,read_bytes,write_text,write_bytes,unlink,mkdir,rmdir,iterdir,exists,touch}", input: receiver },
-      { call: "*.save", when: ({ receiver }) => receiver?.taints?.some(({ id }) => id.startsWith("request.files")) ?? false },
+      {
+        call: "open {io,codecs,aiofiles,gzip,tarfile}.open os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} os.path.{exists,isfile} shutil.rmtree zipfile.ZipFile",
+        input: ({ args: [path], name }) =>
+          /zipfile/.test(name) && /\b(files|FILES)\b/.test(path?.taints?.[0]?.id ?? "") ? undefined : path,
+      },
+      {
+        call: "flask.{send_file,send_from_directory} {fastapi,starlette}.responses.FileResponse",
+        input: (site) =>
+          site.args[0]?.name === "io.BytesIO()" || site.args[0]?.buffer
+            ? undefined
+            : (site.args[0] ?? option(site, "path")),
+      },
+      {
+        call: "os.{rename,replace} shutil.{copy,copy2,copyfile,copytree,move}",
+        input: ({ args }) => ({ items: args.slice(0, 2) }),
+      },
+      {
+        call: "pathlib.Path().{open,read_text,read_bytes,write_text,write_bytes,unlink,mkdir,rmdir,iterdir,exists,touch}",
+        input: receiver,
+      },
+      {
+        call: "*.save",
+        when: ({ receiver }) => receiver?.taints?.some(({ id }) => id.startsWith("request.files")) ?? false,
+      },
     ],
     fires: [
       `open("/srv/files/" + value).read()`,
@@ -46,10 +65,16 @@ export const WEB_RULES: Rule[] = [
     weakness: "ssrf",
     fix: "Fix the scheme and host in code, or check urlparse(url).hostname against a list of allowed hosts.",
     sinks: [
-      { call: "{requests,httpx}.{get,post,put,patch,delete,head,options} urllib.request.{urlopen,urlretrieve} urllib2.urlopen http.client.{HTTPConnection,HTTPSConnection}", input: [0, "url"] },
+      {
+        call: "{requests,httpx}.{get,post,put,patch,delete,head,options} urllib.request.{urlopen,urlretrieve} urllib2.urlopen http.client.{HTTPConnection,HTTPSConnection}",
+        input: [0, "url"],
+      },
       { call: "{requests,httpx,urllib3,urllib3.PoolManager()}.request", input: [1, "url"] },
     ],
-    fires: [`import requests\nrequests.get(value)`, `import httpx\nwith httpx.Client() as client:\n    client.get(f"https://{value}/status")`],
+    fires: [
+      `import requests\nrequests.get(value)`,
+      `import httpx\nwith httpx.Client() as client:\n    client.get(f"https://{value}/status")`,
+    ],
     quiet: [
       `import requests\nrequests.get(f"https://api.example.com/users/{value}")`,
       `import requests\nrequests.post(HOOK_URL, json={"text": value})`,
@@ -60,7 +85,11 @@ export const WEB_RULES: Rule[] = [
     weakness: "xss",
     fix: "Render a template, which escapes its variables, or wrap the value in html.escape().",
     sinks: [
-      { call: "flask.{make_response,Response} django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden} {fastapi,starlette}.responses.HTMLResponse", input: bodyOf, when: isHtml },
+      {
+        call: "flask.{make_response,Response} django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden} {fastapi,starlette}.responses.HTMLResponse",
+        input: bodyOf,
+        when: isHtml,
+      },
       { call: "{markupsafe,flask}.Markup django.utils.{safestring,html}.mark_safe django.utils.html.format_html" },
     ],
     fires: [
@@ -82,7 +111,12 @@ export const WEB_RULES: Rule[] = [
   {
     weakness: "open-redirect",
     fix: "Redirect to a named route, or check the target's host against your own first (Django: url_has_allowed_host_and_scheme).",
-    sinks: [{ call: "{flask,quart,werkzeug.utils,django.shortcuts}.redirect django.http.{HttpResponseRedirect,HttpResponsePermanentRedirect} {fastapi,starlette}.responses.RedirectResponse", input: [0, "url"] }],
+    sinks: [
+      {
+        call: "{flask,quart,werkzeug.utils,django.shortcuts}.redirect django.http.{HttpResponseRedirect,HttpResponsePermanentRedirect} {fastapi,starlette}.responses.RedirectResponse",
+        input: [0, "url"],
+      },
+    ],
     fires: [`from flask import redirect\nreturn redirect(value or "/")`],
     quiet: [
       `from flask import redirect\nreturn redirect("/search?q=" + value)`,
