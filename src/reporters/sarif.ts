@@ -20,12 +20,10 @@ const SECURITY_SEVERITIES: Record<Severity, string> = { critical: "9.5", high: "
 const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
 /** In a SARIF message, `[text](target)` is a link, and what a change wrote must not become one. */
-const plain = (text: string): { text: string } => ({
-  text: cut(text, MAX_MESSAGE).replaceAll(/[\\[\]](?=.*\]\()|\](?=\()/gs, "\\$&"),
-});
-
-/** GitHub reads a security severity from the rule alone, so a rule is listed once for each severity that it has. */
-const ruleIdOf = ({ kind, rule, severity }: Finding): string => (kind === "security" ? `${rule}/${severity}` : rule);
+function plain(whole: string): { text: string } {
+  const text = cut(whole, MAX_MESSAGE);
+  return { text: text.includes("](") ? text.replaceAll(/[\\[\]]/g, "\\$&") : text };
+}
 
 function locationOf(path: string, start: number, end: number = start): object {
   const uri = path.split("/").map(encodeURIComponent).join("/");
@@ -33,7 +31,7 @@ function locationOf(path: string, start: number, end: number = start): object {
   return { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } };
 }
 
-/** Described in words that hold for all of its findings. */
+/** Described in words that hold for all of its findings, and with the severity of the first, which is the worst. */
 function ruleOf(id: string, findings: [Finding, ...Finding[]]): object {
   const [first] = findings;
   const shared = (field: "title" | "explanation" | "fix_suggestion"): string | undefined =>
@@ -42,7 +40,6 @@ function ruleOf(id: string, findings: [Finding, ...Finding[]]): object {
   const security = first.kind === "security";
   return {
     id,
-    name: cut(first.rule, 255),
     shortDescription: { text: cut(title, MAX_DESCRIPTION) },
     fullDescription: { text: cut(shared("explanation") ?? title, MAX_DESCRIPTION) },
     help: { text: shared("fix_suggestion") ?? "The message of each result says how to fix it." },
@@ -63,7 +60,7 @@ function resultOf({ finding, justification }: Entry, ruleIndex: number): object 
   }));
   const title = finding.title.replace(/\.?$/, ".");
   return {
-    ruleId: ruleIdOf(finding),
+    ruleId: finding.rule,
     ruleIndex,
     level: LEVELS[finding.severity],
     message: plain(`${title} ${finding.explanation} ${finding.fix_suggestion}`),
@@ -100,12 +97,15 @@ export function renderSarif(document: RunDocument): string {
   const { review_report: report, decision, risk_score } = document;
   const all: Entry[] = [
     ...(report?.findings ?? []).map((finding) => ({ finding })),
-    ...(report?.suppressed ?? []).map(({ finding, reason }) => ({ finding, justification: reason })),
+    // Code scanning opens an alert for a suppressed result too, so only those that the change suppresses are listed.
+    ...(report?.suppressed ?? [])
+      .filter(({ is_new }) => is_new)
+      .map(({ finding, reason }) => ({ finding, justification: reason })),
   ];
   const entries = all.slice(0, MAX_RESULTS);
   const rules = new Map<string, { index: number; findings: [Finding, ...Finding[]] }>();
   const results = entries.map((entry) => {
-    const id = ruleIdOf(entry.finding);
+    const id = entry.finding.rule;
     if (!rules.get(id)?.findings.push(entry.finding)) rules.set(id, { index: rules.size, findings: [entry.finding] });
     return resultOf(entry, rules.get(id)?.index ?? -1);
   });

@@ -47,10 +47,16 @@ test("writes a finding with its place, flow, fingerprint and rule", () => {
   ]);
 });
 
-test("each result points at a rule with its own security severity", () => {
-  const { results, tool } = rendered(decidedRun(finding("critical"), finding("medium", 2)));
-  const scores = results.map(({ ruleIndex }: any) => tool.driver.rules[ruleIndex].properties["security-severity"]);
-  expect(scores).toEqual(["9.5", "5.5", "5.5"]);
+test("a rule is listed once, at its worst, and each result keeps its own level", () => {
+  const { results, tool } = rendered(
+    decidedRun(finding("critical"), finding("medium"), finding("low", 1, { rule: "other" })),
+  );
+  expect(tool.driver.rules.map(({ properties }: any) => properties["security-severity"])).toEqual(["9.5", "2.0"]);
+  expect(results.map(({ ruleIndex, level }: any) => `${ruleIndex} ${level}`)).toEqual([
+    "0 error",
+    "0 warning",
+    "1 note",
+  ]);
 });
 
 test("keeps to code scanning's limits, and says what it left out", () => {
@@ -67,8 +73,12 @@ test("a change's text cannot become a link", () => {
   expect(results[0].message.text).toMatch(/^\\\[here\\\]\(https/);
 });
 
-test("a suppressed finding carries its reason, and a failed review does not read as clean", () => {
-  const suppressed = [{ finding: aFinding("high"), reason: "nosec", is_new: false }];
+test("a newly suppressed finding carries its reason, and a failed review does not read as clean", () => {
+  const suppressed = [false, true].map((is_new) => ({
+    finding: aFinding("high"),
+    reason: is_new ? "nosec" : "old",
+    is_new,
+  }));
   expect(rendered(decidedRun(set("review_report", { suppressed }))).results[0].suppressions[0].justification).toBe(
     "nosec",
   );

@@ -25,23 +25,28 @@ const MEASURES = [
   },
 ];
 
-/** A change larger than this, an audit for one, is measured in its files with the most new lines: parsing is the cost. */
-const MAX_FILES = 100;
+/** A change's files are outlined already. An audit would parse them only for this, so it measures its longest. */
+const AUDIT_BYTES = 768 * 1024;
 
 const functionsOf = (outline: Outline | undefined): Definition[] =>
   outline?.definitions.filter(({ kind }) => kind !== "class") ?? [];
 
-function largest(files: FileChange[]): FileChange[] {
+function measured(files: FileChange[], budget: number): FileChange[] {
+  const sizeOf = ({ after }: FileChange): number => after?.size ?? 0;
+  let spent = 0;
   return files
-    .filter(({ path, after }) => roleOf(path) === "code" && grammarOf(path) && (after?.size ?? 0) <= MAX_FILE_BYTES)
+    .filter((file) => roleOf(file.path) === "code" && grammarOf(file.path) && sizeOf(file) <= MAX_FILE_BYTES)
     .sort((a, b) => lineCount(b.added) - lineCount(a.added))
-    .slice(0, MAX_FILES);
+    .filter((file) => {
+      spent += sizeOf(file);
+      return spent <= budget;
+    });
 }
 
 /** Functions that the change took past a limit, or clearly further past it. One that moved or was renamed is not new. */
 export const checkComplexity: QualityCheck = async (context, all) => {
   const { base, head } = context.workspace;
-  const files = largest(all);
+  const files = measured(all, context.inputs.mode === "audit" ? AUDIT_BYTES : Number.POSITIVE_INFINITY);
   const [before, after] = await Promise.all([
     outlinesOf(
       context,
