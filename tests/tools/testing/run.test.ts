@@ -9,10 +9,12 @@ import { nodeRepo, planOf, type RunOptions, resultsOf } from "../../support/run-
 
 const TAX = "def tax(net):\n    return net * 2\n";
 const BROKEN = { "tax.py": "def tax(net):\n    if net < 0:\n        raise ValueError\n    return net * 3\n" };
-const TESTS = "import pytest\nfrom tax import tax\n\ndef test_zero():\n    assert tax(0) == 0\n\ndef test_double():\n    assert tax(2) == 4\n";
+const TESTS =
+  "import pytest\nfrom tax import tax\n\ndef test_zero():\n    assert tax(0) == 0\n\ndef test_double():\n    assert tax(2) == 4\n";
 const SHOP = { "tax.py": TAX, "tests/test_tax.py": TESTS };
 const DOUBLE = "tests/test_tax.py::test_double";
-const run = (base: Files, head: Files, options?: RunOptions) => resultsOf(tempRepo({ base: { ...SHOP, ...base }, head }), options);
+const run = (base: Files, head: Files, options?: RunOptions) =>
+  resultsOf(tempRepo({ base: { ...SHOP, ...base }, head }), options);
 
 describe("when no test is meant to run", () => {
   it.each([
@@ -31,17 +33,27 @@ describe("when no test is meant to run", () => {
 
 describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", () => {
   it("runs only the chosen tests, marks the smoke set and measures the changed lines", async () => {
-    const results = await run({ "tests/test_other.py": "raise SystemExit" }, BROKEN, { ids: [DOUBLE], smoke: [DOUBLE] });
+    const results = await run({ "tests/test_other.py": "raise SystemExit" }, BROKEN, {
+      ids: [DOUBLE],
+      smoke: [DOUBLE],
+    });
     expect(results.cases).toMatchObject([
       { test_id: DOUBLE, status: "failed", attribution: "change", excused: false, smoke: true },
     ]);
     expect(results.cases[0]?.failure_message).toContain("assert 6 == 4");
-    expect(results.coverage_delta.changed_lines).toEqual({ covered: 2, total: 3, uncovered: [{ path: "tax.py", lines: [3] }] });
+    expect(results.coverage_delta.changed_lines).toEqual({
+      covered: 2,
+      total: 3,
+      uncovered: [{ path: "tax.py", lines: [3] }],
+    });
   });
 
   it("runs the rest when a file does not load, whatever -x says, the edited file first", async () => {
     const late = "import pytest\n@pytest.fixture\ndef f():\n    yield\n    1 / 0\ndef test_late(f): pass\n";
-    const results = await run({ "pytest.ini": "[pytest]\naddopts = -x\n" }, { "tests/test_a.py": "import gone", "tests/test_z.py": late });
+    const results = await run(
+      { "pytest.ini": "[pytest]\naddopts = -x\n" },
+      { "tests/test_a.py": "import gone", "tests/test_z.py": late },
+    );
     expect(Object.entries(results.statuses)).toEqual([
       ["tests/test_a.py", "error"],
       ["tests/test_z.py::test_late", "error"],
@@ -66,14 +78,21 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
   });
 
   it("ends a run at its time limit", async () => {
-    const results = await run({}, { "tax.py": "import time\ntime.sleep(600)" }, { settings: { test_timeout_seconds: 1 } });
+    const results = await run(
+      {},
+      { "tax.py": "import time\ntime.sleep(600)" },
+      { settings: { test_timeout_seconds: 1 } },
+    );
     expect(results).toMatchObject({ timed_out: true, runs: [{ timed_out: true }] });
   });
 
   it("excuses an old failure only if it is the same and its test is untouched", async () => {
     const tests = (edit: string) =>
       `import time\nfrom tax import tax\ndef test_same():\n    assert time.time() < 0\ndef test_other():\n    assert tax(2) == 5\ndef test_edited():\n    ${edit}assert 0\n`;
-    const results = await run({ "tests/test_tax.py": tests("") }, { ...BROKEN, "tests/test_tax.py": tests("tax(1); ") });
+    const results = await run(
+      { "tests/test_tax.py": tests("") },
+      { ...BROKEN, "tests/test_tax.py": tests("tax(1); ") },
+    );
     expect(results.cases.map(({ attribution, excused }) => [attribution, excused])).toEqual([
       ["pre_existing", true],
       ["change", false],
@@ -89,11 +108,17 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     expect((await resultsOf(repo, { runId: "run-2" })).cases).toMatchObject([{ status: "passed", flaky_count: 1 }]);
   });
 
-  const marked = (mark: string) => ({ "tests/test_tax.py": TESTS.replace("def test_double", `${mark}\ndef test_double`) });
+  const marked = (mark: string) => ({
+    "tests/test_tax.py": TESTS.replace("def test_double", `${mark}\ndef test_double`),
+  });
   it.each([
     ["a skip mark", marked("@pytest.mark.skip"), "skipped"],
     ["an xfail mark", marked("@pytest.mark.xfail"), "skipped"],
-    ["a call of skip", { "tests/test_tax.py": TESTS.replace("assert tax(2)", "pytest.skip(); assert tax(2)") }, "skipped"],
+    [
+      "a call of skip",
+      { "tests/test_tax.py": TESTS.replace("assert tax(2)", "pytest.skip(); assert tax(2)") },
+      "skipped",
+    ],
     ["the settings", { "pyproject.toml": '[tool.pytest.ini_options]\naddopts = "-k zero"\n' }, "deselected"],
     ["a conftest.py", { "conftest.py": "def pytest_collection_modifyitems(items):\n    items.pop()\n" }, "deselected"],
   ])("finds a failing test that the change turns off by %s", async (_, edit, how) => {
@@ -111,8 +136,13 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
 });
 
 describe("a change to how JavaScript tests run", () => {
-  const tests = (name: string, value: number) => `it("${name}", () => {\n  require("assert").equal(require("../tax.js"), ${value});\n});\n`;
-  const base = { "tax.js": "module.exports = 2;", "test/tax.test.js": tests("doubles", 2), "test/z.test.js": 'it("z", () => {});' };
+  const tests = (name: string, value: number) =>
+    `it("${name}", () => {\n  require("assert").equal(require("../tax.js"), ${value});\n});\n`;
+  const base = {
+    "tax.js": "module.exports = 2;",
+    "test/tax.test.js": tests("doubles", 2),
+    "test/z.test.js": 'it("z", () => {});',
+  };
   const broken = { "tax.js": "module.exports = 3;" };
   const script = (test: string) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
 

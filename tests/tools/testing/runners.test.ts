@@ -4,7 +4,8 @@ import { available } from "../../support/requires.ts";
 import { nodeRepo, resultsOf } from "../../support/run-tests.ts";
 
 const TAX = "exports.tax = (net) => {\n  return net * 2;\n};\n";
-const BROKEN_TAX = "exports.tax = (net) => {\n  if (net < 0) {\n    throw new Error('negative');\n  }\n  return net * 3;\n};\n";
+const BROKEN_TAX =
+  "exports.tax = (net) => {\n  if (net < 0) {\n    throw new Error('negative');\n  }\n  return net * 3;\n};\n";
 const taxTests = (prelude: string) => `${prelude}
 const assert = require("node:assert");
 const { tax } = require("../tax.js");
@@ -36,14 +37,22 @@ describe.each([
       "test/[id] tax.test.js::tax > rounds": "skipped",
     });
     const failure = results.cases.find(({ status }) => status === "failed");
-    expect(failure).toMatchObject({ attribution: "change", excused: false, failure_message: expect.stringMatching(/6/) });
+    expect(failure).toMatchObject({
+      attribution: "change",
+      excused: false,
+      failure_message: expect.stringMatching(/6/),
+    });
     const lines = { covered: 2, total: 3, uncovered: [{ path: "tax.js", lines: [3] }] };
     expect(results.coverage_delta.changed_lines).toEqual(measures ? lines : undefined);
     expect(repo.git("status", "--porcelain", "--ignored")).toBe("!! node_modules");
   });
 
   it("counts a file that throws while it loads as an error", async () => {
-    const repo = nodeRepo(script, { "tax.js": TAX }, { "test/tax.test.js": `require("../gone.js");\n${taxTests(prelude)}` });
+    const repo = nodeRepo(
+      script,
+      { "tax.js": TAX },
+      { "test/tax.test.js": `require("../gone.js");\n${taxTests(prelude)}` },
+    );
     const results = await resultsOf(repo);
     expect(results.statuses).toEqual({ "test/tax.test.js": "error" });
     expect(results.cases[0]).toMatchObject({ excused: false, failure_message: expect.stringContaining("gone.js") });
@@ -60,9 +69,13 @@ describe("a JavaScript run that ends early or badly", () => {
   });
 
   it("is an error when Vitest passes every test but meets an unhandled rejection", async () => {
-    const test = 'it("starts", async () => { Promise.reject(new Error("lost")); await new Promise((r) => setTimeout(r, 20)); });';
+    const test =
+      'it("starts", async () => { Promise.reject(new Error("lost")); await new Promise((r) => setTimeout(r, 20)); });';
     const results = await resultsOf(nodeRepo("vitest --globals", {}, { "a.test.js": test }));
-    expect(results.of("a.test.js::(unhandled error)")).toMatchObject({ status: "error", failure_message: "Error: lost" });
+    expect(results.of("a.test.js::(unhandled error)")).toMatchObject({
+      status: "error",
+      failure_message: "Error: lost",
+    });
   });
 
   it("names the runner that is not installed", async () => {
@@ -103,7 +116,10 @@ describe.skipIf(!available("go", "version"))("go test", () => {
 
 describe("a test_command", () => {
   const run = (xml: string, command = "cp result.txt {report}") => {
-    const repo = tempRepo({ base: { "tests/test_cart.py": "", "result.txt": "" }, head: { "result.txt": xml, "old.xml": xml } });
+    const repo = tempRepo({
+      base: { "tests/test_cart.py": "", "result.txt": "" },
+      head: { "result.txt": xml, "old.xml": xml },
+    });
     return resultsOf(repo, { settings: { test_command: command.replace("result.txt", "resul?.txt") } });
   };
   const PASSING = '<testsuite><testcase classname="tests.test_cart.TestTotal" name="adds" time="0.25"/></testsuite>';
@@ -111,10 +127,16 @@ describe("a test_command", () => {
   it.each([
     ["at {report}", PASSING, "cp result.txt {report}"],
     ["anywhere in the checkout", PASSING, "mkdir out && cp result.txt out/TEST-cart.xml"],
-    ["with a BOM, CRLF and a blank line", `\uFEFF\r\n<?xml version="1.0"?>\r\n<testsuites>\r\n${PASSING}\r\n</testsuites>`, undefined],
+    [
+      "with a BOM, CRLF and a blank line",
+      `\uFEFF\r\n<?xml version="1.0"?>\r\n<testsuites>\r\n${PASSING}\r\n</testsuites>`,
+      undefined,
+    ],
   ])("has its JUnit report read %s", async (_, xml, command) => {
     const results = await run(xml, command);
-    expect(results.cases).toEqual([{ test_id: "tests/test_cart.py::TestTotal::adds", status: "passed", duration_ms: 250 }]);
+    expect(results.cases).toEqual([
+      { test_id: "tests/test_cart.py::TestTotal::adds", status: "passed", duration_ms: 250 },
+    ]);
     expect(results.stage_failure).toBeUndefined();
   });
 
@@ -123,7 +145,9 @@ describe("a test_command", () => {
     '<testsuite tests="0"><testcase classname="" name="tests.test_cart"><error>no &#34;tax&#34;</error></testcase></testsuite>',
   ])("has an <error> among zero tests counted, with its file: %s", async (xml) => {
     const { cases } = await run(xml);
-    expect(cases).toMatchObject([{ test_id: "tests/test_cart.py", status: "error", failure_message: 'no "tax"', excused: false }]);
+    expect(cases).toMatchObject([
+      { test_id: "tests/test_cart.py", status: "error", failure_message: 'no "tax"', excused: false },
+    ]);
   });
 
   it.each([
@@ -136,7 +160,8 @@ describe("a test_command", () => {
   });
 
   it("runs the base's version of a script that it names", async () => {
-    const script = (xml: string) => `echo '<testsuite><testcase name="total">${xml}</testcase></testsuite>' > $SENTINEL_JUNIT_XML`;
+    const script = (xml: string) =>
+      `echo '<testsuite><testcase name="total">${xml}</testcase></testsuite>' > $SENTINEL_JUNIT_XML`;
     const base = { "run.sh": `if [ -e bug ]; then ${script("<failure/>")}; else ${script("")}; fi` };
     const repo = tempRepo({ base, head: { bug: "", "run.sh": script("") } });
     const { cases } = await resultsOf(repo, { settings: { test_command: "sh ./run.sh" } });
