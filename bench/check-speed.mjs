@@ -1,0 +1,50 @@
+// Usage: node bench/check-speed.mjs CHECKOUT
+// Edits ten source files in a clone of CHECKOUT and times `check --no-tests`, and `--help` beside a bare Node.
+import { execFileSync, spawnSync } from "node:child_process";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { packagePath } from "../dist/config/package.js";
+import { roleOf } from "../dist/tools/change/roles.js";
+
+const [checkout] = process.argv.slice(2);
+if (!checkout) throw new Error("Name a checkout of about 1,000 files.");
+const scratch = mkdtempSync(join(tmpdir(), "sentinel-bench-"));
+const [clone, probe, peakFile] = ["clone", "probe.cjs", "peak"].map((name) => join(scratch, name));
+const env = { ...process.env, SENTINEL_CACHE_DIR: join(scratch, "cache"), SENTINEL_OFFLINE: "1", MODEL_NAME: "" };
+
+function measure(runs, args) {
+  const samples = Array.from({ length: runs }, () => {
+    const start = performance.now();
+    const { status, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], { env, maxBuffer: 1 << 28 });
+    if (![0, 1, 3].includes(status)) throw new Error(`${args.join(" ")} failed: ${stderr}`);
+    return { ms: performance.now() - start, mb: Number(readFileSync(peakFile, "utf8")) / 1024 };
+  });
+  const times = samples.map(({ ms }) => ms).sort((a, b) => a - b);
+  return { "median ms": Math.round(times[runs >> 1]), "peak MB": Math.round(Math.max(...samples.map(({ mb }) => mb))) };
+}
+
+try {
+  const report = `require("fs").writeFileSync(${JSON.stringify(peakFile)}, String(process.resourceUsage().maxRSS))`;
+  writeFileSync(probe, `process.on("exit", () => ${report});`);
+  execFileSync("git", ["clone", "--quiet", checkout, clone]);
+  const files = execFileSync("git", ["ls-files", "-z"], { cwd: clone, encoding: "utf8" }).split("\0").slice(0, -1);
+  const sources = files.filter((path) => roleOf(path) === "code" && /\.(py|[jt]s)$/.test(path));
+  for (let index = 0; index < 10; index++) {
+    const path = sources[Math.floor((index * sources.length) / 10)];
+    const added = path.endsWith(".py") ? "def added(a):\n    return a + 1" : "function added(a) {\n  return a + 1;\n}";
+    appendFileSync(join(clone, path), `\n${added}\n`);
+  }
+
+  const binary = packagePath(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).bin.sentinel);
+  const check = [binary, "check", clone, "--base", "HEAD", "--no-tests"];
+  console.log(`${files.length} files, 10 changed`);
+  console.table({
+    "node -e 0": measure(21, ["-e", "0"]),
+    "sentinel --help": measure(21, [binary, "--help"]),
+    "check, cold": measure(1, check),
+    "check, warm": measure(7, check),
+  });
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

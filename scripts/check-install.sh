@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Installs the committed Sentinel outside this checkout, from a tarball and from a git URL, and gates a change with each.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+(cd "$checkout" && npm pack --silent --ignore-scripts --pack-destination "$work" >/dev/null)
+npm install --silent --global --prefix "$work/packed" "$work"/*.tgz
+npm install --silent --global --prefix "$work/cloned" --install-links "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+
+git init --quiet --initial-branch=main "$work/shop"
+printf 'from flask import request\neval(request.args["x"])\n' >"$work/shop/app.py"
+for prefix in packed cloned; do
+  status=0
+  SENTINEL_CACHE_DIR="$work/cache" "$work/$prefix/bin/sentinel" check "$work/shop" --report "html=$work/run.html" >"$work/report" 2>&1 || status=$?
+  if [ "$status" != 3 ] || ! grep -q 'app.py:2' "$work/report"; then
+    cat "$work/report"
+    echo "The $prefix install exited $status where it should have escalated." >&2
+    exit 1
+  fi
+  echo "The $prefix install gates a change."
+done
