@@ -1,6 +1,7 @@
 import type Type from "typebox";
 import { VERSION } from "../config/package.ts";
 import { ErrorReply } from "../contracts/api.ts";
+import { fileRoutes } from "./dashboard/files.ts";
 import type { Route } from "./route.ts";
 
 const JSON_TYPE = "application/json";
@@ -35,8 +36,7 @@ function operation({ summary, roles, params, query, body, reply, produces = [], 
 /** OpenAPI 3.1 takes JSON Schema as it is, so the contracts need no translation. */
 export function openApiDocument(routes: Route[]): object {
   const paths: Record<string, Record<string, object>> = {};
-  // Routes with wildcards serve the dashboard's files.
-  for (const route of routes.filter(({ path }) => !/[*{]/.test(path))) {
+  for (const route of routes.filter((each) => !fileRoutes.includes(each))) {
     const path = route.path.replace(/:(\w+)/g, "{$1}");
     paths[path] = { ...paths[path], [route.method.toLowerCase()]: operation(route) };
   }

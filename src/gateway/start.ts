@@ -10,6 +10,7 @@ import { listenForSignals } from "../db/signals.ts";
 import { hasAdminToken } from "../db/tokens.ts";
 import { createApp } from "./app.ts";
 import { type GatewayOptions, readGatewayConfig } from "./config.ts";
+import { readProvider } from "./dashboard/provider.ts";
 import { chooseExecutor } from "./executor.ts";
 import type { Gateway } from "./gateway.ts";
 import { createLog } from "./log.ts";
@@ -42,6 +43,7 @@ type Undo = () => Promise<unknown>;
 async function openGateway(options: GatewayOptions, undo: Undo[]): Promise<Gateway> {
   const config = readGatewayConfig(options);
   const [log, outbound, verifyOidc] = [createLog(config.env), createOutbound(config.env), oidcVerifier(config.env)];
+  readProvider(config.env);
   const executor = await chooseExecutor(config);
   undo.push(await lockFolder(config.dataDir, "Stop that one, or give this one its own --data-dir."));
   const database = await openDatabase(config.databaseUrl, config.dataDir);

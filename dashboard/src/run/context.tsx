@@ -5,6 +5,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Card, Properties } from "../ui/card.tsx";
 import { Prose } from "../ui/code.tsx";
 import { plural, sentenceCase } from "../ui/format.ts";
+import { ModelNote } from "./model.tsx";
 
 export function EnvironmentCard({ context }: { context: EnvContext }): ReactNode {
   const { env_stability, incidents, deploy_window, freeze } = context;
@@ -24,6 +25,7 @@ export function EnvironmentCard({ context }: { context: EnvContext }): ReactNode
   return (
     <Card id="environment" title="Environment" note={`${sentenceCase(context.target_env)}, when the run was decided`}>
       <Properties rows={rows} />
+      <ModelNote text={context.model_note} />
     </Card>
   );
 }
@@ -58,6 +60,7 @@ export function Trail({ decision }: { decision: Decision }): ReactNode {
             </li>
           ))}
       </ol>
+      <ModelNote text={decision.model_note} />
     </Card>
   );
 }

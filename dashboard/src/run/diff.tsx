@@ -13,6 +13,7 @@ import { Empty } from "../ui/notice.tsx";
 import { type Anchor, anchorId, useArrival } from "./anchor.tsx";
 import { type DiffLine, diffLines } from "./diff-lines.ts";
 import { FindingAdvice } from "./finding.tsx";
+import { ModelNote } from "./model.tsx";
 
 const FILES_OPEN = 3;
 const FILES_SHOWN = 15;
@@ -93,7 +94,8 @@ export function Diff({ profile, findings, anchor }: DiffProps): ReactNode {
   // Findings come worst first, so files do too.
   const files = useMemo(() => {
     const byPath = new Map(profile.files.map((file) => [file.path, { file, findings: [] as Finding[] }]));
-    for (const finding of findings ?? []) byPath.get(finding.file)?.findings.push(finding);
+    // A finding in an earlier commit has that commit's line numbers.
+    for (const finding of findings ?? []) if (!finding.commit) byPath.get(finding.file)?.findings.push(finding);
     const order = new Set([...(findings ?? []).map((finding) => finding.file), ...byPath.keys()]);
     return [...order].flatMap((path) => byPath.get(path) ?? []);
   }, [profile, findings]);
@@ -107,6 +109,7 @@ export function Diff({ profile, findings, anchor }: DiffProps): ReactNode {
       note={`${plural(files.length, "file")}, from ${shortSha(profile.base_sha)} to ${head}`}
       tools={files.length > FILES_SHOWN && <SearchBox label="Search files" value={search} onChange={setSearch} />}
     >
+      <ModelNote text={profile.model_note} />
       {files.length === 0 && <Empty icon={FileDiff} title="Nothing changed" />}
       <LongList
         key={search}

@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Finding } from "../../../src/contracts/findings.ts";
-import { CodeLine, Path, Prose } from "../ui/code.tsx";
+import { CodeLine, Output, Path, Prose } from "../ui/code.tsx";
 
 export function Frame({ finding: { frame, line_start, line_end } }: { finding: Finding }): ReactNode {
   if (!frame) return null;
@@ -12,6 +12,16 @@ export function Frame({ finding: { frame, line_start, line_end } }: { finding: F
         <CodeLine key={line.after} {...line} marked={line.after >= line_start && line.after <= line_end} />
       ))}
     </div>
+  );
+}
+
+export function SuggestedPatch({ finding: { suggested_patch: patch } }: { finding: Finding }): ReactNode {
+  if (!patch) return null;
+  return (
+    <>
+      <p className="muted">The model suggests this patch. It applies and parses, and has not been tested.</p>
+      <Output text={patch} />
+    </>
   );
 }
 

@@ -7,11 +7,12 @@ import { Card } from "../ui/card.tsx";
 import { Path, Prose } from "../ui/code.tsx";
 import { matches, SearchBox, Segments } from "../ui/controls.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { plural, sentenceCase } from "../ui/format.ts";
+import { plural, sentenceCase, shortSha } from "../ui/format.ts";
 import { LongList } from "../ui/long-list.tsx";
 import { Empty } from "../ui/notice.tsx";
 import { type Anchor, anchorId, EvidenceLink, useArrival } from "./anchor.tsx";
-import { FindingAdvice, Frame } from "./finding.tsx";
+import { FindingAdvice, Frame, SuggestedPatch } from "./finding.tsx";
+import { ModelNote } from "./model.tsx";
 import { ReviewGaps } from "./review-gaps.tsx";
 
 const SEARCH_FROM = 8;
@@ -41,8 +42,11 @@ function FindingRow({ finding, open, inDiff, action }: FindingRowProps): ReactNo
       <div className="fold-body">
         <Frame finding={finding} />
         <FindingAdvice finding={finding} />
+        <SuggestedPatch finding={finding} />
         <div className="meta">
           <span className="path">{finding.rule}</span>
+          {finding.tool && <span>Found by {finding.tool}</span>}
+          {finding.commit && <span>In commit {shortSha(finding.commit)}, not at the head</span>}
           {finding.cwe && <span>{finding.cwe}</span>}
           <span>
             Fingerprint <span className="path">{finding.fingerprint}</span>
@@ -97,11 +101,12 @@ export function Findings({ report, changedPaths, anchor, actionFor }: FindingsPr
           <FindingRow
             finding={finding}
             open={index === 0 || linked(finding)}
-            inDiff={changedPaths.has(finding.file)}
+            inDiff={!finding.commit && changedPaths.has(finding.file)}
             action={actionFor?.(finding)}
           />
         )}
       </LongList>
+      <ModelNote text={report.model?.summary} />
       <ReviewGaps report={report} />
     </Card>
   );

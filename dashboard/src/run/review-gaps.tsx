@@ -9,7 +9,7 @@ const packageNote = ({ name, version, file, reason }: PackageNote): FileNote => 
 });
 
 /** What the review did not see or did not count. */
-export function ReviewGaps({ report: { coverage, suppressed } }: { report: ReviewReport }): ReactNode {
+export function ReviewGaps({ report: { coverage, suppressed, model } }: { report: ReviewReport }): ReactNode {
   const unchecked = [...coverage.unchecked, ...coverage.dependencies.unchecked.map(packageNote)];
   const limited = [...coverage.limited, ...coverage.dependencies.skipped.map(packageNote)];
   const hidden = (isNew: boolean): FileNote[] =>
@@ -19,12 +19,18 @@ export function ReviewGaps({ report: { coverage, suppressed } }: { report: Revie
         path: `${finding.file}:${finding.line_start}`,
         reason: `${finding.title} (${finding.severity}). Reason given: ${reason}`,
       }));
+  const refuted = (model?.refuted ?? []).map(({ finding, reason }) => ({
+    path: `${finding.file}:${finding.line_start}`,
+    reason: `${finding.title}. The model's second look says: ${reason}`,
+  }));
   return (
     <div id="gaps">
       <NoteList title="Not checked" tone="warn" notes={unchecked} />
       <NoteList title="Suppressed by this change" tone="warn" notes={hidden(true)} />
       <NoteList title="Suppressed earlier" notes={hidden(false)} />
       <NoteList title="Checked in part" notes={limited} />
+      <NoteList title="Not read by the model" notes={model?.unread ?? []} />
+      <NoteList title="Refuted, and not scored" notes={refuted} />
     </div>
   );
 }

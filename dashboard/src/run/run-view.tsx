@@ -7,6 +7,7 @@ import { EnvironmentCard, Trail } from "./context.tsx";
 import { Diff } from "./diff.tsx";
 import { Findings } from "./findings.tsx";
 import { Impact } from "./impact.tsx";
+import { Agents } from "./model.tsx";
 import { Pipeline } from "./pipeline.tsx";
 import { RunHeading } from "./run-heading.tsx";
 import { Tests } from "./tests.tsx";
@@ -39,7 +40,12 @@ export function RunView({ run, status, progress = [], ...slots }: RunViewProps):
     ["trail", "Reasoning", run.decision],
   ] as const;
   // While there is no verdict, the pipeline is the news.
-  const pipeline = <Pipeline run={run} progress={progress} />;
+  const pipeline = (
+    <>
+      <Pipeline run={run} progress={progress} />
+      <Agents run={run} progress={progress} />
+    </>
+  );
   return (
     <>
       <RunHeading run={run} actions={slots.actions} />

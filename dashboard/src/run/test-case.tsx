@@ -45,6 +45,7 @@ export function TestCaseRow({ test, open }: { test: TestCase; open: boolean }): 
       <span className="row-tags">
         {test.smoke && <Badge>Smoke</Badge>}
         {test.attribution && <Badge tone={tone}>{CAUSES[test.attribution]}</Badge>}
+        {(test.flaky_count ?? 0) > 1 && <Badge tone="warn">Flaky in {test.flaky_count} recent runs</Badge>}
         {test.excused && <Badge>Excused</Badge>}
       </span>
     </>

@@ -48,7 +48,15 @@ function selectionNote(plan: TestPlan): string {
 }
 
 function Method({ plan, results }: Omit<TestsProps, "anchor">): ReactNode {
+  const lines = results?.coverage_delta.changed_lines;
+  const saved = plan?.estimated_saved_seconds;
+  const uncovered = (lines?.uncovered ?? []).map((file) => ({
+    path: file.path,
+    reason: `line ${file.lines.join(", ")}`,
+  }));
   const rows = {
+    "Changed lines": lines?.total ? `${number(lines.covered)} of ${number(lines.total)} were run by a test` : undefined,
+    "Time saved": saved ? `About ${duration(saved * 1000)}` : undefined,
     "Left out": plan?.excluded_summary && <Prose text={plan.excluded_summary} />,
     Advice: plan?.notes.length ? <Prose text={plan.notes.join(" ")} /> : undefined,
   };
@@ -59,6 +67,7 @@ function Method({ plan, results }: Omit<TestsProps, "anchor">): ReactNode {
   return (
     <>
       <Properties rows={rows} />
+      <NoteList title="Changed, and run by no test" notes={uncovered} />
       <NoteList title="Commands" notes={commands} />
     </>
   );

@@ -5,6 +5,7 @@ import { BAND_TONES, type Tone } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { number, sentenceCase, visible } from "../ui/format.ts";
 import { type Anchor, EvidenceLink } from "./anchor.tsx";
+import { History } from "./history.tsx";
 
 const FACTORS: Record<string, [label: string, tone: Tone, section: string, item?: string]> = {
   "security.critical": ["Critical findings", "bad", "findings", "critical"],
@@ -97,6 +98,7 @@ export function Waterfall({ run, risk }: { run: RunDocument; risk: RiskScore }):
           </span>
         </div>
       </div>
+      {run.change_profile?.history && <History signal={run.change_profile.history} />}
     </Card>
   );
 }

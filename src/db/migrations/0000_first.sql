@@ -107,6 +107,13 @@ CREATE TABLE "outbox" (
 	"updated_at" timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "run_figures" (
+	"run_id" uuid PRIMARY KEY NOT NULL,
+	"test_seconds" double precision NOT NULL,
+	"saved_seconds" double precision NOT NULL,
+	"flaky_tests" jsonb NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "run_contracts" (
 	"run_id" uuid NOT NULL,
 	"name" text NOT NULL,
@@ -160,6 +167,12 @@ CREATE TABLE "runs" (
 	"finished_at" timestamp(3) with time zone
 );
 --> statement-breakpoint
+CREATE TABLE "sessions" (
+	"hash" text PRIMARY KEY NOT NULL,
+	"identity" jsonb NOT NULL,
+	"expires_at" timestamp(3) with time zone NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "tokens" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"hash" text NOT NULL,
@@ -178,6 +191,7 @@ ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_run_id_fk" FOREIGN
 ALTER TABLE "votes" ADD CONSTRAINT "votes_approval_id_approvals_id_fk" FOREIGN KEY ("approval_id") REFERENCES "public"."approvals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "notifications" ADD CONSTRAINT "notifications_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "outbox" ADD CONSTRAINT "outbox_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_figures" ADD CONSTRAINT "run_figures_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_contracts" ADD CONSTRAINT "run_contracts_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_events" ADD CONSTRAINT "run_events_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "approvals_by_status" ON "approvals" USING btree ("status","created_at");--> statement-breakpoint
@@ -199,6 +213,7 @@ CREATE INDEX "runs_by_head" ON "runs" USING btree ("repo","head_sha");--> statem
 CREATE INDEX "runs_by_time" ON "runs" USING btree ("created_at");--> statement-breakpoint
 CREATE INDEX "runs_unfinished" ON "runs" USING btree ("repo","lane","seq") WHERE "runs"."finished_at" is null;--> statement-breakpoint
 CREATE INDEX "runs_waiting" ON "runs" USING btree ("repo","to_env") WHERE "runs"."outcome" in ('held', 'awaiting_approval');--> statement-breakpoint
+CREATE INDEX "sessions_by_expiry" ON "sessions" USING btree ("expires_at");--> statement-breakpoint
 INSERT INTO "audit_head" VALUES (1, 0, repeat('0', 64));--> statement-breakpoint
 CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

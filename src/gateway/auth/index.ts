@@ -1,12 +1,13 @@
 import type { Context } from "hono";
 import type { Identity } from "../../contracts/api.ts";
+import { fromSessionCookie } from "../dashboard/session.ts";
 import type { Gateway } from "../gateway.ts";
 import { fromBearerHeader } from "./bearer.ts";
 
 /** Undefined when the request holds no valid credential of this kind. */
 export type Authenticator = (http: Context, gateway: Gateway) => Promise<Identity | undefined>;
 
-const AUTHENTICATORS: Authenticator[] = [fromBearerHeader];
+const AUTHENTICATORS: Authenticator[] = [fromBearerHeader, fromSessionCookie];
 
 export async function authenticate(http: Context, gateway: Gateway): Promise<Identity | undefined> {
   for (const authenticator of AUTHENTICATORS) {

@@ -9,6 +9,7 @@ import { readContracts, writeContracts } from "../../db/run-contracts.ts";
 import { hasSuccessor, lockRun, updateRun } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx } from "../../db/transaction.ts";
+import { recordFigures } from "../../db/trends.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
@@ -54,6 +55,7 @@ export async function concludeRun(gateway: Gateway, tx: Tx, claimed: RunRow, doc
   const { score, band } = document.risk_score ?? {};
   const { decision, rule_fired, guards = [] } = document.decision ?? {};
   await writeContracts(tx, run_id, document);
+  await recordFigures(tx, document);
   // The graph has masked any secret in the event's text.
   const run = await updateRun(tx, run_id, { decision, score, band, title: document.event.change.title });
   const { base_sha, head_sha, advisory } = run;

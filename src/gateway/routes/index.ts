@@ -1,3 +1,4 @@
+import { dashboardRoutes } from "../dashboard/routes.ts";
 import type { Route } from "../route.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
@@ -17,5 +18,6 @@ export const ROUTES: Route[] = [
   ...notificationRoutes,
   ...auditRoutes,
   ...identityRoutes,
+  ...dashboardRoutes,
   ...serviceRoutes(() => ROUTES),
 ];
