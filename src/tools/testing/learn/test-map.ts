@@ -8,7 +8,7 @@ import type { ToolContext } from "../../workspace.ts";
 export type MapNode =
   /** The module-level code of a source file; a file's bytes; a folder's list of names. */
   | [kind: "load" | "read" | "list", path: string]
-  /** A call of the function that starts on `line`. Without `lines`, any of its lines may have run. */
+  /** A call of the function that starts on `line`, which reached the statements on `lines`, or any if none are given. */
   | [kind: "run", path: string, line: number, lines?: number[]]
   /** Work that was done once for many tests, such as a shared fixture or filling a cache. */
   | [kind: "shared", name: string]
@@ -41,7 +41,7 @@ const MAX_COMMITS_BACK = 5000;
 const MAPS_KEPT = 5;
 
 // A commit id alone is the key, so the folder serves any clone, at any path.
-const folderOf = ({ environment }: StoreContext): string => join(environment.cacheDir, `test-maps-${MAP_VERSION}`);
+const folderOf = ({ environment }: StoreContext): string => join(environment.cacheDir, "test-maps");
 
 /** The stored maps of the change's history, newest commit first. */
 async function storedMaps(context: StoreContext): Promise<string[]> {

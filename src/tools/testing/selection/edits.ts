@@ -36,11 +36,8 @@ function compare(before: Block, after: Block, edits: Edit[], around?: FunctionBo
   if (!owner) return false;
 
   // What is added at the end of a block is reached only through its last statement.
-  const rest = old.slice(differs).filter(({ silent }) => !silent);
-  const [from, to] = [rest[0]?.firstLine, rest.at(-1)?.lastLine];
-  if (from !== undefined && to !== undefined) edits.push({ functionLine: owner.line, lines: { from, to } });
-  else if (before.owner) edits.push({ functionLine: owner.line });
-  else return false;
+  const [from, to] = [old.at(differs)?.firstLine, old.at(-1)?.lastLine];
+  edits.push({ functionLine: owner.line, lines: from && to ? { from, to } : undefined });
   return true;
 }
 

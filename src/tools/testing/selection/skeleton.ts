@@ -7,8 +7,6 @@ export interface Statement {
   /** Its text, without comments and without the blocks inside it. */
   shell: string;
   blocks: Block[];
-  /** It compiles to no instruction, so no recording shows that it was reached. */
-  silent: boolean;
 }
 
 /** A file, or a body of statements. */
@@ -48,7 +46,6 @@ const PYTHON = `
 /** Comments that compilers and runners act on. */
 const PRAGMA = /@jsx|@ts-|@vite|@jest|@flow|<reference|^#!|coding[:=]/;
 const DOCSTRING = /^[a-z]{0,2}("""[\s\S]*"""|'''[\s\S]*'''|"[^"]*"|'[^']*')$/i;
-const SILENT = /^((global|nonlocal)\b|\w+\s*:[^=]*$)/;
 /** Of captures that span the same text, which holds which. */
 const NESTING = ["function", "block", "statement", "bound", "yield", "comment"];
 
@@ -89,7 +86,7 @@ export function skeletonOf(syntax: Syntax, source: string): Block {
 
   function statementOf(span: Span, within?: FunctionBody): Statement {
     const [firstLine, lastLine] = [span.node.startPosition.row + 1, span.node.endPosition.row + 1];
-    const statement: Statement = { firstLine, lastLine, shell: "", blocks: [], silent: false };
+    const statement: Statement = { firstLine, lastLine, shell: "", blocks: [] };
     let at = span.start;
     const cut = ({ start, end }: Span, mark: string): void => {
       statement.shell += source.slice(at, start).trimEnd() + mark;
@@ -108,7 +105,6 @@ export function skeletonOf(syntax: Syntax, source: string): Block {
     };
     span.children.forEach(visit);
     statement.shell += source.slice(at, span.end);
-    statement.silent = isPython && (DOCSTRING.test(statement.shell) || SILENT.test(statement.shell));
     return statement;
   }
 
@@ -129,5 +125,5 @@ export function skeletonOf(syntax: Syntax, source: string): Block {
 
 /** A docstring is read without the function being called. */
 export function docstringOf({ statements: [first] }: Block): string | undefined {
-  return first?.silent && DOCSTRING.test(first.shell) ? first.shell : undefined;
+  return first && DOCSTRING.test(first.shell) ? first.shell : undefined;
 }

@@ -1,0 +1,67 @@
+"""A pytest plugin that records what each test uses. SENTINEL_LEARN holds the checkout's `root` and an output `folder`."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from sentinel_tracer import CONFTEST, Scope, Tracer
+from sentinel_watch import watch_caches, watch_files_and_processes, watch_imports
+
+# Recording starts on import, before any conftest.py or plugin of the project is loaded.
+tracer = Tracer(**json.loads(os.environ["SENTINEL_LEARN"]))
+watch_imports(tracer)
+watch_caches(tracer)
+watch_files_and_processes(tracer)
+sys._sentinel = tracer
+
+
+def within(scope):
+    tracer.enter(scope, linked=False)
+    try:
+        yield
+    finally:
+        tracer.close(scope)
+
+
+def fixture_scope(definition):
+    return tracer.shared_scope(f"fixture {definition.baseid}::{definition.argname}")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector):
+    path = tracer.relative(str(collector.path))
+    yield from within(tracer.shared_scope(f"collecting {path}" if collector.path.is_file() else "session"))
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(fixturedef):
+    if fixturedef.scope == "function":
+        yield
+    else:
+        tracer.use(fixture_scope(fixturedef).node)
+        yield from within(fixture_scope(fixturedef))
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_teardown(item):
+    # Only the request knows the fixtures that were asked for by name while the test ran.
+    for definition in getattr(getattr(item, "_request", None), "_fixture_defs", {}).values():
+        if definition.scope != "function":
+            tracer.use(fixture_scope(definition).node)
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item):
+    path = tracer.relative(str(item.path)) or ""
+    test = Scope(("test", f"{path}::{item.nodeid.partition('::')[2]}"))
+    test.uses.update([("shared", "session"), ("shared", f"collecting {path}"), ("load", path), ("read", path)])
+    test.uses.update(("load", conftest) for conftest in tracer.conftests if path.startswith(conftest[: -len(CONFTEST)]))
+    yield from within(test)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure():
+    tracer.finish()

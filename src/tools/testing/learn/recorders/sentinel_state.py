@@ -1,0 +1,59 @@
+"""Tells from a function's bytecode where it may keep a result for a later caller.
+
+A test that is served from such a cache depends on the code that filled it, although it never runs that code.
+"""
+
+import collections
+import dis
+import weakref
+
+CONTAINERS = (dict, list, set, collections.deque, weakref.WeakKeyDictionary, weakref.WeakValueDictionary)
+MUTATORS = frozenset(["setdefault", "append", "add", "update", "extend", "insert", "setattr"])
+LOAD_GLOBAL, STORE_GLOBAL, STORE_ATTR, STORE_SUBSCR, STORE_DEREF = (
+    dis.opmap[name] for name in ("LOAD_GLOBAL", "STORE_GLOBAL", "STORE_ATTR", "STORE_SUBSCR", "STORE_DEREF")
+)
+
+
+def assigned_names(code):
+    """The globals and closure variables that it assigns, or assigns an attribute of."""
+    previous = None
+    for instruction in dis.get_instructions(code):
+        if instruction.opcode == STORE_GLOBAL:
+            yield instruction.argval
+        elif instruction.opcode == STORE_DEREF and instruction.argval in code.co_freevars:
+            yield f"{code.co_filename}:{instruction.argval}"
+        elif instruction.opcode == STORE_ATTR and previous.opcode == LOAD_GLOBAL:
+            yield previous.argval
+        previous = instruction
+
+
+class Function:
+    """What is known of one code object, found at its first call."""
+
+    def __init__(self, frame):
+        code = frame.f_code
+        # Disassembling is slow, so the raw opcodes are searched first. Zeros are padding.
+        opcodes = code.co_code[::2].replace(b"\0", b"")
+        mutates = STORE_SUBSCR in opcodes or not MUTATORS.isdisjoint(code.co_names)
+        assigns = STORE_GLOBAL in opcodes or bytes([LOAD_GLOBAL, STORE_ATTR]) in opcodes
+        self.writes = set(assigned_names(code)) if assigns or (code.co_freevars and STORE_DEREF in opcodes) else set()
+        if mutates:
+            self.writes.update(name for name in code.co_names if issubclass(type(frame.f_globals.get(name)), CONTAINERS))
+        self.reads = {*code.co_names, *(f"{code.co_filename}:{name}" for name in code.co_freevars)}
+
+        self.receiver = code.co_varnames[0] if code.co_argcount and code.co_varnames[0] in ("self", "cls") else None
+        self.changes_receiver = code.co_name != "__init__" and (mutates or STORE_ATTR in opcodes)
+        # A cached property is later read by its name alone, with no call to be seen.
+        caller = frame.f_back and frame.f_back.f_code
+        if caller and caller.co_name == "__get__":
+            self.writes.add(code.co_name)
+        self.closure = code.co_freevars if mutates else ()
+
+    def holders(self, frame):
+        """Each object in which this call may find an earlier call's result, and whether it may leave one there."""
+        values = frame.f_locals
+        if self.receiver in values:
+            yield values[self.receiver], self.changes_receiver
+        for name in self.closure:
+            if issubclass(type(values.get(name)), CONTAINERS):
+                yield values[name], True
