@@ -1,17 +1,13 @@
 import { normalize } from "node:path/posix";
 import { unescape as percentDecoded } from "node:querystring";
-import type { FlowStep, Severity } from "../../contracts/findings.ts";
+import type { FlowStep } from "../../contracts/findings.ts";
 import { overlaps } from "../git/diff.ts";
 import type { Tree } from "../git/tree.ts";
 import { oncePer } from "../workspace.ts";
+import { gradeOf } from "./sarif-grade.ts";
 import { parseSarif, type SarifLocation, type SarifResult, type SarifRule, type SarifRun } from "./sarif-log.ts";
 import type { ScanFinding, Scanner } from "./scanner.ts";
-import { weaknessFamily, weaknessOfCheck } from "./weaknesses.ts";
 
-const SECRET_SCANNER = /gitleaks|trufflehog|secret|ggshield/i;
-const SECURITY_SCANNER = /bandit|gosec|brakeman|snyk|trivy|checkov|zizmor|grype|osv|tfsec/i;
-const LEVELS: Record<string, Severity> = { error: "high", warning: "medium" };
-const HARD_CODED_CREDENTIAL = 798;
 const MAX_TITLE = 200;
 const MAX_FLOW_STEPS = 50;
 
@@ -43,12 +39,6 @@ function flowOf(run: SarifRun, result: SarifResult, tree: Tree): FlowStep[] {
   });
 }
 
-function severityOf(result: SarifResult, rule: SarifRule): Severity {
-  const score = Number(result.properties?.["security-severity"] ?? rule.properties?.["security-severity"]);
-  if (score > 0) return score >= 9 ? "critical" : score >= 7 ? "high" : score >= 4 ? "medium" : "low";
-  return LEVELS[result.level ?? rule.defaultConfiguration?.level ?? "warning"] ?? "low";
-}
-
 function messageOf({ message }: SarifResult, rule: SarifRule): string | undefined {
   const text = message?.text ?? rule.messageStrings?.[message?.id ?? ""]?.text ?? message?.markdown;
   return text?.replaceAll(/\{(\d+)\}/g, (whole, index: string) => message?.arguments?.[Number(index)] ?? whole);
@@ -69,30 +59,20 @@ function findingsOf(run: SarifRun, tree: Tree): ScanFinding[] {
     if (!file) return [];
     const id = result.ruleId ?? result.rule?.id ?? run.tool.driver.rules?.[result.ruleIndex ?? -1]?.id ?? "result";
     const rule = rules.get(id) ?? {};
-    const tags = [...(rule.properties?.tags ?? []), ...(result.properties?.tags ?? [])].join(" ");
-    const tagged = /\bcwe[-/:]0*(\d{1,5})/i.exec(tags)?.[1];
-    const implied = SECRET_SCANNER.test(tool) ? `CWE-${HARD_CODED_CREDENTIAL}` : undefined;
-    const check = /bandit|ruff|gosec/i.test(tool) && /^[BSG]\d{3}$/.test(id) && !/^ruff B/i.test(`${tool} ${id}`);
-    const cwe = (check ? weaknessOfCheck(id) : undefined) ?? (tagged ? `CWE-${tagged}` : implied);
-    const scored = [result, rule].some(({ properties }) => properties?.["security-severity"] !== undefined);
-    const security = Boolean(cwe) || check || scored || /\bsecurity\b/i.test(tags) || SECURITY_SCANNER.test(tool);
-    const secret = weaknessFamily(cwe) === HARD_CODED_CREDENTIAL;
+    const grade = gradeOf(tool, id, rule, result);
+    const secret = grade.category === "secret";
+    const description = rule.shortDescription?.text ?? "";
     // An analyser's message about a secret often quotes it.
-    const message = (secret ? undefined : messageOf(result, rule)) ?? rule.shortDescription?.text ?? rule.name ?? id;
+    const message = secret ? `a hard-coded secret (${id})` : (messageOf(result, rule) ?? (description || id));
+    const titles = secret ? ["Hard-coded secret"] : [message.split("\n")[0], description];
     const flow = secret ? [] : flowOf(run, result, tree);
     return {
-      kind: security ? "security" : "quality",
+      ...grade,
       rule: `${tool.toLowerCase().replaceAll(/\s+/g, "-")}/${id}`,
-      category: secret ? "secret" : security ? "security" : "lint",
-      severity: security ? severityOf(result, rule) : "low",
       file,
       line_start: lineOf(location),
       line_end: Math.max(lineOf(location), location?.physicalLocation?.region?.endLine ?? 0),
-      ...(cwe && { cwe }),
-      title:
-        [message.split("\n")[0] ?? "", rule.shortDescription?.text ?? ""].find(
-          (text) => text && text.length <= MAX_TITLE,
-        ) ?? id,
+      title: titles.find((text) => text && text.length <= MAX_TITLE) ?? id,
       explanation: `${tool} reports: ${message}`,
       fix_suggestion: rule.helpUri ? `See ${rule.helpUri}` : `See ${tool}'s documentation of ${id}.`,
       ...(flow.length > 0 && { flow }),

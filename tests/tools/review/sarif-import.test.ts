@@ -76,3 +76,13 @@ test.each([
   expect(() => sarifScanner("peer.sarif", text)).toThrow(InputError);
   expect(() => sarifScanner("peer.sarif", text)).toThrow(new RegExp(`^peer.sarif: .*${message}`));
 });
+
+test.each([
+  ["ruff", "S608", "security medium"],
+  ["ruff", "S101", "security low"],
+  ["ruff", "B006", "quality low"],
+  ["Bandit", "B608", "security high"],
+])("an error of %s's %s is %s", async (tool, id, grade) => {
+  const { findings } = await review(base, head, outside(log(tool, [result(id, "src/a b.cfg", 2, { level: "error" })])));
+  expect(findings.map(({ kind, severity }) => `${kind} ${severity}`)).toEqual([grade]);
+});
