@@ -1,7 +1,7 @@
 import type { RunDocument } from "../contracts/run-document.ts";
 import { testFileOf } from "../contracts/test-id.ts";
 import type { TestPlan } from "../contracts/test-plan.ts";
-import type { TestCase } from "../contracts/test-results.ts";
+import type { TestCase, TestResults } from "../contracts/test-results.ts";
 import { counted, listed } from "../contracts/wording.ts";
 import { failedCases } from "../tools/decision/evidence.ts";
 import { type Pen, plain } from "./terminal.ts";
@@ -37,13 +37,26 @@ function chosenLines(plan: TestPlan, pen: Pen): string[] {
 }
 
 function failureLines(test: TestCase, pen: Pen): string[] {
-  const notes = [test.smoke && "smoke", test.attribution && ATTRIBUTIONS[test.attribution], test.excused && "excused"];
+  const notes = [
+    test.smoke && "smoke",
+    test.attribution && ATTRIBUTIONS[test.attribution],
+    test.flaky_count && `flaky in ${counted(test.flaky_count, "run")}`,
+    test.excused && "excused",
+  ];
   const mark = test.excused ? pen.paint("yellow", "~") : pen.paint("red", "✗");
   const output = (test.excused ? "" : (test.failure_message ?? "")).split("\n").filter((line) => line.trim());
   return [
     `  ${mark} ${plain(test.test_id)}  ${pen.paint("dim", notes.filter(Boolean).join(", "))}`.trimEnd(),
     ...output.slice(0, MOST_OUTPUT_LINES).map((line) => `    ${pen.paint("dim", "│")} ${pen.clip(line, 6)}`),
   ];
+}
+
+function coverageLines(results: TestResults | null, pen: Pen): string[] {
+  const lines = results?.coverage_delta.changed_lines;
+  if (!lines?.total) return [];
+  const missed = lines.uncovered.map(({ path, lines: numbers }) => `${path}:${listed(numbers.map(String), 5)}`);
+  const rest = missed.length > 0 ? ` Not run: ${missed.slice(0, MOST_FILES).join("; ")}.` : "";
+  return pen.prose("  ", `They ran ${lines.covered} of ${counted(lines.total, "changed line")}.${rest}`);
 }
 
 export function testLines(document: RunDocument, pen: Pen): string[] {
@@ -58,6 +71,7 @@ export function testLines(document: RunDocument, pen: Pen): string[] {
     ...(results?.disabled ?? []).flatMap(({ test_id, how }) =>
       pen.prose("  ✗ ", `${test_id} fails, and is disabled: ${how}`),
     ),
+    ...coverageLines(results, pen),
     ...(plan?.notes ?? []).flatMap((note) => pen.prose("  ", note)).map((line) => pen.paint("dim", line)),
   ];
 }

@@ -58,7 +58,10 @@ function whyLines({ inputs, risk_score, change_profile }: RunDocument, decision:
     ({ id, at_least, evidence_ref }) => `${GUARD_WORDS[id]}: ${evidence_ref} (${id}: at least ${at_least})`,
   );
   const ladder = inputs ? climbLadder(inputs.policy, decision.transition, risk_score).why : "";
-  const ladderWords = guards.length === 0 ? `${ladder} No guard fired.` : `The ladder alone: ${ladder}`;
+  const ladderWords =
+    guards.length === 0
+      ? `${ladder} No guard fired.`
+      : `Without the guards: ${ladder.charAt(0).toLowerCase()}${ladder.slice(1)}`;
   const empty =
     change_profile?.files.length === 0
       ? ["Nothing differs from the base. For the last commit, add --base HEAD~1."]
@@ -97,6 +100,8 @@ function modelLines({ review_report, change_profile, env_context, decision, usag
 export function renderText(document: RunDocument, options: TerminalOptions = {}): string {
   const pen = penFor(options);
   const { change_profile: profile, review_report: report, risk_score: risk, decision, stage_failures } = document;
+  const isAudit = document.inputs?.mode === "audit";
+  const history = profile?.history;
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? ["", pen.paint("bold", title), ...lines] : [];
   const bullets = (rows: string[]): string[] => rows.flatMap((row) => pen.prose("  • ", row));
@@ -107,19 +112,22 @@ export function renderText(document: RunDocument, options: TerminalOptions = {})
   ];
   const review = [
     ...section("Stages that failed", bullets(stage_failures.map(({ stage, message }) => `${stage}: ${message}`))),
-    ...(report ? section(`Findings (${tally(report)})`, findingLines(report, pen)) : []),
+    ...(report?.findings.length ? section(`Findings (${tally(report)})`, findingLines(report, pen)) : []),
+    ...(report?.findings.length === 0 && !isAudit ? section("Findings", ["  None."]) : []),
     ...(report ? section("Coverage", coverageLines(report, pen)) : []),
   ];
-  if (document.inputs?.mode === "audit" || !decision) return `${[...heading, ...review].join("\n")}\n`;
+  if (isAudit || !decision) return `${[...heading, ...review].join("\n")}\n`;
 
   return `${[
     ...heading,
     ...section("Why", bullets(whyLines(document, decision))),
     ...review,
-    ...(report?.findings.length === 0 ? section("Findings", ["  None."]) : []),
     ...section("Tests", testLines(document, pen)),
     ...(risk ? section(`Risk ${risk.score}/100`, scoreLines(risk, pen)) : []),
-    ...section("History (not scored)", bullets(profile?.history ? describeHistory(profile.history) : [])),
+    ...section(
+      "History (not scored)",
+      bullets(history?.past_fixes || history?.missing_companions.length ? describeHistory(history) : []),
+    ),
     ...section(`In the model's words (${plain(report?.model?.name ?? "unverified")})`, bullets(modelLines(document))),
     ...section(
       "To promote",
