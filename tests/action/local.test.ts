@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { NO_COMMIT } from "../../src/contracts/github-event.ts";
 import { fakeGitHub } from "../support/fake-github.ts";
+import { INJECTION } from "../support/github-gateway.ts";
 import { type Files, tempRepo } from "../support/repo.ts";
 import { fakeCache } from "./fake-cache.ts";
-import { CLEAN, hasNode24, INJECTION, runStep, type Step, shallowCheckout } from "./step.ts";
+import { CLEAN, hasNode24, runStep, type Step, shallowCheckout } from "./step.ts";
 
 async function pullRequest(head: Files, base: Files = CLEAN) {
   const github = await fakeGitHub();

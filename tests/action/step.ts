@@ -13,7 +13,6 @@ export const hasNode24 = available(NODE, "--version");
 export const METADATA = parse(readFileSync(packagePath("action/action.yml"), "utf8"));
 
 export const CLEAN = { "README.md": "# Shop\n" };
-export const INJECTION = `from flask import request\nimport os\n\ndef ping():\n    os.system("ping " + request.args["host"])\n`;
 
 export interface Step {
   event: string;

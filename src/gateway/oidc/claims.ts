@@ -1,6 +1,6 @@
 import type { JWTPayload } from "jose";
-import picomatch from "picomatch";
 import type { Identity } from "../../contracts/api.ts";
+import { matchesWildcard } from "../wildcard.ts";
 import type { ActionsIssuer, Grant, Issuer } from "./settings.ts";
 
 const text = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
@@ -31,7 +31,7 @@ export function grantedIdentity(claims: JWTPayload, issuer: Issuer): Identity | 
 /** A workflow may only submit, and only for its own repository. `sub` is not read: its form varies. */
 export function workflowIdentity(claims: JWTPayload, { repos, owner_ids }: ActionsIssuer): Identity | undefined {
   const repository = text(claims.repository)?.toLowerCase();
-  if (!repository || !picomatch.isMatch(repository, repos, { nocase: true, dot: true, bash: true })) return undefined;
+  if (!repository || !repos.some((pattern) => matchesWildcard(pattern.toLowerCase(), repository))) return undefined;
   if (owner_ids && !owner_ids.includes(Number(claims.repository_owner_id))) return undefined;
   const actor = text(claims.actor)?.toLowerCase();
   return {

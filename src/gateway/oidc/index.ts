@@ -1,6 +1,7 @@
 import { decodeJwt, errors, type JWTPayload, jwtVerify } from "jose";
 import type { Identity } from "../../contracts/api.ts";
 import { InputError } from "../../contracts/errors.ts";
+import { readPublicUrl } from "../outbound/settings.ts";
 import { grantedIdentity, workflowIdentity } from "./claims.ts";
 import { issuerKeys } from "./keys.ts";
 import { readOidcFile } from "./settings.ts";
@@ -46,7 +47,7 @@ export function oidcVerifier(env: NodeJS.ProcessEnv): OidcVerifier | undefined {
     trusting(each.issuer, each.audience, (claims) => grantedIdentity(claims, each)),
   );
   if (actions) {
-    const audience = actions.audience ?? env.GW_PUBLIC_URL?.trim().replace(/\/+$/, "");
+    const audience = actions.audience ?? readPublicUrl(env);
     if (!audience) throw new InputError("Tokens from GitHub Actions need GW_PUBLIC_URL, which is their audience.");
     verifiers.push(trusting(actions.issuer ?? ACTIONS_ISSUER, audience, (claims) => workflowIdentity(claims, actions)));
   }

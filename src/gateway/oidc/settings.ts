@@ -68,7 +68,9 @@ function fileViolation({ github_actions: actions, issuers = [] }: OidcFile): Vio
 /** Undefined unless `GW_AUTH_MODE` is `oidc`. */
 export function readOidcFile(env: NodeJS.ProcessEnv): OidcFile | undefined {
   const path = env.GW_OIDC_FILE?.trim();
-  if (env.GW_AUTH_MODE?.trim().toLowerCase() !== "oidc") {
+  const mode = env.GW_AUTH_MODE?.trim().toLowerCase() || "token";
+  if (mode !== "token" && mode !== "oidc") throw new InputError(`GW_AUTH_MODE must be token or oidc, not "${mode}".`);
+  if (mode === "token") {
     if (path) throw new InputError("GW_OIDC_FILE is read only with GW_AUTH_MODE=oidc.");
     return undefined;
   }

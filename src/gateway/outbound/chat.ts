@@ -1,5 +1,6 @@
 import { RateLimits, refusal, retryAfter, send, UNTIMED_LIMIT_MS } from "./http.ts";
 import type { Notice } from "./notice.ts";
+import { repoKey } from "./settings.ts";
 
 export interface Chat {
   /** The repository's own webhook, or else the one for all. */
@@ -11,8 +12,7 @@ export function chat(service: string, webhooks: Map<string, string>, format: (no
   const variable = `GW_${service.toUpperCase()}_WEBHOOK_URL`;
   const limits = new RateLimits(service);
   return {
-    webhookFor: (repoName) =>
-      webhooks.get(`${variable}_${repoName.toUpperCase().replace(/[^A-Z0-9]/g, "_")}`) ?? webhooks.get(variable),
+    webhookFor: (repoName) => webhooks.get(`${variable}_${repoKey(repoName)}`) ?? webhooks.get(variable),
     async post(webhook, notice) {
       limits.check(webhook);
       const body = JSON.stringify(format(notice));

@@ -65,15 +65,24 @@ function readGitHub(env: NodeJS.ProcessEnv): GitHubSettings | undefined {
   return { url, apiUrl: destination(env, "GW_GITHUB_API_URL", apiUrl), credentials };
 }
 
+export function readPublicUrl(env: NodeJS.ProcessEnv): string | undefined {
+  const url = withoutEndSlash(env.GW_PUBLIC_URL);
+  return url && httpUrl("GW_PUBLIC_URL", url);
+}
+
+/** How a repository's name is spelled at the end of a variable's: `acme/shop` is `ACME_SHOP`. */
+export function repoKey(name: string): string {
+  return name.toUpperCase().replace(/[^A-Z0-9]/g, "_");
+}
+
 export function readOutboundSettings(env: NodeJS.ProcessEnv): OutboundSettings {
-  const publicUrl = withoutEndSlash(env.GW_PUBLIC_URL);
   const webhooks = new Map<string, string>();
   for (const [name, value] of Object.entries(env)) {
     if (!/^GW_(SLACK|TEAMS)_WEBHOOK_URL/.test(name) || !value?.trim()) continue;
     webhooks.set(name, destination(env, name, value.trim()));
   }
   return {
-    publicUrl: publicUrl && httpUrl("GW_PUBLIC_URL", publicUrl),
+    publicUrl: readPublicUrl(env),
     simulate: readSwitch(env, "SIMULATE_CICD"),
     github: readGitHub(env),
     webhooks,

@@ -3,6 +3,7 @@ import type { Route } from "../route.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
 import { environmentRoutes } from "./environments.ts";
+import { githubWebhookRoutes } from "./github-webhook.ts";
 import { identityRoutes } from "./identity.ts";
 import { notificationRoutes } from "./notifications.ts";
 import { repositoryRoutes } from "./repositories.ts";
@@ -19,5 +20,6 @@ export const ROUTES: Route[] = [
   ...auditRoutes,
   ...identityRoutes,
   ...dashboardRoutes,
+  ...githubWebhookRoutes,
   ...serviceRoutes(() => ROUTES),
 ];
