@@ -39,7 +39,17 @@ function chooseForCommand(command: string, scripts: Record<string, string>): Cho
   return choices.length > 0 ? choices : [{ runner: custom, invocations: [PLAIN], command, builds: [] }];
 }
 
-function chooseRunners(folder: Folder, above: Folder[], command: string | undefined): Choice[] {
+const testsOfParent = oncePer((folder: Folder) => oncePer((runner: Runner) => runner.testFiles(folder, [PLAIN])));
+
+/** A package that merely depends on a runner is served by a configuration above it, if that covers its tests. */
+async function servedFromAbove(runner: Runner, folder: Folder, above: Folder[]): Promise<boolean> {
+  const parent = above.find((up) => runner.evidence(up) === "configured");
+  if (!parent) return false;
+  const theirs = new Set(await testsOfParent(parent)(runner));
+  return (await runner.testFiles(folder, [PLAIN])).every((path) => theirs.has(path));
+}
+
+async function chooseRunners(folder: Folder, above: Folder[], command: string | undefined): Promise<Choice[]> {
   const { scripts } = readPackageJson(folder.text("package.json"));
   if (command) return chooseForCommand(command, scripts);
   const { commands, called } = expandScripts("npm test", scripts);
@@ -49,10 +59,10 @@ function chooseRunners(folder: Folder, above: Folder[], command: string | undefi
   );
   const others = RUNNERS.filter((runner) => !scripted.some((choice) => choice.runner.ecosystem === runner.ecosystem));
   const configured = others.filter((runner) => runner.evidence(folder) === "configured");
-  // A package that merely depends on the runner is served by the configuration above it.
-  const installed = others.filter(
-    (runner) => runner.evidence(folder) === "installed" && !above.some((up) => runner.evidence(up) === "configured"),
-  );
+  const installed: Runner[] = [];
+  for (const runner of others.filter((other) => other.evidence(folder) === "installed")) {
+    if (!(await servedFromAbove(runner, folder, above))) installed.push(runner);
+  }
   const implied = [...configured, ...installed].map((runner) => ({ runner, invocations: [PLAIN], builds }));
   const script = [scripts.pretest, scripts.test].filter(Boolean).join(" && ");
   const unknown = npm.evidence(folder) ? [{ runner: npm, invocations: [PLAIN], command: script, builds: [] }] : [];
@@ -93,7 +103,7 @@ export async function detectProjects(tree: Tree, settings: DetectionSettings): P
     const [whole, ...above] = upFrom(entry.path).flatMap((path) => folders.get(path) ?? []);
     if (!whole) continue;
     const command = entry.test_command ?? settings.test_command;
-    for (const choice of chooseRunners(whole, above, command)) {
+    for (const choice of await chooseRunners(whole, above, command)) {
       const { runner } = choice;
       const kin = projects.filter((other) => other.runner.ecosystem === runner.ecosystem);
       const nested = kin.filter(({ path }) => path !== entry.path && isWithin(entry.path, path));

@@ -44,7 +44,8 @@ export const pytest: Runner = {
   evidence(folder) {
     const isPackage = MANIFESTS.some((name) => folder.text(name) !== undefined);
     if (settingsOf(folder)) return "configured";
-    return isPackage || folder.path === "." ? "installed" : undefined;
+    const isOfAnotherKind = folder.path !== "." && ["package.json", "go.mod"].some((name) => folder.text(name));
+    return isPackage || !isOfAnotherKind ? "installed" : undefined;
   },
   async testFiles(folder, invocations) {
     const settings = settingsOf(folder) ?? {};

@@ -9,7 +9,7 @@ import { type Bench, gitObjects } from "./bench.ts";
 import { type Lender, untrackedFiles } from "./borrow.ts";
 import { installInputs, type Step } from "./install-steps.ts";
 import { type Packages, runSetupStep } from "./setup-job.ts";
-import { CREATE_VIRTUALENV, virtualenvNear, withVirtualenv } from "./virtualenv.ts";
+import { createVirtualenv, virtualenvNear, withVirtualenv } from "./virtualenv.ts";
 
 const FORMAT = "setup-v1";
 const READY = "ready";
@@ -42,7 +42,7 @@ async function install(bench: Bench, folder: string, tree: Tree, project: Projec
     writable: [join(folder, "go")],
   };
   const packages = withVirtualenv(bare, isPython ? join(root, step.folder, ".venv") : undefined);
-  const command = isPython ? `${CREATE_VIRTUALENV} && ${step.command}` : step.command;
+  const command = isPython ? `${createVirtualenv(step.command)} && ${step.command}` : step.command;
   await runSetupStep(bench, { root, tree, project }, { ...step, command }, packages);
 }
 

@@ -24,8 +24,11 @@ export function withVirtualenv(packages: Packages, virtualenv: string | undefine
   return { ...packages, virtualenv, env, bins: [join(virtualenv, "bin"), ...packages.bins] };
 }
 
-/** A shell command that makes an empty environment in `$VIRTUAL_ENV`. */
-export const CREATE_VIRTUALENV = 'python3 -m venv "$VIRTUAL_ENV"';
+/** A shell command that makes an empty environment in `$VIRTUAL_ENV` for `command`. Adding pip takes seconds. */
+export function createVirtualenv(command: string): string {
+  const needsPip = /(?<!uv )pip|poetry|pdm/.test(command);
+  return `python3 -m venv ${needsPip ? "" : "--without-pip "}"$VIRTUAL_ENV"`;
+}
 
 const LAYER = `
 import os, sys, venv
