@@ -54,8 +54,7 @@ export function readGatewayConfig({ env = process.env, allow = [], ...options }:
   const limits = Object.entries(LIMITS).map(([key, [name, fallback]]) => [key, readLimit(env, name, fallback)]);
   return {
     env: { ...env },
-    // The gateway's test maps decide what runs, so it shares no cache with a terminal unless told to.
-    environment: env.SENTINEL_CACHE_DIR ? environment : { ...environment, cacheDir: join(dataDir, "cache") },
+    environment,
     operator: loadOperatorConfig(environment.configDir),
     dataDir,
     workspaceRoot: resolve(env.WORKSPACE_ROOT || join(dataDir, "workspaces")),
