@@ -19,5 +19,6 @@ cpSync("src", "dist", { recursive: true, filter: (path) => !path.endsWith(".ts")
 mkdirSync("dist/grammars");
 for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars/${basename(grammar)}`);
 
+await import("./bundle.mjs");
 chmodSync("dist/cli/main.js", 0o755);
 await import("../dashboard/build.mjs");

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { readdirSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../config/package.ts";
 import { messageOf } from "../contracts/errors.ts";
+import { COMMANDS } from "./commands/index.ts";
 
 const COULD_NOT_RUN = 2;
 
@@ -11,10 +11,7 @@ const program = new Command("sentinel")
   .version(VERSION)
   .exitOverride();
 
-const commands = new URL("commands/", import.meta.url);
-for (const name of readdirSync(commands).filter((file) => file.endsWith(".js"))) {
-  (await import(new URL(name, commands).href)).register(program);
-}
+for (const register of COMMANDS) register(program);
 
 // A reader that has seen enough, such as `head`, is no failure, and must not change the exit status.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
