@@ -37,14 +37,15 @@ test("masks a hunk from the middle of a private key, and keeps each line's sign"
 });
 
 test("leaves paths, commit ids and words alone, even where a file calls them secrets", async () => {
+  const word = "correcthorsebattery";
   const path = `certs/${awsKey()}.txt`;
   const repo = tempRepo({ base: { [path]: "a" }, head: {} });
-  repo.commit({ ".env": `API_KEY=${repo.baseSha}\nURL=postgres://app:correcthorsebattery@db.acme.io/shop\n` });
+  repo.commit({ ".env": `API_KEY=${repo.baseSha}\nURL=postgres://app:${word}@db.acme.io/shop\n` });
   const mask = await secretMasker((await toolContext(repo)).workspace);
-  for (const text of [path, repo.baseSha, "correcthorsebattery is a word", randomText(16, HEX)]) {
+  for (const text of [path, repo.baseSha, `${word} is a word`, randomText(16, HEX)]) {
     expect(mask(text)).toBe(text);
   }
-  expect(mask("postgres://app:correcthorsebattery@db.acme.io")).toBe("postgres://app:[redacted]@db.acme.io");
+  expect(mask(`postgres://app:${word}@db.acme.io`)).toBe("postgres://app:[redacted]@db.acme.io");
 });
 
 test("no text around a value keeps it from being masked, and masking keeps lines and is stable", async () => {
