@@ -6,6 +6,7 @@ import { CommentDialog } from "../app/comment-dialog.tsx";
 import { useShortcuts } from "../app/shortcuts.ts";
 import { titleOf } from "../run/run-heading.tsx";
 import { plural, shortSha, visible } from "../ui/format.ts";
+import { Notice } from "../ui/notice.tsx";
 import { Ago } from "../ui/time.tsx";
 import { SinceApproval } from "./since-approval.tsx";
 
@@ -69,6 +70,8 @@ function Voting({ status, approval, onVoted }: { approval: Approval } & ReleaseP
   const { refusal } = approval;
   const mayReject = !refusal || refusal.code === "guard_in_force";
   useShortcuts({ a: !refusal && (() => setAction("approve")), r: mayReject && (() => setAction("reject")) });
+  // The eye should not be drawn to approving what a guard has caught.
+  const guards = approval.reason.guards.map(({ id }) => id);
   const rejecting = action === "reject";
   return (
     <>
@@ -78,7 +81,12 @@ function Voting({ status, approval, onVoted }: { approval: Approval } & ReleaseP
         </button>
       )}
       {!refusal && (
-        <button type="button" className="button primary" aria-keyshortcuts="a" onClick={() => setAction("approve")}>
+        <button
+          type="button"
+          className={`button ${guards.length > 0 ? "" : "primary"}`}
+          aria-keyshortcuts="a"
+          onClick={() => setAction("approve")}
+        >
           <Check /> Approve
         </button>
       )}
@@ -94,6 +102,9 @@ function Voting({ status, approval, onVoted }: { approval: Approval } & ReleaseP
         >
           <Subject run={status} />
           {rejecting ? "One rejection ends the request." : effectOfApproving(approval)}
+          {!rejecting && guards.length > 0 && (
+            <Notice tone="warn">You approve in spite of: {guardNames(guards)}.</Notice>
+          )}
         </CommentDialog>
       )}
     </>

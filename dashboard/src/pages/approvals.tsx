@@ -10,6 +10,7 @@ import { PageHead } from "../app/page-head.tsx";
 import { useShortcuts } from "../app/shortcuts.ts";
 import { Release } from "../approval/release.tsx";
 import { EvidencePage } from "../run/anchor.tsx";
+import { Diff } from "../run/diff.tsx";
 import { RunMeta, titleOf } from "../run/run-heading.tsx";
 import { VerdictCard } from "../run/verdict.tsx";
 import { Segments } from "../ui/controls.tsx";
@@ -19,6 +20,7 @@ import { Ago } from "../ui/time.tsx";
 import { RiskMeter } from "./runs.tsx";
 
 const STATUSES = ["pending", "approved", "rejected", "expired"].map((value) => ({ value, label: sentenceCase(value) }));
+const NO_ANCHOR = { section: "" };
 
 function Request({ runId, onVoted }: { runId: string; onVoted: () => void }): ReactNode {
   const document = useApi<RunDocument>(`/runs/${runId}`);
@@ -38,8 +40,16 @@ function Request({ runId, onVoted }: { runId: string; onVoted: () => void }): Re
         <Release status={status} onVoted={onVoted} />
       </VerdictCard>
       <Link href={`/runs/${runId}`} className="onward">
-        Open the full run, with the diff <ArrowRight />
+        Open the full run <ArrowRight />
       </Link>
+      {run.change_profile && (
+        <Diff
+          profile={run.change_profile}
+          description={run.event.change.description}
+          findings={run.review_report?.findings}
+          anchor={NO_ANCHOR}
+        />
+      )}
     </EvidencePage>
   );
   return <Loaded query={document}>{(run) => <Loaded query={standing}>{(status) => show(run, status)}</Loaded>}</Loaded>;
@@ -66,7 +76,9 @@ function Queue({ page }: { page: Page<Approval> }): ReactNode {
               <Link href={`/approvals?${query(run.run_id)}`} aria-current={run.run_id === current}>
                 <strong>{titleOf(run)}</strong> <RiskMeter run={run} />
                 <span className="muted">
-                  {run.repo} · {transitionText(run)}
+                  {run.repo}
+                  <br />
+                  {transitionText(run)}
                 </span>
                 <span className="muted">
                   <Ago at={created_at} />

@@ -1,4 +1,4 @@
-import { Flame, Server, Snowflake, Undo2 } from "lucide-react";
+import { Flame, type LucideIcon, Rocket, Server, Snowflake, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Deployment, EnvironmentState, Incident, Page } from "../../../src/contracts/api.ts";
@@ -14,7 +14,7 @@ import { Empty } from "../ui/notice.tsx";
 import { Ago } from "../ui/time.tsx";
 
 const PLACES_PER_PAGE = 100;
-const RECENT = 8;
+const RECENT = 6;
 const LADDER = ["dev", "test", "qa", "staging", undefined, "production"];
 const HEALTH_TONES = { stable: "good", degraded: "warn", unstable: "bad" } as const;
 
@@ -102,12 +102,18 @@ function IncidentRow({
   );
 }
 
-function Recent<Item>(props: { title: string; path: string; row: (item: Item) => ReactNode }): ReactNode {
+function Recent<Item>(props: {
+  title: string;
+  icon: LucideIcon;
+  path: string;
+  row: (item: Item) => ReactNode;
+}): ReactNode {
   const [{ repo }] = useFilters("repo");
   return (
     <Loaded query={useApi<Page<Item>>(props.path, { repo, per_page: RECENT })}>
       {({ items, total }) => (
-        <Card title={props.title} note={total === 0 ? "None recorded" : `The latest ${items.length} of ${total}`}>
+        <Card title={props.title} note={total > RECENT && `The latest ${RECENT} of ${total}`}>
+          {total === 0 && <Empty icon={props.icon} title="None recorded" />}
           {items.map(props.row)}
         </Card>
       )}
@@ -152,11 +158,13 @@ export function EnvironmentsPage(): ReactNode {
       <div className="columns">
         <Recent<Deployment>
           title="Deployments"
+          icon={Rocket}
           path="/deployments"
           row={(each) => <DeploymentRow key={each.id} deployment={each} />}
         />
         <Recent<Incident>
           title="Incidents"
+          icon={Flame}
           path="/incidents"
           row={(each) => <IncidentRow key={each.id} incident={each} />}
         />

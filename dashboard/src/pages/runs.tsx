@@ -92,7 +92,7 @@ export function RunsPage(): ReactNode {
     <>
       <PageHead title="Runs" />
       <search className="toolbar filters">
-        <SearchFilter label="Search by title, branch, author or commit" />
+        <SearchFilter label="Search title, branch, author, commit" />
         <RepoFilter />
         {Object.entries(CHOICES).map(([name, [label, values]]) => select(name as keyof typeof CHOICES, label, values))}
         {filters.to_env && select("to_env", "Target", filters.to_env)}

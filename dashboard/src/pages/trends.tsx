@@ -101,7 +101,7 @@ export function TrendsPage(): ReactNode {
             <Figures trends={trends} />
             <div className="columns">
               <Card title="Decisions" note="By day, in UTC">
-                <DayChart days={trends.days} series={verdicts} format={number} />
+                <DayChart days={trends.days} series={verdicts} units={[5, 10, 50, 100, 1000]} format={number} />
               </Card>
               <Card title="Test time" note="What ran, and what selection left out">
                 <DayChart
@@ -110,6 +110,7 @@ export function TrendsPage(): ReactNode {
                     { label: "Ran", tone: "info", of: (day) => day.test_seconds },
                     { label: "Saved", tone: "good", of: (day) => day.saved_seconds },
                   ]}
+                  units={[5, 30, 60, 300, 3600]}
                   format={seconds}
                 />
               </Card>

@@ -1,4 +1,5 @@
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { Link } from "wouter";
 
 /** A place on the run page, kept in the URL as `#section` or `#section/item`. */
 export interface Anchor {
@@ -50,9 +51,11 @@ export function EvidenceLink({ to, className, children }: EvidenceLinkProps): Re
   const hash = `#${anchorId(to)}`;
   // The browser is silent when the fragment stays the same.
   const again = (): unknown => location.hash === hash && dispatchEvent(new HashChangeEvent("hashchange"));
+  const page = useContext(EvidencePage);
+  const Element = page ? Link : "a";
   return (
-    <a href={useContext(EvidencePage) + hash} className={className} onClick={again}>
+    <Element href={page + hash} className={className} onClick={again}>
       {children}
-    </a>
+    </Element>
   );
 }

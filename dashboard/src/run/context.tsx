@@ -7,6 +7,8 @@ import { Prose } from "../ui/code.tsx";
 import { plural, sentenceCase } from "../ui/format.ts";
 import { ModelNote } from "./model.tsx";
 
+const ACTIONS = { cicd_promote: "Promotion: ", notify: "Notice: ", none: "" };
+
 export function EnvironmentCard({ context }: { context: EnvContext }): ReactNode {
   const { env_stability, incidents, deploy_window, freeze } = context;
   const warning = (label: string, reason?: string): ReactNode => (
@@ -32,7 +34,11 @@ export function EnvironmentCard({ context }: { context: EnvContext }): ReactNode
 
 export function Trail({ decision }: { decision: Decision }): ReactNode {
   const { review, testing, results, context, policy } = decision.reasoning_trail;
-  const actions = decision.actions_taken.map(({ detail }) => detail).join(" ");
+  const actions = decision.actions_taken
+    .map(({ action, detail }) =>
+      action === "queue_escalation" ? "Asked for approval." : `${ACTIONS[action]}${detail}`,
+    )
+    .join("\n");
   const steps = {
     Review: review,
     Selection: testing,

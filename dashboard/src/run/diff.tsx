@@ -7,7 +7,7 @@ import { Card } from "../ui/card.tsx";
 import { CodeLine, Path, Prose } from "../ui/code.tsx";
 import { matches, SearchBox } from "../ui/controls.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { number, plural, sentenceCase, shortSha } from "../ui/format.ts";
+import { number, plural, sentenceCase, shortSha, visible } from "../ui/format.ts";
 import { LongList } from "../ui/long-list.tsx";
 import { Empty } from "../ui/notice.tsx";
 import { type Anchor, anchorId, useArrival } from "./anchor.tsx";
@@ -84,11 +84,12 @@ function FileSummary({ file, findings }: { file: ChangedFile; findings: Finding[
 
 interface DiffProps {
   profile: ChangeProfile;
+  description: string;
   findings?: Finding[];
   anchor: Anchor;
 }
 
-export function Diff({ profile, findings, anchor }: DiffProps): ReactNode {
+export function Diff({ profile, description, findings, anchor }: DiffProps): ReactNode {
   const [search, setSearch] = useState("");
   useArrival(anchor, "diff", () => setSearch(""));
   // Findings come worst first, so files do too.
@@ -109,6 +110,11 @@ export function Diff({ profile, findings, anchor }: DiffProps): ReactNode {
       note={`${plural(files.length, "file")}, from ${shortSha(profile.base_sha)} to ${head}`}
       tools={files.length > FILES_SHOWN && <SearchBox label="Search files" value={search} onChange={setSearch} />}
     >
+      {description.trim() && (
+        <Fold summary={<strong>The author's description</strong>}>
+          <p className="notes description">{visible(description.trim())}</p>
+        </Fold>
+      )}
       <ModelNote text={profile.model_note} />
       {files.length === 0 && <Empty icon={FileDiff} title="Nothing changed" />}
       <LongList

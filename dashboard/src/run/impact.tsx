@@ -37,13 +37,14 @@ export function Impact({ profile }: { profile: ChangeProfile }): ReactNode {
   const changed = profile.files.map(({ path }) => path);
   const rings: Ring[] = [
     { name: "changed", label: "changed", paths: changed, inner: 0, outer: 27, maxDots: 40 },
-    { name: "direct", label: "import them", paths: direct, inner: 38, outer: 60, maxDots: 100 },
-    { name: "transitive", label: "further away", paths: transitive, inner: 71, outer: 93, maxDots: 180 },
+    { name: "direct", label: "direct", paths: direct, inner: 38, outer: 60, maxDots: 100 },
+    { name: "transitive", label: "indirect", paths: transitive, inner: 71, outer: 93, maxDots: 180 },
   ];
   const sensitive = profile.sensitive_flags.flatMap(({ flag, files }) =>
     files.map((path) => ({ path, reason: sentenceCase(flag) })),
   );
-  const note = count > 0 ? `The change can reach ${plural(count, "other module")}` : "No other module imports it";
+  const note =
+    count > 0 ? `The change can reach ${plural(count, "other module")}` : "No other module depends on the change";
   return (
     <Card id="impact" title="Blast radius" note={note}>
       <div className="radius">
@@ -64,8 +65,8 @@ export function Impact({ profile }: { profile: ChangeProfile }): ReactNode {
         </ul>
       </div>
       <NoteList title="Sensitive code" tone="warn" notes={sensitive} />
-      <NoteList title="Import the change" notes={direct.map((path) => ({ path }))} />
-      <NoteList title="Further away" notes={transitive.map((path) => ({ path }))} />
+      <NoteList title="Direct dependents" notes={direct.map((path) => ({ path }))} />
+      <NoteList title="Indirect dependents" notes={transitive.map((path) => ({ path }))} />
     </Card>
   );
 }

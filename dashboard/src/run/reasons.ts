@@ -1,6 +1,7 @@
 import type { Decision, FiredGuard } from "../../../src/contracts/decision.ts";
 import type { Severity } from "../../../src/contracts/findings.ts";
 import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import { testFileOf } from "../../../src/contracts/test-id.ts";
 import type { TestCase } from "../../../src/contracts/test-results.ts";
 import type { Tone } from "../ui/badge.tsx";
 import { plural, sentenceCase, transitionText } from "../ui/format.ts";
@@ -20,6 +21,12 @@ export interface Reason {
 }
 
 export const didFail = (test: TestCase): boolean => test.status === "failed" || test.status === "error";
+
+/** A file that did not load has no name. */
+export function testParts(id: string): { file: string; name: string } {
+  const file = testFileOf(id);
+  return { file, name: id.slice(file.length + "::".length) };
+}
 
 export function blockingFailures(run: RunDocument): TestCase[] {
   return run.test_results?.cases.filter((test) => didFail(test) && (!test.excused || test.smoke)) ?? [];
@@ -52,10 +59,10 @@ function guardReason(run: RunDocument, guard: FiredGuard): Reason {
     case "high_finding":
       return findingReason(run, "high");
     case "tests_failed": {
-      const evidence = blockingFailures(run).map(({ test_id }) => ({
-        text: test_id,
-        to: { section: "tests", item: test_id },
-      }));
+      const evidence = blockingFailures(run).map(({ test_id }) => {
+        const { file, name } = testParts(test_id);
+        return { text: name || file, place: name && file, to: { section: "tests", item: test_id } };
+      });
       return { text: `${plural(evidence.length, "test")} failed`, tone: "bad", evidence };
     }
     case "tests_disabled":

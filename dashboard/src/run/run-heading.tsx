@@ -34,7 +34,7 @@ export function RunMeta({ run: { event, change_profile } }: { run: RunDocument }
 export function RunHeading({ run, actions }: { run: RunDocument; actions?: ReactNode }): ReactNode {
   const { repo, change } = run.event;
   return (
-    <header className="page-head">
+    <header className="page-head run-head">
       <div>
         <p className="muted">
           {repo.name}

@@ -70,7 +70,14 @@ export function RunView({ run, status, progress = [], ...slots }: RunViewProps):
         <Findings report={report} changedPaths={changedPaths} anchor={anchor} actionFor={slots.actionForFinding} />
       )}
       {(test_plan || test_results) && <Tests plan={test_plan} results={test_results} anchor={anchor} />}
-      {profile && <Diff profile={profile} findings={report?.findings} anchor={anchor} />}
+      {profile && (
+        <Diff
+          profile={profile}
+          description={run.event.change.description}
+          findings={report?.findings}
+          anchor={anchor}
+        />
+      )}
       {run.decision && pipeline}
       <div className="columns">
         {profile && <Impact profile={profile} />}

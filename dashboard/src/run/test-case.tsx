@@ -1,19 +1,17 @@
 import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
-import { testFileOf } from "../../../src/contracts/test-id.ts";
 import type { TestCase } from "../../../src/contracts/test-results.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Output, Path } from "../ui/code.tsx";
 import { Fold } from "../ui/fold.tsx";
 import { duration, visible } from "../ui/format.ts";
 import { anchorId } from "./anchor.tsx";
-import { didFail } from "./reasons.ts";
+import { didFail, testParts } from "./reasons.ts";
 
 const CAUSES = { change: "Broken by this change", flaky: "Flaky", pre_existing: "Already failing" };
 
 export function TestName({ id }: { id: string }): ReactNode {
-  const file = testFileOf(id);
-  const name = id.slice(file.length + "::".length);
+  const { file, name } = testParts(id);
   return (
     <>
       {name && <strong>{visible(name)}</strong>} <Path path={file} />

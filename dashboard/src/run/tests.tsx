@@ -57,7 +57,7 @@ function Method({ plan, results }: Omit<TestsProps, "anchor">): ReactNode {
   const rows = {
     "Changed lines": lines?.total ? `${number(lines.covered)} of ${number(lines.total)} were run by a test` : undefined,
     "Time saved": saved ? `About ${duration(saved * 1000)}` : undefined,
-    "Left out": plan?.excluded_summary && <Prose text={plan.excluded_summary} />,
+    Selection: plan?.excluded_summary && <Prose text={plan.excluded_summary} />,
     Advice: plan?.notes.length ? <Prose text={plan.notes.join(" ")} /> : undefined,
   };
   const commands = (results?.runs ?? []).map(({ command, project, runner, duration_seconds }) => ({

@@ -33,8 +33,9 @@ function ReasonItem({ reason: { text, tone, evidence } }: { reason: Reason }): R
   return (
     <li className={tone}>
       <strong>{text}</strong>
-      {evidence.slice(0, EVIDENCE_SHOWN).map((item) => (
-        <EvidenceLink key={item.to.item ?? item.text} to={item.to} className="evidence">
+      {evidence.slice(0, EVIDENCE_SHOWN).map((item, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a runner may report two tests of one name
+        <EvidenceLink key={index} to={item.to} className="evidence">
           <span>{visible(item.text)}</span> {item.place && <Path path={item.place} />}
         </EvidenceLink>
       ))}
@@ -78,7 +79,7 @@ function Explanation({ run, decision, steps }: { run: RunDocument; decision: Dec
 
 interface VerdictCardProps {
   run: RunDocument;
-  status?: Pick<RunStatus, "outcome" | "observe">;
+  status?: Pick<RunStatus, "outcome" | "observe" | "note">;
   /** Leaves out the way to a promote, which is the author's business. */
   forApprover?: boolean;
   children?: ReactNode;
@@ -99,7 +100,7 @@ export function VerdictCard({ run, status, forApprover, children }: VerdictCardP
             <strong>{label}</strong> · {transitionText(event.target_transition)}
           </p>
           <h2>
-            {headline} {event.target_transition.to_env}
+            {inputs?.mode === "audit" ? "Audit of the whole tree" : `${headline} ${event.target_transition.to_env}`}
           </h2>
         </div>
         {risk_score && <Dial risk={risk_score} />}
@@ -113,6 +114,9 @@ export function VerdictCard({ run, status, forApprover, children }: VerdictCardP
         <Notice>
           <strong>Observing:</strong> this repository's verdicts are recorded, and block or deploy nothing.
         </Notice>
+      )}
+      {(status?.outcome === "superseded" || status?.outcome === "stopped") && status.note && (
+        <Notice>{status.note}</Notice>
       )}
       {!decision &&
         run.stage_failures.map(({ stage, message }) => (

@@ -7,14 +7,17 @@ const dayName = (day?: { day: string }): string => (day ? DAY.format(new Date(da
 interface DayChartProps<Day> {
   days: Day[];
   series: { label: string; tone: Tone; of: (day: Day) => number }[];
+  /** Round amounts, smallest first, of which the scale's lines are multiples. */
+  units: number[];
   format: (value: number) => string;
 }
 
 /** Stacked bars, one a day. The legend gives each series' total, for those who cannot see or hover. */
-export function DayChart<Day extends { day: string }>({ days, series, format }: DayChartProps<Day>): ReactNode {
+export function DayChart<Day extends { day: string }>({ days, series, units, format }: DayChartProps<Day>): ReactNode {
   const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
   const tallest = Math.max(...days.map((day) => sum(series.map(({ of }) => of(day)))));
-  const top = Math.max(2, 2 * Math.ceil(tallest / 2));
+  const unit = units.findLast((each) => each <= tallest / 2) ?? 1;
+  const top = 2 * unit * Math.max(1, Math.ceil(tallest / 2 / unit));
   return (
     <figure className="chart">
       <div className="chart-scale" aria-hidden="true">

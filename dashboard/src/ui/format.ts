@@ -17,7 +17,7 @@ export function sentenceCase(key: string): string {
 
 export function duration(milliseconds: number): string {
   const seconds = milliseconds / 1000;
-  if (seconds < 1) return `${Math.round(milliseconds)} ms`;
+  if (seconds > 0 && seconds < 1) return `${Math.round(milliseconds)} ms`;
   if (seconds < 60) return `${number(seconds)} s`;
   if (seconds < 3600) return `${number(seconds / 60)} min`;
   return seconds < 2 * 86_400 ? `${number(seconds / 3600)} h` : `${number(seconds / 86_400)} days`;

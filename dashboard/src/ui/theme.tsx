@@ -1,4 +1,4 @@
-import { SunMoon } from "lucide-react";
+import { Contrast } from "lucide-react";
 import type { ReactNode } from "react";
 
 const KEY = "sentinel-theme";
@@ -29,8 +29,14 @@ function toggleTheme(): void {
 
 export function ThemeToggle(): ReactNode {
   return (
-    <button type="button" className="button icon-only" aria-label="Switch light or dark theme" onClick={toggleTheme}>
-      <SunMoon />
+    <button
+      type="button"
+      className="button icon-only"
+      aria-label="Light or dark theme"
+      title="Light or dark theme"
+      onClick={toggleTheme}
+    >
+      <Contrast />
     </button>
   );
 }
