@@ -143,9 +143,9 @@ const compare = oncePer(async ({ base, head }: Workspace, settings: DetectionSet
       Object.assign(same, { atBase: old, command: old.command });
       continue;
     }
-    const adopted = new Set(after.flatMap((next) => (next.runner === npm ? [] : next.testFiles)));
+    const adopted = new Set(after.flatMap((next) => (next.command ? [] : next.testFiles)));
     if (remaining.every((path) => adopted.has(path))) continue;
-    const usurper = projects.findIndex((next) => next.path === old.path && next.runner === npm);
+    const usurper = projects.findIndex((next) => next.path === old.path && next.command && !next.atBase);
     const added = usurper < 0 ? [] : (projects.splice(usurper, 1)[0]?.testFiles ?? []);
     const testFiles = [...new Set([...remaining, ...added.filter((path) => !base.files.has(path))])];
     projects.push({ ...old, testFiles, atBase: old });

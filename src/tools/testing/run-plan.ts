@@ -27,6 +27,10 @@ function totalsOf(cases: TestCase[]): Totals {
   return { passed: count("passed"), failed: count("failed"), skipped: count("skipped"), errors: count("error") };
 }
 
+function isClean({ cases, problem, timedOut }: Judged): boolean {
+  return !problem && !timedOut && cases.filter(isFailure).every(({ excused }) => excused);
+}
+
 function secondsSince(start: number): number {
   return Math.round(performance.now() - start) / 1000;
 }
@@ -43,15 +47,6 @@ async function openTrial({ workspace }: ToolContext, bench: Bench): Promise<Tria
   };
 }
 
-/** What a shell command does cannot be seen from outside, so the scripts that it names are taken from the base. */
-async function trialFor(trial: Trial, project: ChangedProject): Promise<Trial> {
-  if (!project.command || !project.atBase) return trial;
-  const overlay = await settingsAtBase(trial, project.atBase);
-  if (overlay.size === 0) return trial;
-  const { repo, head } = trial.workspace;
-  return { ...trial, head: await trial.variant(await overlayCommit(repo, head, overlay)) };
-}
-
 async function judge(trial: Trial, project: ChangedProject, options: SuiteOptions): Promise<Judged> {
   const started = performance.now();
   const result = await runSuite(trial.head, project, options);
@@ -66,6 +61,22 @@ async function judge(trial: Trial, project: ChangedProject, options: SuiteOption
       : undefined) ??
     (result.cutShort && allExcused ? "A failure stopped the run before the other tests." : undefined);
   return { ...result, project, problem, disabled: disabled.tests, seconds: secondsSince(started) };
+}
+
+/**
+ * What a shell command does cannot be seen from outside. So where the change edits a script that it calls, it must
+ * also pass with the base's version of that script.
+ */
+async function judgeBothWays(trial: Trial, project: ChangedProject, options: SuiteOptions): Promise<Judged> {
+  const asChanged = await judge(trial, project, options);
+  if (!project.command || !project.atBase || !isClean(asChanged)) return asChanged;
+  const edited = [...(await settingsAtBase(trial, project.atBase))];
+  const scripts = edited.filter(([path]) => path.endsWith("package.json") || !project.runner.isConfig(path));
+  if (scripts.length === 0) return asChanged;
+  const { repo, head } = trial.workspace;
+  const site = await trial.variant(await overlayCommit(repo, head, new Map(scripts)));
+  const asBefore = await judge({ ...trial, head: site }, project, options);
+  return isClean(asBefore) ? asChanged : asBefore;
 }
 
 function runOf({ project, command, cases, seconds, timedOut, problem }: Judged): TestRun {
@@ -112,7 +123,7 @@ export async function runPlan(
   });
   const judged: Judged[] = [];
   for (const { project, ...options } of queue.sort((a, b) => b.first.length - a.first.length)) {
-    judged.push(await judge(await trialFor(trial, project), project, { ...options, measure }));
+    judged.push(await judgeBothWays(trial, project, { ...options, measure }));
   }
 
   const cases = judged.flatMap((run) => run.cases);

@@ -133,9 +133,11 @@ async function start(
     .read(request, outcome)
     .catch((error): Report => ({ cases: [], problem: `wrote a report that cannot be read (${messageOf(error)})` }));
   if (outcome.timedOut) return { cases: report.cases, timedOut: true };
-  const { problem } = report;
+  const lacking = packages.uninstalled && report.cases.some(({ status }) => status === "error");
+  const problem = report.problem ?? (lacking ? "could not load every test" : undefined);
+  const cause = packages.uninstalled ? " (with SENTINEL_OFFLINE set, no dependency is installed)" : "";
   const printed = lastLines(outcome.output, root);
-  return { ...report, problem: problem && `${runner.name} ${problem}${printed ? `:\n${printed}` : "."}` };
+  return { ...report, problem: problem && `${runner.name} ${problem}${cause}${printed ? `:\n${printed}` : "."}` };
 }
 
 /** Runs a project's tests in a site. Whatever keeps them from running is the result's `problem`. */

@@ -90,7 +90,7 @@ export async function testChanges({ base, head, changes }: Workspace): Promise<T
     },
     async keeps(id) {
       const path = testFileOf(id);
-      if (!files.has(path)) return head.files.has(path);
+      if (!files.has(path)) return head.files.has(path) || !anyTestChanged;
       const [old = [], now = []] = await sources(id);
       return old.length > 0 && now.length >= old.length;
     },

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { constants, existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
@@ -104,6 +104,17 @@ describe.skipIf(!hasSandbox)("the sandbox", () => {
       console.log(await fetch("http://127.0.0.1:" + port).then((r) => r.text(), (e) => e.cause.code)) })()`;
     const { output } = await run(await sandbox(), script, { network: { services: [`127.0.0.1:${listed}`] } });
     expect(output).toBe("hello\nECONNREFUSED\n");
+  });
+
+  it("leaves a job's output blocking once it has used the network", async () => {
+    const port = await service();
+    const visit = `node -e 'require("http").get("http://127.0.0.1:${port}", { agent: false }, (r) => r.resume())' 2>/dev/null >&2`;
+    const job = {
+      command: ["sh", "-c", `${visit}; sleep 0.2; cat /proc/self/fdinfo/2`],
+      network: { services: [`127.0.0.1:${port}`] },
+    };
+    const flags = /flags:\s+(\d+)/.exec((await run(await sandbox(), "", job)).output)?.[1] ?? "";
+    expect(Number.parseInt(flags, 8) & (constants.O_NONBLOCK | constants.O_RDWR)).toBe(constants.O_RDWR);
   });
 
   it("proxies to the listed registry and names what it refused", async () => {

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import type { Settings } from "../../../src/contracts/settings.ts";
 import { smokeMatcher } from "../../../src/tools/testing/assignment.ts";
 import { detectProjects, projectsOfChange } from "../../../src/tools/testing/projects.ts";
-import { planSetup } from "../../../src/tools/testing/site/install-steps.ts";
+import { planSetup, splitSetup } from "../../../src/tools/testing/site/install-steps.ts";
 import { toolContext } from "../../support/context.ts";
 import { type Files, tempRepo } from "../../support/repo.ts";
 
@@ -89,6 +89,23 @@ it.each([
   ["a manifest that does not parse", { "package.json": "{", "pyproject.toml": "[" }],
 ])("finds no project in %s", async (_, files) => {
   expect((await detect(files)).projects).toEqual([]);
+});
+
+it.each([
+  ["tests", [".", "lib"]],
+  ["tests lib", ["."]],
+])("leaves a package's tests to the configuration above only if that covers them: %s", async (paths, expected) => {
+  const files = { "tests/test_a.py": "", "lib/pyproject.toml": "", "lib/test_b.py": "" };
+  const { projects } = await detect({ "pytest.ini": `[pytest]\ntestpaths = ${paths}`, ...files });
+  expect(projects.map(({ path }) => path)).toEqual(expected);
+});
+
+it.each([
+  ["npm ci", "npm ci", ""],
+  ["pip install -r a.txt\nnpm ci && make && pip install .\n", "pip install -r a.txt\nnpm ci", "make && pip install ."],
+  ["npm ci || true", "", "npm ci || true"],
+])("caches only the installs that the setup %j starts with", (setup, install, rest) => {
+  expect(splitSetup(setup)).toEqual({ install, rest });
 });
 
 it("takes the listed projects and their settings in place of detection", async () => {

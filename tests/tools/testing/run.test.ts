@@ -77,6 +77,12 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     expect(results.statuses).toEqual({ [DOUBLE]: "passed" });
   });
 
+  it("reports through a test_command that hides it", async () => {
+    const results = await run({}, BROKEN, { settings: { test_command: "echo start && python3 -m pytest" } });
+    expect(results.runner).toBe("custom");
+    expect(results.statuses).toEqual({ "tests/test_tax.py::test_zero": "passed", [DOUBLE]: "failed" });
+  });
+
   it("ends a run at its time limit", async () => {
     const results = await run(
       {},
@@ -133,6 +139,16 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     const results = await run({}, head);
     expect([results.disabled, results.stage_failure, results.totals.passed]).toEqual([[], undefined, 1]);
   });
+});
+
+it("runs more files than one command line holds, the edited one first", async () => {
+  const folder = `test/${"long/".repeat(150)}`;
+  const files = Array.from({ length: 200 }, (_, index) => `${folder}${index}.js`);
+  const base = Object.fromEntries(files.map((path) => [path, 'it("works", () => {});']));
+  const added = `${folder}z.js`;
+  const repo = nodeRepo("mocha --recursive", base, { [added]: 'it("works", () => {});' });
+  const { totals, cases } = await resultsOf(repo, { ids: [...files, added] });
+  expect([totals.passed, cases[0]?.test_id]).toEqual([201, `${added}::works`]);
 });
 
 describe("a change to how JavaScript tests run", () => {

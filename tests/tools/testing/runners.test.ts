@@ -159,7 +159,14 @@ describe("a test_command", () => {
     expect((await run(xml, command)).stage_failure).toMatch(reason);
   });
 
-  it("runs the base's version of a script that it names", async () => {
+  it("runs the change's version of a source file that it names", async () => {
+    const report = (body: string) => `<testsuite><testcase name="total">${body}</testcase></testsuite>`;
+    const repo = tempRepo({ base: { source: report("") }, head: { source: report("<failure/>") } });
+    const { cases } = await resultsOf(repo, { settings: { test_command: "cp source {report}" } });
+    expect(cases).toMatchObject([{ status: "failed", attribution: "change" }]);
+  });
+
+  it("must also pass with the base's version of a script that it names", async () => {
     const script = (xml: string) =>
       `echo '<testsuite><testcase name="total">${xml}</testcase></testsuite>' > $SENTINEL_JUNIT_XML`;
     const base = { "run.sh": `if [ -e bug ]; then ${script("<failure/>")}; else ${script("")}; fi` };

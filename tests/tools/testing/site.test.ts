@@ -94,6 +94,16 @@ it.each([
   expect(readFileSync(join(repo.dir, "packages/tax/dist/index.js"), "utf8")).toBe(stale);
 });
 
+it("builds a package again when its tests load its build", async () => {
+  const manifest = { main: "dist/tax.js", scripts: { test: "node --test", build: "mkdir -p dist && cp tax.js dist/" } };
+  const repo = tempRepo({
+    base: { ".gitignore": "dist\n", "package.json": json(manifest), "test/tax.js": nodeTest('require(".."), 3') },
+    head: { "tax.js": "module.exports = 3;" },
+  });
+  repo.write({ "dist/tax.js": "module.exports = 0;" });
+  expect((await resultsOf(repo)).statuses).toEqual({ "test/tax.js::value": "passed" });
+});
+
 describe.skipIf(!available("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"))("setup in the sandbox", () => {
   async function registry() {
     const folder = tempDir({
@@ -136,6 +146,16 @@ describe.skipIf(!available("bwrap", "--unshare-all", "--ro-bind", "/", "/", "tru
     repo.commit({ "package.json": json({ ...manifest, version: "2.0.0" }) });
     expect((await run(repo)).totals.passed).toBe(1);
     expect(source.downloads).toBeGreaterThan(cold);
+  });
+
+  it("is left out offline, and a test that needs it is not excused", async () => {
+    const manifest = json({ scripts: { test: "node --test" }, dependencies: { rate: "1" } });
+    const repo = tempRepo({
+      base: { "package.json": manifest, "a.test.js": 'require("rate");', "b.test.js": nodeTest("1, 1") },
+    });
+    const results = await resultsOf(repo, { executor: await sandboxExecutor() });
+    expect(results.totals).toMatchObject({ passed: 1, errors: 1 });
+    expect(results.stage_failure).toContain("SENTINEL_OFFLINE");
   });
 
   it("says what went wrong when it fails", async () => {

@@ -5,6 +5,9 @@ const { once } = require("node:events");
 const { connect, createServer } = require("node:net");
 const { constants } = require("node:os");
 
+// Node opens these lazily and makes them non-blocking, which the job would share and fail on. A spawn undoes that.
+void [process.stdout, process.stderr];
+
 const [routes, program, ...args] = process.argv.slice(2);
 
 function listen({ host, port, socket }) {

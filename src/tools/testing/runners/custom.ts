@@ -3,14 +3,17 @@ import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { TestCase } from "../../../contracts/test-results.ts";
 import { isTestPath } from "../../change/roles.ts";
+import { readPackageJson } from "../package-json.ts";
 import { quote } from "../shell.ts";
+import { RUNNERS } from "./index.ts";
 import { junitCases } from "./junit.ts";
-import { checked, noReport, readWritten } from "./reports.ts";
+import { checked, ending, readWritten } from "./reports.ts";
 import type { Runner } from "./runner.ts";
 
 const REPORT = "junit.xml";
 const SOURCE = /\.(py|[cm]?[jt]sx?|go|java|kt|scala|rb|php|cs|rs|c|cc|cpp|swift|exs|dart|lua|sh|bats)$/;
 const CLOCK_TICK_MS = 20;
+const TASK_FILE = /^(Makefile|justfile|tox\.ini|noxfile\.py)$/;
 const STARTED = "started";
 const NOT_SEARCHED = /^(\.git|node_modules|\.?venv|\.tox|__pycache__)$/;
 
@@ -31,14 +34,21 @@ export const custom: Runner = {
   evidence: () => undefined,
   testFiles: async ({ files }) =>
     files.filter((path) => SOURCE.test(path) && (isTestPath(path) || /Tests?\.\w+$/.test(path))),
-  isConfig: (path) => /^(Makefile|justfile|tox\.ini|noxfile\.py|conftest\.py|pytest\.ini)$/.test(basename(path)),
+  isConfig: (path) => TASK_FILE.test(basename(path)) || RUNNERS.some((runner) => runner.isConfig(path)),
+  ownSettings(path, text) {
+    if (basename(path) === "package.json") return readPackageJson(text).scripts;
+    const { ownSettings } = RUNNERS.find((runner) => runner.isConfig(path)) ?? {};
+    return ownSettings && !TASK_FILE.test(basename(path)) ? ownSettings(path, text) : text;
+  },
   async launch({ project, scratch }) {
     const report = join(scratch, REPORT);
     // File times move in ticks. Waiting one out keeps a report that the change committed from looking new.
     await setTimeout(CLOCK_TICK_MS);
     await writeFile(join(scratch, STARTED), "");
     const command = (project.command ?? "").replaceAll("{report}", quote(report));
-    return { command: ["sh", "-c", command], env: { SENTINEL_JUNIT_XML: report } };
+    // With this, a pytest somewhere behind the command writes the report unasked.
+    const PYTEST_ADDOPTS = `--junitxml=${quote(report)} --continue-on-collection-errors --maxfail=0 ${project.env.PYTEST_ADDOPTS ?? ""}`;
+    return { command: ["sh", "-c", command], env: { SENTINEL_JUNIT_XML: report, PYTEST_ADDOPTS } };
   },
   async read(request, outcome) {
     const since = (await stat(join(request.scratch, STARTED), { bigint: true })).ctimeNs;
@@ -51,6 +61,9 @@ export const custom: Runner = {
       }
       if (reports.length > 0) return checked(reports.flat(), outcome);
     }
-    return noReport(outcome);
+    return {
+      cases: [],
+      problem: `${ending(outcome)} and wrote no report; have test_command write JUnit XML to {report}`,
+    };
   },
 };

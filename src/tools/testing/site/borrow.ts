@@ -12,7 +12,7 @@ import { cp } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { nulSeparated } from "../../git/command.ts";
 import type { Repository } from "../../git/repository.ts";
-import type { Tree } from "../../git/tree.ts";
+import { SUBMODULE_MODE, type Tree } from "../../git/tree.ts";
 import { isWithin, upFrom } from "../paths.ts";
 
 /** A folder that holds what a commit lacks: installed packages, build products, local settings. */
@@ -27,18 +27,25 @@ export interface Lender {
 const MAX_COPIED_BYTES = 200 * 1024 * 1024;
 const MAX_COPIED_FILES = 20_000;
 const LEFTOVER =
-  /^(\.git|__pycache__|.*\.pyc|\.\w+_cache|\.(tox|nox|cache|turbo|nx|vite|vite-temp|vitest|nyc_output|hypothesis|idea|vscode|coverage.*|DS_Store)|coverage|htmlcov|.*\.(tsbuildinfo|log))$/;
+  /^(\.git|__pycache__|.*\.pyc|\.\w+_cache|\.(tox|nox|cache|turbo|nx|next|gradle|terraform|parcel-cache|vite|vite-temp|vitest|nyc_output|hypothesis|idea|vscode|coverage.*|DS_Store)|coverage|htmlcov|.*\.(tsbuildinfo|log))$/;
+
+/** A build would write through a link to one of these, into the lender's own. */
+const REBUILT = /^(target|build|dist|out|bin|obj)$/;
 
 export function isVirtualenv(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg"));
 }
 
 export async function usersFiles(repo: Repository): Promise<Lender> {
-  const listed = await repo.git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
-  // A submodule is a folder that a checkout leaves empty.
-  const staged = nulSeparated(await repo.git(["ls-files", "-z", "--stage"])).filter((row) => row.startsWith("160000"));
-  const entries = [...nulSeparated(listed), ...staged.map((row) => row.slice(row.indexOf("\t") + 1))];
-  return { root: repo.root, entries: entries.map((entry) => entry.replace(/\/$/, "")), followLinks: true };
+  const ignored = await repo.git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const entries = nulSeparated(ignored).map((entry) => entry.replace(/\/$/, ""));
+  for (const row of nulSeparated(await repo.git(["ls-files", "-z", "--stage"]))) {
+    const path = row.slice(row.indexOf("\t") + 1);
+    // A checkout leaves a submodule empty, and not everyone tells git to ignore their packages.
+    if (row.startsWith(SUBMODULE_MODE)) entries.push(path);
+    if (basename(path) === "package.json") entries.push(join(dirname(path), "node_modules"));
+  }
+  return { root: repo.root, entries: entries.filter((path) => existsSync(join(repo.root, path))), followLinks: true };
 }
 
 /** Found without git: a command of the change has run here, and could have written git's configuration. */
@@ -124,6 +131,6 @@ export async function borrow(lender: Lender, root: string, { ownPackages }: { ow
     if (isPackages && !isLink && !ownPackages) linkPackages(lender, root, path);
     else if (isPackages && !isLink) await copy(realpathSync(from), to);
     else if (present || isSmall(from)) await copy(from, to);
-    else symlinkSync(from, to);
+    else if (!REBUILT.test(basename(path))) symlinkSync(from, to);
   }
 }

@@ -48,7 +48,7 @@ async function install(bench: Bench, folder: string, tree: Tree, project: Projec
 
 function describe(folder: string, tree: Tree, step: Step): Installed {
   const lender = untrackedFiles(join(folder, "tree"), tree);
-  const made = /-m venv +([\w./-]+)/.exec(step.command)?.[1];
+  const made = /-m venv(?: +--[\w-]+)* +([\w./-]+)/.exec(step.command)?.[1];
   const virtualenv = made ? join(lender.root, step.folder, made) : virtualenvNear(lender, step.folder);
   const packages = {
     env: goVariables(step, folder),

@@ -88,6 +88,9 @@ async function pythonInstall(tree: Tree, path: string): Promise<Step> {
     .map((file) => `-r ${file.slice(prefix.length)}`);
   const wanted = own.project ? extras : ["dev", "test", "tests", "testing"];
   const self = own.project || has("setup.py") ? [`-e ${quote(wanted.length > 0 ? `.[${wanted}]` : ".")}`] : [];
+  if (self.length + lists.length + groups.length === 0) {
+    return { folder: path, command: `python3 -m venv --system-site-packages --without-pip .venv && ${needPytest}` };
+  }
   return { folder: path, command: ["uv pip install pytest", ...self, ...lists, ...groupOptions].join(" ") };
 }
 
@@ -99,18 +102,19 @@ async function inferInstall(tree: Tree, path: string, ecosystem: Ecosystem | und
   return kind && (kind === "node" ? nodeInstall(tree, path) : pythonInstall(tree, path));
 }
 
+/** Parts a `setup` into the installs that it starts with, and the rest. */
+export function splitSetup(setup = ""): { install: string; rest: string } {
+  const parts = setup.trim().split(/(\s*&&\s*|\n)/);
+  const isInstall = (step: string): boolean => INSTALLS.test(step) && !/[;|`]|\$\(|\\$/.test(step);
+  const at = [...parts, "", ""].findIndex((part, index) => index % 2 === 0 && !isInstall(part));
+  return { install: parts.slice(0, Math.max(0, at - 1)).join(""), rest: parts.slice(at).join("") };
+}
+
 export async function planSetup(tree: Tree, { path: folder, setup, runner }: Project): Promise<SetupPlan> {
   if (setup === undefined) return { install: await inferInstall(tree, folder, runner.ecosystem), inferred: true };
-  const steps = setup.trim().split(/\s*&&\s*|\n/);
-  const isInstall = (step: string): boolean => INSTALLS.test(step) && !/[;|`]|\$\(|\\$/.test(step);
-  const count = [...steps, ""].findIndex((step) => !isInstall(step));
-  if (count === 0) return { rest: { folder, command: setup }, inferred: false };
-  const separators = [...setup.trim().matchAll(/\s*&&\s*|\n/g)];
-  const rest = setup
-    .trim()
-    .slice((separators[count - 1]?.index ?? setup.length) + (separators[count - 1]?.[0].length ?? 0));
-  const install = { folder, command: steps.slice(0, count).join(" && ") };
-  return { install, ...(rest && { rest: { folder, command: rest } }), inferred: false };
+  const { install, rest } = splitSetup(setup);
+  const step = (command: string): Step | undefined => (command ? { folder, command } : undefined);
+  return { install: step(install), rest: step(rest), inferred: false };
 }
 
 /** The files whose contents decide what an install brings, with their blob ids. */

@@ -17,7 +17,11 @@ export interface Packages {
   /** The folders that the packages were installed from, in place of which the checkout must be loaded. */
   origins: string[];
   virtualenv?: string;
+  /** The install was left out, since no registry may be reached. */
+  uninstalled?: boolean;
 }
+
+export const NO_PACKAGES: Packages = { env: {}, bins: [], readable: [], writable: [], origins: [] };
 
 export class SetupError extends Error {
   override readonly name = "SetupError";

@@ -26,7 +26,7 @@ export function withVirtualenv(packages: Packages, virtualenv: string | undefine
 
 /** A shell command that makes an empty environment in `$VIRTUAL_ENV` for `command`. Adding pip takes seconds. */
 export function createVirtualenv(command: string): string {
-  const needsPip = /(?<!uv )\bpip|poetry|pdm/.test(command);
+  const needsPip = /(?<!uv |-)\bpip|poetry|pdm/.test(command);
   return `python3 -m venv ${needsPip ? "" : "--without-pip "}"$VIRTUAL_ENV"`;
 }
 

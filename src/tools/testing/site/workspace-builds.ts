@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path/posix";
 import type { Tree } from "../../git/tree.ts";
 import { type PackageJson, readPackageJson } from "../package-json.ts";
-import { upFrom } from "../paths.ts";
+import { isWithin, upFrom } from "../paths.ts";
 import type { Project } from "../runners/runner.ts";
 import { quote } from "../shell.ts";
 import type { Step } from "./install-steps.ts";
@@ -11,8 +11,29 @@ function entryPoints(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(entryPoints) : [];
 }
 
+function builtEntries(tree: Tree, folder: string, manifest: PackageJson): string[] {
+  const entries = manifest.scripts.build
+    ? entryPoints([manifest.exports, manifest.main, manifest.module, manifest.bin])
+    : [];
+  return entries.map((entry) => join(folder, entry)).filter((path) => !tree.files.has(path));
+}
+
+/** Whether the project's tests import its build output, by a path or as the package itself. */
+async function testsLoadBuild(tree: Tree, project: Project, manifest: PackageJson): Promise<boolean> {
+  const outputs = builtEntries(tree, project.path, manifest)
+    .map(dirname)
+    .filter((folder) => folder !== project.path);
+  for await (const [{ path }, text] of tree.texts(outputs.length > 0 ? project.testFiles : [])) {
+    for (const [, specifier = ""] of text.matchAll(/(?:from|require\(|import\()\s*["'](\.[^"'\n]*)/g)) {
+      const target = join(dirname(path), specifier).replace(/\/$/, "");
+      if (target === project.path || outputs.some((folder) => isWithin(folder, target))) return true;
+    }
+  }
+  return false;
+}
+
 /**
- * The builds that the project's tests need: its own, where its test script asks for them, and first those of the
+ * The builds that the project's tests need: its own, where its test script or its tests ask for them, and first those of the
  * workspace packages that it uses through files which git does not track. A borrowed build is of other code.
  */
 export async function buildSteps(tree: Tree, project: Project): Promise<Step[]> {
@@ -31,9 +52,7 @@ export async function buildSteps(tree: Tree, project: Project): Promise<Step[]> 
     if (folder === undefined || !manifest || seen.has(folder)) return;
     seen.add(folder);
     manifest.uses.forEach(visit);
-    const entries = entryPoints([manifest.exports, manifest.main, manifest.module]);
-    const isBuilt = entries.some((entry) => !tree.files.has(join(folder, entry)));
-    if (isBuilt && manifest.scripts.build) steps.push({ folder, command: "npm run build" });
+    if (builtEntries(tree, folder, manifest).length > 0) steps.push({ folder, command: "npm run build" });
   };
   const runsMembersTests = (folder: string): boolean =>
     isWorkspace(project.path) && project.testFiles.some((path) => path.startsWith(`${folder}/`));
@@ -41,5 +60,8 @@ export async function buildSteps(tree: Tree, project: Project): Promise<Step[]> 
     for (const [folder, { uses }] of manifests)
       if (folder === project.path || runsMembersTests(folder)) uses.forEach(visit);
   }
-  return [...steps, ...project.builds.map((name) => ({ folder: project.path, command: `npm run ${quote(name)}` }))];
+  const own = manifests.get(project.path);
+  const builds =
+    project.builds.length === 0 && own && (await testsLoadBuild(tree, project, own)) ? ["build"] : project.builds;
+  return [...steps, ...builds.map((name) => ({ folder: project.path, command: `npm run ${quote(name)}` }))];
 }

@@ -47,7 +47,11 @@ class LineTracer:
         return sys.monitoring.DISABLE
 
     def on_call(self, frame, event, arg):
-        lines = self.lines_of(frame.f_code.co_filename)
+        # This runs for every call in the process.
+        try:
+            lines = self.by_name[frame.f_code.co_filename]
+        except KeyError:
+            lines = self.lines_of(frame.f_code.co_filename)
         if lines is None:
             return None
 

@@ -12,16 +12,17 @@ import sys
 
 PLACES = json.loads(os.environ.get("SENTINEL_PYTHON", '{"origins": []}'))
 INSTALLED = {"site-packages", "dist-packages"}
+# Any of these may lie inside an origin.
+HOMES = [os.path.realpath(home) + os.sep for home in (sys.prefix, sys.base_prefix, PLACES.get("root", sys.prefix))]
 
 
 def in_checkout(path):
     """The checkout's counterpart of a path below an origin, or None."""
     real = os.path.realpath(path) + os.sep
-    homes = [os.path.realpath(home) + os.sep for home in (sys.prefix, sys.base_prefix, PLACES["root"])]
     for origin in PLACES["origins"]:
         if real.startswith(origin + os.sep):
             rest = real[len(origin) + 1 :]
-            in_home = any(real.startswith(home) and home.startswith(origin + os.sep) for home in homes)
+            in_home = any(real.startswith(home) and home.startswith(origin + os.sep) for home in HOMES)
             if not in_home and not INSTALLED & set(rest.split(os.sep)):
                 return os.path.normpath(os.path.join(PLACES["root"], rest))
     return None
