@@ -13,7 +13,6 @@ const Digest = Type.Object({ sha256: Type.String() });
 
 export const OutcomePredicate = Type.Object({
   run_id: Type.String(),
-  repository_url: Type.String(),
   kind: RunKind,
   transition: Transition,
   /** Null, like the score and the policy, when the run ended before it had one. */

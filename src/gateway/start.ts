@@ -20,10 +20,12 @@ import { oidcVerifier } from "./oidc/index.ts";
 import { createOutbound } from "./outbound/index.ts";
 import { startOutbox } from "./outbox.ts";
 import { startExpiry } from "./outcomes/expiry.ts";
+import { startFullSuites } from "./proof/full-suite.ts";
+import { prepareSigningKey } from "./proof/signing-key.ts";
 import { startWorker } from "./runs/worker.ts";
 import { removeLeftWorkspaces } from "./runs/workspace.ts";
 
-const LOOPS: ((gateway: Gateway) => Loop)[] = [startWorker, startOutbox, startExpiry];
+const LOOPS: ((gateway: Gateway) => Loop)[] = [startWorker, startOutbox, startExpiry, startFullSuites];
 
 export interface ServeOptions extends GatewayOptions {
   /** 0 picks a free one. */
@@ -85,6 +87,7 @@ export async function startGateway({
   try {
     const gateway = await openGateway(options, undo);
     await removeLeftWorkspaces(gateway);
+    await prepareSigningKey(gateway);
     const url = await listen(gateway, port, host, undo);
     const loops = LOOPS.map((start) => start(gateway));
     undo.push(() => Promise.all(loops.map((loop) => loop.stop())));

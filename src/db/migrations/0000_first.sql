@@ -1,3 +1,21 @@
+CREATE TABLE "false_findings" (
+	"repo" text NOT NULL,
+	"fingerprint" text NOT NULL,
+	"reason" text NOT NULL,
+	"by" text NOT NULL,
+	"at" timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL,
+	CONSTRAINT "false_findings_repo_fingerprint_pk" PRIMARY KEY("repo","fingerprint")
+);
+--> statement-breakpoint
+CREATE TABLE "suite_samples" (
+	"run_id" uuid PRIMARY KEY NOT NULL,
+	"result" text DEFAULT 'pending' NOT NULL,
+	"missed_tests" jsonb NOT NULL,
+	"detail" text,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "approvals" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"run_id" uuid NOT NULL,
@@ -18,6 +36,18 @@ CREATE TABLE "votes" (
 	"comment" text NOT NULL,
 	"at" timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL,
 	CONSTRAINT "votes_approval_id_subject_action_pk" PRIMARY KEY("approval_id","subject","action")
+);
+--> statement-breakpoint
+CREATE TABLE "attestations" (
+	"run_id" uuid PRIMARY KEY NOT NULL,
+	"envelope" jsonb NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "signing_keys" (
+	"kid" text PRIMARY KEY NOT NULL,
+	"public_key" jsonb NOT NULL,
+	"private_pem" text,
+	"created_at" timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "audit_events" (
@@ -187,6 +217,7 @@ CREATE TABLE "tokens" (
 	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
 );
 --> statement-breakpoint
+ALTER TABLE "suite_samples" ADD CONSTRAINT "suite_samples_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "votes" ADD CONSTRAINT "votes_approval_id_approvals_id_fk" FOREIGN KEY ("approval_id") REFERENCES "public"."approvals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "notifications" ADD CONSTRAINT "notifications_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -194,6 +225,7 @@ ALTER TABLE "outbox" ADD CONSTRAINT "outbox_run_id_runs_run_id_fk" FOREIGN KEY (
 ALTER TABLE "run_figures" ADD CONSTRAINT "run_figures_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_contracts" ADD CONSTRAINT "run_contracts_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_events" ADD CONSTRAINT "run_events_run_id_runs_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("run_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "suite_samples_pending" ON "suite_samples" USING btree ("due_at") WHERE "suite_samples"."result" = 'pending';--> statement-breakpoint
 CREATE INDEX "approvals_by_status" ON "approvals" USING btree ("status","created_at");--> statement-breakpoint
 CREATE INDEX "audit_by_run" ON "audit_events" USING btree ("run_id","id");--> statement-breakpoint
 CREATE INDEX "audit_by_repo" ON "audit_events" USING btree ("repo","id");--> statement-breakpoint

@@ -13,6 +13,7 @@ import { recordFigures } from "../../db/trends.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
+import { pickForFullSuite } from "../proof/full-suite.ts";
 import { deploys, guardsInForce } from "./holds.ts";
 import { finish, GATE, staleness } from "./settle.ts";
 
@@ -62,6 +63,7 @@ export async function concludeRun(gateway: Gateway, tx: Tx, claimed: RunRow, doc
   const payload = { decision, score, rule_fired, guards: guards.map(({ id }) => id), base_sha, head_sha, advisory };
   await appendAudit(tx, { actor: GATE, action: "run.decided", repo, run_id, payload });
 
+  await pickForFullSuite(tx, document);
   const note = await whyOutdated(tx, run);
   const outcome = run.observe ? "observed" : note ? "superseded" : await standingOf(tx, run);
   await finish(gateway, tx, run, { state: "done", outcome }, { actor: GATE, note });

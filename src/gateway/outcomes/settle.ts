@@ -11,6 +11,7 @@ import type { RunRow } from "../../db/schema/runs.ts";
 import { signal } from "../../db/signals.ts";
 import type { Tx } from "../../db/transaction.ts";
 import type { Gateway } from "../gateway.ts";
+import { attestOutcome } from "../proof/attest.ts";
 import { announce } from "./announce.ts";
 import { deploys } from "./holds.ts";
 
@@ -25,7 +26,7 @@ export interface Cause {
 export const GATE = "system:gate";
 
 /** Called once for each run, inside the transaction that makes its outcome final. */
-const FINAL_OUTCOME_HOOKS: ((gateway: Gateway, tx: Tx, run: RunRow) => Promise<void>)[] = [];
+const FINAL_OUTCOME_HOOKS: ((gateway: Gateway, tx: Tx, run: RunRow) => Promise<void>)[] = [attestOutcome];
 
 const APPROVAL_ENDS: Partial<Record<Outcome, ApprovalStatus>> = {
   cleared: "approved",

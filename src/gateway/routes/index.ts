@@ -1,11 +1,13 @@
 import { dashboardRoutes } from "../dashboard/routes.ts";
 import type { Route } from "../route.ts";
 import { approvalRoutes } from "./approvals.ts";
+import { attestationRoutes } from "./attestations.ts";
 import { auditRoutes } from "./audit.ts";
 import { environmentRoutes } from "./environments.ts";
 import { githubWebhookRoutes } from "./github-webhook.ts";
 import { identityRoutes } from "./identity.ts";
 import { notificationRoutes } from "./notifications.ts";
+import { outcomeRoutes } from "./outcomes.ts";
 import { repositoryRoutes } from "./repositories.ts";
 import { runRoutes } from "./runs.ts";
 import { serviceRoutes } from "./service.ts";
@@ -18,6 +20,8 @@ export const ROUTES: Route[] = [
   ...repositoryRoutes,
   ...notificationRoutes,
   ...auditRoutes,
+  ...attestationRoutes,
+  ...outcomeRoutes,
   ...identityRoutes,
   ...dashboardRoutes,
   ...githubWebhookRoutes,

@@ -31,7 +31,7 @@ export function statementOf(repo: string, commit: string, document: RunDocument,
       score: document.risk_score?.score ?? null,
       ...settled,
       evidence_digest: { sha256: evidenceDigest(document) },
-      policy_digest: document.inputs && { sha256: digestOf(document.inputs.policy) },
+      policy_digest: document.inputs?.policy ? { sha256: digestOf(document.inputs.policy) } : null,
     },
   };
 }

@@ -86,7 +86,8 @@ export async function inferRepairs(
     for (const { commit } of undoneBy(revert, all)) note(landed.get(commit)?.commit, "revert", by);
   }
   // A fix often arrives inside a merge that does not call itself one, such as that of a release branch.
-  for (const fix of all.filter(({ message }) => isFix(message))) {
+  // One whose parent is older than the range can blame nothing in it.
+  for (const fix of all.filter(({ message, parents }) => isFix(message) && landed.has(parents[0] ?? ""))) {
     const by = landed.get(fix.commit)?.commit;
     for (const commit of await blamedBy(repo, fix, floor, signal)) note(landed.get(commit)?.commit, "fix", by);
   }

@@ -15,7 +15,6 @@ const [key, otherKey] = [generateKeyPairSync("ed25519").privateKey, generateKeyP
 const document = decidedRun();
 const statement = (fields: Partial<OutcomePredicate> = {}) =>
   statementOf("acme/shop", COMMIT, document, {
-    repository_url: "https://example.com/shop.git",
     kind: "promotion",
     transition: { from_env: "dev", to_env: "test" },
     outcome: "cleared",

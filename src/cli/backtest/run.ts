@@ -1,0 +1,109 @@
+import type { Backtest } from "../../contracts/backtest.ts";
+import { InputError, messageOf } from "../../contracts/errors.ts";
+import type { Policy } from "../../contracts/policy.ts";
+import { counted } from "../../contracts/wording.ts";
+import { renderBacktestHtml } from "../../reporters/backtest/html.ts";
+import { renderBacktestText } from "../../reporters/backtest/text.ts";
+import { type JudgedCommit, judgeCommit, type NamedPolicy, summarizeBacktest } from "../../tools/history/backtest.ts";
+import { readMainline } from "../../tools/history/log.ts";
+import { inferRepairs } from "../../tools/history/repairs.ts";
+import { HISTORY_COMMITS } from "../../tools/history/signal.ts";
+import type { ToolContext } from "../../tools/workspace.ts";
+import { readPolicyFile } from "../input-files.ts";
+import { interruptSignal } from "../interrupt.ts";
+import { withLocalChange } from "../local-change.ts";
+import { assertWritable, terminalFor, writeResult } from "../output.ts";
+import { commitGate, lacksAdvisories } from "./gate-commit.ts";
+import { progressBar } from "./progress-bar.ts";
+
+export interface BacktestOptions {
+  dir: string;
+  last: number;
+  head: string;
+  from?: string;
+  to?: string;
+  policy?: string[];
+  config?: string;
+  tests?: boolean;
+  fresh?: boolean;
+  format: "text" | "json" | "html";
+  output?: string;
+}
+
+/** While one commit waits for git, another can be analysed. Tests run one commit at a time, as they may share ports. */
+const COMMITS_AT_ONCE = 3;
+
+function policiesOf(files: string[], current: Policy): NamedPolicy[] {
+  if (files.length > 2) throw new InputError("--policy can be given at most twice.");
+  const named = files.map((name) => ({ name, policy: readPolicyFile(name) }));
+  return named.length === 2 ? named : [{ name: "current policy", policy: current }, ...named];
+}
+
+async function backtest(context: ToolContext, options: BacktestOptions): Promise<Backtest> {
+  const { workspace, event, inputs, signal } = context;
+  const { repo, head } = workspace;
+  const policies = policiesOf(options.policy ?? [], inputs.policy);
+  const log = await readMainline(repo, head.commit, options.last + HISTORY_COMMITS, signal);
+  // Where a shallow clone ends, what the commit changed is not known.
+  const mainline = repo.shallow ? log.filter(({ parents }) => parents.length > 0) : log;
+  if (mainline.length === 0) throw new InputError("This shallow clone has no history: run `git fetch --unshallow`.");
+  const chosen = mainline.slice(0, options.last).reverse();
+  console.error("Looking for reverts and fixes");
+  const repairs = await inferRepairs(repo, chosen, signal);
+
+  const gate = commitGate(context, options);
+  const judged: JudgedCommit[] = [];
+  const not_gated: Backtest["not_gated"] = [];
+  let withoutAdvisories = 0;
+  const bar = progressBar(chosen.length);
+  const queue = chosen.entries();
+  async function work(): Promise<void> {
+    for (const [index, commit] of queue) {
+      const depth = chosen.length - index;
+      try {
+        const { evidence, resumed } = await gate(commit, mainline.slice(depth, depth + HISTORY_COMMITS));
+        judged[index] = judgeCommit(commit, evidence, policies);
+        withoutAdvisories += Number(lacksAdvisories(evidence));
+        bar.advance(resumed);
+      } catch (error) {
+        if (signal.aborted) return;
+        not_gated.push({ commit: commit.commit, reason: messageOf(error) });
+        bar.advance(false);
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: options.tests ? 1 : COMMITS_AT_ONCE }, work)).finally(bar.close);
+  if (signal.aborted) throw new InputError("Interrupted. The same command resumes from here.");
+  if (judged.length === 0) throw new InputError(`No commit could be gated: ${not_gated[0]?.reason}`);
+
+  const commits = judged.flatMap((each) => ({ ...each, repairs: repairs.get(each.commit) ?? [] }));
+  const notes = [
+    chosen.length < options.last &&
+      `The ${repo.shallow ? "shallow clone" : "history"} has only ${counted(chosen.length, "first-parent commit")}.`,
+    !options.tests && "No tests were run, so failing tests and the untested guard are left out. --tests runs them.",
+    withoutAdvisories > 0 &&
+      `Dependencies went unchecked in ${counted(withoutAdvisories, "commit")}, which the incomplete guard holds. Run \`sentinel osv\`, then this again.`,
+  ].filter((note) => note !== false);
+  return {
+    schema_version: "1",
+    repository: event.repo.name,
+    transition: event.target_transition,
+    ran_tests: inputs.run_tests,
+    labels: "inferred",
+    ...summarizeBacktest(commits, policies),
+    notes,
+    commits,
+    not_gated,
+  };
+}
+
+export async function backtestAndReport(options: BacktestOptions): Promise<void> {
+  const { format, output, head, tests = false } = options;
+  if (output !== undefined) assertWritable(output);
+  // The empty change at the head stands as the pattern for each commit's.
+  const pattern = { ...options, base: head, tests, signal: interruptSignal() };
+  const report = await withLocalChange(pattern, (context) => backtest(context, options));
+  if (format === "json") writeResult(JSON.stringify(report, null, 2), output);
+  else if (format === "html") writeResult(renderBacktestHtml(report), output);
+  else writeResult(renderBacktestText(report, terminalFor(output)), output);
+}

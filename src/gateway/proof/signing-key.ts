@@ -1,0 +1,52 @@
+import type { KeyObject } from "node:crypto";
+import { readText } from "../../config/operator.ts";
+import type { Identity } from "../../contracts/api.ts";
+import type { PublicKey } from "../../contracts/attestation.ts";
+import { addSigningKey, lockSigningKeys, storedPrivateKey } from "../../db/attestations.ts";
+import { appendAudit } from "../../db/audit.ts";
+import { type Tx, transaction } from "../../db/transaction.ts";
+import { newPrivateKeyPem, publicKeyOf, readPrivateKey } from "../../tools/attestation/keys.ts";
+import { oncePer } from "../../tools/workspace.ts";
+import { ApiError } from "../api-error.ts";
+import { actorOf } from "../auth/access.ts";
+import type { GatewayConfig } from "../config.ts";
+import type { Gateway } from "../gateway.ts";
+
+const STORED = "The stored signing key";
+
+/** Read once, so that every signature is by the key that was published at the start. */
+const operatorKey = oncePer(({ env }: GatewayConfig): KeyObject | undefined => {
+  const path = env.SENTINEL_SIGNING_KEY_FILE;
+  return path ? readPrivateKey(readText(path), `SENTINEL_SIGNING_KEY_FILE (${path})`) : undefined;
+});
+
+async function firstKey(tx: Tx): Promise<string> {
+  await lockSigningKeys(tx);
+  const pem = (await storedPrivateKey(tx)) ?? newPrivateKeyPem();
+  await addSigningKey(tx, publicKeyOf(readPrivateKey(pem, STORED)), pem);
+  return pem;
+}
+
+export async function signingKey({ config }: Gateway, tx: Tx): Promise<KeyObject> {
+  return operatorKey(config) ?? readPrivateKey((await storedPrivateKey(tx)) ?? (await firstKey(tx)), STORED);
+}
+
+/** Publishes the key before anything is signed with it, and refuses a bad key file at the start. */
+export function prepareSigningKey(gateway: Gateway): Promise<void> {
+  return transaction(gateway.db, async (tx) => addSigningKey(tx, publicKeyOf(await signingKey(gateway, tx))));
+}
+
+export function rotateSigningKey({ config, db }: Gateway, caller: Identity): Promise<PublicKey> {
+  if (operatorKey(config)) {
+    throw new ApiError(409, "key_from_file", "The key comes from SENTINEL_SIGNING_KEY_FILE: replace it and restart.");
+  }
+  const pem = newPrivateKeyPem();
+  const key = publicKeyOf(readPrivateKey(pem, STORED));
+  return transaction(db, async (tx) => {
+    // The audit log first, in the order in which a settling run takes the two locks.
+    await appendAudit(tx, { actor: actorOf(caller), action: "signing_key.rotated", payload: { kid: key.kid } });
+    await lockSigningKeys(tx);
+    await addSigningKey(tx, key, pem);
+    return key;
+  });
+}

@@ -1,0 +1,47 @@
+import { API } from "../../contracts/api.ts";
+import { Attestation, PublicKey, PublicKeys } from "../../contracts/attestation.ts";
+import { findAttestation, listPublicKeys } from "../../db/attestations.ts";
+import { ApiError } from "../api-error.ts";
+import { rotateSigningKey } from "../proof/signing-key.ts";
+import { ADMINS, type Route, RUN_READERS, route } from "../route.ts";
+import { aboutRun, runOf } from "./runs.ts";
+
+export const attestationRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${API}/runs/:id/attestation`,
+    summary: "Read the signed statement of a run's final outcome",
+    roles: RUN_READERS,
+    ...aboutRun,
+    reply: Attestation,
+    async handle(request, gateway) {
+      const run = await runOf(request, gateway);
+      const attestation = await findAttestation(gateway.db, run.run_id);
+      if (attestation) return attestation;
+      throw new ApiError(
+        409,
+        "not_final",
+        `Only a final outcome is signed, and the run is ${run.outcome ?? run.state}.`,
+      );
+    },
+  }),
+  route({
+    method: "GET",
+    path: `${API}/attestation-keys`,
+    summary: "Read every public key that has signed attestations, newest first",
+    roles: "public",
+    scope: "none",
+    reply: PublicKeys,
+    handle: async (_, { db }) => ({ keys: await listPublicKeys(db) }),
+  }),
+  route({
+    method: "POST",
+    path: `${API}/attestation-keys`,
+    summary: "Sign with a new key from now on, and erase the old private key",
+    roles: ADMINS,
+    scope: "all",
+    reply: PublicKey,
+    status: 201,
+    handle: ({ identity }, gateway) => rotateSigningKey(gateway, identity),
+  }),
+];
