@@ -64,3 +64,5 @@ export function newFailures(run, baseline) {
   const failed = run.failed.filter((id) => !baseline.failed.includes(id));
   return run.status !== 0 && run.failed.length === 0 ? ["*"] : failed;
 }
+
+export const cpuLimitFor = (baseline) => Math.ceil(baseline.cpu * 2 + 5);

@@ -2,26 +2,25 @@ import type { ChangeProfile } from "../../contracts/change-profile.ts";
 import type { Payload } from "../../contracts/envelope.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { SelectedTest, TestPlan } from "../../contracts/test-plan.ts";
+import { listed } from "../../contracts/wording.ts";
 import { append } from "../languages/folders.ts";
 import type { ToolContext } from "../workspace.ts";
+import { smokeMatcher } from "./assignment.ts";
 import { findMap, type RecordedTest, type TestMap } from "./learn/test-map.ts";
-import { isWithin } from "./paths.ts";
 import { projectsOfChange } from "./projects.ts";
 import { Choices } from "./selection/choices.ts";
 import { chooseTests, type Selection } from "./selection/choose.ts";
 
 /** For a test file whose time was never recorded. */
 const DEFAULT_FILE_SECONDS = 1;
-const FILES_NAMED = 5;
 
 const secondsOf = (tests: RecordedTest[]): number => tests.reduce((sum, { seconds }) => sum + seconds, 0);
 
-/** A folder stands for the test files in it. */
+/** A folder or a glob stands for its test files. An entry that matches nothing stays, and fails when it is run. */
 function smokeTests(entries: string[], testFiles: ReadonlySet<string>): string[] {
   return entries.flatMap((entry) => {
-    const id = entry.replace(/^\.\/|\/$/g, "");
-    const inside = [...testFiles].filter((path) => isWithin(id, path));
-    return inside.length > 0 ? inside : id;
+    const matched = entry.includes("::") ? [] : [...testFiles].filter(smokeMatcher([entry]));
+    return matched.length > 0 ? matched : entry.replace(/^\.\//, "");
   });
 }
 
@@ -51,9 +50,7 @@ function notesOf({ runAll, inert, unexecuted = [] }: Selection, map?: TestMap): 
   if (inert) return [];
   if (!map) return ["No test map yet. Run `sentinel learn` to choose tests by the code that they execute."];
   if (runAll) return ["Run `sentinel learn` again once this is committed, so that later changes run fewer tests."];
-  const more = unexecuted.length > FILES_NAMED ? ` and ${unexecuted.length - FILES_NAMED} more` : "";
-  const files = unexecuted.slice(0, FILES_NAMED).join(", ") + more;
-  return files ? [`No recorded test executes the changed lines of ${files}.`] : [];
+  return unexecuted.length > 0 ? [`No recorded test executes the changed lines of ${listed(unexecuted)}.`] : [];
 }
 
 /** Plans which tests to run for a change. It runs nothing. */

@@ -44,7 +44,11 @@ function functionInsertions(body: Node, { path, text, isTest, probe }: Source): 
   const line = functionLine(body);
   const numberOf = (run: Node[]): number => probe(["run", path, line, run.map(lineOf)]);
   const nested = (run: Node[]): Node[][] =>
-    run.filter(({ type }) => BRANCHING.test(type)).flatMap(blocksOf).flatMap(straightRuns).flatMap((inner) => [inner, ...nested(inner)]);
+    run
+      .filter(({ type }) => BRANCHING.test(type))
+      .flatMap(blocksOf)
+      .flatMap(straightRuns)
+      .flatMap((inner) => [inner, ...nested(inner)]);
   const [opening = [], ...later] = isTest ? [statementsOf(body).slice(0, 2)] : straightRuns(body);
   const [first, second] = opening;
   if (!first) return [];

@@ -1,7 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { append } from "../../languages/folders.ts";
-import { jsonLines } from "../runners/reports.ts";
 import type { MapNode } from "./test-map.ts";
 
 /** Joins what many processes recorded into one graph. */
@@ -35,7 +34,9 @@ interface Process {
 
 async function* recordings<Row>(folder: string, ending: string): AsyncGenerator<[name: string, rows: Row[]]> {
   for (const name of (await readdir(folder)).filter((file) => file.endsWith(ending))) {
-    yield [name, jsonLines<Row>(await readFile(join(folder, name), "utf8"))];
+    const lines = (await readFile(join(folder, name), "utf8")).split("\n");
+    // The last line is empty, or was cut off when its process was ended.
+    yield [name, lines.slice(0, -1).map((line) => JSON.parse(line))];
   }
 }
 

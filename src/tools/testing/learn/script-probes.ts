@@ -30,11 +30,17 @@ export const scriptProber: Prober = {
     return withSyntax(grammar, text, ({ root, query }) => {
       const first = firstStatement(root);
       if (root.hasError || !first) return asWhole();
-      const inBodies = query(SCRIPT_FUNCTIONS).captures(root).flatMap(({ node: body }): Insertion[] => {
-        const ran = call(["run", path, functionLine(body)]);
-        if (body.type === "statement_block") return [[firstStatement(body)?.startIndex ?? body.endIndex - 1, `;${ran};`]];
-        return [[body.startIndex, `(${ran}, `], [body.endIndex, ")"]];
-      });
+      const inBodies = query(SCRIPT_FUNCTIONS)
+        .captures(root)
+        .flatMap(({ node: body }): Insertion[] => {
+          const ran = call(["run", path, functionLine(body)]);
+          if (body.type === "statement_block")
+            return [[firstStatement(body)?.startIndex ?? body.endIndex - 1, `;${ran};`]];
+          return [
+            [body.startIndex, `(${ran}, `],
+            [body.endIndex, ")"],
+          ];
+        });
       return [[first.startIndex, `;${call(["load", path])};`], ...inBodies];
     });
   },

@@ -118,7 +118,10 @@ async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap):
 
   const isLoaded = (path: string): boolean => index.module(path).length > 0;
   const isSeen = (path: string): boolean => (grammarOf(path) ? isLoaded(path) : index.nodes("read", path).length > 0);
-  const unknown = paths.filter((path) => !isSeen(path) || !workspace.head.files.has(path));
+  // Vitest imports JSON on a test's behalf in another process, where the read is not seen.
+  const mayBeImported = (path: string): boolean =>
+    path.endsWith(".json") && projects.some(({ runner }) => runner.name === "vitest");
+  const unknown = paths.filter((path) => !isSeen(path) || !workspace.head.files.has(path) || mayBeImported(path));
   const recorded = new Set(map.tests.map(({ id }) => testFileOf(id)));
   const unrecorded = new Set([...testFiles].filter((path) => !recorded.has(path) && !choices.covers(path)));
   const chosen = choices.list().length;

@@ -52,7 +52,8 @@ function record({ root, folder }) {
     return context;
   };
 
-  const isOwn = (path) => `${path}/`.includes(`${root}/`) && !path.slice(path.indexOf(root) + root.length).includes("/node_modules/");
+  const isOwn = (path) =>
+    `${path}/`.includes(`${root}/`) && !path.slice(path.indexOf(root) + root.length).includes("/node_modules/");
   function noteAccess(kind, target) {
     const text = target?.protocol === "file:" ? fileURLToPath(target.href) : target;
     if (typeof text !== "string" || !isOwn(resolve(text))) return;
@@ -66,12 +67,18 @@ function record({ root, folder }) {
       note(...(action === "apply" ? second : first));
       return Reflect[action](target, first, second);
     };
-    if (owner[method]) owner[method] = new Proxy(owner[method], { apply: observe("apply"), construct: observe("construct") });
+    if (owner[method])
+      owner[method] = new Proxy(owner[method], { apply: observe("apply"), construct: observe("construct") });
   }
   for (const [kind, methods] of Object.entries(ACCESSES)) {
     for (const method of methods) {
       const note = (target) => noteAccess(kind, target);
-      for (const [owner, variant] of [[fs, method], [fs, `${method}Sync`], [fs.promises, method]]) watch(owner, variant, note);
+      for (const [owner, variant] of [
+        [fs, method],
+        [fs, `${method}Sync`],
+        [fs.promises, method],
+      ])
+        watch(owner, variant, note);
     }
   }
   // Transforms start esbuild, which runs none of the repository's code.

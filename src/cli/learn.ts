@@ -1,0 +1,31 @@
+import { counted } from "../contracts/wording.ts";
+import { plain } from "../reporters/terminal.ts";
+import { hostExecutor } from "../tools/executors/host.ts";
+import { learn } from "../tools/testing/learn/learn.ts";
+import { interruptSignal } from "./interrupt.ts";
+import { withLocalChange } from "./local-change.ts";
+import { writeResult } from "./output.ts";
+
+export async function learnAndReport(dir: string, head: string): Promise<void> {
+  const { map, file, problems, failed } = await withLocalChange(
+    { dir, base: head, head, signal: interruptSignal() },
+    (context) =>
+      learn(context, hostExecutor(), ({ path, runner }) => console.error(`Recording ${runner.name} in ${plain(path)}`)),
+  );
+  const sources = new Set(map.nodes.flatMap(([kind, path]) => (kind === "run" ? path : [])));
+  const singles = map.tests.filter(({ id }) => id.includes("::")).length;
+  const amounts = [
+    [singles, "test"],
+    [map.tests.length - singles, "test file"],
+  ] as const;
+  const recorded = amounts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])).join(" and ");
+  const lines = [
+    `Learned ${recorded} at ${map.commit.slice(0, 7)}, executing code in ${counted(sources.size, "file")}.`,
+    ...(failed > 0
+      ? [`${counted(failed, "test")} failed, and will be chosen for any change to a file they load.`]
+      : []),
+    ...problems.flatMap((problem) => `Not learned, and so chosen by imports: ${problem}`.split("\n")),
+    `The map is in ${file}`,
+  ];
+  writeResult(lines.map(plain).join("\n"));
+}

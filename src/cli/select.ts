@@ -1,0 +1,51 @@
+import type { Payload } from "../contracts/envelope.ts";
+import type { TestPlan } from "../contracts/test-plan.ts";
+import { penFor, plain } from "../reporters/terminal.ts";
+import { withOutlines } from "../tools/change/functions.ts";
+import { sensitiveFlags } from "../tools/change/sensitive-flags.ts";
+import { selectTests } from "../tools/testing/select.ts";
+import type { ToolContext } from "../tools/workspace.ts";
+import { interruptSignal } from "./interrupt.ts";
+import { withLocalChange } from "./local-change.ts";
+import { assertWritable, terminalFor, writeResult } from "./output.ts";
+
+export interface SelectOptions {
+  dir: string;
+  base?: string;
+  head?: string;
+  format: "text" | "json";
+  output?: string;
+}
+
+export async function planOf(context: ToolContext): Promise<TestPlan> {
+  const changes = await withOutlines(context, await context.workspace.changes());
+  const plan = await selectTests(context, { sensitive_flags: sensitiveFlags(context, changes) });
+  const { run_id } = context.event;
+  return { schema_version: "1", run_id, produced_by: "select", produced_at: new Date().toISOString(), ...plan };
+}
+
+/** Each test's reason, without parameters: those can hold blanks and quotes, and can be renamed by the change. */
+function reasonsOf({ selected }: Payload<TestPlan>): Map<string, string> {
+  const reasons = new Map<string, string>();
+  for (const { test_id, reason } of selected) {
+    const id = test_id.replace(/(::[^[]*)\[.*$/s, "$1");
+    if (!reasons.has(id)) reasons.set(id, reason);
+  }
+  return reasons;
+}
+
+export async function printSelection({ format, output, ...options }: SelectOptions): Promise<void> {
+  if (output !== undefined) assertWritable(output);
+  const plan = await withLocalChange({ ...options, signal: interruptSignal() }, planOf);
+  if (format === "json") return writeResult(JSON.stringify(plan, null, 2), output);
+
+  const { paint } = penFor(terminalFor(output));
+  const isRead = output === undefined && process.stdout.isTTY;
+  const lines = [...reasonsOf(plan)].map(([id, reason]) =>
+    isRead && !plan.run_all ? `${plain(id)}  ${paint("dim", plain(reason))}` : plain(id),
+  );
+  writeResult(lines.join("\n"), output);
+  for (const line of [plan.excluded_summary, `Confidence: ${plan.selection_confidence}.`, ...plan.notes]) {
+    console.error(plain(line));
+  }
+}

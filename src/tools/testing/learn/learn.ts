@@ -1,0 +1,139 @@
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
+import { packagePath } from "../../../config/package.ts";
+import { InputError } from "../../../contracts/errors.ts";
+import { testFileOf } from "../../../contracts/test-id.ts";
+import type { TestCase } from "../../../contracts/test-results.ts";
+import type { Executor } from "../../executors/executor.ts";
+import { append } from "../../languages/folders.ts";
+import type { ToolContext } from "../../workspace.ts";
+import { detectProjects } from "../projects.ts";
+import { isFailure } from "../runners/reports.ts";
+import type { Project } from "../runners/runner.ts";
+import { openSite, type Site, scratchFolder } from "../site/site.ts";
+import { runSuite, type SuiteOptions } from "../suite.ts";
+import { type Prober, writeProbes } from "./probes.ts";
+import { pythonProber } from "./python-probes.ts";
+import { addNodeRecordings, addPythonRecordings, Graph } from "./recordings.ts";
+import { scriptProber } from "./script-probes.ts";
+import { MAP_VERSION, type MapNode, type RecordedTest, saveMap, type TestMap } from "./test-map.ts";
+
+interface Recorder {
+  prober: Prober;
+  /** How to load the recorder, whose files are in `folder`. */
+  options(folder: string): SuiteOptions;
+  read(graph: Graph, folder: string, probes: MapNode[][], testFiles: ReadonlySet<string>): Promise<void>;
+}
+
+export interface Learned {
+  map: TestMap;
+  /** Where the map is stored. */
+  file: string;
+  /** Why a project is missing from the map. Its tests are chosen by their imports. */
+  problems: string[];
+  failed: number;
+}
+
+const RECORDERS: Record<string, Recorder> = {
+  python: {
+    prober: pythonProber,
+    options: (folder) => ({ args: ["-p", "sentinel_learn"], env: { PYTHONPATH: folder } }),
+    read: addPythonRecordings,
+  },
+  node: {
+    prober: scriptProber,
+    options: (folder) => ({ env: { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, "recorder.cjs"))}` } }),
+    read: addNodeRecordings,
+  },
+};
+
+export const recorderFor = ({ runner }: Project): Recorder | undefined =>
+  runner.takesIds === "never" ? undefined : RECORDERS[runner.ecosystem ?? ""];
+
+/** Runs the project's tests, with recordings going to `folder`. A string says why they did not all run. */
+async function record(site: Site, project: Project, recorder: Recorder, folder: string): Promise<TestCase[] | string> {
+  const scripts = await scratchFolder(site.bench, "recorders");
+  await cp(packagePath("dist/tools/testing/learn/recorders"), scripts, { recursive: true });
+  const { args, env } = recorder.options(scripts);
+  const places = { SENTINEL_LEARN: JSON.stringify({ root: site.root, folder }), SENTINEL_LEARN_PARENT: "" };
+  const options = { args, env: { ...env, ...places }, readable: [scripts], writable: [folder] };
+  // Mocha loads every file into one process, where they could not be told apart.
+  const starts = project.runner.name === "mocha" ? project.testFiles.map((path) => [path]) : [undefined];
+  const cases: TestCase[][] = [];
+  for (const ids of starts) {
+    const result = await runSuite(site, project, { ...options, ids });
+    if (result.timedOut) return `its tests took more than ${project.timeoutSeconds} s (raise test_timeout_seconds)`;
+    if (result.problem) return result.problem;
+    cases.push(result.cases);
+  }
+  return cases.flat();
+}
+
+function recordedTests({ nodes }: Graph, cases: TestCase[]): RecordedTest[] {
+  const byId = new Map<string, TestCase[]>();
+  for (const entry of cases)
+    for (const id of new Set([entry.test_id, testFileOf(entry.test_id)])) append(byId, id, entry);
+  return nodes.flatMap(([kind, id = ""], node) => {
+    const results = kind === "test" ? byId.get(id) : undefined;
+    if (!results) return [];
+    const seconds = results.reduce((sum, { duration_ms }) => sum + duration_ms, 0) / 1000;
+    const isPartial = results.some(isFailure) || results.every(({ status }) => status === "skipped");
+    return { id, node, seconds, ...(isPartial && { partial: true as const }) };
+  });
+}
+
+/** Runs every test at the workspace's head, which must be a commit, and stores what each one executed and read. */
+export async function learn(
+  context: ToolContext,
+  executor: Executor,
+  onProject?: (project: Project) => void,
+): Promise<Learned> {
+  const { workspace, event, inputs, environment, signal } = context;
+  const { repo, head } = workspace;
+  const projects = await detectProjects(head, inputs.settings);
+  const recorders = new Set(projects.flatMap((project) => recorderFor(project) ?? []));
+  if (recorders.size === 0) {
+    throw new InputError(
+      "There are no tests to learn from: learning works with pytest, Jest, Vitest, Mocha and node --test.",
+    );
+  }
+
+  const bench = { repo, repoUrl: event.repo.url, settings: inputs.settings, environment, executor, signal };
+  const site = await openSite(bench, head);
+  const testFiles = new Set(projects.flatMap((project) => project.testFiles));
+  const probes = await writeProbes(
+    site.root,
+    head,
+    [...recorders].map(({ prober }) => prober),
+    testFiles,
+  );
+  const graph = new Graph();
+  const problems: string[] = [];
+  let cases: TestCase[] = [];
+  for (const project of projects) {
+    const recorder = recorderFor(project);
+    const folder = await scratchFolder(bench, "recordings");
+    if (recorder) onProject?.(project);
+    const outcome = recorder ? await record(site, project, recorder, folder) : "its runner cannot be recorded";
+    if (typeof outcome === "string") problems.push(`${project.path} (${project.runner.name}): ${outcome}`);
+    else {
+      await recorder?.read(graph, folder, probes, testFiles);
+      cases = cases.concat(outcome);
+    }
+  }
+
+  const tests = recordedTests(graph, cases);
+  const failures = cases.filter(isFailure);
+  if (tests.every(({ partial }) => partial)) {
+    const causes = [...problems, ...failures.slice(0, 1).map((test) => `${test.test_id}: ${test.failure_message}`)];
+    throw new InputError(["No test was recorded passing, so no map was stored.", ...causes].join("\n"));
+  }
+  const map: TestMap = {
+    version: MAP_VERSION,
+    commit: head.commit,
+    nodes: graph.nodes,
+    uses: graph.uses.map((used) => [...used]),
+    tests,
+  };
+  return { map, file: await saveMap(context, map), problems, failed: failures.length };
+}
