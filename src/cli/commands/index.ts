@@ -1,4 +1,5 @@
 import { register as audit } from "./audit.ts";
+import { register as backtest } from "./backtest.ts";
 import { register as check } from "./check.ts";
 import { register as demo } from "./demo.ts";
 import { register as doctor } from "./doctor.ts";
@@ -10,4 +11,4 @@ import { register as token } from "./token.ts";
 import { register as verify } from "./verify.ts";
 
 /** In the order of --help. Each loads what it needs only when it runs. */
-export const COMMANDS = [check, audit, init, doctor, demo, serve, token, osv, replay, verify];
+export const COMMANDS = [check, audit, init, doctor, demo, serve, token, osv, backtest, replay, verify];
