@@ -1,6 +1,7 @@
 // The secret scan and the masker on prepared repositories, beside gitleaks where it is on the PATH.
-//   node bench/secrets.mjs [--history] [--list] REPO...
-// Without --history it scans the tree at HEAD; with it, every commit since the first. --list prints each finding.
+//   node bench/secrets.mjs [--history] [--list] [--alone] REPO...
+// Without --history it scans the tree at HEAD; with it, every commit since the first. --list prints each finding,
+// and --alone leaves gitleaks out.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";

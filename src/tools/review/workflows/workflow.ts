@@ -68,14 +68,21 @@ function reader(document: Document, text: string, lines: LineCounter): Reader {
     new Map(entries(node).flatMap(([key, value]) => [field(value) ?? []].flat().map((found) => [key, found] as const)));
   /** GitHub takes one name, a list of names, or a mapping from them. */
   const names = (node: unknown): string[] =>
-    isMap(node) ? entries(node).map(([key]) => key) : [node, ...items(node)].flatMap((item) => field(item)?.text ?? []);
+    isMap(node)
+      ? entries(node).map(([key]) => key)
+      : [node, ...items(node)].flatMap((item) => field(item)?.text.toLowerCase() ?? []);
   return { entries, items, child, field, fields, names };
 }
 
 /** Reads a workflow, or a composite action as a workflow of one job. */
 export function parseWorkflow(text: string): Workflow {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
+  // A lone CR ends a line in YAML, though not for this parser.
+  const document = parseDocument(text.replaceAll(/\r(?!\n)/g, "\n"), {
+    lineCounter,
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
   const { entries, items, child, field, fields, names } = reader(document, text, lineCounter);
   const root = document.contents;
   const jobs = new Map([...entries(child(root, "jobs")), ["", child(root, "runs")]]);
@@ -96,7 +103,7 @@ export function parseWorkflow(text: string): Workflow {
         condition: conditionOf(step),
       };
     });
-    const guards = [job, ...names(child(job, "needs")).map((name) => jobs.get(name.toLowerCase()))];
+    const guards = [job, ...names(child(job, "needs")).map((name) => jobs.get(name))];
     const hasEnvironment = guards.some((guard) => child(guard, "environment") !== undefined);
     return { steps, conditions: guards.map(conditionOf), hasEnvironment };
   };

@@ -44,6 +44,11 @@ test.each([
   expect(severities(scriptInjections, workflow("issues", steps))).toEqual([]);
 });
 
+test("reads a workflow whose lines end in CR alone, or whose trigger has capitals", () => {
+  const text = workflow("Issues", echo("github.event.issue.title")).replaceAll("\n", "\r");
+  expect(severities(scriptInjections, text)).toEqual(["critical"]);
+});
+
 const checkout = (ref: string) => `- uses: actions/checkout@v4\n  with:\n    ref: ${ref}`;
 const head = checkout("${{ github.event.pull_request.head.sha }}");
 const TARGET = "pull_request_target";
