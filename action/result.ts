@@ -25,6 +25,8 @@ export function publish(result: Result, failOn: Inputs["failOn"], folder: string
   const { document, cleared, observed, note, url } = result;
   const { decision, risk_score: risk } = document;
   writeSummary(result.markdown);
+  // A newer push took its place, which is no fault.
+  if (!decision && document.state === "superseded" && (observed || failOn === "never")) return true;
   if (!decision || !risk) throw new Error(`The run ended with no verdict (${document.state}). ${note ?? ""} ${url}`);
 
   const sarifFile = join(folder, "sentinel.sarif");

@@ -34,8 +34,8 @@ async function site(options?: Parameters<typeof gatewayOnGitHub>[0]) {
 }
 
 describe.skipIf(!hasNode24)("the Action in gateway mode", () => {
-  it("posts each event's real change", async () => {
-    const { run, lastRun, pullStep, push, repo, github, url, admin } = await site();
+  it("posts the real change of a pull request, a merge group and a new branch", async () => {
+    const { run, lastRun, pullStep, push, repo, github, url } = await site();
 
     const pull = await run(pullStep({ "a.md": "a" }, { title: "x\n::error::y ##[error]z @team" }));
     const { run_id, head_sha } = await lastRun();
@@ -61,7 +61,10 @@ describe.skipIf(!hasNode24)("the Action in gateway mode", () => {
     expect([first.code, first.summary]).toEqual([1, expect.stringContaining("(3 files,")]);
     expect(first.commands[0]).toMatch(/^::error title=critical.*,file=ping.py,line=5/);
     expect(JSON.parse(readFileSync(first.outputs["sarif-file"]!, "utf8")).runs[0].results).not.toEqual([]);
+  });
 
+  it("promotes on a force push and on a dispatch, but does not pass a commit that skipped a rung", async () => {
+    const { run, lastRun, push, repo, admin } = await site();
     await admin.post("/deployments", { repo: "acme/shop", env: "test", commit: repo.baseSha });
     const tip = push("main", { "d.md": "d" });
     const forced = { ref: "refs/heads/main", before: "e".repeat(40), forced: true };
@@ -102,11 +105,14 @@ describe.skipIf(!hasNode24)("the Action in gateway mode", () => {
     const given = { "gateway-url": proxy.url, token: "", "wait-for-approval": "true" };
     const waiting = start({ ...step, with: given });
     await eventually(() => /Waiting for approval|::error/.test(waiting.log()));
+    const impatient = await run({ ...step, with: { ...given, "timeout-minutes": "0.01" } });
+    expect([impatient.code, impatient.outputs]).toMatchObject([1, { decision: "escalate", cleared: "false" }]);
     const [approval] = (await admin.get("/approvals")).items;
     await (await as("approver")).post(`/approvals/${approval.id}`, { action: "approve" });
     const { code, outputs, summary, log } = await waiting.done;
     expect([code, outputs], log).toMatchObject([0, { decision: "escalate", cleared: "true" }]);
     expect(summary).toContain("Approved by");
+    expect(log.match(/gate finished/g)).toHaveLength(1);
 
     const again = await run({ ...step, with: given, env: { ...step.env, GITHUB_RUN_ATTEMPT: "2" } });
     expect([again.code, (await admin.get("/runs")).total]).toEqual([0, 1]);

@@ -40,7 +40,7 @@ export async function fakeGitHub() {
     namesRuns: true,
     installationTokens: [] as any[],
   };
-  const faults: { pattern: RegExp; answer: Answer; afterActing: boolean }[] = [];
+  const faults: { pattern: RegExp; answer: Answer | Promise<Answer>; afterActing: boolean }[] = [];
 
   async function asApp({ method, url, json }: Received, jwt: string): Promise<Answer> {
     const { payload } = await jwtVerify(jwt, appKeys!.publicKey, { issuer: "42", algorithms: ["RS256"] });
@@ -137,7 +137,7 @@ export async function fakeGitHub() {
     },
     revoke: (revoked: string) => logins.delete(revoked),
     /** Answers the next request that matches, such as `POST /repos/…`, with a fault. */
-    failNext: (pattern: RegExp, answer: Answer, { afterActing = false } = {}) =>
+    failNext: (pattern: RegExp, answer: Answer | Promise<Answer>, { afterActing = false } = {}) =>
       faults.push({ pattern, answer, afterActing }),
     /** Makes the repository's refs those of `repo`. */
     host(repo: TempRepo) {

@@ -1,6 +1,6 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { readSwitch } from "../../config/environment.ts";
+import { readText } from "../../config/operator.ts";
 import { InputError, messageOf } from "../../contracts/errors.ts";
 
 export type GitHubCredentials = { token: string } | { appId: string; key: KeyObject };
@@ -48,7 +48,7 @@ function readCredentials(env: NodeJS.ProcessEnv): GitHubCredentials | undefined 
   if (token) throw new InputError("Set GW_GITHUB_TOKEN or the GW_GITHUB_APP_ variables, not both.");
   if (!appId || !keyFile) throw new InputError("A GitHub App needs both GW_GITHUB_APP_ID and GW_GITHUB_APP_KEY_FILE.");
   try {
-    return { appId, key: createPrivateKey(new TextDecoder().decode(readFileSync(keyFile))) };
+    return { appId, key: createPrivateKey(readText(keyFile)) };
   } catch (error) {
     const { code = messageOf(error) } = error as NodeJS.ErrnoException;
     throw new InputError(`GW_GITHUB_APP_KEY_FILE must be the path of the App's private key, in PEM (${code}).`);
