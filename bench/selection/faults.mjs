@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { extname, join } from "node:path";
 import { Language, Parser } from "web-tree-sitter";
 
+const SEED = 20_240_229;
 const GRAMMARS = {
   ".py": "tree-sitter-python/tree-sitter-python.wasm",
   ".js": "tree-sitter-javascript/tree-sitter-javascript.wasm",
@@ -66,7 +67,7 @@ function* dataSites(path, content) {
 }
 
 /** Seven in ten are in function bodies, one in a data file where there are any, the rest in module-level code. */
-export async function chooseFaults(checkout, subject, seed) {
+export async function chooseFaults(checkout, subject) {
   await Parser.init();
   const parsers = {};
   for (const [extension, file] of Object.entries(GRAMMARS)) {
@@ -81,7 +82,7 @@ export async function chooseFaults(checkout, subject, seed) {
       tree.delete();
     } else if (subject.data.test(path)) sites.data.push(...dataSites(path, read()));
   }
-  const random = seeded(seed);
+  const random = seeded(SEED);
   return Array.from({ length: subject.faults }, (_, id) => {
     const turn = id % 10;
     const pool = turn < 7 ? sites.function : turn === 9 && sites.data.length > 0 ? sites.data : sites.module;

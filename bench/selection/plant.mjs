@@ -8,7 +8,6 @@ import { planFor, runPlan } from "./plans.mjs";
 import { openStudy } from "./study.mjs";
 import { cpuLimitFor, newFailures, runSuite } from "./suite.mjs";
 
-const SEED = 20_240_229;
 const { name, subject, checkout, results, flags, journal } = openStudy();
 const runs = openJournal(join(results, `${name}.run.jsonl`));
 const baseline = await journal.once("baseline", () => ({ ...runSuite(checkout, subject), stdout: undefined }));
@@ -23,7 +22,7 @@ async function outcomeOf(fault) {
   return { ...fault, failed: newFailures(run, baseline), wall: run.wall, cpu: run.cpu };
 }
 
-for (const fault of await chooseFaults(checkout, subject, SEED)) {
+for (const fault of await chooseFaults(checkout, subject)) {
   const { failed } = await journal.once(fault.id, () => withFault(checkout, fault, () => outcomeOf(fault)));
   console.log(`${name} ${fault.id} ${fault.kind} ${fault.path}:${fault.line}: ${failed.length} failed`);
 }

@@ -1,14 +1,22 @@
-// The repositories that the benchmark knows. Each checkout must have its test dependencies installed.
-const pytest = { runner: "pytest", sources: /^src\/.*\.py$/, data: /^tests\/(?!.*\.py$)/, faults: 100 };
+// The repositories that the benchmark knows. Each checkout must have its test dependencies installed, Python's in .venv.
+// `plain` is how its developers run the tests that `sentinel learn` runs.
+const pytest = {
+  runner: "pytest",
+  sources: /^src\/.*\.py$/,
+  data: /^tests\/(?!.*\.py$)/,
+  faults: 100,
+  plain: ".venv/bin/python -m pytest -q",
+};
 
 export const SUBJECTS = {
   click: pytest,
   flask: pytest,
-  dayjs: { runner: "jest", sources: /^src\/.*\.js$/, data: /^(src|test)\/.*\.json$/, faults: 100 },
+  dayjs: { runner: "jest", sources: /^src\/.*\.js$/, data: /^(src|test)\/.*\.json$/, faults: 100, plain: "npm test" },
   hono: {
     runner: "vitest",
     sources: /^src\/(?!.*\.test\.).*\.tsx?$/,
     data: /^src\/.*\.json$/,
     faults: 30,
+    plain: "node_modules/.bin/vitest run --coverage.enabled=false",
   },
 };

@@ -1,0 +1,54 @@
+// node bench/selection/peers.mjs NAME CHECKOUT RESULTS_DIR
+// Asks the runner's usual selector which tests it would run for each caught fault. For pytest, install pytest-testmon.
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import { withFault } from "./faults.mjs";
+import { openJournal } from "./journal.mjs";
+import { openStudy } from "./study.mjs";
+import { timed } from "./suite.mjs";
+
+const { name, checkout, subject, results, faults } = openStudy();
+const scratch = mkdtempSync(join(tmpdir(), "selection-bench-"));
+const linesOf = (command, env) => timed(command, { cwd: checkout, env }).stdout.split("\n");
+
+const PEERS = {
+  pytest() {
+    const pytest = (folder, ...args) =>
+      linesOf([".venv/bin/python", "-m", "pytest", "-q", "-p", "no:cacheprovider", ...args], {
+        TESTMON_DATAFILE: join(scratch, folder, "data"),
+      });
+    mkdirSync(join(scratch, "clean"));
+    pytest("clean", "--testmon-noselect");
+    return () => {
+      rmSync(join(scratch, "copy"), { recursive: true, force: true });
+      cpSync(join(scratch, "clean"), join(scratch, "copy"), { recursive: true });
+      // Without "force", testmon selects everything in a project that sets -m, as click does.
+      return pytest("copy", "--testmon-forceselect", "--collect-only").filter((line) => /^\S+\.py::/.test(line));
+    };
+  },
+  jest: () => (path) =>
+    linesOf(["node_modules/.bin/jest", "--listTests", "--findRelatedTests", path])
+      .filter(Boolean)
+      .map((file) => relative(checkout, file)),
+  async vitest() {
+    const { createVitest } = await import(pathToFileURL(join(checkout, "node_modules/vitest/dist/node.js")));
+    const vitest = await createVitest("test", { root: checkout, watch: false, coverage: { enabled: false } });
+    // This is the list that `vitest related` runs.
+    return async (path) => {
+      vitest.config.related = [join(checkout, path)];
+      const specifications = await vitest.getRelevantTestSpecifications();
+      return [...new Set(specifications.map(({ moduleId }) => relative(checkout, moduleId)))];
+    };
+  },
+};
+
+const journal = openJournal(join(results, `${name}.peer.jsonl`));
+const ask = await PEERS[subject.runner]();
+for (const fault of faults.filter(({ failed }) => failed.length > 0)) {
+  await journal.once(fault.id, () => withFault(checkout, fault, async () => ({ ids: await ask(fault.path) })));
+}
+rmSync(scratch, { recursive: true });
+// Vitest's server would keep the process alive.
+process.exit();
