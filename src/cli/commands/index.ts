@@ -4,11 +4,13 @@ import { register as check } from "./check.ts";
 import { register as demo } from "./demo.ts";
 import { register as doctor } from "./doctor.ts";
 import { register as init } from "./init.ts";
+import { register as learn } from "./learn.ts";
 import { register as osv } from "./osv.ts";
 import { register as replay } from "./replay.ts";
+import { register as select } from "./select.ts";
 import { register as serve } from "./serve.ts";
 import { register as token } from "./token.ts";
 import { register as verify } from "./verify.ts";
 
 /** In the order of --help. Each loads what it needs only when it runs. */
-export const COMMANDS = [check, audit, init, doctor, demo, serve, token, osv, backtest, replay, verify];
+export const COMMANDS = [check, audit, select, learn, init, doctor, demo, serve, token, osv, backtest, replay, verify];
