@@ -65,6 +65,14 @@ test("judges a commit at its own date, and names one that cannot be gated", asyn
   expect(report.not_gated).toEqual([{ commit: broken, reason: expect.stringContaining("no_such_key") }]);
 });
 
+test("a history long enough to share among threads comes back whole and in order", async () => {
+  const repo = tempRepo();
+  for (let step = 1; step <= 31; step++) repo.git("commit", "--quiet", "--allow-empty", "--message", `Step ${step}`);
+  const report: Backtest = JSON.parse((await sentinel(["backtest", repo.dir, "--format", "json"])).stdout);
+  expect(report.commits.map(({ commit }) => commit)).toEqual(repo.git("rev-list", "--reverse", "HEAD").split("\n"));
+  expect(report.notes[0]).toBe("The history has only 32 first-parent commits.");
+});
+
 test("refuses a count that is not one", async () => {
   expect(await sentinel(["backtest", "--last", "0"])).toMatchObject({
     code: 2,

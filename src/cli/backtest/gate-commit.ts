@@ -57,6 +57,8 @@ export function commitGate(template: ToolContext, { config, fresh }: { config?: 
   async function gate({ commit, parents, date, message }: PastCommit, past: PastCommit[]): Promise<Evidence> {
     const [base, head] = await Promise.all([treeAt(parents[0] ?? workspace.repo.emptyTree), treeAt(commit)]);
     const settings = config ? inputs.settings : resolveSettings(operator, event.repo.name, await settingsAt(base));
+    // When no test will run, choosing among them is wasted work.
+    const full_suite_override = settings.full_suite_override || !inputs.run_tests;
     const changes = await diffTrees(workspace.repo, base, head);
     const [title = "", ...body] = message.split("\n");
     const change = { ...event.change, base_sha: base.commit, head_sha: commit, title, description: body.join("\n") };
@@ -64,7 +66,7 @@ export function commitGate(template: ToolContext, { config, fresh }: { config?: 
     const context = {
       workspace: { repo, base, head, uncommitted: false, changes: async () => changes },
       event: { ...event, change },
-      inputs: { ...inputs, settings, now: date },
+      inputs: { ...inputs, settings: { ...settings, full_suite_override }, now: date },
       environment: { ...environment, advisoriesAsOf: date, model: undefined },
       signal,
     };

@@ -1,10 +1,10 @@
 import type { Backtest } from "../../contracts/backtest.ts";
-import { InputError, messageOf } from "../../contracts/errors.ts";
+import { InputError } from "../../contracts/errors.ts";
 import type { Policy } from "../../contracts/policy.ts";
 import { counted } from "../../contracts/wording.ts";
 import { renderBacktestHtml } from "../../reporters/backtest/html.ts";
 import { renderBacktestText } from "../../reporters/backtest/text.ts";
-import { type JudgedCommit, judgeCommit, type NamedPolicy, summarizeBacktest } from "../../tools/history/backtest.ts";
+import { type NamedPolicy, summarizeBacktest } from "../../tools/history/backtest.ts";
 import { readMainline } from "../../tools/history/log.ts";
 import { inferRepairs } from "../../tools/history/repairs.ts";
 import { HISTORY_COMMITS } from "../../tools/history/signal.ts";
@@ -13,8 +13,8 @@ import { readPolicyFile } from "../input-files.ts";
 import { interruptSignal } from "../interrupt.ts";
 import { withLocalChange } from "../local-change.ts";
 import { assertWritable, terminalFor, writeResult } from "../output.ts";
-import { commitGate, lacksAdvisories } from "./gate-commit.ts";
-import { progressBar } from "./progress-bar.ts";
+import type { Job } from "./share.ts";
+import { gateAll } from "./threads.ts";
 
 export interface BacktestOptions {
   dir: string;
@@ -30,8 +30,10 @@ export interface BacktestOptions {
   output?: string;
 }
 
-/** While one commit waits for git, another can be analysed. Tests run one commit at a time, as they may share ports. */
-const COMMITS_AT_ONCE = 3;
+/** The empty change at the head, which stands as the pattern for each commit's. */
+function patternOf({ dir, head, from, to, config, fresh, tests = false }: BacktestOptions): Job["options"] {
+  return { dir, base: head, head, from, to, config, fresh, tests };
+}
 
 function policiesOf(files: string[], current: Policy): NamedPolicy[] {
   if (files.length > 2) throw new InputError("--policy can be given at most twice.");
@@ -51,32 +53,15 @@ async function backtest(context: ToolContext, options: BacktestOptions): Promise
   console.error("Looking for reverts and fixes");
   const repairs = await inferRepairs(repo, chosen, signal);
 
-  const gate = commitGate(context, options);
-  const judged: JudgedCommit[] = [];
-  const not_gated: Backtest["not_gated"] = [];
-  let withoutAdvisories = 0;
-  const bar = progressBar(chosen.length);
-  const queue = chosen.entries();
-  async function work(): Promise<void> {
-    for (const [index, commit] of queue) {
-      const depth = chosen.length - index;
-      try {
-        const { evidence, resumed } = await gate(commit, mainline.slice(depth, depth + HISTORY_COMMITS));
-        judged[index] = judgeCommit(commit, evidence, policies);
-        withoutAdvisories += Number(lacksAdvisories(evidence));
-        bar.advance(resumed);
-      } catch (error) {
-        if (signal.aborted) return;
-        not_gated.push({ commit: commit.commit, reason: messageOf(error) });
-        bar.advance(false);
-      }
-    }
-  }
-  await Promise.all(Array.from({ length: options.tests ? 1 : COMMITS_AT_ONCE }, work)).finally(bar.close);
+  const pattern = patternOf({ ...options, head: head.commit });
+  const results = await gateAll(context, { options: pattern, policies, mainline, count: chosen.length });
   if (signal.aborted) throw new InputError("Interrupted. The same command resumes from here.");
-  if (judged.length === 0) throw new InputError(`No commit could be gated: ${not_gated[0]?.reason}`);
+  const gated = results.filter((result) => "judged" in result);
+  const not_gated = results.filter((result) => "reason" in result).map(({ commit, reason }) => ({ commit, reason }));
+  if (gated.length === 0) throw new InputError(`No commit could be gated: ${not_gated[0]?.reason}`);
 
-  const commits = judged.flatMap((each) => ({ ...each, repairs: repairs.get(each.commit) ?? [] }));
+  const commits = gated.map(({ judged }) => ({ ...judged, repairs: repairs.get(judged.commit) ?? [] }));
+  const withoutAdvisories = gated.filter(({ lacksAdvisories }) => lacksAdvisories).length;
   const notes = [
     chosen.length < options.last &&
       `The ${repo.shallow ? "shallow clone" : "history"} has only ${counted(chosen.length, "first-parent commit")}.`,
@@ -98,10 +83,9 @@ async function backtest(context: ToolContext, options: BacktestOptions): Promise
 }
 
 export async function backtestAndReport(options: BacktestOptions): Promise<void> {
-  const { format, output, head, tests = false } = options;
+  const { format, output } = options;
   if (output !== undefined) assertWritable(output);
-  // The empty change at the head stands as the pattern for each commit's.
-  const pattern = { ...options, base: head, tests, signal: interruptSignal() };
+  const pattern = { ...patternOf(options), signal: interruptSignal() };
   const report = await withLocalChange(pattern, (context) => backtest(context, options));
   if (format === "json") writeResult(JSON.stringify(report, null, 2), output);
   else if (format === "html") writeResult(renderBacktestHtml(report), output);
