@@ -69,7 +69,10 @@ export async function findDisabled(
   const overlay = await settingsAtBase(trial, old);
   const reconfigured = overlay.size > 0 || !isDeepStrictEqual(old.invocations, project.invocations);
   const reported = new Set(result.cases.map(({ test_id }) => testFileOf(test_id)));
-  const silent = (chosen ?? []).filter((id) => !reported.has(testFileOf(id))).map(changes.idAtBase);
+  const silent = (chosen ?? [])
+    .filter((id) => !reported.has(testFileOf(id)))
+    .map(changes.idAtBase)
+    .filter((id) => workspace.base.files.has(testFileOf(id)));
   const asked = reconfigured ? undefined : [...suspects(trial, old, result), ...silent];
   if (asked?.length === 0) return { tests: [] };
 

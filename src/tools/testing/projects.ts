@@ -103,6 +103,7 @@ export async function detectProjects(tree: Tree, settings: DetectionSettings): P
     const [whole, ...above] = upFrom(entry.path).flatMap((path) => folders.get(path) ?? []);
     if (!whole) continue;
     const command = entry.test_command ?? settings.test_command;
+    const setup = entry.setup ?? settings.setup;
     for (const choice of await chooseRunners(whole, above, command)) {
       const { runner } = choice;
       const kin = projects.filter((other) => other.runner.ecosystem === runner.ecosystem);
@@ -119,7 +120,7 @@ export async function detectProjects(tree: Tree, settings: DetectionSettings): P
         path: entry.path,
         testFiles,
         hasNested: nested.length > 0,
-        setup: entry.setup ?? settings.setup,
+        setup: setup === undefined ? undefined : { folder: entry.setup ? entry.path : ".", command: setup },
         env: Object.fromEntries(Object.entries(entry.env ?? {}).map(([name, value]) => [name, String(value)])),
         timeoutSeconds: entry.timeout ?? settings.test_timeout_seconds,
       });

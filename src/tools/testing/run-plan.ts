@@ -1,9 +1,10 @@
 import type { Payload } from "../../contracts/envelope.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestPlan } from "../../contracts/test-plan.ts";
 import type { TestCase, TestResults, TestRun, Totals } from "../../contracts/test-results.ts";
 import type { Executor } from "../executors/executor.ts";
 import { overlayCommit } from "../git/overlay.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { ToolContext, Workspace } from "../workspace.ts";
 import { assign, likeliestFirst, smokeMatcher } from "./assignment.ts";
 import { attributeFailures } from "./attribution.ts";
 import { changedLineCoverage, filesToMeasure } from "./changed-lines.ts";
@@ -91,11 +92,23 @@ function runOf({ project, command, cases, seconds, timedOut, problem }: Judged):
   };
 }
 
-function stageFailure(judged: Judged[], cases: TestCase[]): string | undefined {
+/** A file that exists and yields no case is left to the search for disabled tests: it may be a helper. */
+function missingSmoke({ head }: Workspace, smokeSet: string[], judged: Judged[], cases: TestCase[]): string[] {
+  const namesTests = judged.every(({ project, timedOut }) => project.runner.takesIds !== "never" && !timedOut);
+  return smokeSet.filter((entry) => {
+    if (!head.files.has(testFileOf(entry))) return true;
+    const covers = smokeMatcher([entry]);
+    return namesTests && entry.includes("::") && !cases.some(({ test_id }) => covers(test_id));
+  });
+}
+
+function stageFailure(judged: Judged[], cases: TestCase[], missing: string[]): string | undefined {
+  if (judged.length === 0) return "No project's runner can run the chosen tests.";
   const problems = judged.flatMap(({ project, problem }) =>
     problem ? `${project.path === "." ? "" : `${project.path}: `}${problem}` : [],
   );
   if (problems.length > 0) return problems.join("\n");
+  if (missing.length > 0) return `The smoke set names tests that were not found: ${missing.join(", ")}`;
   const noneRan = cases.every(({ status }) => status === "skipped") && !judged.some(({ timedOut }) => timedOut);
   return noneRan ? "Every chosen test was skipped." : undefined;
 }
@@ -130,7 +143,7 @@ export async function runPlan(
   const isSmoke = smokeMatcher(plan.smoke_set);
   for (const entry of plan.smoke_set.length > 0 ? cases : []) if (isSmoke(entry.test_id)) entry.smoke = true;
   await recordHistory(bench, event.run_id, cases);
-  const failure = judged.length > 0 ? stageFailure(judged, cases) : "No project's runner can run the chosen tests.";
+  const failure = stageFailure(judged, cases, missingSmoke(workspace, plan.smoke_set, judged, cases));
   return {
     runner: judged[0]?.project.runner.name ?? "none_detected",
     command: [...new Set(judged.map(({ command }) => command))].join("; "),

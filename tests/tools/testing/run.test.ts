@@ -71,6 +71,15 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     expect((await run({}, head, { ids: ["tests/test_tax.py"] })).stage_failure).toMatch(reason);
   });
 
+  it("is no pass when a smoke test is gone", async () => {
+    const results = await run(
+      {},
+      { "tests/test_tax.py": TESTS.replace("test_double", "test_twice") },
+      { smoke: [DOUBLE] },
+    );
+    expect(results.stage_failure).toBe(`The smoke set names tests that were not found: ${DOUBLE}`);
+  });
+
   it("takes ten thousand ids, stale ones among them", async () => {
     const ids = Array.from({ length: 10_000 }, (_, index) => `tests/test_tax.py::test_${"gone".repeat(60)}[${index}]`);
     const results = await run({}, { "a.txt": "" }, { ids: [...ids, `${DOUBLE}[old]`] });

@@ -94,6 +94,16 @@ it.each([
   expect(readFileSync(join(repo.dir, "packages/tax/dist/index.js"), "utf8")).toBe(stale);
 });
 
+it("runs the setup that projects share once, at the root", async () => {
+  const project = (name: string) => ({
+    [`${name}/package.json`]: json({ scripts: { test: "node --test" } }),
+    [`${name}/a.test.js`]: nodeTest('require("../made/rate.json"), 2'),
+  });
+  const repo = tempRepo({ base: { ...project("a"), ...project("b") } });
+  const results = await resultsOf(repo, { settings: { setup: "mkdir made && echo 2 > made/rate.json" } });
+  expect([results.stage_failure, results.totals.passed]).toEqual([undefined, 2]);
+});
+
 it("builds a package again when its tests load its build", async () => {
   const manifest = { main: "dist/tax.js", scripts: { test: "node --test", build: "mkdir -p dist && cp tax.js dist/" } };
   const repo = tempRepo({

@@ -66,6 +66,8 @@ export const jest: Runner = {
     const files = chosenFiles(request, covers);
     if (files?.length === 0) return undefined;
     const report = ["--ci", "--bail=0", "--json", `--outputFile=${join(request.scratch, REPORT)}`];
+    // Jest would otherwise leave a cache behind for each checkout.
+    report.push(`--cacheDirectory=${join(request.root, ".git/jest")}`);
     const targets = files ? ["--runTestsByPath", ...files.map((file) => `./${file}`)] : [];
     const start = [...packageProgram(request, program), ...(files ? [] : paths)];
     return {

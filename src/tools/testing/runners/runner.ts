@@ -38,7 +38,8 @@ export interface Project {
   builds: string[];
   /** Another project of its kind lies below it, whose tests it must leave alone. */
   hasNested: boolean;
-  setup?: string;
+  /** Its own runs in its folder; the one that all projects share, at the repository root. */
+  setup?: { folder: string; command: string };
   env: Record<string, string>;
   timeoutSeconds: number;
 }

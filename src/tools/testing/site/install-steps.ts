@@ -29,6 +29,9 @@ const TEST_REQUIREMENTS = /^(requirements([-_./](dev|develop|tests?|testing))?|(
 const SHAPES_INSTALL =
   /^(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|uv\.toml|\.python-version|.*\.(patch|prisma|tgz|whl))$/;
 
+/** An install compiles these. */
+const NATIVE_SOURCE = /\.(c|cc|cpp|h|hpp|pyx|pxd|rs|gyp)$/;
+
 const NODE_INSTALLS: [lockfile: string, command: string][] = [
   ["pnpm-lock.yaml", "pnpm install --frozen-lockfile"],
   ["package-lock.json", "npm ci"],
@@ -110,10 +113,10 @@ export function splitSetup(setup = ""): { install: string; rest: string } {
   return { install: parts.slice(0, Math.max(0, at - 1)).join(""), rest: parts.slice(at).join("") };
 }
 
-export async function planSetup(tree: Tree, { path: folder, setup, runner }: Project): Promise<SetupPlan> {
-  if (setup === undefined) return { install: await inferInstall(tree, folder, runner.ecosystem), inferred: true };
-  const { install, rest } = splitSetup(setup);
-  const step = (command: string): Step | undefined => (command ? { folder, command } : undefined);
+export async function planSetup(tree: Tree, { path, setup, runner }: Project): Promise<SetupPlan> {
+  if (setup === undefined) return { install: await inferInstall(tree, path, runner.ecosystem), inferred: true };
+  const { install, rest } = splitSetup(setup.command);
+  const step = (command: string): Step | undefined => (command ? { ...setup, command } : undefined);
   return { install: step(install), rest: step(rest), inferred: false };
 }
 
@@ -121,6 +124,9 @@ export async function planSetup(tree: Tree, { path: folder, setup, runner }: Pro
 export function installInputs(tree: Tree, { command }: Step): string[] {
   const named = new Set(command.split(/[\s='"]+/).map((word) => basename(word)));
   const shapes = (path: string): boolean =>
-    ["lockfile", "manifest"].includes(roleOf(path)) || SHAPES_INSTALL.test(basename(path)) || named.has(basename(path));
+    ["lockfile", "manifest"].includes(roleOf(path)) ||
+    SHAPES_INSTALL.test(basename(path)) ||
+    NATIVE_SOURCE.test(path) ||
+    named.has(basename(path));
   return [...tree.files.values()].filter(({ path }) => shapes(path)).map(({ path, blob }) => `${blob} ${path}`);
 }

@@ -48,6 +48,7 @@ export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Pro
   const { repo, settings, environment, executor } = bench;
   const ownPackages = [settings, ...settings.projects].some(({ setup }) => splitSetup(setup).rest);
   const done = new Set<string>();
+  const layers = new Map<string, string>();
 
   async function gather(project: Project, plan: SetupPlan): Promise<Packages> {
     const own = executor.usersOwn && !repo.bare ? await usersPackages(repo, project) : undefined;
@@ -69,23 +70,22 @@ export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Pro
       readable: [...found.readable, ...gitObjects(bench)],
     };
 
-    const run = (step: Step): Promise<void> => runSetupStep(bench, { root, tree, project }, step, packages);
+    const runOnce = async (step: Step): Promise<void> => {
+      const key = JSON.stringify([step, packages.virtualenv]);
+      if (!done.has(key)) await runSetupStep(bench, { root, tree, project }, step, packages);
+      done.add(key);
+    };
     const mayInstall = /\b(pip3?|uv)\b/.test(`${plan.rest?.command} ${project.command}`);
     if (mayInstall || (plan.rest && (project.runner.ecosystem === "python" || packages.virtualenv))) {
       // What these commands install must not reach the user's environment or the cache.
-      const layer = await scratchFolder(bench, "venv");
+      const key = JSON.stringify([packages.virtualenv, project.setup]);
+      const layer = layers.get(key) ?? (await scratchFolder(bench, "venv"));
+      layers.set(key, layer);
       packages = { ...withVirtualenv(packages, layer), writable: [layer] };
-      await run({ folder: ".", command: LAYER_VIRTUALENV });
+      await runOnce({ folder: ".", command: LAYER_VIRTUALENV });
     }
-    if (plan.rest) {
-      await run(plan.rest);
-      packages = withVirtualenv(packages, virtualenvNear({ root, entries: [] }, project.path));
-    }
-    for (const step of plan.rest ? [] : await buildSteps(tree, project)) {
-      if (!done.has(JSON.stringify(step))) await run(step);
-      done.add(JSON.stringify(step));
-    }
-    return packages;
+    for (const step of plan.rest ? [plan.rest] : await buildSteps(tree, project)) await runOnce(step);
+    return plan.rest ? withVirtualenv(packages, virtualenvNear({ root, entries: [] }, project.path)) : packages;
   }
 
   const prepared = new Map<string, Promise<Packages>>();

@@ -24,10 +24,11 @@ export function withVirtualenv(packages: Packages, virtualenv: string | undefine
   return { ...packages, virtualenv, env, bins: [join(virtualenv, "bin"), ...packages.bins] };
 }
 
-/** A shell command that makes an empty environment in `$VIRTUAL_ENV` for `command`. Adding pip takes seconds. */
+/** A shell command that makes an environment in `$VIRTUAL_ENV` for `command` to install into. */
 export function createVirtualenv(command: string): string {
-  const needsPip = /(?<!uv |-)\bpip|poetry|pdm/.test(command);
-  return `python3 -m venv ${needsPip ? "" : "--without-pip "}"$VIRTUAL_ENV"`;
+  // A plain `pip install` adds to what the machine has, such as pytest. Other installers need no pip, which is slow to add.
+  const options = /(?<!uv |-)\bpip3? /.test(command) ? "--system-site-packages" : "--without-pip";
+  return `python3 -m venv ${options} "$VIRTUAL_ENV"`;
 }
 
 const LAYER = `

@@ -11,8 +11,12 @@ function entryPoints(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(entryPoints) : [];
 }
 
+function buildScript({ scripts }: PackageJson): string | undefined {
+  return ["build", "compile", "prepare"].find((name) => scripts[name]);
+}
+
 function builtEntries(tree: Tree, folder: string, manifest: PackageJson): string[] {
-  const entries = manifest.scripts.build
+  const entries = buildScript(manifest)
     ? entryPoints([manifest.exports, manifest.main, manifest.module, manifest.bin])
     : [];
   return entries.map((entry) => join(folder, entry)).filter((path) => !tree.files.has(path));
@@ -52,7 +56,8 @@ export async function buildSteps(tree: Tree, project: Project): Promise<Step[]> 
     if (folder === undefined || !manifest || seen.has(folder)) return;
     seen.add(folder);
     manifest.uses.forEach(visit);
-    if (builtEntries(tree, folder, manifest).length > 0) steps.push({ folder, command: "npm run build" });
+    if (builtEntries(tree, folder, manifest).length > 0)
+      steps.push({ folder, command: `npm run ${buildScript(manifest)}` });
   };
   const runsMembersTests = (folder: string): boolean =>
     isWorkspace(project.path) && project.testFiles.some((path) => path.startsWith(`${folder}/`));
@@ -62,6 +67,8 @@ export async function buildSteps(tree: Tree, project: Project): Promise<Step[]> 
   }
   const own = manifests.get(project.path);
   const builds =
-    project.builds.length === 0 && own && (await testsLoadBuild(tree, project, own)) ? ["build"] : project.builds;
+    project.builds.length === 0 && own && (await testsLoadBuild(tree, project, own))
+      ? [buildScript(own) ?? ""]
+      : project.builds;
   return [...steps, ...builds.map((name) => ({ folder: project.path, command: `npm run ${quote(name)}` }))];
 }
