@@ -47,7 +47,7 @@ export type Resolver = (fromPath: string, imported: Pick<Import, "specifier" | "
 export interface LanguageSupport {
   outline(syntax: Syntax): Outline;
   /** The file as the taint engine reads it. */
-  lower?(syntax: Syntax): Program;
+  lower(syntax: Syntax): Program;
   /** Reads whatever project files govern imports in `tree`. */
   resolver(tree: Tree): Promise<Resolver>;
 }

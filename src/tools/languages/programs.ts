@@ -22,7 +22,7 @@ function importsIn(program: Program): LoweredFile["imports"] {
 }
 
 export const task: BlobTask<LoweredFile> = {
-  name: "program-1",
+  name: "program-2",
   module: "dist/tools/languages/programs.js",
   async run(path, text) {
     const [grammar, lower] = [grammarOf(path), languageFor(path)?.lower];

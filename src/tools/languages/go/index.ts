@@ -1,5 +1,6 @@
 import type { LanguageSupport } from "../language.ts";
+import { lowerGo } from "./lower.ts";
 import { outlineGo } from "./outline.ts";
 import { goResolver } from "./resolver.ts";
 
-export const go: LanguageSupport = { outline: outlineGo, resolver: goResolver };
+export const go: LanguageSupport = { outline: outlineGo, lower: lowerGo, resolver: goResolver };

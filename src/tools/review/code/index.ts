@@ -5,6 +5,7 @@ import { append } from "../../languages/folders.ts";
 import { importGraph, reachable } from "../../languages/import-graph.ts";
 import { oncePer, type ToolContext, type Workspace } from "../../workspace.ts";
 import type { ScanFinding, Scanner } from "../scanner.ts";
+import { removedChecks } from "./access/removed-checks.ts";
 import { neighboursIn } from "./codebase.ts";
 import { introducedHits } from "./compare.ts";
 import type { Hit } from "./engine/state.ts";
@@ -31,7 +32,11 @@ async function affectedFiles(context: ToolContext, changed: string[]): Promise<s
 /** One finding for each sink. It shows a new flow if there is one, and a traced one before one that is not. */
 function bestOfEachSink(hits: Hit[], introduced: Set<Hit>): Hit[] {
   const sinks = new Map<string, Hit[]>();
-  for (const hit of hits) append(sinks, [hit.rule.weakness, hit.file, hit.line].join("\0"), hit);
+  for (const hit of hits) {
+    // A weak generator or hash is mended where it is called, however many places keep its result.
+    const { file, line } = hit.rule.weakness.startsWith("weak-") ? (hit.taint?.origin ?? hit) : hit;
+    append(sinks, [hit.rule.weakness, file, line].join("\0"), hit);
+  }
   return [...sinks.values()].flatMap((flows) => {
     const traced = flows.some(({ taint }) => taint) ? flows.filter(({ taint }) => taint) : flows;
     return traced.find((hit) => introduced.has(hit)) ?? traced.slice(0, 1);
@@ -53,7 +58,7 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const introduced = introducedHits(base?.hits ?? [], head.hits, new Map(moves), isOnNewLine);
 
   const findings = new Map<string, ScanFinding[]>();
-  for (const hit of bestOfEachSink(head.hits, introduced)) {
+  for (const hit of bestOfEachSink(head.hits.filter(({ explained }) => !explained), introduced)) {
     const involved = [hit.file, ...(flowOf(hit) ?? []).map(({ file }) => file), hit.entry.path];
     const suspects = introduced.has(hit)
       ? [
@@ -65,6 +70,7 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
     const owner = suspects.find((path) => changed.has(path));
     if (owner) append(findings, owner, findingOf(hit, introduced.has(hit)));
   }
+  for (const finding of await removedChecks(context, sources)) append(findings, finding.file, finding);
   return { head, findings, moved: new Set(oldPaths.keys()) };
 });
 

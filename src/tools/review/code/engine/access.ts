@@ -5,10 +5,11 @@ import { moduleMember, visibleName } from "./modules.ts";
 import { elementOf } from "./operators.ts";
 import { findCell, type Run, read } from "./state.ts";
 import { cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
-import { afterChecks, HARMLESS, isContainer, joinAll, UNKNOWN, type Value } from "./values.ts";
+import { invoke } from "./functions.ts";
+import { type Class, afterChecks, HARMLESS, isContainer, joinAll, UNKNOWN, type Value } from "./values.ts";
 
 const MAX_NAME_LENGTH = 160;
-const HOST_PARTS = /^(netloc|host|hostname|origin|getHost)$/i;
+const HOST_PARTS = /^(netloc|host|hostname|origin)$/i;
 const SIZES = /^(length|size|byteLength)$/;
 
 const softened = (value: Value): Value =>
@@ -27,6 +28,7 @@ export function named(run: Run, spelled: string, line: number): Value {
     (spelled.length > MAX_NAME_LENGTH ? `$${spelled.slice(-MAX_NAME_LENGTH / 2)}` : spelled);
   const [source] = run.model.sourcesOf(name);
   if (!source) return { name };
+  run.hasInput = true;
   const live = INPUT & ~hazards(...(source.except ?? [])) & ~(source.structured ? 0 : hazards("nosql"));
   const origin = { file: run.frame.module.path, line, note: "comes from the request" };
   return afterChecks({ name, taints: [newTaint(name, live, origin, source.whole)] }, run.checks);
@@ -54,20 +56,25 @@ export function readVariable(run: Run, name: string): Value {
 function declaredMember(run: Run, object: Value, name: string): Value | undefined {
   const found = object.fields?.get(name) ?? classMember(run, object.instanceOf ?? object.class, name);
   if (found?.closure && !found.self) {
-    const isProperty = found.closure.fn.decorators?.some((decorator) => /property$/.test(dottedName(decorator)));
-    return { ...found, self: object, marks: isProperty ? ["property"] : undefined };
+    const isProperty = found.closure.fn.decorators?.some((decorator) => /property$|\.setter$/.test(dottedName(decorator)));
+    if (!isProperty) return { ...found, self: object };
+    return invoke(run, found.closure, { args: [], self: object, line: found.closure.fn.line })?.value ?? UNKNOWN;
   }
   return found ?? (object.imported && moduleMember(run, object.imported, name));
+}
+
+/** A form's cleaned values: input for its free-text fields alone. */
+function formFields({ members }: Class, textFields: RegExp, { taints }: Value): Value {
+  const field = (name: string, { name: type = "" }: Value): Value => (textFields.test(type) ? { taints: partOf(taints, name) } : HARMLESS);
+  return { fields: new Map([...members].map(([name, member]) => [name, field(name, member)])) };
 }
 
 export function readMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
   if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole)) return HARMLESS;
   const declared = declaredMember(run, object, name);
   const outside = named(run, `${nameOf(object, node)}.${name}`, line);
-  if (declared?.marks?.includes("property"))
-    return run.model.frameworkObjects.test(outside.name ?? "")
-      ? outside
-      : { name: outside.name, taints: partOf(object.taints, name) };
+  const [form] = object.instanceOf ? run.model.sourcesOf(outside.name ?? "") : [];
+  if (form?.textFields && object.instanceOf) return formFields(object.instanceOf, form.textFields, outside);
   if (declared && (!object.taints || declared.closure || declared === HARMLESS || object.fields?.has(name))) {
     if (run.model.frameworkObjects.test(outside.name ?? "") && !declared.name) return outside;
     // A library keeps its name when it is the repository under review.
@@ -77,7 +84,8 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
   if (outside.taints || (!object.taints && !object.element))
     return object.marks ? { ...outside, marks: object.marks } : outside;
   if (HOST_PARTS.test(name) && !object.taints?.some(({ whole }) => whole)) {
-    // A URL without a host stays on this site.
+    run.hostReads++;
+// A URL without a host stays on this site.
     const host = { name: outside.name, taints: object.taints, speaksFor: URL_HAZARDS };
     return { ...host, ifFalse: checksOn(host, hazards("redirect")) };
   }

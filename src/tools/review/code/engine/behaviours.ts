@@ -1,3 +1,6 @@
+import { named } from "./access.ts";
+import { update } from "./assignment.ts";
+import { callMethod } from "./methods.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
 import type { Behaviour, Site } from "./model.ts";
 import { elementOf, extended, numberFrom } from "./operators.ts";
@@ -8,12 +11,14 @@ import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./
 
 const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "xpath", "command", "unnormalized");
 
-function make(kind: NonNullable<Behaviour["makes"]>, { args: [first], keywords }: Site): Value {
+function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: Site): Value {
+ const [first] = args;
   if (kind === "regex")
     return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
   if (kind === "buffer")
     return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
-  if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
+  if (kind === "items") return args.length === 1 && first?.items ? first : { items: args };
+ if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
   const copied =
     first?.fields || !first
       ? first
@@ -25,6 +30,7 @@ function carried(behaviour: Behaviour, site: Site): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
   if (behaviour.wraps) return first;
+ if (behaviour.result) return behaviour.result(site);
   if (behaviour.makes) return make(behaviour.makes, site);
   if (behaviour.formats) return format(first, args.slice(1));
   if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });
@@ -34,11 +40,18 @@ function carried(behaviour: Behaviour, site: Site): Value {
   return { taints: behaviour.passes === "part" ? partOf(taints, `${site.name}()`) : taints, shape };
 }
 
+function fill(run: Run, position: number, source: string | undefined, { node, args, receiver, line }: Site): void {
+  const taints = source ? named(run, source, line).taints : taintsOfAll([receiver, ...args]);
+  if (node.kind === "call") update(run, node.args[position], { instanceOf: args[position]?.instanceOf, taints });
+}
+
 /** The result of a call that the language's model describes. `result` holds its name. */
 export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, result: Value): Value {
   const { clears, tests, asserts, produces } = behaviour;
   const subject = site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
   if (behaviour.exits) run.dead = true;
+  if (behaviour.fills !== undefined) fill(run, behaviour.fills, behaviour.reads, site);
+  if (behaviour.asMethod) return callMethod(run, { ...site, receiver: subject, args: site.args.slice(1) }, behaviour.asMethod, undefined, result) ?? result;
   if (tests) return verdict(subject, hazardBits(tests));
   const value = carried(behaviour, site);
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));

@@ -2,7 +2,7 @@ import { type Call, dottedName, type Ir } from "../../../languages/ir.ts";
 import { named, nameOf, readMember } from "./access.ts";
 import { update } from "./assignment.ts";
 import { applyBehaviour } from "./behaviours.ts";
-import { construct } from "./classes.ts";
+import { construct, overload } from "./classes.ts";
 import { likelyMethod } from "./dispatch.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke, runWith } from "./functions.ts";
@@ -11,11 +11,15 @@ import type { Site } from "./model.ts";
 import { elementOf } from "./operators.ts";
 import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
 import { assume, branch, merge, type Run } from "./state.ts";
-import { partOf } from "./taint.ts";
+import { verdict } from "./guards.ts";
+import { INPUT, partOf } from "./taint.ts";
 import { afterChecks, type Closure, HARMLESS, isContainer, joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
 
 const MAX_STACK = 80;
 const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|tap)$/;
+/** Code that we cannot read is believed to do what its name says. */
+const VALIDATOR = /^is_?(safe|allowed|trusted|permitted)/i;
+const ESCAPER = /^(escape|quote|saniti[sz]e)/i;
 const MAPS = /^(map|flatMap)$/;
 
 function closuresIn(values: Value[]): Closure[] {
@@ -27,7 +31,8 @@ function closuresIn(values: Value[]): Closure[] {
 function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
   const call = { args: site.args, keywords: site.keywords, line: site.line };
   if (callee.class) return construct(run, callee.class, call);
-  const closure = callee.closure as Closure;
+  const found = callee.closure as Closure;
+  const closure = found.owner?.members.get(overload(found.fn.name, site.args.length))?.closure ?? found;
   if (node.constructs)
     return invoke(run, closure, { ...call, self: { fields: new Map() }, constructs: true })?.written[0] ?? UNKNOWN;
   const summary = invoke(run, closure, { ...call, self: callee.self });
@@ -110,6 +115,9 @@ function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
   if (described) return markedBy(run, site, applyBehaviour(run, described, site, result));
   const produced = runCallbacks(run, site, method) ?? (receiver && callMethod(run, site, method, place, result));
   if (produced) return produced;
+  const spelled = method || site.name.slice(site.name.lastIndexOf(".") + 1);
+  if (VALIDATOR.test(spelled)) return verdict(args[0], INPUT);
+  if (ESCAPER.test(spelled) && !receiver?.taints) return { ...result, ...HARMLESS };
   // An unknown call on one function is taken for a decorator, such as an error handler around a route.
   const closure = args.length === 1 && !receiver?.taints ? args[0]?.closure : undefined;
   const taints = partOf(receiver ? receiver.taints : callee.taints, `${method}()`);

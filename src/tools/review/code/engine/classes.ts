@@ -7,6 +7,8 @@ import { isolated, type Module, newFrame, type Run, type Scope } from "./state.t
 import { cleared, INPUT } from "./taint.ts";
 import { type Class, HARMLESS, UNKNOWN, type Value } from "./values.ts";
 
+const MAX_PLAIN_DEPTH = 1;
+
 function lineage(of: Class | undefined, found = new Set<Class>()): Set<Class> {
   if (!of || found.has(of)) return found;
   found.add(of);
@@ -21,6 +23,9 @@ export function externalBase(of: Class): string | undefined {
     .findLast((each) => !each.class && each.name?.includes("."));
   return base && `${base.name}()`;
 }
+
+/** The member name under which Java's overloads are told apart. */
+export const overload = (name: string, arity: number): string => `${name}/${arity}`;
 
 export function evaluateIn(run: Run, { module, scope }: { module: Module; scope: Scope }, node: Ir): Value {
   return isolated(run, newFrame(module, scope, run.frame.entry), () => evaluate(run, node));
@@ -43,7 +48,9 @@ export function classMember(run: Run, of: Class | undefined, name: string): Valu
 
 export function construct(run: Run, of: Class, call: Parameters<typeof invoke>[2]): Value {
   const self: Value = { instanceOf: of, fields: new Map() };
-  const closure = classMember(run, of, CONSTRUCTOR)?.closure;
+  const closure = (of.members.get(overload(CONSTRUCTOR, call.args.length)) ?? classMember(run, of, CONSTRUCTOR))?.closure;
+  // Objects that hold no input are told apart only near the surface: below it, one instance stands for all.
+  if (run.frame.depth >= MAX_PLAIN_DEPTH && !run.hasInput && !call.unknownRest) return anyInstance(run, of);
   if (closure) return invoke(run, closure, { ...call, self, constructs: true })?.written[0] ?? self;
   // A data class takes its fields in the order in which it declares them.
   const declared = of.node.members.filter(({ type }) => type).map(({ name }) => name);
@@ -74,8 +81,8 @@ export function typedValue(run: Run, type: Value, value: Value = UNKNOWN): Value
         ? HARMLESS
         : value;
   }
-  if (type.class)
-    return value.instanceOf ? value : { ...anyInstance(run, type.class), ...value, instanceOf: type.class };
-  const isBetter = !value.name || value.name.startsWith("$") || run.model.hasImplicitSelf;
+  if (value === UNKNOWN && run.model.bufferTypes?.test(type.name ?? "")) return { shape: "", buffer: true };
+  if (type.class) return value.instanceOf ? value : { ...anyInstance(run, type.class), ...value, instanceOf: type.class };
+  const isBetter = !value.name || value.name.startsWith("$") || (run.model.hasImplicitSelf && !/^(request|response)\b/.test(value.name));
   return type.name && isBetter && !value.instanceOf ? { ...value, name: named(run, `${type.name}()`, 1).name } : value;
 }

@@ -8,7 +8,7 @@ import { hazards, INPUT, newTaint } from "./taint.ts";
 import { type Closure, UNKNOWN, type Value } from "./values.ts";
 
 /** Nodes that one function's analysis may run before it stops following calls. */
-const BUDGET = 300_000;
+const BUDGET = 100_000;
 
 export function ownSelf(run: Run, closure: Closure): Value | undefined {
   const owner = closure.fn.owner ? evaluateIn(run, closure, closure.fn.owner).class : closure.owner;
@@ -39,15 +39,16 @@ function seedValue(run: Run, closure: Closure, parameter: Parameter, seed: Seed)
   if ("name" in seed) return { name: seed.name };
   const origin = { file: closure.module.path, line: closure.fn.line, note: "comes from the request" };
   const taint = newTaint(seed.input, seed.structured ? INPUT : INPUT & ~hazards("nosql"), origin);
-  const { instanceOf } = seeded(run, closure, parameter);
+  run.hasInput = true;
+ const { instanceOf } = seeded(run, closure, parameter);
   return { instanceOf, taints: [{ ...taint, guessedFor: seed.guessed ? closure.fn : undefined }] };
 }
 
 /** Analyses a function with no caller: its parameters hold whatever the language's model says that they do. */
 function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
   const { fn, module, owner } = closure;
-  const { budget, specific } = run;
-  [run.budget, run.specific] = [BUDGET, new Map()];
+  const { budget, specific, hasInput } = run;
+  Object.assign(run, { budget: BUDGET, specific: new Map(), hasInput: false });
   const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name }, 0), () => {
     const decorators = (fn.decorators ?? []).map((node) => describe(run, closure, node));
     const typeOf = ({ type }: Parameter): Value | undefined => type && evaluateIn(run, closure, type);
@@ -60,7 +61,7 @@ function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
     undo(run, 0);
     return exit ?? EMPTY_SUMMARY;
   });
-  [run.budget, run.specific] = [budget, specific];
+  Object.assign(run, { budget, specific, hasInput });
   return summary;
 }
 

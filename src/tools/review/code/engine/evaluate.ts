@@ -1,5 +1,6 @@
 import { type ClassIr, dottedName, type FunctionIr, type Ir } from "../../../languages/ir.ts";
 import { readItem, readMember, readVariable } from "./access.ts";
+import { overload } from "./classes.ts";
 import { runAssignment } from "./assignment.ts";
 import { runCall } from "./calls.ts";
 import { runIf, runJump, runLogic, runLoop, runReturn, runSequence, runTry } from "./control.ts";
@@ -22,7 +23,9 @@ function makeClass(run: Run, node: ClassIr): Value {
   const { scope, module } = run.frame;
   const made: Class = { node, scope, module, bases: node.bases.map((base) => evaluate(run, base)), members: new Map() };
   for (const { name, value } of node.members) {
-    made.members.set(name, value.kind === "function" ? makeClosure(run, value, made) : evaluate(run, value));
+    const member = value.kind === "function" ? makeClosure(run, value, made) : evaluate(run, value);
+    made.members.set(name, member);
+    if (value.kind === "function" && run.model.hasImplicitSelf) made.members.set(overload(name, value.parameters.length), member);
   }
   return { class: made };
 }

@@ -2,9 +2,10 @@ import type { Parameter } from "../../../languages/ir.ts";
 import { leave } from "./control.ts";
 import { analysePending, generalSummary, ownSelf, seeded } from "./entries.ts";
 import { evaluate } from "./evaluate.ts";
+import { checksOn, URL_HAZARDS } from "./guards.ts";
 import { type Cell, EMPTY_SUMMARY, type Frame, newFrame, type Run, type Summary } from "./state.ts";
 import { stepped } from "./taint.ts";
-import { type Closure, isContainer, mapTaints, shapeOf, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { type Closure, HOLE, isContainer, mapTaints, shapeOf, taintsIn, UNKNOWN, type Value } from "./values.ts";
 
 /** How many calls deep input is followed. */
 const MAX_CALL_DEPTH = 16;
@@ -73,6 +74,10 @@ function carriesInput(run: Run, value: Value | undefined, depth = 0): boolean {
   );
 }
 
+function isOfUnknownOrigin(value: Value | undefined): boolean {
+  return shapeOf(value).includes(HOLE) && taintsIn(value).length === 0 && !/(db|conn\w*|cursor|pool)(\(\))?$/i.test(value?.name ?? "");
+}
+
 function signature(value: Value | undefined, depth = 0): string {
   if (!value) return "";
   const taints = (depth < MAX_SIGNATURE_DEPTH ? value.taints : taintsIn(value))?.map(
@@ -90,6 +95,12 @@ function signature(value: Value | undefined, depth = 0): string {
   const entries = [...(value.fields ?? []), ...(value.items?.entries() ?? []), ["", value.element] as const];
   const telling = entries.length > 16 ? entries.filter(([, part]) => taintsIn(part).length > 0) : entries;
   return `${own}{${telling.map(([key, part]) => `${key}=${signature(part, depth + 1)}`)}}`;
+}
+
+/** A predicate that looks at a URL's host is taken at its word: real ones are too intricate to prove. */
+function asUrlVerdict(result: Value, args: (Value | undefined)[]): Value {
+  if (result.constant !== undefined || taintsIn(result).length > 0 || isContainer(result)) return result;
+  return { ...result, ifTrue: [...(result.ifTrue ?? []), ...args.flatMap((arg) => checksOn(arg, URL_HAZARDS) ?? [])] };
 }
 
 /** Runs a function on the current path, with these arguments. */
@@ -122,9 +133,10 @@ export function runWith(run: Run, closure: Closure, call: Invocation): Summary |
 export function invoke(run: Run, closure: Closure, call: Invocation): Summary | undefined {
   run.used.add(closure.fn);
   const values = [call.self, ...call.args, ...(call.keywords?.values() ?? [])];
+  if (values.slice(1).some(isOfUnknownOrigin)) run.fedUnknown.add(closure.fn);
   const hasInput = values.some((value) => carriesInput(run, value));
-  const isLocal =
-    closure.scope !== closure.module.scope &&
+  // A nested function may read input from the variables around it.
+ const isLocal = run.hasInput && closure.scope !== closure.module.scope &&
     (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
   if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || run.budget < 0) {
     if (hasInput) run.cutShort.add(run.frame.entry.path);
@@ -141,7 +153,9 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
   const known = isLocal ? undefined : summaries.get(key);
   if (known) return known;
   summaries.set(key, null);
+  const { hostReads } = run;
   const summary = runWith(run, closure, call);
+  if (summary && run.hostReads > hostReads) summary.value = asUrlVerdict(summary.value, values);
   if (summary) summaries.set(key, summary);
   else summaries.delete(key);
   return summary;

@@ -1,5 +1,5 @@
 import type { Ir } from "../../../languages/ir.ts";
-import { readItem } from "./access.ts";
+import { readItem, readMember } from "./access.ts";
 import { update, withEntry } from "./assignment.ts";
 import {
   checksOn,
@@ -89,6 +89,7 @@ const substitute: Method = ({ receiver, args }) => {
 };
 
 const match: Method = ({ receiver, args, method }) => {
+  if (receiver.name === "Matcher()") return matchVerdict({ regex: receiver.regex }, receiver.element, "both");
   const isModule = receiver.name === "re" || receiver.name === "regexp";
   const isOnText = !isModule && !isRegex(receiver) && (receiver.taints !== undefined || method === "matches");
   if (!isModule && !isOnText && !isRegex(receiver) && !/^(test|fullmatch|match|MatchString)$/.test(method))
@@ -186,6 +187,7 @@ const METHODS: [string, Method][] = [
   ],
   ["replace replaceAll", replace],
   ["sub", substitute],
+  ["matcher", ({ receiver, args }) => ({ name: "Matcher()", regex: receiver.regex, element: args[0] })],
   [
     "match fullmatch search test matches MatchString exec",
     (call) => (call.method === "exec" && !isRegex(call.receiver) ? undefined : match(call)),
@@ -203,7 +205,7 @@ const METHODS: [string, Method][] = [
     "isdigit isdecimal isnumeric isalnum isalpha isidentifier",
     ({ receiver }) => ({ ...HARMLESS, ifTrue: checksOn(receiver, INPUT) }),
   ],
-  ["getHost Hostname", ({ receiver }) => ({ taints: receiver.taints, speaksFor: URL_HAZARDS })],
+  ["getHost Hostname", ({ run, receiver, line }) => (receiver.taints ? readMember(run, receiver, "host", line) : undefined)],
   ["slice substring", ({ receiver, args }) => slice(receiver, args[0], args[1])],
   [
     "split",

@@ -53,9 +53,17 @@ export interface Behaviour {
   /** It returns true, or returns at all, only for input that is harmless for these. */
   tests?: Hazard[] | "all";
   asserts?: Hazard[] | "all";
+  /** Works out a result that none of the rest can describe. */
+  result?: (site: Site) => Value;
   /** It returns its first argument, as far as we care. */
   wraps?: boolean;
-  makes?: "list" | "record" | "buffer" | "regex";
+  /** A `list` copies its argument; `items` is a list of its arguments. */
+  makes?: "list" | "items" | "record" | "buffer" | "regex";
+  /** It does to its first argument what this method of text or lists does to its receiver. */
+  asMethod?: string;
+  /** It decodes into the argument at this position: the source that it `reads`, or else its other inputs. */
+  fills?: number;
+  reads?: string;
   /** Its result is followed, like input. */
   produces?: "random" | "digest";
   /** It leaves this mark on its receiver and its result. */
@@ -86,6 +94,8 @@ export interface Source {
   structured?: boolean;
   /** It is a collection of inputs. */
   whole?: boolean;
+  /** It holds the fields that a form class declares; those whose type matches this are free text. */
+  textFields?: RegExp;
   /** What it cannot do harm to. */
   except?: Hazard[];
 }
@@ -100,6 +110,8 @@ export interface LanguageModel {
   rules: Rule[];
   /** Types whose values cannot carry an injection. */
   harmlessTypes: RegExp;
+  /** Types whose zero value is empty text to write to. */
+  bufferTypes?: RegExp;
   /** Names that mark a framework object, which is worth following into any function. */
   frameworkObjects: RegExp;
   seeds(entry: EntryPoint): Seed[];

@@ -100,5 +100,6 @@ export function importValue(run: Run, from: string, { specifier, name }: { speci
       }
     : module;
   if (name === "default") return moduleMember(run, imported, name) ?? whole;
+  if (name && run.model.hasImplicitSelf) return moduleMember(run, imported, name) ?? named(run, name, 1);
   return name ? readMember(run, whole, name, 1) : whole;
 }

@@ -142,6 +142,12 @@ function binary(operator: string, left: Value, right: Value): Value {
   return numberFrom([left, right]);
 }
 
+/** Go: one of a call's several results. After the first, a library returns a flag or an error, or more of the input. */
+function resultAt(value: Value, position: number): Value {
+  if (value.name !== "results") return position === 0 ? value : { ifTrue: value.ifTrue, taints: value.name?.includes("FormFile") ? value.taints : undefined };
+  return value.items?.[position] ?? UNKNOWN;
+}
+
 export function applyOperator(operator: string, operands: Value[]): Value {
   const [first = UNKNOWN, second, third] = operands;
   switch (operator) {
@@ -157,6 +163,10 @@ export function applyOperator(operator: string, operands: Value[]): Value {
       return elementOf(first);
     case "key":
       return keyOf(first);
+    case "results":
+      return { name: "results", items: operands };
+    case "result":
+      return resultAt(first, Number(second?.constant));
     case "unordered":
       return unordered(first);
     case "slice":

@@ -1,4 +1,4 @@
-import { dottedName, type Ir } from "../../../languages/ir.ts";
+import { dottedName, type FunctionIr, type Ir } from "../../../languages/ir.ts";
 import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
 import type { Rule, Sink, Site } from "./model.ts";
@@ -8,13 +8,13 @@ import { HOLE, shapeOf, taintsIn, type Value } from "./values.ts";
 
 const WEAK_PRODUCTS = hazards("random", "digest");
 
-function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: Taint): void {
+function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: Taint, untracedIn?: FunctionIr): void {
   const { module, closure, entry, conditions } = run.frame;
   const source = taint && `${taint.origin.file}:${taint.origin.line}:${taint.id}`;
   const key = [rule.weakness, module.path, line, source].join("\0");
   const [within, conditional] = [closure?.fn.name ?? "", conditions > 0];
   if (!run.hits.has(key))
-    run.hits.set(key, { rule, file: module.path, line, end, within, site: { name, node }, entry, taint, conditional });
+    run.hits.set(key, { rule, file: module.path, line, end, within, site: { name, node }, entry, taint, conditional, untracedIn });
 }
 
 function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
@@ -36,7 +36,7 @@ export function checkSinks(run: Run, site: Site): boolean {
     for (const taint of live) report(run, rule, site, taint);
     isSink = true;
     const isUntraced = input && taintsIn(input).length === 0 && run.frame.depth === 0 && shapeOf(input).includes(HOLE);
-    if (isUntraced && sink.untraced?.(shapeOf(input))) report(run, rule, site);
+    if (isUntraced && sink.untraced?.(shapeOf(input))) report(run, rule, site, undefined, run.frame.closure?.fn);
   }
   return isSink;
 }

@@ -71,6 +71,10 @@ export interface Hit {
   end: number;
   /** The function around it. */
   within: string;
+  /** For a sink with no traced source, the function whose callers may yet explain it. */
+  untracedIn?: FunctionIr;
+  /** Those callers pass it nothing unknown. */
+  explained?: boolean;
   site: Pick<Site, "name" | "node">;
   entry: Frame["entry"];
   taint?: Taint;
@@ -111,6 +115,12 @@ export interface Run {
   repeats: number;
   /** Nodes left to spend on following calls from the current entry function. */
   budget: number;
+  /** How often the host of a URL from the request has been looked at. */
+  hostReads: number;
+  /** Functions that some caller hands a value of unknown origin. */
+  fedUnknown: Set<FunctionIr>;
+  /** The current entry function has met input. */
+  hasInput: boolean;
   /** Files in which some calls were not followed. */
   cutShort: Set<string>;
 }

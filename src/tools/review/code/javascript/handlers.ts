@@ -54,7 +54,9 @@ export function scriptSeeds(entry: EntryPoint): Seed[] {
     const bound = decorators.find((decorator) => /^(Body|Query|Param|Headers)$/.test(dottedName(decorator)));
     const isPiped = bound?.kind === "call" && bound.args.some(({ kind }) => kind !== "literal");
     if (bound) return isPiped || type === "number" ? undefined : { input: `request.${name}` };
-    if (name === "req" || name === "request") return hasResponse ? REQUEST : { name: "maybeRequest" };
+    // A Next.js server action.
+ if (name === "formData" && /(^|\/)actions?[./]/.test(entry.path)) return { input: "request.formData" };
+ if (name === "req" || name === "request") return hasResponse ? REQUEST : { name: "maybeRequest" };
     if (/^(res|resp|response|reply)$/.test(name) && hasRequest) return name === "reply" ? { name } : RESPONSE;
     return /^(c|ctx)$/.test(name) ? { name: "maybeContext" } : undefined;
   });

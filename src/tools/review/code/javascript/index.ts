@@ -3,6 +3,7 @@ import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
 import { registersRoute, scriptSeeds } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
+import { zodObject, zodParse } from "./schemas.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
@@ -41,10 +42,12 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["path.{join,resolve,normalize}", { joins: "/", clears: ["unnormalized"] }],
   ["util.format", { formats: true }],
   [
-    "Buffer.{from,concat} JSON.stringify path.{dirname,relative} url.parse btoa structuredClone Object.fromEntries lodash.{get,pick,omit,trim,cloneDeep}",
+    "Buffer.{from,concat} JSON.stringify path.{dirname,relative} btoa structuredClone Object.fromEntries lodash.{get,pick,omit,trim,cloneDeep}",
     { passes: "all" },
   ],
-  ["{URL,url.URL}", { wraps: true }],
+  ["URL url.{URL,parse}", { wraps: true }],
+["zod*.object", { result: zodObject }],
+["zod*.{parse,parseAsync,safeParse,safeParseAsync}", { result: zodParse }],
   ["path.{extname,parse}", { passes: "part" }],
   ["{decodeURIComponent,decodeURI,unescape,atob}", { decodes: true }],
   ["JSON.parse {qs,querystring}.parse", { parses: true }],
@@ -72,6 +75,7 @@ export const javascript: LanguageModel = {
     "{window,globalThis}.eval": "eval",
     "{window,document}.location": "location",
     "axios.create()": "axios",
+ req: "maybeRequest",
     "response.{status,type,contentType,set,header,setHeader,cookie,writeHead}() next.res": "response",
     "reply.{status,code,type,header,headers}()": "reply",
     "{context,maybeContext}.{req,request} next.req request.raw": "request",
@@ -81,7 +85,7 @@ export const javascript: LanguageModel = {
       whole: true,
       structured: true,
     },
-    [`${REQUESTS}.{params,cookies} request.headers request.nextUrl.searchParams next.{params,searchParams} context.params`]:
+    [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query $event.{queryStringParameters,pathParameters} next.{params,searchParams} context.params`]:
       { whole: true },
     "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
     "request.{param,query,queries,header,get,formData,parseBody,text}()": { whole: true },

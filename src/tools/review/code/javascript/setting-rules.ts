@@ -1,5 +1,5 @@
 import type { FunctionIr } from "../../../languages/ir.ts";
-import { argumentIs, hashesSecret, namesLoginCookie, option, optionIs, wordsIn } from "../conditions.ts";
+import { argumentIs, hashesSecret, namesLoginCookie, option, optionIs, mentions } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
 
@@ -16,7 +16,7 @@ function isExposedCookie(site: Site): boolean {
 
 /** Reading a token to find its key, or after verifying it, is no fault. */
 function trustsUnverified(site: Site, within?: FunctionIr): boolean {
-  const verifies = within && wordsIn(within.body).some((word) => /verify/i.test(word));
+  const verifies = mentions(within, /verify/i);
   return site.args[0]?.taints !== undefined && !option(site, "complete") && !verifies;
 }
 

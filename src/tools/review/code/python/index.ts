@@ -91,6 +91,10 @@ export const python: LanguageModel = {
     "request.{args,form,values,cookies,GET,POST,COOKIES,query_params,path_params,view_args,match_info,query,FILES,files,headers} request.form()":
       { whole: true },
     "request.{json,data} request.{get_json,json}()": { whole: true, structured: true },
+    "maybeRequest.{args,form,GET,POST,query_params} $event.{queryStringParameters,pathParameters}": { whole: true },
+    "django.forms.*().cleaned_data rest_framework.*().validated_data": { textFields: /\.(Char|URL|File)Field\(\)$/ },
+    "wtforms*.{StringField,TextAreaField,HiddenField,URLField}().data": {},
+    "request.post()": { whole: true },
     "request.{body,stream,query_string} request.{get_data,body}()": {},
     "request.{url,full_path} request.{get_full_path,build_absolute_uri}()": {
       except: ["redirect", "ssrf", "path", "xss"],

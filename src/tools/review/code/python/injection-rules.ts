@@ -47,7 +47,9 @@ export const INJECTION_RULES: Rule[] = [
       `query = f"SELECT * FROM users WHERE name = '{value}'"\nget_db().cursor().execute(query)`,
       `parts = ["SELECT * FROM t WHERE 1 = 1"]\nparts.append("AND a = " + value)\nconn.execute(" ".join(parts))`,
       `from sqlalchemy import text as sql\nsession.execute(sql("SELECT * FROM t ORDER BY {}".format(value)))`,
-      `User.objects.raw("SELECT * FROM users WHERE id = " + value)`,
+      `\nfrom django import forms\nclass Search(forms.Form):\n    name = forms.CharField()\ndef search(request):\n    form = Search(request.GET)\n    cursor.execute("SELECT * FROM t ORDER BY " + form.cleaned_data["name"])`,
+`class Query:\n    def __init__(self, name):\n        self.name = name\n    @property\n    def text(self):\n        return "SELECT * FROM t ORDER BY " + self.name\ncursor.execute(Query(value).text)`,
+`User.objects.raw("SELECT * FROM users WHERE id = " + value)`,
       `\ndef search(request):\n    Item.objects.filter(live=True).extra(where=["name = '%s'" % request.GET["q"]])`,
       `\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get("/items")\nasync def items(name: str):\n    await conn.fetch(f"SELECT * FROM items WHERE name = '{name}'")`,
     ],
@@ -61,6 +63,7 @@ export const INJECTION_RULES: Rule[] = [
       `flash(f"Select a size from the {value} range")`,
       `# cursor.execute("SELECT * FROM t WHERE a = " + value)\nnote = "never call cursor.execute(query + value)"`,
       `workflow.execute(value)`,
+`\nfrom django import forms\nclass Search(forms.Form):\n    age = forms.IntegerField()\ndef search(request):\n    form = Search(request.GET)\n    cursor.execute("SELECT * FROM t WHERE age = %s" % form.cleaned_data["age"])`,
       `\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get("/items/{number}")\ndef item(number: int):\n    db.execute(f"SELECT * FROM items WHERE id = {number}")`,
     ],
   },
@@ -104,7 +107,7 @@ export const INJECTION_RULES: Rule[] = [
     sinks: [
       { call: "eval", untraced: isAnything },
       { call: "exec", untraced: isBuilt },
-      { call: "compile pandas.eval" },
+      { call: "compile pandas.eval PIL.ImageMath.{eval,unsafe_eval}" },
     ],
     fires: [`eval(value)`, `exec("total = " + value)`, `import base64\neval(base64.b64decode(value).decode())`],
     quiet: [

@@ -1,4 +1,5 @@
-import { asPage, option, receiver } from "../conditions.ts";
+import type { FunctionIr } from "../../../languages/ir.ts";
+import { mentions, asPage, option, receiver } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf, type Value } from "../engine/values.ts";
 
@@ -9,11 +10,12 @@ function bodyOf(site: Site): Value | undefined {
   return asPage(rest.length > 0 && rest.every((part) => part.fields || shapeOf(part).match(/^\d+$/)) ? first : body);
 }
 
-function isHtml(site: Site): boolean {
+function isHtml(site: Site, within?: FunctionIr): boolean {
   const headers = [...site.args, ...(site.args[0]?.items ?? [])].map(({ fields }) => fields?.get("Content-Type"));
   const positional = site.name.startsWith("django.") ? site.args[1] : undefined;
   const type = option(site, "mimetype") ?? option(site, "content_type") ?? positional ?? headers.find(Boolean);
-  return !type || /html|svg/.test(shapeOf(type));
+  // The type may also be set on the response afterwards.
+ return type ? /html|svg/.test(shapeOf(type)) : !mentions(within, /\b(mimetype|content_type|Content-Type|Content-Disposition)\b/);
 }
 
 export const WEB_RULES: Rule[] = [
@@ -103,6 +105,7 @@ export const WEB_RULES: Rule[] = [
       `return render_template("hello.html", name=value)`,
       `return {"name": value}, 201`,
       `return jsonify(name=value)`,
+`from flask import make_response\nreply = make_response(value)\nreply.mimetype = "text/plain"\nreturn reply`,
       `from flask import Response\nreturn Response(value, mimetype="text/plain")`,
       `\nfrom flask import Flask\napp = Flask(__name__)\n@app.route("/page/<int:number>")\ndef page(number):\n    return f"Page {number}"`,
       `\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get("/hello")\ndef hello(name: str):\n    return "Hello " + name`,
@@ -122,6 +125,7 @@ export const WEB_RULES: Rule[] = [
       `from flask import redirect\nreturn redirect("/search?q=" + value)`,
       `from flask import redirect, url_for\nreturn redirect(url_for("search", q=value))`,
       `from flask import redirect\nreturn redirect(request.url)`,
+`from flask import redirect\nfrom urllib.parse import urlparse\ndef stays_here(url):\n    parts = urlparse(url.translate(TABS))\n    return same_site(parts.netloc)\nif stays_here(value):\n    return redirect(value)`,
       `from flask import redirect\nfrom urllib.parse import urlsplit\nif not value or urlsplit(value).netloc != "":\n    value = "/"\nreturn redirect(value)`,
     ],
   },

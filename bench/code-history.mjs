@@ -1,0 +1,30 @@
+// Lists the high and critical findings of each recent commit, to be read: node bench/code-history.mjs [--last N] CHECKOUT...
+import { execFileSync } from "node:child_process";
+import { parseArgs } from "node:util";
+import { withLocalChange } from "../dist/cli/local-change.js";
+import { profileChange } from "../dist/tools/change/profile.js";
+import { planReview } from "../dist/tools/review/planner.js";
+import { reviewShard } from "../dist/tools/review/reviewer.js";
+
+// Advisories are facts about a version, not judgements, so they are left out.
+process.env.SENTINEL_OFFLINE = "1";
+const { values, positionals } = parseArgs({ options: { last: { type: "string", default: "300" } }, allowPositionals: true });
+
+async function review(context) {
+  const { shards } = await planReview(context, await profileChange(context));
+  const results = await Promise.all(shards.map((shard) => reviewShard(context, shard, [])));
+  return results.flatMap(({ findings }) => findings).filter(({ category }) => category !== "cve");
+}
+
+for (const dir of positionals) {
+  const log = execFileSync("git", ["-C", dir, "log", "--first-parent", "--min-parents=1", `-${values.last}`, "--format=%H %P"]);
+  const commits = log.toString().trim().split("\n");
+  let flagged = 0;
+  for (const [head, base] of commits.map((line) => line.split(" "))) {
+    const findings = await withLocalChange({ dir, base, head, tests: false }, review);
+    const serious = findings.filter(({ severity }) => severity === "high" || severity === "critical");
+    if (serious.length > 0) flagged++;
+    for (const { severity, rule, file, line_start } of serious) console.log(`  ${head.slice(0, 10)} ${severity} ${rule} ${file}:${line_start}`);
+  }
+  console.log(`${dir}: ${flagged} of ${commits.length} commits have a high or critical finding`);
+}

@@ -1,0 +1,63 @@
+import { isTestPath } from "../../../change/roles.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { analyseFiles } from "../../../languages/analysis.ts";
+import { task } from "../../../languages/programs.ts";
+import type { ToolContext } from "../../../workspace.ts";
+import type { ScanFinding } from "../../scanner.ts";
+import { modelFor } from "../models.ts";
+import { type Guarded, guardedIn } from "./guarded.ts";
+
+/** Each file's guarded things by label. Those that share a label count as one. */
+async function guardedByFile(context: ToolContext, tree: Tree, paths: string[]): Promise<Map<string, Map<string, Guarded>>> {
+  const files = new Map<string, Map<string, Guarded>>();
+  for (const [path, result] of await analyseFiles(context, tree, paths, task)) {
+    const labels = new Map<string, Guarded>();
+    for (const each of "value" in result && !result.value.partial ? guardedIn(result.value) : []) {
+      const twin = labels.get(each.label);
+      if (twin) for (const key of ["checks", "uses"] as const) twin[key].push(...each[key]);
+      else labels.set(each.label, each);
+    }
+    files.set(path, labels);
+  }
+  return files;
+}
+
+function finding(file: string, { label, line }: Guarded, lost: string, isReplaced: boolean): ScanFinding {
+  return {
+    kind: "security",
+    rule: `${modelFor(file)?.id}/auth-check-removed`,
+    category: "owasp:access-control",
+    severity: isReplaced ? "medium" : "high",
+    cwe: "CWE-862",
+    file,
+    line_start: line,
+    line_end: line,
+    title: "Access check removed",
+    explanation: `This change takes ${lost} away from ${label}, and adds no other check for it.`,
+    fix_suggestion: `Put ${lost} back. If this is meant to be open, say so: sentinel-ignore: auth-check-removed <reason>.`,
+    identity: label,
+    introduced: true,
+  };
+}
+
+/** Routes and views that are still there, behind fewer access checks than at the base. */
+export async function removedChecks(context: ToolContext, changes: FileChange[]): Promise<ScanFinding[]> {
+  const shipped = changes.filter(({ path }) => !isTestPath(path));
+  if (!shipped.some(({ before, after, removed }) => before && after && removed.length > 0)) return [];
+  const base = await guardedByFile(context, context.workspace.base, shipped.flatMap(({ before }) => before?.path ?? []));
+  const head = await guardedByFile(context, context.workspace.head, shipped.map(({ path }) => path));
+  const pairs = shipped.flatMap(({ path, before }) => [...(head.get(path)?.values() ?? [])].map((now) => ({ path, now, was: base.get(before?.path ?? "")?.get(now.label) })));
+
+  const gainers = pairs.filter(({ now, was }) => now.checks.length > (was?.checks.length ?? 0));
+  const helpers = new Set(gainers.map(({ now }) => now.label.split(".").at(-1)));
+  return pairs.flatMap(({ path, now, was }) => {
+    const lost = was?.checks.find((check) => !now.checks.includes(check));
+    if (!was || !lost || now.checks.length >= was.checks.length) return [];
+    const added = now.uses.filter((name) => !was.uses.includes(name));
+    // The check may have moved: to the router or the class, down to each route, or into a helper.
+    const hasMoved = gainers.some((other) => (other.now.wide && (other.path === path || !/^[A-Z]/.test(other.now.label))) || (now.wide && other.path === path && other.was));
+    if (hasMoved || added.some((name) => helpers.has(name) || now.checks.includes(name))) return [];
+    return [finding(path, now, lost, added.some((name) => name !== "AllowAny") && now.uses.length >= was.uses.length)];
+  });
+}
