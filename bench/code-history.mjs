@@ -8,7 +8,10 @@ import { reviewShard } from "../dist/tools/review/reviewer.js";
 
 // Advisories are facts about a version, not judgements, so they are left out.
 process.env.SENTINEL_OFFLINE = "1";
-const { values, positionals } = parseArgs({ options: { last: { type: "string", default: "300" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { last: { type: "string", default: "300" } },
+  allowPositionals: true,
+});
 
 async function review(context) {
   const { shards } = await planReview(context, await profileChange(context));
@@ -17,14 +20,23 @@ async function review(context) {
 }
 
 for (const dir of positionals) {
-  const log = execFileSync("git", ["-C", dir, "log", "--first-parent", "--min-parents=1", `-${values.last}`, "--format=%H %P"]);
+  const log = execFileSync("git", [
+    "-C",
+    dir,
+    "log",
+    "--first-parent",
+    "--min-parents=1",
+    `-${values.last}`,
+    "--format=%H %P",
+  ]);
   const commits = log.toString().trim().split("\n");
   let flagged = 0;
   for (const [head, base] of commits.map((line) => line.split(" "))) {
     const findings = await withLocalChange({ dir, base, head, tests: false }, review);
     const serious = findings.filter(({ severity }) => severity === "high" || severity === "critical");
     if (serious.length > 0) flagged++;
-    for (const { severity, rule, file, line_start } of serious) console.log(`  ${head.slice(0, 10)} ${severity} ${rule} ${file}:${line_start}`);
+    for (const { severity, rule, file, line_start } of serious)
+      console.log(`  ${head.slice(0, 10)} ${severity} ${rule} ${file}:${line_start}`);
   }
   console.log(`${dir}: ${flagged} of ${commits.length} commits have a high or critical finding`);
 }

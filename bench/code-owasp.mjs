@@ -20,7 +20,13 @@ function score(label, reported) {
   const rows = [...new Set(cases.map(({ category }) => category))].sort().map((category) => {
     const own = cases.filter((each) => each.category === category);
     const [found, false_alarms] = [true, false].map((real) => percent(own.filter((each) => each.real === real)));
-    return { category, cases: own.length, found: Math.round(found), false_alarms: Math.round(false_alarms), score: found - false_alarms };
+    return {
+      category,
+      cases: own.length,
+      found: Math.round(found),
+      false_alarms: Math.round(false_alarms),
+      score: found - false_alarms,
+    };
   });
   console.table(rows.map((row) => ({ ...row, score: Math.round(row.score) })));
   console.log(`${label}: ${(rows.reduce((sum, row) => sum + row.score, 0) / rows.length).toFixed(1)}`);
@@ -28,5 +34,9 @@ function score(label, reported) {
 }
 
 const misses = score("All findings", findings);
-score("High and critical alone", findings.filter(({ severity }) => severity === "high" || severity === "critical"));
-if (flag === "--misses") for (const { name, category, real } of misses) console.log(name, category, real ? "missed" : "false alarm");
+score(
+  "High and critical alone",
+  findings.filter(({ severity }) => severity === "high" || severity === "critical"),
+);
+if (flag === "--misses")
+  for (const { name, category, real } of misses) console.log(name, category, real ? "missed" : "false alarm");

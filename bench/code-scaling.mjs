@@ -29,7 +29,8 @@ function audit(files, routesInEach) {
     const routes = Array.from({ length: routesInEach }, (_, at) => route(file * routesInEach + at));
     writeFileSync(join(dir, `views_${file}.py`), HEADER + routes.join(""));
   }
-  const git = (...args) => execFileSync("git", ["-C", dir, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
+  const git = (...args) =>
+    execFileSync("git", ["-C", dir, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
   git("init", "--quiet");
   git("add", "--all");
   git("commit", "--quiet", "--message", "Add the service");
@@ -45,5 +46,7 @@ for (const [small, large] of [
   [audit(1, 800), audit(1, 8000)],
 ]) {
   console.table([small, large]);
-  console.log(`Ten times the size: ${(large.wall_s / small.wall_s).toFixed(1)}x the wall time, ${(large.cpu_s / small.cpu_s).toFixed(1)}x the CPU time`);
+  console.log(
+    `Ten times the size: ${(large.wall_s / small.wall_s).toFixed(1)}x the wall time, ${(large.cpu_s / small.cpu_s).toFixed(1)}x the CPU time`,
+  );
 }

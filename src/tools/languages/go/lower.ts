@@ -1,7 +1,31 @@
-import { assign, block, type ClassIr, type Entry, type FunctionIr, type Ir, literal, member, opaque, operator, type Parameter, type Program, sequence, variable } from "../ir.ts";
+import {
+  assign,
+  block,
+  type ClassIr,
+  type Entry,
+  type FunctionIr,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  type Parameter,
+  type Program,
+  sequence,
+  variable,
+} from "../ir.ts";
 import type { Syntax } from "../parse.ts";
 import { type Lowerer, type Lowerings, lowerer, type PlainNode, plainTree, unescaped } from "../plain-tree.ts";
-import { lowerBinary, lowerBlock, lowerFirstChild, lowerIfChain, lowerIncrement, lowerName, lowerNumber, lowerSwitch } from "../shared-lowerings.ts";
+import {
+  lowerBinary,
+  lowerBlock,
+  lowerFirstChild,
+  lowerIfChain,
+  lowerIncrement,
+  lowerName,
+  lowerNumber,
+  lowerSwitch,
+} from "../shared-lowerings.ts";
 
 interface GoState {
   reassigned: Set<string>;
@@ -9,7 +33,8 @@ interface GoState {
 type Lower = Lowerer<GoState>;
 
 const lowerAll = (node: PlainNode, lower: Lower): Ir => sequence(lower.each(node.children));
-const listOf = (node: PlainNode | undefined): PlainNode[] => (node?.type === "expression_list" ? node.children : node ? [node] : []);
+const listOf = (node: PlainNode | undefined): PlainNode[] =>
+  node?.type === "expression_list" ? node.children : node ? [node] : [];
 
 function bind(targets: PlainNode[], values: Ir[], declares: boolean, lower: Lower, type?: PlainNode): Ir {
   const one = (target: PlainNode, value: Ir): Ir => {
@@ -17,7 +42,8 @@ function bind(targets: PlainNode[], values: Ir[], declares: boolean, lower: Lowe
     return assign(lower(target), value, target.line, declares ? "block" : undefined, type && lower(type));
   };
   const [first] = targets;
-  if (!first || values.length !== 1 || targets.length === 1) return sequence(targets.map((target, at) => one(target, values[at] ?? opaque())));
+  if (!first || values.length !== 1 || targets.length === 1)
+    return sequence(targets.map((target, at) => one(target, values[at] ?? opaque())));
   const held = variable(lower.temporary());
   const results = targets.map((target, at) => one(target, operator("result", held, literal(at))));
   return sequence([assign(held, values[0] as Ir, first.line, "block"), ...results]);
@@ -26,7 +52,12 @@ function bind(targets: PlainNode[], values: Ir[], declares: boolean, lower: Lowe
 function lowerAssignment(node: PlainNode, lower: Lower): Ir {
   const [targets, values] = [listOf(node.get("left")), lower.each(listOf(node.get("right")))];
   const compound = /^[^:]+(?==$)/.exec(node.tokens)?.[0];
-  return bind(targets, compound ? [operator(compound, lower(targets[0]), ...values)] : values, node.tokens === ":=", lower);
+  return bind(
+    targets,
+    compound ? [operator(compound, lower(targets[0]), ...values)] : values,
+    node.tokens === ":=",
+    lower,
+  );
 }
 
 function lowerParameters(list: PlainNode | undefined, lower: Lower): Parameter[] {
@@ -40,12 +71,22 @@ function lowerParameters(list: PlainNode | undefined, lower: Lower): Parameter[]
 function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
   const [receiver] = lowerParameters(node.get("receiver"), lower);
   const [parameters, body] = [lowerParameters(node.get("parameters"), lower), lower(node.get("body"))];
-  return { kind: "function", name: node.get("name")?.text ?? "", parameters, body, self: receiver?.name, owner: receiver?.type, line: node.line };
+  return {
+    kind: "function",
+    name: node.get("name")?.text ?? "",
+    parameters,
+    body,
+    self: receiver?.name,
+    owner: receiver?.type,
+    line: node.line,
+  };
 }
 
 function lowerType(node: PlainNode, lower: Lower): Ir {
   const fields = node.get("type")?.ofType("field_declaration_list")[0]?.children ?? [];
-  const members = fields.flatMap((field) => field.all("name").map(({ text }) => ({ name: text, value: opaque(), type: lower(field.get("type")) })));
+  const members = fields.flatMap((field) =>
+    field.all("name").map(({ text }) => ({ name: text, value: opaque(), type: lower(field.get("type")) })),
+  );
   const bases = fields.filter((field) => !field.get("name")).map((field) => lower(field.get("type")));
   const type: ClassIr = { kind: "class", name: node.get("name")?.text ?? "", bases, members, line: node.line };
   return assign(variable(type.name), type, node.line, "block");
@@ -53,7 +94,8 @@ function lowerType(node: PlainNode, lower: Lower): Ir {
 
 function lowerComposite(body: PlainNode | undefined, type: PlainNode | undefined, lower: Lower): Ir {
   const elements = body?.children ?? [];
-  const isList = /^(slice|array|implicit)/.test(type?.type ?? "") || elements.some((each) => each.type !== "keyed_element");
+  const isList =
+    /^(slice|array|implicit)/.test(type?.type ?? "") || elements.some((each) => each.type !== "keyed_element");
   if (isList) return { kind: "list", items: lower.each(elements) };
   const entries = elements.map(({ children: [key, value], line }): Entry => {
     const isField = type?.type !== "map_type" && key?.children[0]?.type === "identifier";
@@ -71,7 +113,10 @@ function lowerFor(node: PlainNode, lower: Lower): Ir {
     return { kind: "loop", body: block([binding, body]) };
   }
   const test = lower(clause?.type === "for_clause" ? clause.get("condition") : clause);
-  return block([lower(clause?.get("initializer")), { kind: "loop", test, body: sequence([body, lower(clause?.get("update"))]) }]);
+  return block([
+    lower(clause?.get("initializer")),
+    { kind: "loop", test, body: sequence([body, lower(clause?.get("update"))]) },
+  ]);
 }
 
 function lowerCases(node: PlainNode, lower: Lower): Ir {
@@ -79,7 +124,12 @@ function lowerCases(node: PlainNode, lower: Lower): Ir {
   const cases = node.children
     .filter(({ type }) => type.endsWith("_case"))
     .map((each) => ({
-      values: each.type === "expression_case" ? lower.each(listOf(each.get("value"))) : each.type === "default_case" ? [] : [opaque()],
+      values:
+        each.type === "expression_case"
+          ? lower.each(listOf(each.get("value")))
+          : each.type === "default_case"
+            ? []
+            : [opaque()],
       body: lower.each(each.children.filter(({ field }) => !field)),
     }));
   const isOnValue = node.type === "expression_switch_statement";
@@ -88,7 +138,8 @@ function lowerCases(node: PlainNode, lower: Lower): Ir {
   return block([lower(node.get("initializer")), alias, lowerSwitch(subject, lower.temporary(), cases, false)]);
 }
 
-const lowerSpec = (node: PlainNode, lower: Lower): Ir => bind(node.all("name"), lower.each(listOf(node.get("value"))), true, lower, node.get("type"));
+const lowerSpec = (node: PlainNode, lower: Lower): Ir =>
+  bind(node.all("name"), lower.each(listOf(node.get("value"))), true, lower, node.get("type"));
 const lowerOperand = (node: PlainNode, lower: Lower): Ir => lower(node.get("operand"));
 
 const LOWERINGS: Lowerings<GoState> = {
@@ -105,12 +156,28 @@ const LOWERINGS: Lowerings<GoState> = {
   raw_string_literal: ({ text }) => literal(text.slice(1, -1).replaceAll("\r", "")),
   selector_expression: (node, lower) => member(lowerOperand(node, lower), node.get("field")?.text ?? "", node.endLine),
   qualified_type: (node, lower) => member(lower(node.get("package")), node.get("name")?.text ?? "", node.line),
-  index_expression: (node, lower) => ({ kind: "index", object: lowerOperand(node, lower), key: lower(node.get("index")), line: node.line }),
+  index_expression: (node, lower) => ({
+    kind: "index",
+    object: lowerOperand(node, lower),
+    key: lower(node.get("index")),
+    line: node.line,
+  }),
   slice_expression: (node, lower) => operator("slice", lowerOperand(node, lower), opaque(), opaque()),
-  call_expression: (node, lower) => ({ kind: "call", callee: lower(node.get("function")), args: lower.each(node.get("arguments")?.children), line: node.get("function")?.endLine ?? node.line, end: node.endLine }),
+  call_expression: (node, lower) => ({
+    kind: "call",
+    callee: lower(node.get("function")),
+    args: lower.each(node.get("arguments")?.children),
+    line: node.get("function")?.endLine ?? node.line,
+    end: node.endLine,
+  }),
   variadic_argument: (node, lower) => ({ kind: "spread", value: lower(node.children[0]) }),
   binary_expression: lowerBinary,
-  unary_expression: (node, lower) => (node.tokens === "!" ? operator("not", lowerOperand(node, lower)) : node.tokens === "-" ? operator("-", literal(0), lowerOperand(node, lower)) : lowerOperand(node, lower)),
+  unary_expression: (node, lower) =>
+    node.tokens === "!"
+      ? operator("not", lowerOperand(node, lower))
+      : node.tokens === "-"
+        ? operator("-", literal(0), lowerOperand(node, lower))
+        : lowerOperand(node, lower),
   type_conversion_expression: lowerOperand,
   type_assertion_expression: lowerOperand,
   composite_literal: (node, lower) => lowerComposite(node.get("body"), node.get("type"), lower),
@@ -128,7 +195,8 @@ const LOWERINGS: Lowerings<GoState> = {
     const name = node.get("name")?.text ?? specifier.replace(/[/.]v\d+$/, "").replace(/^.*[/-]/, "");
     return assign(variable(name), { kind: "import", specifier }, node.line, "block");
   },
-  function_declaration: (node, lower) => assign(variable(node.get("name")?.text ?? ""), lowerFunction(node, lower), node.line, "block"),
+  function_declaration: (node, lower) =>
+    assign(variable(node.get("name")?.text ?? ""), lowerFunction(node, lower), node.line, "block"),
   method_declaration: lowerFunction,
   type_declaration: lowerAll,
   type_spec: lowerType,
@@ -160,6 +228,12 @@ const LOWERINGS: Lowerings<GoState> = {
 export function lowerGo(syntax: Syntax): Program {
   const state: GoState = { reassigned: new Set() };
   // Declarations have no order, so variables, which may call the rest, come last.
-  const declarations = plainTree(syntax).children.toSorted((a, b) => Number(a.type === "var_declaration") - Number(b.type === "var_declaration"));
-  return { body: lowerer(LOWERINGS, state).each(declarations), reassigned: [...state.reassigned], partial: syntax.root.hasError };
+  const declarations = plainTree(syntax).children.toSorted(
+    (a, b) => Number(a.type === "var_declaration") - Number(b.type === "var_declaration"),
+  );
+  return {
+    body: lowerer(LOWERINGS, state).each(declarations),
+    reassigned: [...state.reassigned],
+    partial: syntax.root.hasError,
+  };
 }

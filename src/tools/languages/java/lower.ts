@@ -1,17 +1,46 @@
-import { assign, block, type ClassIr, CONSTRUCTOR, choice, type FunctionIr, type Ir, literal, member, opaque, operator, type Program, sequence, variable } from "../ir.ts";
+import {
+  assign,
+  block,
+  type ClassIr,
+  CONSTRUCTOR,
+  choice,
+  type FunctionIr,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  type Program,
+  sequence,
+  variable,
+} from "../ir.ts";
 import type { Syntax } from "../parse.ts";
 import { type Lowerer, type Lowerings, lowerer, type PlainNode, plainTree, unescaped } from "../plain-tree.ts";
-import { lowerBinary, lowerBlock, lowerFirstChild, lowerIfChain, lowerIncrement, lowerName, lowerNumber, lowerReturn, lowerSwitch, lowerThrow } from "../shared-lowerings.ts";
+import {
+  lowerBinary,
+  lowerBlock,
+  lowerFirstChild,
+  lowerIfChain,
+  lowerIncrement,
+  lowerName,
+  lowerNumber,
+  lowerReturn,
+  lowerSwitch,
+  lowerThrow,
+} from "../shared-lowerings.ts";
 
 type Lower = Lowerer<undefined>;
 
 const nameOf = (node: PlainNode): string => node.get("name")?.text ?? "";
 const annotationsOf = (node: PlainNode, lower: Lower): Ir[] => lower.each(node.ofType("modifiers")[0]?.children);
-const declare = (node: PlainNode, value: Ir, type?: Ir): Ir => assign(variable(nameOf(node)), value, node.line, "block", type);
+const declare = (node: PlainNode, value: Ir, type?: Ir): Ir =>
+  assign(variable(nameOf(node)), value, node.line, "block", type);
 const lowerList = (node: PlainNode, lower: Lower): Ir => ({ kind: "list", items: lower.each(node.children) });
 
 function call(callee: Ir, node: PlainNode, lower: Lower): Ir {
-  const args = (node.get("arguments")?.children ?? []).map((each) => lower(each.type === "element_value_pair" ? each.get("value") : each));
+  const args = (node.get("arguments")?.children ?? []).map((each) =>
+    lower(each.type === "element_value_pair" ? each.get("value") : each),
+  );
   return { kind: "call", callee, args, line: node.get("name")?.line ?? node.line, end: node.endLine };
 }
 
@@ -24,15 +53,26 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
     rest: each.type === "spread_parameter" ? ("positional" as const) : undefined,
   }));
   const [code, isLambda] = [node.get("body"), node.type === "lambda_expression"];
-  const body: Ir = isLambda && code?.type !== "block" ? { kind: "return", value: lower(code), line: node.line } : lower(code);
-  return { kind: "function", name: nameOf(node), parameters, body, self: isLambda ? undefined : "this", decorators: annotationsOf(node, lower), line: node.line };
+  const body: Ir =
+    isLambda && code?.type !== "block" ? { kind: "return", value: lower(code), line: node.line } : lower(code);
+  return {
+    kind: "function",
+    name: nameOf(node),
+    parameters,
+    body,
+    self: isLambda ? undefined : "this",
+    decorators: annotationsOf(node, lower),
+    line: node.line,
+  };
 }
 
 function lowerMembers(node: PlainNode, lower: Lower): ClassIr["members"] {
   if (node.type === "enum_body_declarations") return node.children.flatMap((each) => lowerMembers(each, lower));
   if (node.type === "formal_parameter") return [{ name: nameOf(node), value: opaque(), type: lower(node.get("type")) }];
   if (node.get("declarator")) {
-    return node.all("declarator").map((each) => ({ name: nameOf(each), value: lower(each.get("value")), type: lower(node.get("type")) }));
+    return node
+      .all("declarator")
+      .map((each) => ({ name: nameOf(each), value: lower(each.get("value")), type: lower(node.get("type")) }));
   }
   if (node.type === "method_declaration" && !node.get("body")) return [];
   const name = node.type === "constructor_declaration" ? CONSTRUCTOR : nameOf(node);
@@ -41,9 +81,20 @@ function lowerMembers(node: PlainNode, lower: Lower): ClassIr["members"] {
 
 function lowerClass(node: PlainNode, lower: Lower): ClassIr {
   const body = node.get("body") ?? node.ofType("class_body")[0];
-  const members = [...(node.get("parameters")?.children ?? []), ...(body?.children ?? [])].flatMap((each) => lowerMembers(each, lower));
-  const parents = [node.get("superclass")?.children, node.get("interfaces")?.children[0]?.children].flatMap((types) => types ?? []);
-  return { kind: "class", name: nameOf(node), bases: lower.each(parents), members, decorators: annotationsOf(node, lower), line: node.line };
+  const members = [...(node.get("parameters")?.children ?? []), ...(body?.children ?? [])].flatMap((each) =>
+    lowerMembers(each, lower),
+  );
+  const parents = [node.get("superclass")?.children, node.get("interfaces")?.children[0]?.children].flatMap(
+    (types) => types ?? [],
+  );
+  return {
+    kind: "class",
+    name: nameOf(node),
+    bases: lower.each(parents),
+    members,
+    decorators: annotationsOf(node, lower),
+    line: node.line,
+  };
 }
 
 const lowerTypeDeclaration = (node: PlainNode, lower: Lower): Ir => declare(node, lowerClass(node, lower));
@@ -62,7 +113,9 @@ function lowerImport(node: PlainNode): Ir {
 function lowerCases(node: PlainNode, lower: Lower): Ir {
   const groups = node.get("body")?.children ?? [];
   const cases = groups.map((group) => ({
-    values: group.ofType("switch_label").some(({ children }) => children.length === 0) ? [] : lower.each(group.ofType("switch_label").flatMap(({ children }) => children)),
+    values: group.ofType("switch_label").some(({ children }) => children.length === 0)
+      ? []
+      : lower.each(group.ofType("switch_label").flatMap(({ children }) => children)),
     body: lower.each(group.children.filter(({ type }) => type !== "switch_label")),
   }));
   return lowerSwitch(lower(node.get("condition")), lower.temporary(), cases, groups[0]?.type !== "switch_rule");
@@ -80,8 +133,10 @@ const lowerTry = (node: PlainNode, lower: Lower): Ir => ({
   cleanup: sequence(lower.each(node.ofType("finally_clause"))),
 });
 
-const lowerAnnotation = (node: PlainNode, lower: Lower): Ir => call(variable(nameOf(node).replace(/^.*\./, "")), node, lower);
-const isPackage = (node: PlainNode | undefined): boolean => node !== undefined && node.end - node.start < 120 && /^(javax?|jakarta|org|com)(\.[a-z0-9]+)+$/.test(node.text);
+const lowerAnnotation = (node: PlainNode, lower: Lower): Ir =>
+  call(variable(nameOf(node).replace(/^.*\./, "")), node, lower);
+const isPackage = (node: PlainNode | undefined): boolean =>
+  node !== undefined && node.end - node.start < 120 && /^(javax?|jakarta|org|com)(\.[a-z0-9]+)+$/.test(node.text);
 
 const LOWERINGS: Lowerings<undefined> = {
   identifier: lowerName,
@@ -99,20 +154,38 @@ const LOWERINGS: Lowerings<undefined> = {
   null_literal: () => literal(null),
   string_literal: ({ text }) => literal(unescaped(text.replace(/^"("")?|"("")?$/g, ""))),
   character_literal: ({ text }) => literal(unescaped(text.slice(1, -1))),
-  field_access: (node, lower) => (isPackage(node.get("object")) ? lower(node.get("field")) : member(lower(node.get("object")), node.get("field")?.text ?? "", node.line)),
-  array_access: (node, lower) => ({ kind: "index", object: lower(node.get("array")), key: lower(node.get("index")), line: node.line }),
-  method_invocation: (node, lower) => call(node.get("object") ? member(lower(node.get("object")), nameOf(node), node.line) : variable(nameOf(node)), node, lower),
+  field_access: (node, lower) =>
+    isPackage(node.get("object"))
+      ? lower(node.get("field"))
+      : member(lower(node.get("object")), node.get("field")?.text ?? "", node.line),
+  array_access: (node, lower) => ({
+    kind: "index",
+    object: lower(node.get("array")),
+    key: lower(node.get("index")),
+    line: node.line,
+  }),
+  method_invocation: (node, lower) =>
+    call(
+      node.get("object") ? member(lower(node.get("object")), nameOf(node), node.line) : variable(nameOf(node)),
+      node,
+      lower,
+    ),
   object_creation_expression: (node, lower) => {
     const made = call(lower(node.get("type")), node, lower);
     return node.ofType("class_body").length > 0 ? sequence([lowerClass(node, lower), made]) : made;
   },
-  array_creation_expression: (node, lower) => (node.get("value") ? lower(node.get("value")) : { kind: "list", items: [] }),
+  array_creation_expression: (node, lower) =>
+    node.get("value") ? lower(node.get("value")) : { kind: "list", items: [] },
   array_initializer: lowerList,
   element_value_array_initializer: lowerList,
   binary_expression: lowerBinary,
-  unary_expression: (node, lower) => (node.tokens === "!" ? operator("not", lower(node.get("operand"))) : operator("-", literal(0), lower(node.get("operand")))),
+  unary_expression: (node, lower) =>
+    node.tokens === "!"
+      ? operator("not", lower(node.get("operand")))
+      : operator("-", literal(0), lower(node.get("operand"))),
   update_expression: lowerIncrement,
-  ternary_expression: (node, lower) => choice(lower(node.get("condition")), lower(node.get("consequence")), lower(node.get("alternative"))),
+  ternary_expression: (node, lower) =>
+    choice(lower(node.get("condition")), lower(node.get("consequence")), lower(node.get("alternative"))),
   cast_expression: (node, lower) => lower(node.get("value")),
   parenthesized_expression: lowerFirstChild,
   assignment_expression: (node, lower) => {
@@ -136,13 +209,17 @@ const LOWERINGS: Lowerings<undefined> = {
     const type = node.get("type")?.text === "var" ? undefined : lower(node.get("type"));
     return sequence(node.all("declarator").map((each) => declare(each, lower(each.get("value")), type)));
   },
-  resource: (node, lower) => declare(node, lower(node.get("value")), node.get("type")?.text === "var" ? undefined : lower(node.get("type"))),
+  resource: (node, lower) =>
+    declare(node, lower(node.get("value")), node.get("type")?.text === "var" ? undefined : lower(node.get("type"))),
   if_statement: lowerIfChain,
   switch_expression: lowerCases,
   for_statement: lowerLoop,
   while_statement: lowerLoop,
   do_statement: lowerLoop,
-  enhanced_for_statement: (node, lower) => ({ kind: "loop", body: block([declare(node, operator("element", lower(node.get("value")))), lower(node.get("body"))]) }),
+  enhanced_for_statement: (node, lower) => ({
+    kind: "loop",
+    body: block([declare(node, operator("element", lower(node.get("value")))), lower(node.get("body"))]),
+  }),
   try_statement: lowerTry,
   try_with_resources_statement: lowerTry,
   return_statement: lowerReturn,
@@ -152,5 +229,9 @@ const LOWERINGS: Lowerings<undefined> = {
 };
 
 export function lowerJava(syntax: Syntax): Program {
-  return { body: lowerer(LOWERINGS, undefined).each(plainTree(syntax).children), reassigned: [], partial: syntax.root.hasError };
+  return {
+    body: lowerer(LOWERINGS, undefined).each(plainTree(syntax).children),
+    reassigned: [],
+    partial: syntax.root.hasError,
+  };
 }

@@ -79,7 +79,15 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
     else if (!child.type.endsWith("_signature")) {
       const value = lower(child.type.endsWith("field_definition") ? child.get("value") : child);
       if (value.kind === "function")
-        Object.assign(value, { name, self: "this", decorators: [...(/\b[gs]et\b/.test(child.tokens) ? [variable("property")] : []), ...pending, ...(value.decorators ?? [])] });
+        Object.assign(value, {
+          name,
+          self: "this",
+          decorators: [
+            ...(/\b[gs]et\b/.test(child.tokens) ? [variable("property")] : []),
+            ...pending,
+            ...(value.decorators ?? []),
+          ],
+        });
       const type = child.get("type");
       members.push({ name: name === "constructor" ? CONSTRUCTOR : name, value, type: type && lower(type) });
       pending = [];

@@ -1,5 +1,5 @@
 import { childrenOf, dottedName, type FunctionIr, type Ir, type Literal } from "../../languages/ir.ts";
-import { oncePer } from "../workspace.ts";
+import { oncePer } from "../../workspace.ts";
 import type { Site } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
@@ -72,7 +72,8 @@ export function programOf(program: Value | undefined, rest: Value[] = []): Value
 const wordsOfFunction = oncePer((fn: FunctionIr): string => [...new Set(wordsIn(fn.body))].join(" "));
 
 /** Whether a function names something anywhere in its body. */
-export const mentions = (fn: FunctionIr | undefined, pattern: RegExp): boolean => fn !== undefined && pattern.test(wordsOfFunction(fn));
+export const mentions = (fn: FunctionIr | undefined, pattern: RegExp): boolean =>
+  fn !== undefined && pattern.test(wordsOfFunction(fn));
 
 export function wordsIn(node: Ir): string[] {
   const own =

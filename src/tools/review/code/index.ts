@@ -58,7 +58,10 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const introduced = introducedHits(base?.hits ?? [], head.hits, new Map(moves), isOnNewLine);
 
   const findings = new Map<string, ScanFinding[]>();
-  for (const hit of bestOfEachSink(head.hits.filter(({ explained }) => !explained), introduced)) {
+  for (const hit of bestOfEachSink(
+    head.hits.filter(({ explained }) => !explained),
+    introduced,
+  )) {
     const involved = [hit.file, ...(flowOf(hit) ?? []).map(({ file }) => file), hit.entry.path];
     const suspects = introduced.has(hit)
       ? [

@@ -3,7 +3,8 @@ import { FLASK, introduced, scan } from "./scan.ts";
 
 const EVAL = `${FLASK}def run():\n    eval(request.args["code"])\n`;
 const handler = (body: string) => `app.get("/", (req, res) => {${body}});`;
-const repeat = (count: number, piece: (at: number) => string) => Array.from({ length: count }, (_, at) => piece(at)).join("");
+const repeat = (count: number, piece: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => piece(at)).join("");
 
 describe("files as people save them", () => {
   it("finds the same hole whatever the name, encoding, line ends or syntax errors nearby", async () => {
@@ -16,13 +17,21 @@ describe("files as people save them", () => {
       "broken.py": `${EVAL}def oops(:\n`,
     };
     const { findings, unchecked, limited } = await scan({ head });
-    expect(findings.map(({ file, line_start }) => [file, line_start]).sort()).toEqual(Object.keys(head).map((path) => [path, 5]).sort());
+    expect(findings.map(({ file, line_start }) => [file, line_start]).sort()).toEqual(
+      Object.keys(head)
+        .map((path) => [path, 5])
+        .sort(),
+    );
     expect(unchecked).toEqual([]);
     expect(limited).toEqual([{ path: "broken.py", reason: expect.stringContaining("does not parse") }]);
   });
 
   it("names a file that is too large or too deep as unchecked, and still scans the rest", async () => {
-    const head = { "app.py": EVAL, "deep.js": `x = ${"[".repeat(5000)}${"]".repeat(5000)};`, "huge.js": "// padding\n".repeat(400_000) };
+    const head = {
+      "app.py": EVAL,
+      "deep.js": `x = ${"[".repeat(5000)}${"]".repeat(5000)};`,
+      "huge.js": "// padding\n".repeat(400_000),
+    };
     const { findings, unchecked } = await scan({ head });
     expect(findings).toHaveLength(1);
     expect(unchecked).toEqual([
@@ -36,14 +45,22 @@ describe("files as people save them", () => {
       "app.min.js": `${repeat(2000, (at) => `function f${at}(a){return a+${at}}`)}app.get("/",function(a,b){eval(f7(a.query.c))});`,
       "sum.js": handler(`eval(${'"a" + '.repeat(5000)}req.query.c)`),
       "chain.js": handler(`${repeat(2000, (at) => `if (mode === ${at}) x${at}(); else `)}eval(req.query.c)`),
-      "loops.js": handler(`let a; ${repeat(40, (at) => `for (const i${at} of list) {`)}a += req.query.c; eval(a)${"}".repeat(40)}`),
+      "loops.js": handler(
+        `let a; ${repeat(40, (at) => `for (const i${at} of list) {`)}a += req.query.c; eval(a)${"}".repeat(40)}`,
+      ),
       "tree.js": `${repeat(14, (at) => `function f${at}(a){f${at + 1}(a);f${at + 1}(a);f${at + 1}(a)}`)}function f14(a){eval(a)}${handler("f0(req.query.c)")}`,
     };
-    expect((await introduced({ head })).sort()).toEqual(Object.keys(head).map((path) => `critical code-injection ${path}:1`).sort());
+    expect((await introduced({ head })).sort()).toEqual(
+      Object.keys(head)
+        .map((path) => `critical code-injection ${path}:1`)
+        .sort(),
+    );
   });
 
   it("says so when calls go deeper than it follows", async () => {
-    const head = { "deep.js": `${repeat(30, (at) => `function f${at}(a){f${at + 1}(a)}`)}${handler("f0(req.query.c)")}` };
+    const head = {
+      "deep.js": `${repeat(30, (at) => `function f${at}(a){f${at + 1}(a)}`)}${handler("f0(req.query.c)")}`,
+    };
     expect((await scan({ head })).limited).toEqual([{ path: "deep.js", reason: expect.stringContaining("too deep") }]);
   });
 });

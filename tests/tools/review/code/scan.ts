@@ -10,7 +10,9 @@ export async function scan(files: { base?: Files; head?: Files }, audit = false)
 /** What a change answers for, as `severity rule file:line`. */
 export async function introduced(files: { base?: Files; head?: Files }, audit = false) {
   const { findings } = await scan(files, audit);
-  return findings.filter((each) => each.introduced).map(({ severity, rule, file, line_start }) => `${severity} ${rule.split("/")[1]} ${file}:${line_start}`);
+  return findings
+    .filter((each) => each.introduced)
+    .map(({ severity, rule, file, line_start }) => `${severity} ${rule.split("/")[1]} ${file}:${line_start}`);
 }
 
 export const FLASK = "import os, shlex\nfrom flask import Flask, abort, request\napp = Flask(__name__)\n";

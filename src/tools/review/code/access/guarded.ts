@@ -1,4 +1,12 @@
-import { type Call, type ClassIr, childrenOf, dottedName, type FunctionIr, type Ir, type Program } from "../../../languages/ir.ts";
+import {
+  type Call,
+  type ClassIr,
+  childrenOf,
+  dottedName,
+  type FunctionIr,
+  type Ir,
+  type Program,
+} from "../../../languages/ir.ts";
 import { wordsIn } from "../conditions.ts";
 
 /** A route, a view, a class of views or a router, with the access checks in front of it. */
@@ -15,11 +23,18 @@ export interface Guarded {
 
 const CHECK =
   / (auth|authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(requires?|ensure|check|verify|assert|needs?|has|is|only|validate) (\w+ )?(login|user|admin|staff|superuser|owner|roles?|scopes?|session|token|jwt|access|api key|perms?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user) (required|only|allowed)|permissions?|current (\w+ )?(user|superuser)|passes test|protect|protected|secured|use guards|authed) /;
-const ROUTE_METHOD = /^(get|post|put|patch|delete|all|route|path|re_path|handle|handlefunc|(get|post|put|patch|delete|request)mapping)$/i;
-const WIDE_METHOD = /^(use|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
+const ROUTE_METHOD =
+  /^(get|post|put|patch|delete|all|route|path|re_path|handle|handlefunc|(get|post|put|patch|delete|request)mapping)$/i;
+const WIDE_METHOD =
+  /^(use|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
 
 function isCheck(name: string): boolean {
-  return CHECK.test(` ${name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^A-Za-z]+/g, " ").toLowerCase()} `);
+  return CHECK.test(
+    ` ${name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[^A-Za-z]+/g, " ")
+      .toLowerCase()} `,
+  );
 }
 
 const lastName = (node: Ir): string => dottedName(node).split(".").at(-1) ?? "";
@@ -28,7 +43,8 @@ const lastName = (node: Ir): string => dottedName(node).split(".").at(-1) ?? "";
 function applied(node: Ir | undefined): string[] {
   if (!node || node.kind === "function") return [];
   if (node.kind === "call") return [...applied(node.callee), ...childrenOf(node).slice(1).flatMap(applied)];
-  if (node.kind === "member") return [/^(auth|passport|jwt)$/i.test(dottedName(node.object)) ? dottedName(node) : node.name];
+  if (node.kind === "member")
+    return [/^(auth|passport|jwt)$/i.test(dottedName(node.object)) ? dottedName(node) : node.name];
   return node.kind === "name" ? [node.name] : childrenOf(node).flatMap(applied);
 }
 
@@ -46,7 +62,9 @@ function appliedInBody(node: Ir): string[] {
   if (node.kind !== "if") return [];
   return node.arms.flatMap(({ test, body }) => {
     if (!exits(body)) return appliedInBody(body);
-    const refuses = /\b40[13]\b|Forbidden|Unauthori[sz]ed|PermissionDenied/.test(JSON.stringify(body, (key, value) => (key === "line" || key === "end" ? undefined : value)));
+    const refuses = /\b40[13]\b|Forbidden|Unauthori[sz]ed|PermissionDenied/.test(
+      JSON.stringify(body, (key, value) => (key === "line" || key === "end" ? undefined : value)),
+    );
     return refuses ? ["the permission test in its body"] : wordsIn(test).filter((word) => /^(is|has)[_A-Z]/.test(word));
   });
 }
@@ -54,7 +72,8 @@ function appliedInBody(node: Ir): string[] {
 function routeLabel(node: Ir): string | undefined {
   if (node.kind !== "call" || !ROUTE_METHOD.test(lastName(node))) return undefined;
   const [path] = node.args;
-  const isPath = path?.kind === "literal" && typeof path.value === "string" && (path.value.includes("/") || path.value === "");
+  const isPath =
+    path?.kind === "literal" && typeof path.value === "string" && (path.value.includes("/") || path.value === "");
   return isPath ? `${lastName(node)}("${path.value}")` : undefined;
 }
 
@@ -66,10 +85,16 @@ function ofFunction(fn: FunctionIr, prefix: string): Guarded {
   const decorators = fn.decorators ?? [];
   const route = decorators.map(routeLabel).find(Boolean);
   const wide = decorators.some((decorator) => WIDE_METHOD.test(lastName(decorator)));
-  const isHandler = route !== undefined || wide || /^(GET|POST|PUT|PATCH|DELETE)$/.test(fn.name) || fn.parameters.some(({ name }) => /^(req|request|r|c)$/.test(name));
+  const isHandler =
+    route !== undefined ||
+    wide ||
+    /^(GET|POST|PUT|PATCH|DELETE)$/.test(fn.name) ||
+    fn.parameters.some(({ name }) => /^(req|request|r|c)$/.test(name));
   const injected = route ? fn.parameters.flatMap(({ type, fallback }) => [...applied(type), ...applied(fallback)]) : [];
   const uses = [...decorators.flatMap(applied), ...injected, ...(isHandler ? appliedInBody(fn.body) : [])];
-  const methods = decorators.flatMap((each) => (each.kind === "call" ? (each.keywords ?? []) : [])).find(([key]) => key === "methods");
+  const methods = decorators
+    .flatMap((each) => (each.kind === "call" ? (each.keywords ?? []) : []))
+    .find(([key]) => key === "methods");
   const verbs = methods ? ` ${wordsIn(methods[1]).join(" ").trim()}` : "";
   return guarded(route ? `${prefix}${route}${verbs}` : `${prefix}${fn.name}`, fn.line, uses, wide);
 }
@@ -85,8 +110,14 @@ function ofCall(call: Call): Guarded[] {
   if (!route && !WIDE_METHOD.test(lastName(call))) return [];
   const parts = childrenOf(call).slice(1);
   // The last argument is the handler or the router, whatever it is called.
-  const middleware = call.args.length > 1 && call.args.at(-1)?.kind !== "call" ? parts.filter((part) => part !== call.args.at(-1)) : parts;
-  const uses = [...middleware.flatMap(applied), ...parts.flatMap((part) => (part.kind === "function" ? appliedInBody(part.body) : []))];
+  const middleware =
+    call.args.length > 1 && call.args.at(-1)?.kind !== "call"
+      ? parts.filter((part) => part !== call.args.at(-1))
+      : parts;
+  const uses = [
+    ...middleware.flatMap(applied),
+    ...parts.flatMap((part) => (part.kind === "function" ? appliedInBody(part.body) : [])),
+  ];
   if (route) return call.args.length > 1 ? [guarded(route, call.line, uses)] : [];
   return [guarded("", call.line, uses, true)];
 }
@@ -105,6 +136,16 @@ export function guardedIn({ body }: Program): Guarded[] {
   // Middleware has no name of its own: the file's routes share it.
   const shared = found.filter(({ label }) => !label);
   const first = found.find(({ label }) => label.includes("("));
-  const router = first && guarded("the routes of this file", first.line, shared.flatMap(({ uses }) => uses), true);
-  return [...found.filter(({ label }) => label), ...(router ? [router] : shared.map((each) => ({ ...each, label: "the application" })))];
+  const router =
+    first &&
+    guarded(
+      "the routes of this file",
+      first.line,
+      shared.flatMap(({ uses }) => uses),
+      true,
+    );
+  return [
+    ...found.filter(({ label }) => label),
+    ...(router ? [router] : shared.map((each) => ({ ...each, label: "the application" }))),
+  ];
 }

@@ -9,7 +9,11 @@ import { modelFor } from "../models.ts";
 import { type Guarded, guardedIn } from "./guarded.ts";
 
 /** Each file's guarded things by label. Those that share a label count as one. */
-async function guardedByFile(context: ToolContext, tree: Tree, paths: string[]): Promise<Map<string, Map<string, Guarded>>> {
+async function guardedByFile(
+  context: ToolContext,
+  tree: Tree,
+  paths: string[],
+): Promise<Map<string, Map<string, Guarded>>> {
   const files = new Map<string, Map<string, Guarded>>();
   for (const [path, result] of await analyseFiles(context, tree, paths, task)) {
     const labels = new Map<string, Guarded>();
@@ -45,9 +49,23 @@ function finding(file: string, { label, line }: Guarded, lost: string, isReplace
 export async function removedChecks(context: ToolContext, changes: FileChange[]): Promise<ScanFinding[]> {
   const shipped = changes.filter(({ path }) => !isTestPath(path));
   if (!shipped.some(({ before, after, removed }) => before && after && removed.length > 0)) return [];
-  const base = await guardedByFile(context, context.workspace.base, shipped.flatMap(({ before }) => before?.path ?? []));
-  const head = await guardedByFile(context, context.workspace.head, shipped.map(({ path }) => path));
-  const pairs = shipped.flatMap(({ path, before }) => [...(head.get(path)?.values() ?? [])].map((now) => ({ path, now, was: base.get(before?.path ?? "")?.get(now.label) })));
+  const base = await guardedByFile(
+    context,
+    context.workspace.base,
+    shipped.flatMap(({ before }) => before?.path ?? []),
+  );
+  const head = await guardedByFile(
+    context,
+    context.workspace.head,
+    shipped.map(({ path }) => path),
+  );
+  const pairs = shipped.flatMap(({ path, before }) =>
+    [...(head.get(path)?.values() ?? [])].map((now) => ({
+      path,
+      now,
+      was: base.get(before?.path ?? "")?.get(now.label),
+    })),
+  );
 
   const gainers = pairs.filter(({ now, was }) => now.checks.length > (was?.checks.length ?? 0));
   const helpers = new Set(gainers.map(({ now }) => now.label.split(".").at(-1)));
@@ -56,7 +74,11 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
     if (!was || !lost || now.checks.length >= was.checks.length) return [];
     const added = now.uses.filter((name) => !was.uses.includes(name));
     // The check may have moved: to the router or the class, down to each route, or into a helper.
-    const hasMoved = gainers.some((other) => (other.now.wide && (other.path === path || !/^[A-Z]/.test(other.now.label))) || (now.wide && other.path === path && other.was));
+    const hasMoved = gainers.some(
+      (other) =>
+        (other.now.wide && (other.path === path || !/^[A-Z]/.test(other.now.label))) ||
+        (now.wide && other.path === path && other.was),
+    );
     if (hasMoved || added.some((name) => helpers.has(name) || now.checks.includes(name))) return [];
     return [finding(path, now, lost, added.some((name) => name !== "AllowAny") && now.uses.length >= was.uses.length)];
   });

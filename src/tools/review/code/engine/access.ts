@@ -1,12 +1,12 @@
 import { dottedName, type Ir } from "../../../languages/ir.ts";
 import { classMember, externalBase } from "./classes.ts";
+import { invoke } from "./functions.ts";
 import { checksOn, isTrusted, URL_HAZARDS } from "./guards.ts";
 import { moduleMember, visibleName } from "./modules.ts";
 import { elementOf } from "./operators.ts";
 import { findCell, type Run, read } from "./state.ts";
 import { cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
-import { invoke } from "./functions.ts";
-import { type Class, afterChecks, HARMLESS, isContainer, joinAll, UNKNOWN, type Value } from "./values.ts";
+import { afterChecks, type Class, HARMLESS, isContainer, joinAll, UNKNOWN, type Value } from "./values.ts";
 
 const MAX_NAME_LENGTH = 160;
 const HOST_PARTS = /^(netloc|host|hostname|origin)$/i;
@@ -56,7 +56,9 @@ export function readVariable(run: Run, name: string): Value {
 function declaredMember(run: Run, object: Value, name: string): Value | undefined {
   const found = object.fields?.get(name) ?? classMember(run, object.instanceOf ?? object.class, name);
   if (found?.closure && !found.self) {
-    const isProperty = found.closure.fn.decorators?.some((decorator) => /property$|\.setter$/.test(dottedName(decorator)));
+    const isProperty = found.closure.fn.decorators?.some((decorator) =>
+      /property$|\.setter$/.test(dottedName(decorator)),
+    );
     if (!isProperty) return { ...found, self: object };
     return invoke(run, found.closure, { args: [], self: object, line: found.closure.fn.line })?.value ?? UNKNOWN;
   }
@@ -65,7 +67,8 @@ function declaredMember(run: Run, object: Value, name: string): Value | undefine
 
 /** A form's cleaned values: input for its free-text fields alone. */
 function formFields({ members }: Class, textFields: RegExp, { taints }: Value): Value {
-  const field = (name: string, { name: type = "" }: Value): Value => (textFields.test(type) ? { taints: partOf(taints, name) } : HARMLESS);
+  const field = (name: string, { name: type = "" }: Value): Value =>
+    textFields.test(type) ? { taints: partOf(taints, name) } : HARMLESS;
   return { fields: new Map([...members].map(([name, member]) => [name, field(name, member)])) };
 }
 
@@ -85,7 +88,7 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
     return object.marks ? { ...outside, marks: object.marks } : outside;
   if (HOST_PARTS.test(name) && !object.taints?.some(({ whole }) => whole)) {
     run.hostReads++;
-// A URL without a host stays on this site.
+    // A URL without a host stays on this site.
     const host = { name: outside.name, taints: object.taints, speaksFor: URL_HAZARDS };
     return { ...host, ifFalse: checksOn(host, hazards("redirect")) };
   }

@@ -35,16 +35,23 @@ export function startAnalysis(model: Model, codebase: Codebase): Analysis {
     instances: new WeakMap(),
     used: new Set(),
     hits: new Map(),
-    hasInput: false, hostReads: 0, fedUnknown: new Set(), cutShort: new Set(),
+    hasInput: false,
+    hostReads: 0,
+    fedUnknown: new Set(),
+    cutShort: new Set(),
   };
   const used: ReadonlySet<object> = run.used;
-  const isExplained = (fn: Hit["untracedIn"]): boolean => fn !== undefined && fn.parameters.length > 0 && used.has(fn) && !run.fedUnknown.has(fn);
+  const isExplained = (fn: Hit["untracedIn"]): boolean =>
+    fn !== undefined && fn.parameters.length > 0 && used.has(fn) && !run.fedUnknown.has(fn);
   return {
     add(path) {
       Object.assign(run, start());
       analysePending(run, loadModule(run, path)?.pending ?? []);
     },
-    hits: () => [...run.hits.values()].filter(({ taint }) => !taint?.guessedFor || !used.has(taint.guessedFor)).map((hit) => ({ ...hit, explained: isExplained(hit.untracedIn) })),
+    hits: () =>
+      [...run.hits.values()]
+        .filter(({ taint }) => !taint?.guessedFor || !used.has(taint.guessedFor))
+        .map((hit) => ({ ...hit, explained: isExplained(hit.untracedIn) })),
     cutShort: run.cutShort,
   };
 }

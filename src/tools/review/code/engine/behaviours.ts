@@ -1,7 +1,7 @@
 import { named } from "./access.ts";
 import { update } from "./assignment.ts";
-import { callMethod } from "./methods.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
+import { callMethod } from "./methods.ts";
 import type { Behaviour, Site } from "./model.ts";
 import { elementOf, extended, numberFrom } from "./operators.ts";
 import { assume, type Run } from "./state.ts";
@@ -12,13 +12,13 @@ import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./
 const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "xpath", "command", "unnormalized");
 
 function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: Site): Value {
- const [first] = args;
+  const [first] = args;
   if (kind === "regex")
     return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
   if (kind === "buffer")
     return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
   if (kind === "items") return args.length === 1 && first?.items ? first : { items: args };
- if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
+  if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
   const copied =
     first?.fields || !first
       ? first
@@ -30,7 +30,7 @@ function carried(behaviour: Behaviour, site: Site): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
   if (behaviour.wraps) return first;
- if (behaviour.result) return behaviour.result(site);
+  if (behaviour.result) return behaviour.result(site);
   if (behaviour.makes) return make(behaviour.makes, site);
   if (behaviour.formats) return format(first, args.slice(1));
   if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });
@@ -51,7 +51,16 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, resul
   const subject = site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
   if (behaviour.exits) run.dead = true;
   if (behaviour.fills !== undefined) fill(run, behaviour.fills, behaviour.reads, site);
-  if (behaviour.asMethod) return callMethod(run, { ...site, receiver: subject, args: site.args.slice(1) }, behaviour.asMethod, undefined, result) ?? result;
+  if (behaviour.asMethod)
+    return (
+      callMethod(
+        run,
+        { ...site, receiver: subject, args: site.args.slice(1) },
+        behaviour.asMethod,
+        undefined,
+        result,
+      ) ?? result
+    );
   if (tests) return verdict(subject, hazardBits(tests));
   const value = carried(behaviour, site);
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));

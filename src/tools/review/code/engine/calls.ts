@@ -6,12 +6,12 @@ import { construct, overload } from "./classes.ts";
 import { likelyMethod } from "./dispatch.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke, runWith } from "./functions.ts";
+import { verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
 import type { Site } from "./model.ts";
 import { elementOf } from "./operators.ts";
 import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
 import { assume, branch, merge, type Run } from "./state.ts";
-import { verdict } from "./guards.ts";
 import { INPUT, partOf } from "./taint.ts";
 import { afterChecks, type Closure, HARMLESS, isContainer, joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
 

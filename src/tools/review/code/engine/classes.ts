@@ -48,7 +48,8 @@ export function classMember(run: Run, of: Class | undefined, name: string): Valu
 
 export function construct(run: Run, of: Class, call: Parameters<typeof invoke>[2]): Value {
   const self: Value = { instanceOf: of, fields: new Map() };
-  const closure = (of.members.get(overload(CONSTRUCTOR, call.args.length)) ?? classMember(run, of, CONSTRUCTOR))?.closure;
+  const closure = (of.members.get(overload(CONSTRUCTOR, call.args.length)) ?? classMember(run, of, CONSTRUCTOR))
+    ?.closure;
   // Objects that hold no input are told apart only near the surface: below it, one instance stands for all.
   if (run.frame.depth >= MAX_PLAIN_DEPTH && !run.hasInput && !call.unknownRest) return anyInstance(run, of);
   if (closure) return invoke(run, closure, { ...call, self, constructs: true })?.written[0] ?? self;
@@ -82,7 +83,11 @@ export function typedValue(run: Run, type: Value, value: Value = UNKNOWN): Value
         : value;
   }
   if (value === UNKNOWN && run.model.bufferTypes?.test(type.name ?? "")) return { shape: "", buffer: true };
-  if (type.class) return value.instanceOf ? value : { ...anyInstance(run, type.class), ...value, instanceOf: type.class };
-  const isBetter = !value.name || value.name.startsWith("$") || (run.model.hasImplicitSelf && !/^(request|response)\b/.test(value.name));
+  if (type.class)
+    return value.instanceOf ? value : { ...anyInstance(run, type.class), ...value, instanceOf: type.class };
+  const isBetter =
+    !value.name ||
+    value.name.startsWith("$") ||
+    (run.model.hasImplicitSelf && !/^(request|response)\b/.test(value.name));
   return type.name && isBetter && !value.instanceOf ? { ...value, name: named(run, `${type.name}()`, 1).name } : value;
 }

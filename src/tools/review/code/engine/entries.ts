@@ -40,7 +40,7 @@ function seedValue(run: Run, closure: Closure, parameter: Parameter, seed: Seed)
   const origin = { file: closure.module.path, line: closure.fn.line, note: "comes from the request" };
   const taint = newTaint(seed.input, seed.structured ? INPUT : INPUT & ~hazards("nosql"), origin);
   run.hasInput = true;
- const { instanceOf } = seeded(run, closure, parameter);
+  const { instanceOf } = seeded(run, closure, parameter);
   return { instanceOf, taints: [{ ...taint, guessedFor: seed.guessed ? closure.fn : undefined }] };
 }
 

@@ -1,8 +1,8 @@
 import { type ClassIr, dottedName, type FunctionIr, type Ir } from "../../../languages/ir.ts";
 import { readItem, readMember, readVariable } from "./access.ts";
-import { overload } from "./classes.ts";
 import { runAssignment } from "./assignment.ts";
 import { runCall } from "./calls.ts";
+import { overload } from "./classes.ts";
 import { runIf, runJump, runLogic, runLoop, runReturn, runSequence, runTry } from "./control.ts";
 import { importValue } from "./modules.ts";
 import { appended, applyOperator, extended } from "./operators.ts";
@@ -25,7 +25,8 @@ function makeClass(run: Run, node: ClassIr): Value {
   for (const { name, value } of node.members) {
     const member = value.kind === "function" ? makeClosure(run, value, made) : evaluate(run, value);
     made.members.set(name, member);
-    if (value.kind === "function" && run.model.hasImplicitSelf) made.members.set(overload(name, value.parameters.length), member);
+    if (value.kind === "function" && run.model.hasImplicitSelf)
+      made.members.set(overload(name, value.parameters.length), member);
   }
   return { class: made };
 }

@@ -75,7 +75,11 @@ function carriesInput(run: Run, value: Value | undefined, depth = 0): boolean {
 }
 
 function isOfUnknownOrigin(value: Value | undefined): boolean {
-  return shapeOf(value).includes(HOLE) && taintsIn(value).length === 0 && !/(db|conn\w*|cursor|pool)(\(\))?$/i.test(value?.name ?? "");
+  return (
+    shapeOf(value).includes(HOLE) &&
+    taintsIn(value).length === 0 &&
+    !/(db|conn\w*|cursor|pool)(\(\))?$/i.test(value?.name ?? "")
+  );
 }
 
 function signature(value: Value | undefined, depth = 0): string {
@@ -136,7 +140,9 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
   if (values.slice(1).some(isOfUnknownOrigin)) run.fedUnknown.add(closure.fn);
   const hasInput = values.some((value) => carriesInput(run, value));
   // A nested function may read input from the variables around it.
- const isLocal = run.hasInput && closure.scope !== closure.module.scope &&
+  const isLocal =
+    run.hasInput &&
+    closure.scope !== closure.module.scope &&
     (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
   if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || run.budget < 0) {
     if (hasInput) run.cutShort.add(run.frame.entry.path);

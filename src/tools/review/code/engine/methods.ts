@@ -205,7 +205,10 @@ const METHODS: [string, Method][] = [
     "isdigit isdecimal isnumeric isalnum isalpha isidentifier",
     ({ receiver }) => ({ ...HARMLESS, ifTrue: checksOn(receiver, INPUT) }),
   ],
-  ["getHost Hostname", ({ run, receiver, line }) => (receiver.taints ? readMember(run, receiver, "host", line) : undefined)],
+  [
+    "getHost Hostname",
+    ({ run, receiver, line }) => (receiver.taints ? readMember(run, receiver, "host", line) : undefined),
+  ],
   ["slice substring", ({ receiver, args }) => slice(receiver, args[0], args[1])],
   [
     "split",

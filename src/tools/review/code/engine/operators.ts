@@ -144,7 +144,10 @@ function binary(operator: string, left: Value, right: Value): Value {
 
 /** Go: one of a call's several results. After the first, a library returns a flag or an error, or more of the input. */
 function resultAt(value: Value, position: number): Value {
-  if (value.name !== "results") return position === 0 ? value : { ifTrue: value.ifTrue, taints: value.name?.includes("FormFile") ? value.taints : undefined };
+  if (value.name !== "results")
+    return position === 0
+      ? value
+      : { ifTrue: value.ifTrue, taints: value.name?.includes("FormFile") ? value.taints : undefined };
   return value.items?.[position] ?? UNKNOWN;
 }
 

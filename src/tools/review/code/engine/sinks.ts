@@ -14,7 +14,18 @@ function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: T
   const key = [rule.weakness, module.path, line, source].join("\0");
   const [within, conditional] = [closure?.fn.name ?? "", conditions > 0];
   if (!run.hits.has(key))
-    run.hits.set(key, { rule, file: module.path, line, end, within, site: { name, node }, entry, taint, conditional, untracedIn });
+    run.hits.set(key, {
+      rule,
+      file: module.path,
+      line,
+      end,
+      within,
+      site: { name, node },
+      entry,
+      taint,
+      conditional,
+      untracedIn,
+    });
 }
 
 function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {

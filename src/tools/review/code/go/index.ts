@@ -3,7 +3,10 @@ import { GO_RULES } from "./rules.ts";
 
 const BEHAVIOURS: [string, Behaviour][] = [
   ["panic os.Exit log.{Fatal,Fatalf,Fatalln}", { exits: true }],
-  ["strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} uuid.{Parse,MustParse} net.ParseIP", { clears: "all", asserts: "all" }],
+  [
+    "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool} uuid.{Parse,MustParse} net.ParseIP",
+    { clears: "all", asserts: "all" },
+  ],
   ["{len,int,int64,uint,float64} strconv.Itoa", { clears: "all" }],
   ["html.EscapeString template.HTMLEscapeString bluemonday.*().Sanitize", { clears: ["xss"] }],
   ["url.{QueryEscape,PathEscape}", { clears: ["xss", "ssrf", "redirect", "path"] }],
@@ -14,7 +17,10 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["{filepath,path}.{Join,Clean,Abs}", { joins: "/", clears: ["unnormalized"] }],
   ["fmt.Sprintf", { formats: true }],
   ["string fmt.Sprint", { joins: "" }],
-  ["{io,ioutil}.ReadAll json.NewDecoder {strings,bytes}.{NewReader,NewBuffer,Fields,TrimPrefix,TrimSuffix,Trim} url.Parse", { passes: "all" }],
+  [
+    "{io,ioutil}.ReadAll json.NewDecoder {strings,bytes}.{NewReader,NewBuffer,Fields,TrimPrefix,TrimSuffix,Trim} url.Parse",
+    { passes: "all" },
+  ],
   ["url.{QueryUnescape,PathUnescape} base64.*.DecodeString", { decodes: true }],
   ["json.NewDecoder().Decode", { fills: 0 }],
   ["json.Unmarshal", { fills: 1 }],
@@ -38,8 +44,10 @@ export const go: LanguageModel = {
     "{gin,echo}.Context() fiber.Ctx()": "web",
   },
   sources: {
-    "request.{FormValue,PostFormValue,PathValue,Cookie,FormFile,Referer,UserAgent}() request.URL.Query() request.{Form,PostForm,Header} mux.Vars()": { whole: true },
-    "web.{Query,DefaultQuery,Param,Params,PostForm,DefaultPostForm,GetHeader,QueryParam,FormValue,Cookie,FormFile}() httprouter.Params().ByName()": { whole: true },
+    "request.{FormValue,PostFormValue,PathValue,Cookie,FormFile,Referer,UserAgent}() request.URL.Query() request.{Form,PostForm,Header} mux.Vars()":
+      { whole: true },
+    "web.{Query,DefaultQuery,Param,Params,PostForm,DefaultPostForm,GetHeader,QueryParam,FormValue,Cookie,FormFile}() httprouter.Params().ByName()":
+      { whole: true },
     "request.Body request.URL.RawQuery chi.URLParam()": {},
     "request.URL.Path": { except: ["redirect", "ssrf", "path"] },
   },

@@ -3,20 +3,41 @@ import type { Rule, Site } from "../engine/model.ts";
 import { format } from "../engine/text.ts";
 import { isContainer, shapeOf, UNKNOWN } from "../engine/values.ts";
 
-const onDatabase = (position: number) => (site: Site): boolean => {
-  const query = site.args[position];
-  return query !== undefined && !isContainer(query) && !query.instanceOf && (looksLikeSql(query) || /\b(sqlx?|gorm|pgx\w*|db|tx|conn)\b/i.test(spelling(site)));
-};
-const writesMarkup = ({ args: [target, ...rest] }: Site): boolean => target?.name === "response" && rest.some((part) => /<[a-z!]/i.test(shapeOf(part)));
+const onDatabase =
+  (position: number) =>
+  (site: Site): boolean => {
+    const query = site.args[position];
+    return (
+      query !== undefined &&
+      !isContainer(query) &&
+      !query.instanceOf &&
+      (looksLikeSql(query) || /\b(sqlx?|gorm|pgx\w*|db|tx|conn)\b/i.test(spelling(site)))
+    );
+  };
+const writesMarkup = ({ args: [target, ...rest] }: Site): boolean =>
+  target?.name === "response" && rest.some((part) => /<[a-z!]/i.test(shapeOf(part)));
 
 export const GO_RULES: Rule[] = [
   {
     weakness: "sql-injection",
     fix: 'Keep the query constant and pass the value as a parameter: db.Query("... WHERE name = $1", name). Pick a column or table name from a fixed list.',
     sinks: [
-      { call: "*.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw,Where,Order}", when: (site) => onDatabase(0)(site) && !/Prepare\w*\(\)|Stmt|stmt/.test(site.name), untraced: splicesValue },
-      { call: "*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}", input: [1], when: (site) => onDatabase(1)(site) && !/Prepare\w*\(\)|Stmt|stmt/.test(site.name), untraced: splicesValue },
-      { call: "*.{Query,QueryRow,Exec,Get,Select}", input: [1], when: ({ args }) => args[0]?.constant === undefined && looksLikeSql(args[1]) },
+      {
+        call: "*.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw,Where,Order}",
+        when: (site) => onDatabase(0)(site) && !/Prepare\w*\(\)|Stmt|stmt/.test(site.name),
+        untraced: splicesValue,
+      },
+      {
+        call: "*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}",
+        input: [1],
+        when: (site) => onDatabase(1)(site) && !/Prepare\w*\(\)|Stmt|stmt/.test(site.name),
+        untraced: splicesValue,
+      },
+      {
+        call: "*.{Query,QueryRow,Exec,Get,Select}",
+        input: [1],
+        when: ({ args }) => args[0]?.constant === undefined && looksLikeSql(args[1]),
+      },
     ],
     fires: [
       `db.Query("SELECT * FROM users WHERE name = '" + value + "'")`,
@@ -60,16 +81,25 @@ export const GO_RULES: Rule[] = [
     weakness: "path-traversal",
     fix: "Keep only filepath.Base(name), check filepath.IsLocal(name), or open the file through os.OpenRoot.",
     sinks: [
-      { call: "os.{Open,OpenFile,Create,ReadFile,WriteFile,Remove,RemoveAll,ReadDir,MkdirAll} ioutil.{ReadFile,WriteFile} web.{File,SendFile}" },
+      {
+        call: "os.{Open,OpenFile,Create,ReadFile,WriteFile,Remove,RemoveAll,ReadDir,MkdirAll} ioutil.{ReadFile,WriteFile} web.{File,SendFile}",
+      },
       { call: "http.ServeFile", input: [2] },
     ],
     fires: [`os.ReadFile(filepath.Join("/srv", value))`],
-    quiet: [`os.ReadFile(filepath.Join("/srv", filepath.Base(value)))`, `name := filepath.Join("/srv", value)\nif !strings.HasPrefix(name, "/srv/") { return }\nos.Open(name)`],
+    quiet: [
+      `os.ReadFile(filepath.Join("/srv", filepath.Base(value)))`,
+      `name := filepath.Join("/srv", value)\nif !strings.HasPrefix(name, "/srv/") { return }\nos.Open(name)`,
+    ],
   },
   {
     weakness: "ssrf",
     fix: "Fix the scheme and host in code, or check the parsed URL's Hostname() against a list of allowed hosts.",
-    sinks: [{ call: "{http,http.Client(),http.DefaultClient}.{Get,Post,Head,PostForm}" }, { call: "http.NewRequest", input: [1] }, { call: "http.NewRequestWithContext", input: [2] }],
+    sinks: [
+      { call: "{http,http.Client(),http.DefaultClient}.{Get,Post,Head,PostForm}" },
+      { call: "http.NewRequest", input: [1] },
+      { call: "http.NewRequestWithContext", input: [2] },
+    ],
     fires: [`http.Get(value)`],
     quiet: [`http.Get("https://api.example.com/users/" + value)`],
   },
@@ -88,7 +118,10 @@ export const GO_RULES: Rule[] = [
   {
     weakness: "open-redirect",
     fix: "Redirect to a fixed path, or check the parsed target's host against your own first.",
-    sinks: [{ call: "http.Redirect", input: [2] }, { call: "web.Redirect", input: [1] }],
+    sinks: [
+      { call: "http.Redirect", input: [2] },
+      { call: "web.Redirect", input: [1] },
+    ],
     fires: [`http.Redirect(w, r, value, http.StatusFound)`],
     quiet: [`http.Redirect(w, r, "/items/"+value, http.StatusFound)`],
   },

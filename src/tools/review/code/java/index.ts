@@ -3,25 +3,38 @@ import { argumentIs, argumentMatches } from "../conditions.ts";
 import type { Behaviour, EntryPoint, LanguageModel, Seed } from "../engine/model.ts";
 import { JAVA_RULES } from "./rules.ts";
 
-const HARMLESS_TYPES = /^(int|long|short|double|float|boolean|Integer|Long|Double|Boolean|BigDecimal|UUID|LocalDate|LocalDateTime|Instant)$/;
-const BINDINGS = /^(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|QueryParam|PathParam|FormParam|HeaderParam)$/;
+const HARMLESS_TYPES =
+  /^(int|long|short|double|float|boolean|Integer|Long|Double|Boolean|BigDecimal|UUID|LocalDate|LocalDateTime|Instant)$/;
+const BINDINGS =
+  /^(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|QueryParam|PathParam|FormParam|HeaderParam)$/;
 
-const isAnnotated = (annotations: Ir[] | undefined, pattern: RegExp): boolean => annotations?.some((each) => pattern.test(dottedName(each))) ?? false;
+const isAnnotated = (annotations: Ir[] | undefined, pattern: RegExp): boolean =>
+  annotations?.some((each) => pattern.test(dottedName(each))) ?? false;
 
 /** Spring binds a mapped method's plain String parameters to the request too. */
 function seeds({ fn, typeOf }: EntryPoint): Seed[] {
   return fn.parameters.map((parameter) => {
     const [type, { name, decorators }] = [dottedName(parameter.type), parameter];
     const isImplicit = type === "String" && !decorators?.length && isAnnotated(fn.decorators, /Mapping$/);
-    const isEnum = typeOf(parameter)?.class?.node.members.some((each) => /^[A-Z_]+$/.test(each.name) && !each.type && each.value.kind === "operator");
-    return (isImplicit || isAnnotated(decorators, BINDINGS)) && !HARMLESS_TYPES.test(type) && !isEnum ? { input: `request.${name}` } : undefined;
+    const isEnum = typeOf(parameter)?.class?.node.members.some(
+      (each) => /^[A-Z_]+$/.test(each.name) && !each.type && each.value.kind === "operator",
+    );
+    return (isImplicit || isAnnotated(decorators, BINDINGS)) && !HARMLESS_TYPES.test(type) && !isEnum
+      ? { input: `request.${name}` }
+      : undefined;
   });
 }
 
 const BEHAVIOURS: [string, Behaviour][] = [
-  ["{Integer,Long,Double,Boolean}.{parseInt,parseLong,parseDouble,parseBoolean,valueOf} UUID.fromString", { clears: "all", asserts: "all" }],
+  [
+    "{Integer,Long,Double,Boolean}.{parseInt,parseLong,parseDouble,parseBoolean,valueOf} UUID.fromString",
+    { clears: "all", asserts: "all" },
+  ],
   ["StringUtils.{isNumeric,isAlphanumeric}", { tests: "all" }],
-  ["HtmlUtils.htmlEscape StringEscapeUtils.{escapeHtml,escapeHtml4} Encode.{forHtml,forHtmlContent,forHtmlAttribute} *.encodeForHTML Jsoup.clean", { clears: ["xss"] }],
+  [
+    "HtmlUtils.htmlEscape StringEscapeUtils.{escapeHtml,escapeHtml4} Encode.{forHtml,forHtmlContent,forHtmlAttribute} *.encodeForHTML Jsoup.clean",
+    { clears: ["xss"] },
+  ],
   ["URLEncoder.encode", { clears: ["xss", "ssrf", "redirect", "path"] }],
   ["FilenameUtils.getName {File,Path}().{getName,getFileName}", { clears: ["path"] }],
   ["LdapEncoder.filterEncode *.encodeForLDAP", { clears: ["ldap"] }],
@@ -30,14 +43,25 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["String String.valueOf", { joins: "" }],
   ["File Paths.get Path.of", { joins: "/" }],
   ["{URL,URI.create,URI}", { wraps: true }],
-  ["{ByteArrayInputStream,ObjectInputStream,InputStreamReader,BufferedReader,StringReader,InputSource,Scanner} Path().{resolve,toFile,toAbsolutePath} String.join IOUtils.toString", { passes: "all" }],
+  [
+    "{ByteArrayInputStream,ObjectInputStream,InputStreamReader,BufferedReader,StringReader,InputSource,Scanner} Path().{resolve,toFile,toAbsolutePath} String.join IOUtils.toString",
+    { passes: "all" },
+  ],
   ["URLDecoder.decode Base64.*().decode", { decodes: true }],
   ["{StringBuilder,StringBuffer}", { makes: "buffer" }],
   ["{ArrayList,LinkedList,HashSet}", { makes: "list" }],
   ["{Arrays.asList,List.of,Set.of}", { makes: "items" }],
   ["{HashMap,LinkedHashMap,TreeMap}", { makes: "record" }],
   ["Pattern.compile", { makes: "regex" }],
-  ["*.setFeature", { marks: "no entities", when: (site) => (argumentMatches(0, /disallow-doctype/)(site) && argumentIs(1, true)(site)) || (argumentMatches(0, /external-general/)(site) && argumentIs(1, false)(site)) }],
+  [
+    "*.setFeature",
+    {
+      marks: "no entities",
+      when: (site) =>
+        (argumentMatches(0, /disallow-doctype/)(site) && argumentIs(1, true)(site)) ||
+        (argumentMatches(0, /external-general/)(site) && argumentIs(1, false)(site)),
+    },
+  ],
   ["*.setAttribute", { marks: "no entities", when: argumentMatches(0, /ACCESS_EXTERNAL_DTD/) }],
   ["Yaml", { marks: "safe", when: argumentMatches(0, /SafeConstructor/) }],
 ];
@@ -51,7 +75,9 @@ export const java: LanguageModel = {
     "{Paths.get,Path.of,Path().resolve,Path().normalize,Path().toAbsolutePath}()": "Path()",
   },
   sources: {
-    "request.{getParameter,getParameterValues,getParameterMap,getParameterNames,getHeader,getHeaders,getCookies}()": { whole: true },
+    "request.{getParameter,getParameterValues,getParameterMap,getParameterNames,getHeader,getHeaders,getCookies}()": {
+      whole: true,
+    },
     "request.{getQueryString,getInputStream,getReader}()": {},
   },
   behaviours: BEHAVIOURS,

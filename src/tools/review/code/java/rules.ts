@@ -2,14 +2,22 @@ import { isMarked, looksLikeSql, programOf, receiver, spelling, splicesValue } f
 import type { Rule, Site } from "../engine/model.ts";
 import { isContainer } from "../engine/values.ts";
 
-const isSql = (site: Site): boolean => !site.args[0]?.instanceOf && (looksLikeSql(site.args[0]) || /Statement|Connection|Jdbc|EntityManager/.test(spelling(site)));
+const isSql = (site: Site): boolean =>
+  !site.args[0]?.instanceOf &&
+  (looksLikeSql(site.args[0]) || /Statement|Connection|Jdbc|EntityManager/.test(spelling(site)));
 const commandOf = ({ args }: Site): ReturnType<typeof programOf> => programOf(args[0], args.slice(1));
 
 export const JAVA_RULES: Rule[] = [
   {
     weakness: "sql-injection",
     fix: 'Keep the query constant and bind the value: prepareStatement("... WHERE name = ?"), then setString(1, name).',
-    sinks: [{ call: "*.{execute,executeQuery,executeUpdate,addBatch,prepareStatement,prepareCall,createQuery,createNativeQuery,query,queryForObject,queryForList,queryForMap,update}", when: isSql, untraced: splicesValue }],
+    sinks: [
+      {
+        call: "*.{execute,executeQuery,executeUpdate,addBatch,prepareStatement,prepareCall,createQuery,createNativeQuery,query,queryForObject,queryForList,queryForMap,update}",
+        when: isSql,
+        untraced: splicesValue,
+      },
+    ],
     fires: [
       `statement.executeQuery("SELECT * FROM users WHERE name = '" + value + "'");`,
       `StringBuilder sql = new StringBuilder("SELECT * FROM t");\nsql.append(" WHERE a = ").append(value);\nconnection.prepareStatement(sql.toString());`,
@@ -26,16 +34,26 @@ export const JAVA_RULES: Rule[] = [
     weakness: "command-injection",
     fix: 'Run a fixed program with separate arguments and no shell: new ProcessBuilder("ping", "--", host).',
     sinks: [
-      { call: "Runtime().exec", input: ({ args: [command] }) => (command && isContainer(command) ? programOf(command) : command) },
+      {
+        call: "Runtime().exec",
+        input: ({ args: [command] }) => (command && isContainer(command) ? programOf(command) : command),
+      },
       { call: "ProcessBuilder ProcessBuilder().command", input: commandOf },
     ],
-    fires: [`Runtime.getRuntime().exec("ping " + value);`, `new ProcessBuilder(new String[] {"sh", "-c", "ls " + value}).start();`],
+    fires: [
+      `Runtime.getRuntime().exec("ping " + value);`,
+      `new ProcessBuilder(new String[] {"sh", "-c", "ls " + value}).start();`,
+    ],
     quiet: [`new ProcessBuilder("ping", "-c", "1", value).start();`],
   },
   {
     weakness: "code-injection",
     fix: "Do not evaluate input. Keep the script or expression constant, and pass the value as a variable.",
-    sinks: [{ call: "ScriptEngine*.eval {SpelExpressionParser,ExpressionParser}().parseExpression GroovyShell().{evaluate,parse} Ognl.getValue MVEL.eval InitialContext().lookup" }],
+    sinks: [
+      {
+        call: "ScriptEngine*.eval {SpelExpressionParser,ExpressionParser}().parseExpression GroovyShell().{evaluate,parse} Ognl.getValue MVEL.eval InitialContext().lookup",
+      },
+    ],
     fires: [`new SpelExpressionParser().parseExpression(value).getValue();`],
     quiet: [`new SpelExpressionParser().parseExpression("#name").getValue(value);`],
   },
@@ -49,9 +67,16 @@ export const JAVA_RULES: Rule[] = [
   {
     weakness: "unsafe-deserialization",
     fix: "Read untrusted data as JSON into a fixed type.",
-    sinks: [{ call: "ObjectInputStream().readObject", input: receiver }, { call: "XMLDecoder XStream().fromXML" }, { call: "Yaml().load", when: (site) => !isMarked(site.receiver, "safe") }],
+    sinks: [
+      { call: "ObjectInputStream().readObject", input: receiver },
+      { call: "XMLDecoder XStream().fromXML" },
+      { call: "Yaml().load", when: (site) => !isMarked(site.receiver, "safe") },
+    ],
     fires: [`new ObjectInputStream(request.getInputStream()).readObject();`],
-    quiet: [`new ObjectInputStream(new FileInputStream("state.bin")).readObject();`, `new Yaml(new SafeConstructor()).load(value);`],
+    quiet: [
+      `new ObjectInputStream(new FileInputStream("state.bin")).readObject();`,
+      `new Yaml(new SafeConstructor()).load(value);`,
+    ],
   },
   {
     weakness: "ldap-injection",
@@ -70,24 +95,40 @@ export const JAVA_RULES: Rule[] = [
   {
     weakness: "xxe",
     fix: 'Refuse DTDs: factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true).',
-    sinks: [{ call: "*{DocumentBuilder,SAXParser,XMLReader}().parse {SAXReader,SAXBuilder}().{read,build}", when: (site) => !isMarked(site.receiver, "no entities") }],
+    sinks: [
+      {
+        call: "*{DocumentBuilder,SAXParser,XMLReader}().parse {SAXReader,SAXBuilder}().{read,build}",
+        when: (site) => !isMarked(site.receiver, "no entities"),
+      },
+    ],
     fires: [`DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(request.getInputStream());`],
-    quiet: [`DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();\nfactory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);\nfactory.newDocumentBuilder().parse(request.getInputStream());`],
+    quiet: [
+      `DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();\nfactory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);\nfactory.newDocumentBuilder().parse(request.getInputStream());`,
+    ],
   },
   {
     weakness: "path-traversal",
     fix: "Resolve the name against the folder, normalize() it, and check that it startsWith the folder.",
     sinks: [
-      { call: "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile,FileSystemResource} Files.{readAllBytes,readString,readAllLines,write,writeString,delete,newInputStream,newOutputStream} *.transferTo" },
+      {
+        call: "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile,FileSystemResource} Files.{readAllBytes,readString,readAllLines,write,writeString,delete,newInputStream,newOutputStream} *.transferTo",
+      },
       { call: "File().delete", input: receiver },
     ],
     fires: [`new FileInputStream(new File("/srv", value));`],
-    quiet: [`Path file = Paths.get("/srv").resolve(value).normalize();\nif (!file.startsWith("/srv")) return;\nFiles.readAllBytes(file);`],
+    quiet: [
+      `Path file = Paths.get("/srv").resolve(value).normalize();\nif (!file.startsWith("/srv")) return;\nFiles.readAllBytes(file);`,
+    ],
   },
   {
     weakness: "ssrf",
     fix: "Fix the scheme and host in code, or check the URL's getHost() against a list of allowed hosts.",
-    sinks: [{ call: "*.{openConnection,openStream}", input: receiver }, { call: "RestTemplate().{getForObject,getForEntity,postForObject,postForEntity,exchange} {HttpGet,HttpPost} Jsoup.connect HttpRequest.newBuilder().uri" }],
+    sinks: [
+      { call: "*.{openConnection,openStream}", input: receiver },
+      {
+        call: "RestTemplate().{getForObject,getForEntity,postForObject,postForEntity,exchange} {HttpGet,HttpPost} Jsoup.connect HttpRequest.newBuilder().uri",
+      },
+    ],
     fires: [`new URL(value).openStream();`],
     quiet: [`new URL("https://api.example.com/users/" + value).openStream();`],
   },
@@ -101,8 +142,14 @@ export const JAVA_RULES: Rule[] = [
   {
     weakness: "open-redirect",
     fix: "Redirect to a fixed path, or check the target's host against your own first.",
-    sinks: [{ call: "response.sendRedirect RedirectView" }, { call: "spring.view ModelAndView", when: ({ args }) => args[0]?.shape?.startsWith("redirect:\0") ?? false }],
-    fires: [`\nclass Page {\n  @GetMapping("/go") String go(String to) { return "redirect:" + to; }\n}`, `response.sendRedirect(value);`],
+    sinks: [
+      { call: "response.sendRedirect RedirectView" },
+      { call: "spring.view ModelAndView", when: ({ args }) => args[0]?.shape?.startsWith("redirect:\0") ?? false },
+    ],
+    fires: [
+      `\nclass Page {\n  @GetMapping("/go") String go(String to) { return "redirect:" + to; }\n}`,
+      `response.sendRedirect(value);`,
+    ],
     quiet: [`response.sendRedirect("/items/" + value);`],
   },
 ];

@@ -55,8 +55,8 @@ export function scriptSeeds(entry: EntryPoint): Seed[] {
     const isPiped = bound?.kind === "call" && bound.args.some(({ kind }) => kind !== "literal");
     if (bound) return isPiped || type === "number" ? undefined : { input: `request.${name}` };
     // A Next.js server action.
- if (name === "formData" && /(^|\/)actions?[./]/.test(entry.path)) return { input: "request.formData" };
- if (name === "req" || name === "request") return hasResponse ? REQUEST : { name: "maybeRequest" };
+    if (name === "formData" && /(^|\/)actions?[./]/.test(entry.path)) return { input: "request.formData" };
+    if (name === "req" || name === "request") return hasResponse ? REQUEST : { name: "maybeRequest" };
     if (/^(res|resp|response|reply)$/.test(name) && hasRequest) return name === "reply" ? { name } : RESPONSE;
     return /^(c|ctx)$/.test(name) ? { name: "maybeContext" } : undefined;
   });

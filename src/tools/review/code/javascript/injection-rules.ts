@@ -56,7 +56,7 @@ export const INJECTION_RULES: Rule[] = [
       "await pool.query(`SELECT * FROM users WHERE name = '${value}'`);",
       `let sql = "SELECT * FROM items WHERE 1 = 1";\nif (value) sql += " AND name = '" + value + "'";\ndb.prepare(sql).all();`,
       "const { name } = require('zod').z.object({ name: require('zod').z.string().min(1) }).parse(req.body);\ndb.query(`SELECT * FROM t WHERE name = '${name}'`);",
-"const { sort } = req.query;\nknex('users').orderByRaw(sort);",
+      "const { sort } = req.query;\nknex('users').orderByRaw(sort);",
       "pool.getConnection((error, link) => link.query('DELETE FROM t WHERE id = ' + req.params.id));",
       "\nimport { Hono } from 'hono';\nnew Hono().get('/:id', (c) => c.env.DB.prepare(`SELECT * FROM t WHERE id = ${c.req.param('id')}`));",
       "\nexport async function POST(request: Request) {\n  const { name } = await request.json();\n  await prisma.$queryRawUnsafe(`SELECT * FROM t WHERE name = '${name}'`);\n}",
@@ -71,8 +71,8 @@ export const INJECTION_RULES: Rule[] = [
       "const order = ['name', 'age'].includes(value) ? value : 'id';\ndb.query(`SELECT * FROM users ORDER BY ${order}`);",
       "db.query(`SELECT * FROM t WHERE id IN (${req.body.ids.map(() => '?').join(',')})`, req.body.ids);",
       "search.query(value);",
-"db.query('SELECT * FROM users WHERE name = ' + db.escape(value));",
-"const { z } = require('zod');\nconst { sort } = z.object({ sort: z.enum(['a', 'b']) }).parse(req.query);\ndb.query(`SELECT * FROM t ORDER BY ${sort}`);",
+      "db.query('SELECT * FROM users WHERE name = ' + db.escape(value));",
+      "const { z } = require('zod');\nconst { sort } = z.object({ sort: z.enum(['a', 'b']) }).parse(req.query);\ndb.query(`SELECT * FROM t ORDER BY ${sort}`);",
     ],
   },
   {
@@ -101,7 +101,9 @@ export const INJECTION_RULES: Rule[] = [
     sinks: [
       { call: "eval", untraced: isAnything },
       { call: "Function", input: anyArgument },
-      { call: "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script} vm2.*().run mathjs.eval {notevil,safe-eval}" },
+      {
+        call: "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script} vm2.*().run mathjs.eval {notevil,safe-eval}",
+      },
       { call: "record.$where=", input: ({ args }) => args[0] },
     ],
     fires: [

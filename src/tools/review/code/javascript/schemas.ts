@@ -2,10 +2,12 @@ import type { Site } from "../engine/model.ts";
 import { cleared, hazards, partOf } from "../engine/taint.ts";
 import { HARMLESS, taintsIn, UNKNOWN, type Value } from "../engine/values.ts";
 
-const FREE_TEXT = /\.string\(\)(\.(min|max|trim|optional|nullable|nullish|nonempty|default|describe|url|toLowerCase)\(\))*$/;
+const FREE_TEXT =
+  /\.string\(\)(\.(min|max|trim|optional|nullable|nullish|nonempty|default|describe|url|toLowerCase)\(\))*$/;
 
 function parsed(schema: Value | undefined, input: Value): Value {
-  if (!schema?.fields) return FREE_TEXT.test(schema?.name ?? "") ? { taints: cleared(taintsIn(input), hazards("nosql")) } : HARMLESS;
+  if (!schema?.fields)
+    return FREE_TEXT.test(schema?.name ?? "") ? { taints: cleared(taintsIn(input), hazards("nosql")) } : HARMLESS;
   const part = (key: string): Value => input.fields?.get(key) ?? { taints: partOf(input.taints, key) };
   return { fields: new Map([...schema.fields].map(([key, field]) => [key, parsed(field, part(key))])) };
 }

@@ -1,5 +1,5 @@
 import type { FunctionIr } from "../../../languages/ir.ts";
-import { argumentIs, hashesSecret, namesLoginCookie, option, optionIs, mentions } from "../conditions.ts";
+import { argumentIs, hashesSecret, mentions, namesLoginCookie, option, optionIs } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
 

@@ -44,7 +44,11 @@ export const WEB_RULES: Rule[] = [
         input: urlOf,
       },
     ],
-    fires: ["await fetch(value);", "\nexport const GET = (request) => fetch(new URL(request.url).searchParams.get('url'));", "require('axios')({ url: `http://${value}/status` });"],
+    fires: [
+      "await fetch(value);",
+      "\nexport const GET = (request) => fetch(new URL(request.url).searchParams.get('url'));",
+      "require('axios')({ url: `http://${value}/status` });",
+    ],
     quiet: [
       "await fetch(`https://api.example.com/users/${value}`);",
       "await fetch(`${process.env.API}/users/${value}`);",

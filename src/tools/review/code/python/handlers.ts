@@ -83,7 +83,7 @@ export function pythonSeeds(entry: EntryPoint): Seed[] {
     )
       return REQUEST;
     if (name === "req" && !route) return { name: "maybeRequest" };
- if (at === 0 && route?.name.startsWith("django.")) return REQUEST;
+    if (at === 0 && route?.name.startsWith("django.")) return REQUEST;
     if (route) return bindsEveryParameter(route, entry) ? annotatedSeed(parameter, entry) : urlSeed(parameter, route);
     const isText =
       !fallback &&

@@ -1,5 +1,5 @@
 import type { FunctionIr } from "../../../languages/ir.ts";
-import { mentions, asPage, option, receiver } from "../conditions.ts";
+import { asPage, mentions, option, receiver } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf, type Value } from "../engine/values.ts";
 
@@ -15,7 +15,9 @@ function isHtml(site: Site, within?: FunctionIr): boolean {
   const positional = site.name.startsWith("django.") ? site.args[1] : undefined;
   const type = option(site, "mimetype") ?? option(site, "content_type") ?? positional ?? headers.find(Boolean);
   // The type may also be set on the response afterwards.
- return type ? /html|svg/.test(shapeOf(type)) : !mentions(within, /\b(mimetype|content_type|Content-Type|Content-Disposition)\b/);
+  return type
+    ? /html|svg/.test(shapeOf(type))
+    : !mentions(within, /\b(mimetype|content_type|Content-Type|Content-Disposition)\b/);
 }
 
 export const WEB_RULES: Rule[] = [
@@ -105,7 +107,7 @@ export const WEB_RULES: Rule[] = [
       `return render_template("hello.html", name=value)`,
       `return {"name": value}, 201`,
       `return jsonify(name=value)`,
-`from flask import make_response\nreply = make_response(value)\nreply.mimetype = "text/plain"\nreturn reply`,
+      `from flask import make_response\nreply = make_response(value)\nreply.mimetype = "text/plain"\nreturn reply`,
       `from flask import Response\nreturn Response(value, mimetype="text/plain")`,
       `\nfrom flask import Flask\napp = Flask(__name__)\n@app.route("/page/<int:number>")\ndef page(number):\n    return f"Page {number}"`,
       `\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get("/hello")\ndef hello(name: str):\n    return "Hello " + name`,
@@ -125,7 +127,7 @@ export const WEB_RULES: Rule[] = [
       `from flask import redirect\nreturn redirect("/search?q=" + value)`,
       `from flask import redirect, url_for\nreturn redirect(url_for("search", q=value))`,
       `from flask import redirect\nreturn redirect(request.url)`,
-`from flask import redirect\nfrom urllib.parse import urlparse\ndef stays_here(url):\n    parts = urlparse(url.translate(TABS))\n    return same_site(parts.netloc)\nif stays_here(value):\n    return redirect(value)`,
+      `from flask import redirect\nfrom urllib.parse import urlparse\ndef stays_here(url):\n    parts = urlparse(url.translate(TABS))\n    return same_site(parts.netloc)\nif stays_here(value):\n    return redirect(value)`,
       `from flask import redirect\nfrom urllib.parse import urlsplit\nif not value or urlsplit(value).netloc != "":\n    value = "/"\nreturn redirect(value)`,
     ],
   },
