@@ -63,7 +63,9 @@ describe.each(databaseKinds())("runs on the %s database", (database) => {
     expect(states).toEqual(["received", "analyzing", "reviewing", "testing", "scoring", "gated", "done"]);
 
     expect(await admin.events(runId)).toEqual(live);
-    const resumed = await (await admin.send("GET", `/runs/${runId}/events`, undefined, { "Last-Event-ID": "4" })).text();
+    const resumed = await (
+      await admin.send("GET", `/runs/${runId}/events`, undefined, { "Last-Event-ID": "4" })
+    ).text();
     expect(parseEventStream(resumed)).toEqual(live.slice(4));
     expect(resumed).toMatch(/^id: 5$/m);
   });
@@ -141,11 +143,18 @@ describe.each(databaseKinds())("runs on the %s database", (database) => {
     const post = (head_sha: string) => admin.submit(eventFor(repo, { branch: "main", head_sha }));
     const [ahead, broken, later] = [await post(repo.headSha), await post(repo.baseSha), await post(repo.baseSha)];
     await pid();
-    await gateway.engine.pool.query("update run_contracts set payload = payload - 'source' where run_id = $1", [broken]);
+    await gateway.engine.pool.query("update run_contracts set payload = payload - 'source' where run_id = $1", [
+      broken,
+    ]);
     await admin.post(`/runs/${ahead}/stop`);
 
-    expect(await admin.finished(broken)).toMatchObject({ state: "failed", note: "The stored event: source is missing" });
-    expect((await admin.get(`/runs/${broken}`)).stage_failures).toMatchObject([{ message: /source is missing/ }]);
+    expect(await admin.finished(broken)).toMatchObject({
+      state: "failed",
+      note: "The stored event: source is missing",
+    });
+    expect((await admin.get(`/runs/${broken}`)).stage_failures).toMatchObject([
+      { message: expect.stringMatching(/source is missing/) },
+    ]);
     expect((await admin.finished(later)).state).toBe("done");
   });
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { resolveSettings } from "../../config/operator.ts";
 import { firstRung } from "../../config/policy.ts";
 import type { Identity, RunAccepted, RunKind } from "../../contracts/api.ts";
+import { InputError } from "../../contracts/errors.ts";
 import type { DeliveryEvent, EventRequest } from "../../contracts/event.ts";
 import { appendAudit } from "../../db/audit.ts";
 import { storedName } from "../../db/filters.ts";
@@ -95,6 +96,13 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
   const { event_id, source, repo, change, target_transition, requested_by } = request;
   const fields = { event_id, source, repo, change, target_transition, requested_by };
   const [name, event_digest] = [storedName(repo.name), digestOf(fields)];
+  const names = {
+    "repo.name": name,
+    "target_transition.from_env": target_transition.from_env,
+    "target_transition.to_env": target_transition.to_env,
+  };
+  for (const [field, value] of Object.entries(names))
+    if (value.trim() === "") throw new InputError(`${field} is blank.`);
   await checkNameFits(gateway, name, gateway.config.allows(repo.url), caller);
 
   let run = await findRunOfEvent(gateway.db, event_id);
