@@ -7,6 +7,7 @@ import type { Engine } from "./engine.ts";
 
 /** AuthenticationOk, then ReadyForQuery. */
 const GREETING = Buffer.from("R\0\0\0\x08\0\0\0\0Z\0\0\0\x05I", "latin1");
+const VACUUM_MS = 15 * 60_000;
 const [QUERY, SYNC, TERMINATE] = Buffer.from("QSX");
 
 /** Stands where `pg` expects a socket. `pg` writes one whole message at a time. */
@@ -64,6 +65,8 @@ export async function openEmbedded(folder: string): Promise<Engine> {
   if (!existsSync(folder)) await create(folder);
   const lite = await PGlite.create(folder);
   const pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new InProcessSocket(lite) });
+  // PGlite has no autovacuum. A round that fails is made up for by the next.
+  const vacuum = setInterval(() => pool.query("vacuum analyze").catch(() => {}), VACUUM_MS).unref();
   return {
     pool,
     async listen(channel, onPayload) {
@@ -72,6 +75,7 @@ export async function openEmbedded(folder: string): Promise<Engine> {
     },
     exclusively: (work) => work(),
     async close() {
+      clearInterval(vacuum);
       await pool.end();
       await lite.close();
     },

@@ -6,7 +6,7 @@ import type { Tx } from "./transaction.ts";
 /** What a job of each queue carries. */
 interface Jobs {
   runs: { run_id: string };
-  learn: { repo: string };
+  learn: { repo: string; run_id: string };
 }
 
 /**

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { getConnInfo } from "@hono/node-server/conninfo";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { ErrorReply, Identity } from "../contracts/api.ts";
 import { InputError } from "../contracts/errors.ts";
 import { ApiError } from "./api-error.ts";
 import { checkRole, checkScope } from "./auth/access.ts";
 import { authenticate } from "./auth/index.ts";
+import { limitBody } from "./body-limit.ts";
 import type { Gateway } from "./gateway.ts";
 import { rateLimit } from "./rate-limit.ts";
 import { readRequest } from "./request.ts";
@@ -57,15 +57,6 @@ function admit(gateway: Gateway, route: Route, count: (caller: string) => void):
     if (route.roles !== "public") checkRole(identity, route.roles);
     await next();
   };
-}
-
-function limitBody(maxSize: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize,
-    onError: () => {
-      throw new ApiError(413, "body_too_large", `The request's body is larger than the limit of ${maxSize} bytes.`);
-    },
-  });
 }
 
 async function answer(gateway: Gateway, route: Route, http: Context): Promise<Response> {

@@ -33,6 +33,7 @@ export interface GatewayConfig {
   databaseUrl?: string;
   adminToken?: string;
   simulate: boolean;
+  learns: boolean;
   allows: AllowList;
   limits: Limits;
 }
@@ -61,6 +62,7 @@ export function readGatewayConfig({ env = process.env, allow = [], ...options }:
     databaseUrl: env.DATABASE_URL?.trim() || undefined,
     adminToken: env.SENTINEL_TOKEN?.trim() || undefined,
     simulate: readSwitch(env, "SIMULATE_CICD"),
+    learns: !env.GW_LEARN?.trim() || readSwitch(env, "GW_LEARN"),
     allows: allowList(allow),
     limits: Object.fromEntries(limits),
   };

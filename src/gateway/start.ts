@@ -22,10 +22,11 @@ import { startOutbox } from "./outbox.ts";
 import { startExpiry } from "./outcomes/expiry.ts";
 import { startFullSuites } from "./proof/full-suite.ts";
 import { prepareSigningKey } from "./proof/signing-key.ts";
+import { startLearning } from "./runs/learning.ts";
 import { startWorker } from "./runs/worker.ts";
 import { removeLeftWorkspaces } from "./runs/workspace.ts";
 
-const LOOPS: ((gateway: Gateway) => Loop)[] = [startWorker, startOutbox, startExpiry, startFullSuites];
+const LOOPS: ((gateway: Gateway) => Loop)[] = [startWorker, startLearning, startOutbox, startExpiry, startFullSuites];
 
 export interface ServeOptions extends GatewayOptions {
   /** 0 picks a free one. */

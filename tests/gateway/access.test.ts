@@ -25,9 +25,15 @@ const WRITERS: Record<string, string> = {
   "POST /notifications/read": "viewer approver admin",
   "POST /tokens": "admin",
   "DELETE /tokens/:id": "admin",
+  "POST /attestation-keys": "admin",
+  "POST /policy/replay": "approver admin",
+  "POST /runs/:id/false-findings": "approver admin",
+  "DELETE /runs/:id/false-findings/:fingerprint": "approver admin",
+  "POST /logout": ROLES.join(" "),
 };
-const PUBLIC = ["GET /healthz", "GET /readyz", "GET /metrics", "GET /openapi.json"];
-const UNSCOPED = ["GET /whoami", "POST /notifications/read"];
+/** Under the API's prefix. The rest are probes, the dashboard's files and its sign-in redirects. */
+const PUBLIC = ["GET /attestation-keys", "GET /session", "POST /session", "POST /webhooks/github"];
+const UNSCOPED = ["GET /whoami", "POST /logout", "POST /notifications/read"];
 
 /** The least value that a schema accepts, with `known` values by property name. */
 function sample(schema: any, known: Record<string, unknown>): unknown {
@@ -43,7 +49,9 @@ test("the table opens no more than it should", () => {
   const names = (routes: Route[]) => routes.map(nameOf).sort();
   const writers = guarded.filter(({ method }) => method !== "GET");
   expect(Object.fromEntries(writers.map((route) => [nameOf(route), [...route.roles].join(" ")]))).toEqual(WRITERS);
-  expect(names(ROUTES.filter(({ roles }) => roles === "public"))).toEqual([...PUBLIC].sort());
+  expect(names(ROUTES.filter(({ roles, path }) => roles === "public" && path.startsWith(API)))).toEqual(
+    [...PUBLIC].sort(),
+  );
   expect(names(guarded.filter(({ scope }) => scope === "none"))).toEqual([...UNSCOPED].sort());
 });
 

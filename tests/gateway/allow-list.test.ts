@@ -74,20 +74,9 @@ test("a path and a file URL stand for each other, and neither walks or links out
   for (const pattern of patterns) {
     const allows = allowList([pattern]);
     for (const url of [shop, `${shop}/`, pathToFileURL(shop).href]) expect(allows(url).url).toBe(shop);
-    const ways = [
-      `${repos}/../secret`,
-      `${repos}/link`,
-      `${repos}/link/new`,
-      `${repos}/none/../link`,
-      `${repos}/link/../secret`,
-    ];
+    const ways = ["../secret", "link", "link/new", "none/../link", "shop/../link"].map((way) => `${repos}/${way}`);
     for (const url of [...ways, `${pathToFileURL(repos)}/%2e%2e/secret`]) {
-      let reached = "";
-      try {
-        reached = allows(url).url;
-      } catch {}
-      // Whatever passes is the path that git is given, so it must be no way to the secret.
-      expect(reached).toBeOneOf(["", join(repos, "secret")]);
+      expect(() => allows(url), url).toThrow("matches no --allow pattern");
     }
   }
   expect(() => allowList([])(shop)).toThrow("matches no --allow pattern");

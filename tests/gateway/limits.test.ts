@@ -46,12 +46,11 @@ test("a body over the limit is refused, whether or not its length is declared", 
   const { admin, url } = served;
   const body = JSON.stringify({ padding: "x".repeat(5000) });
   expect(await admin.call("POST", "/simulate", body)).toMatchObject(error(413, "body_too_large", "4000 bytes"));
-  const chunked = {
-    body: new Blob([body]).stream(),
-    duplex: "half",
-    headers: { Authorization: `Bearer ${admin.token}` },
-  };
-  expect((await fetch(`${url}/api/v1/simulate`, { method: "POST", ...chunked } as RequestInit)).status).toBe(413);
+  const headers = { Authorization: `Bearer ${admin.token}` };
+  const chunked = (text: string) =>
+    fetch(`${url}/api/v1/tokens`, { method: "POST", headers, body: new Blob([text]).stream(), duplex: "half" });
+  expect((await chunked(body)).status).toBe(413);
+  expect((await chunked(JSON.stringify({ name: "small", role: "viewer" }))).status).toBe(201);
 });
 
 test("a caller over the rate limit is told when to return, and others go on", async () => {

@@ -32,7 +32,7 @@ export interface TestGatewayOptions {
 const TEMP = realpathSync(tmpdir());
 const ALLOW = [`${TEMP}/*`, "http://127.0.0.1:*"];
 const ADMIN_TOKEN = randomUUID();
-const DEFAULTS = { SENTINEL_TOKEN: ADMIN_TOKEN, RUNNER_MODE: "host", GW_LOG_LEVEL: "silent" };
+const DEFAULTS = { SENTINEL_TOKEN: ADMIN_TOKEN, RUNNER_MODE: "host", GW_LOG_LEVEL: "silent", GW_LEARN: "0" };
 const remove = (dir: string) => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
 
 /** The embedded database takes seconds to make, so one migrated copy is kept for each version of the schema. */

@@ -14,6 +14,7 @@ import { ApiError } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { pickForFullSuite } from "../proof/full-suite.ts";
+import { scheduleLearning } from "../runs/learning.ts";
 import { deploys, guardsInForce } from "./holds.ts";
 import { finish, GATE, staleness } from "./settle.ts";
 
@@ -64,6 +65,8 @@ export async function concludeRun(gateway: Gateway, tx: Tx, claimed: RunRow, doc
   await appendAudit(tx, { actor: GATE, action: "run.decided", repo, run_id, payload });
 
   await pickForFullSuite(tx, document);
+  await scheduleLearning(gateway, tx, run, document);
+
   const note = await whyOutdated(tx, run);
   const outcome = run.observe ? "observed" : note ? "superseded" : await standingOf(tx, run);
   await finish(gateway, tx, run, { state: "done", outcome }, { actor: GATE, note });

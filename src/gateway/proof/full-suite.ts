@@ -17,6 +17,7 @@ import { runTests } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
 import type { Gateway } from "../gateway.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
+import { environmentOf } from "../runs/learning.ts";
 import { workspaceOf } from "../runs/work.ts";
 import { withClone } from "../runs/workspace.ts";
 
@@ -61,7 +62,7 @@ async function runFullSuite(gateway: Gateway, runId: string, stopping: AbortSign
       workspace: await workspaceOf(clone, run),
       event,
       inputs: { ...inputs, settings: { ...inputs.settings, full_suite_override: true } },
-      environment: gateway.config.environment,
+      environment: environmentOf(gateway, event.repo.url),
       signal: stopping,
     };
     const full = await runTests(context, await selectTests(context, { sensitive_flags: [] }), gateway.executor);

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { InputError } from "../../contracts/errors.ts";
 import { ApiError } from "../api-error.ts";
 import { matchesWildcard } from "../wildcard.ts";
@@ -25,7 +24,7 @@ function matcher(pattern: string): (location: Location) => boolean {
   const path = fileUrl === undefined ? pattern : decodeURIComponent(`/${fileUrl}`);
   const spelled = (text: string): string[] =>
     (local ? text.replace(/\/\.git$/, "") : withoutGitSuffix(text).toLowerCase()).split("/");
-  const segments = spelled(local ? realPath(resolve(path)) : pattern);
+  const segments = spelled(local ? realPath(path) : pattern);
   return ({ protocol, url }) => (protocol === "file") === local && matchesSegments(segments, spelled(url));
 }
 

@@ -1,10 +1,10 @@
 import type { Gateway } from "../gateway.ts";
+import { repoKey } from "../outbound/settings.ts";
 import type { Location } from "./location.ts";
 
 async function tokenFor({ config, outbound }: Gateway, name: string, { url }: Location): Promise<string | undefined> {
   const slug = outbound.github?.slugOf(url);
-  const key = name.toUpperCase().replace(/[^A-Z0-9]/g, "_");
-  return config.env[`GW_GIT_TOKEN_${key}`]?.trim() || (slug && outbound.github?.cloneToken(slug));
+  return config.env[`GW_GIT_TOKEN_${repoKey(name)}`]?.trim() || (slug && outbound.github?.cloneToken(slug));
 }
 
 /**

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../contracts/errors.ts";
+import { sha256 } from "../../tools/digest.ts";
 
 /** Where a repository is, in a form that git can read in only one way. */
 export interface Location {
@@ -20,7 +21,9 @@ const DOT_SEGMENT_OR_ESCAPE = /[/:]\.\.?(\/|$)|%(?!20)/;
 
 /** A path that does not exist yet is resolved as far as it does. */
 export function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
+  // With ".." left in, a link could hide behind a folder that does not exist.
+  const plain = resolve(path);
+  return existsSync(plain) ? realpathSync(plain) : join(realPath(dirname(plain)), basename(plain));
 }
 
 function localPath(text: string): string | undefined {
@@ -60,4 +63,8 @@ export function locationKey({ protocol, url }: Location): string {
   if (protocol === "file") return url.replace(/\/\.git$/, "");
   const bare = withoutGitSuffix(url).toLowerCase();
   return bare.includes("://") ? bare.replace(/^\w+:\/\/([^/]*@)?/, "") : bare.replace(/^[^@]*@([^:]*):\/?/, "$1/");
+}
+
+export function folderNameOf(location: Location): string {
+  return sha256(locationKey(location)).slice(0, 32);
 }

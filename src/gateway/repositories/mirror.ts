@@ -2,11 +2,10 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../contracts/errors.ts";
-import { sha256 } from "../../tools/digest.ts";
 import { GitError, runGit } from "../../tools/git/command.ts";
 import type { Gateway } from "../gateway.ts";
 import { gitAccess } from "./credentials.ts";
-import { locationKey } from "./location.ts";
+import { folderNameOf } from "./location.ts";
 
 const SIZE_CHECK_MS = 1000;
 /** Git's own locks last for moments; one this old was left by a git that was killed. */
@@ -57,7 +56,7 @@ async function removeDebris(dir: string): Promise<void> {
 export function mirrorOf(gateway: Gateway, repo: { name: string; url: string }, signal: AbortSignal): Mirror {
   const { allows, dataDir, limits } = gateway.config;
   const location = allows(repo.url);
-  const dir = join(dataDir, "mirrors", `${sha256(locationKey(location)).slice(0, 32)}.git`);
+  const dir = join(dataDir, "mirrors", `${folderNameOf(location)}.git`);
 
   async function remote(args: string[], refs: string[], limit?: AbortSignal): Promise<string> {
     // Given a path that is missing, git would try its neighbours, which the allow-list has not seen.

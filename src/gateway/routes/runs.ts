@@ -21,6 +21,7 @@ import { renderMarkdown } from "../../reporters/markdown.ts";
 import { renderSarif } from "../../reporters/sarif.ts";
 import { found } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
+import { readPublicUrl } from "../outbound/settings.ts";
 import { stopRun } from "../outcomes/conclude.ts";
 import { overrideGuards } from "../outcomes/override.ts";
 import { ADMINS, APPROVERS, type Route, RUN_READERS, route, SUBMITTERS } from "../route.ts";
@@ -93,7 +94,7 @@ export const runRoutes: Route[] = [
       const document = await liveDocument(gateway.db, run);
       if (query.format === "sarif") return http.body(renderSarif(document), 200, { "Content-Type": SARIF });
       if (query.format !== "markdown") return document;
-      const site = gateway.config.env.GW_PUBLIC_URL?.trim().replace(/\/+$/, "");
+      const site = readPublicUrl(gateway.config.env);
       const url = site ? `${site}/runs/${run.run_id}` : undefined;
       const text = renderMarkdown(document, { limit: MARKDOWN_LIMIT, url, note: run.note ?? undefined });
       return http.body(text, 200, { "Content-Type": MARKDOWN });

@@ -12,6 +12,7 @@ import { runGate } from "../../graph/run.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { openWorkspace, type Workspace } from "../../tools/workspace.ts";
 import type { Gateway } from "../gateway.ts";
+import { environmentOf } from "./learning.ts";
 import { prepareRun } from "./prepare.ts";
 import { recordProgress } from "./progress.ts";
 import { type Clone, withClone } from "./workspace.ts";
@@ -38,7 +39,7 @@ export async function workspaceOf(clone: Clone, run: RunRow): Promise<Workspace>
 
 /** Takes a claimed run to its decision, from its checkpoint if it has one. */
 export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: AbortController): Promise<RunDocument> {
-  const { db, config, executor, checkpointer } = gateway;
+  const { db, executor, checkpointer } = gateway;
   const [{ run_id }, { signal }] = [claimed, attempt];
   const posted = validated(DeliveryEvent, (await readContracts(db, run_id, ["event"])).event, "The stored event");
   // A fault of the database is not the change's: it ends this attempt, and must not become a stage failure.
@@ -53,7 +54,7 @@ export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: Abor
     const { event, inputs } = await readContracts(db, run_id, ["event", "inputs"]);
     const ports: GraphPorts = {
       workspace: await workspaceOf(clone, run),
-      environment: config.environment,
+      environment: environmentOf(gateway, event.repo.url),
       executor,
       checkpointer,
       history: historyOf(gateway, run.repo, fatal),

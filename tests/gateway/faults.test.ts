@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { eventFor, eventually, serveProcess } from "../support/gateway.ts";
+import { freePort, hasPostgres, sqlOn, startPostgres } from "../support/postgres.ts";
+import { tempDir, tempRepo } from "../support/repo.ts";
+
+const [REPOSITORIES, COMMITS] = [5, 20];
+const EVENTS = REPOSITORIES * COMMITS;
+/** What happens once this many runs are decided. */
+const FAULTS = [
+  [0, "kill"],
+  [10, "kill"],
+  [30, "database"],
+  [50, "kill"],
+  [70, "kill"],
+  [90, "kill"],
+] as const;
+
+function promotions() {
+  const repo = tempRepo();
+  return Array.from({ length: COMMITS }, (_, index) => {
+    const head_sha = repo.commit({ "README.md": `Version ${index}\n` });
+    return eventFor(repo, { branch: "main", base_sha: undefined, head_sha });
+  });
+}
+
+test.runIf(hasPostgres())(
+  "100 events, through repeated kills and a database restart, give 100 decisions and 100 promotions",
+  async () => {
+    const server = await startPostgres();
+    onTestFinished(server.close);
+    const DATABASE_URL = await server.createDatabase();
+    const rows = async (statement: string) => (await sqlOn(DATABASE_URL, statement)).rows;
+    const count = async (from: string): Promise<number> => (await rows(`select count(*)::int from ${from}`))[0].count;
+    const [dataDir, port] = [tempDir(), await freePort()];
+    const start = () => serveProcess(dataDir, { port, env: { DATABASE_URL, GW_LEASE_SECONDS: "3", GW_WORKERS: "3" } });
+    let serving = await start();
+    const { admin } = serving;
+
+    // Each client posts until it gets an answer, as a workflow would.
+    const lanes = Array.from({ length: REPOSITORIES }, promotions);
+    const posting = lanes.map(async (events) => {
+      const ids = [];
+      for (const event of events) ids.push(await eventually(() => admin.submit(event).catch(() => undefined)));
+      return ids;
+    });
+    const until = async (from: string, wanted: number) => {
+      while ((await count(from)) < wanted) await sleep(300);
+    };
+    for (const [decided, fault] of FAULTS) {
+      await until("runs where finished_at is not null", decided);
+      await until("runs where lease_id is not null or finished_at is not null", 1);
+      if (fault === "kill") {
+        await serving.kill("SIGKILL");
+        serving = await start();
+      } else {
+        await server.stop();
+        expect((await fetch(`${serving.url}/readyz`)).status).toBe(503);
+        expect((await fetch(`${serving.url}/healthz`)).status).toBe(200);
+        await server.start();
+      }
+    }
+    const ids = await Promise.all(posting);
+    await until("runs where finished_at is not null", EVENTS);
+    await eventually(async () => (await count("outbox where status = 'pending'")) === 0);
+
+    expect(await count("runs where starts > 1")).toBeGreaterThan(0);
+    expect(
+      await rows("select state, decision, outcome, advisory, count(*)::int from runs group by 1, 2, 3, 4"),
+    ).toEqual([{ state: "done", decision: "promote", outcome: "cleared", advisory: null, count: EVENTS }]);
+    for (const [lane, events] of lanes.entries()) {
+      const { items } = await admin.get(`/deployments?repo=${events[0]!.repo.name}`);
+      const promoted = items.reverse().map(({ run_id, commit, status }: any) => [run_id, commit, status]);
+      expect(promoted).toEqual(events.map(({ change }, index) => [ids[lane]![index], change.head_sha, "recorded"]));
+    }
+    for (const action of ["run.received", "run.decided", "deployment.created", "deployment.recorded"]) {
+      const tally = `select count(*)::int as total, count(distinct run_id)::int as runs from audit_events`;
+      expect(await rows(`${tally} where action = '${action}'`)).toEqual([{ total: EVENTS, runs: EVENTS }]);
+    }
+    expect(await count("runs where last_event <> (select count(*) from run_events where run_id = runs.run_id)")).toBe(
+      0,
+    );
+    expect((await admin.get("/audit/verify")).fault).toBeNull();
+  },
+  900_000,
+);
