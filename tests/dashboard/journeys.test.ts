@@ -145,7 +145,7 @@ describe.skipIf(!hasChromium)("the dashboard", () => {
     expect(await button(page, "Approve").count()).toBe(0);
 
     await button(page, "Override").click();
-    await page.getByLabel("Reason").last().fill(MARKUP);
+    await page.getByLabel("Reason (required)").fill(MARKUP);
     await page.getByRole("dialog").getByRole("button", { name: "Override" }).click();
     await button(page, "Approve").waitFor();
 

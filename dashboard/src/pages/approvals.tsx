@@ -30,7 +30,7 @@ function Request({ runId, onVoted }: { runId: string; onVoted: () => void }): Re
       <header>
         <p className="muted">
           {status.repo}
-          {status.pr_id && ` · pull request #${status.pr_id}`}
+          {status.pr_id && ` #${status.pr_id}`}
           {status.requested_by && ` · asked by ${visible(status.requested_by)}`}
         </p>
         <h2>{titleOf(status)}</h2>

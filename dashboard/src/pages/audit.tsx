@@ -8,16 +8,32 @@ import { Loaded } from "../app/loaded.tsx";
 import { PageHead } from "../app/page-head.tsx";
 import { Output } from "../ui/code.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { dateTime, sentenceCase, visible } from "../ui/format.ts";
+import { dateTime, sentenceCase, shortSha, visible } from "../ui/format.ts";
 import { Empty } from "../ui/notice.tsx";
 
 const FILTER_LABELS = { run_id: "Run", actor: "Actor", action: "Action" };
 
+/** The few fields of an entry that tell it from its neighbours. */
+function gist({ repo, payload }: AuditEvent): string {
+  const { head_sha, commit, env, to_env, decision, name, comment, reason, note } = payload;
+  const sha = head_sha ?? commit;
+  const parts = [
+    repo,
+    typeof sha === "string" && shortSha(sha),
+    env ?? to_env,
+    decision,
+    name,
+    comment ?? reason ?? note,
+  ];
+  return visible(parts.filter((part) => part && typeof part === "string").join(" · "));
+}
+
 function Entry({ event }: { event: AuditEvent }): ReactNode {
-  const { id, at, actor, action, repo, run_id, payload, hash } = event;
+  const { id, at, actor, action, run_id, payload, hash } = event;
   const summary = (
     <span className="audit-row">
-      <strong>{sentenceCase(action)}</strong> <span>{visible(actor)}</span> <span className="muted">{repo}</span>{" "}
+      <strong>{sentenceCase(action)}</strong> <span>{visible(actor)}</span>{" "}
+      <span className="muted gist">{gist(event)}</span>{" "}
       <time className="muted" dateTime={at}>
         {dateTime(at)}
       </time>

@@ -52,9 +52,9 @@ function Figures({ trends: { days, approvals } }: { trends: Trends }): ReactNode
         detail={saved > 0 ? "By the tests left out" : "Known once a test map is recorded"}
       />
       <Figure
-        label="Median time to approval"
+        label="Time to approval"
         value={median === null ? "–" : seconds(median)}
-        detail={p90 === null ? "No request was answered" : `90% of ${number(answered)} within ${seconds(p90)}`}
+        detail={p90 === null ? "No request was answered" : `Median of ${number(answered)}; 90% within ${seconds(p90)}`}
       />
     </div>
   );

@@ -38,7 +38,7 @@ export function RunHeading({ run, actions }: { run: RunDocument; actions?: React
       <div>
         <p className="muted">
           {repo.name}
-          {change.pr_id && ` · pull request #${change.pr_id}`}
+          {change.pr_id && ` #${change.pr_id}`}
         </p>
         <h1>{titleOf(change)}</h1>
         <RunMeta run={run} />

@@ -62,7 +62,7 @@ export function Waterfall({ run, risk }: { run: RunDocument; risk: RiskScore }):
       {bands.map(([band, start = 0]) => (
         <i key={band} style={{ left: share(start) }} />
       ))}
-      <span className="bar" style={{ left: share(from), width: share(points) }} />
+      {points > 0 && <span className="bar" style={{ left: share(from), width: share(points) }} />}
     </span>
   );
   const note = steps.length > 0 ? "Each bar leads to its evidence" : "Nothing in this change adds risk";
