@@ -1,9 +1,9 @@
-import { basename, dirname, join, normalize } from "node:path/posix";
+import { basename, dirname, join } from "node:path/posix";
 import type { ProjectSettings, Settings } from "../../contracts/settings.ts";
 import type { Tree } from "../git/tree.ts";
 import { oncePer, type ToolContext, type Workspace } from "../workspace.ts";
 import { readPackageJson } from "./package-json.ts";
-import { isWithin, upFrom } from "./paths.ts";
+import { folderPath, isWithin, upFrom } from "./paths.ts";
 import { custom } from "./runners/custom.ts";
 import { RUNNERS } from "./runners/index.ts";
 import { npm } from "./runners/npm.ts";
@@ -70,7 +70,7 @@ async function chooseRunners(folder: Folder, above: Folder[], command: string | 
 }
 
 function candidates(tree: Tree, settings: DetectionSettings): ProjectSettings[] {
-  const listed = settings.projects.map((entry) => ({ ...entry, path: normalize(`${entry.path}/`).slice(0, -1) }));
+  const listed = settings.projects.map((entry) => ({ ...entry, path: folderPath(entry.path) }));
   if (listed.length > 0) return listed;
   if (settings.test_command) return [{ path: "." }];
   const marked = [...tree.files.keys()].filter((path) => MARKER.test(basename(path))).map(dirname);
@@ -101,7 +101,7 @@ export async function detectProjects(tree: Tree, settings: DetectionSettings): P
   const claimed = new Set<string>();
   for (const entry of entries) {
     const [whole, ...above] = upFrom(entry.path).flatMap((path) => folders.get(path) ?? []);
-    if (!whole) continue;
+    if (!whole?.files.length) continue;
     const command = entry.test_command ?? settings.test_command;
     const setup = entry.setup ?? settings.setup;
     for (const choice of await chooseRunners(whole, above, command)) {

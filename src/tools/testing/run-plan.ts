@@ -60,7 +60,7 @@ async function judge(trial: Trial, project: ChangedProject, options: SuiteOption
     (result.cases.length === 0 && !result.timedOut
       ? `${project.runner.name} ran none of the chosen tests.`
       : undefined) ??
-    (result.cutShort && allExcused ? "A failure stopped the run before the other tests." : undefined);
+    (result.cutShort && allExcused ? "An excused failure hides how the other tests went." : undefined);
   return { ...result, project, problem, disabled: disabled.tests, seconds: secondsSince(started) };
 }
 

@@ -1,8 +1,10 @@
 import type { Payload } from "../../contracts/envelope.ts";
+import { InputError } from "../../contracts/errors.ts";
 import type { TestPlan } from "../../contracts/test-plan.ts";
 import type { TestResults } from "../../contracts/test-results.ts";
 import type { Executor } from "../executors/executor.ts";
 import type { ToolContext } from "../workspace.ts";
+import { folderPath, isWithin } from "./paths.ts";
 
 function notRun(
   reason: NonNullable<TestResults["not_run"]>,
@@ -22,6 +24,16 @@ function notRun(
   };
 }
 
+/** A mistyped folder would otherwise be a project whose tests never run. */
+function checkListedFolders({ workspace: { base, head }, inputs }: ToolContext): void {
+  const paths = [...base.files.keys(), ...head.files.keys()];
+  for (const { path } of inputs.settings.projects) {
+    const folder = folderPath(path);
+    if (paths.some((file) => isWithin(folder, file))) continue;
+    throw new InputError(`The settings list the project "${path}", but the repository has no such folder.`);
+  }
+}
+
 /** Runs a plan's tests on the change, in a checkout of its own. */
 export async function runTests(
   context: ToolContext,
@@ -32,6 +44,7 @@ export async function runTests(
   if (!context.inputs.run_tests) return notRun("no_tests_flag");
   const { projectsOfChange } = await import("./projects.ts");
   const projects = await projectsOfChange(context);
+  if (!projects[0] || plan.run_all || plan.selected.length > 0) checkListedFolders(context);
   if (!projects[0]) return notRun("no_runner");
   const { runPlan } = await import("./run-plan.ts");
   return (await runPlan(context, projects, plan, executor)) ?? notRun("nothing_selected", projects[0].runner.name);

@@ -1,5 +1,7 @@
 import { basename } from "node:path/posix";
 
+import { InputError } from "../../contracts/errors.ts";
+
 export interface ShellCommand {
   words: string[];
   env: Record<string, string>;
@@ -7,6 +9,7 @@ export interface ShellCommand {
 
 const MAX_SCRIPT_DEPTH = 8;
 const MAX_COMMANDS = 200;
+const MAX_LINE_LENGTH = 20_000;
 const TOKEN = /&&|\|\||[;|&\n]|\d?[<>]+&? *[^\s;|&]+|(?:[^\s"'\\;|&<>]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+/gs;
 const QUOTED = /\\(.)|"((?:[^"\\]|\\.)*)"|'([^']*)'/gs;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
@@ -40,6 +43,8 @@ function unwrap(all: string[], inherited: Record<string, string>): ShellCommand 
 
 /** The simple commands of a shell line, without redirections and wrappers. Nothing is expanded. */
 export function shellCommands(line: string, env: Record<string, string> = {}): ShellCommand[] {
+  if (line.length > MAX_LINE_LENGTH)
+    throw new InputError(`A test script is longer than ${MAX_LINE_LENGTH} characters.`);
   const commands: string[][] = [[]];
   for (const [token] of line.replaceAll("\\\n", " ").matchAll(TOKEN)) {
     if (/^[;|&\n]/.test(token)) commands.push([]);

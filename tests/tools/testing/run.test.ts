@@ -31,6 +31,11 @@ describe("when no test is meant to run", () => {
   });
 });
 
+it("names a listed project whose folder does not exist", async () => {
+  const results = run({}, BROKEN, { settings: { projects: [{ path: "tset" }] } });
+  await expect(results).rejects.toThrow('The settings list the project "tset", but the repository has no such folder.');
+});
+
 describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", () => {
   it("runs only the chosen tests, marks the smoke set and measures the changed lines", async () => {
     const results = await run({ "tests/test_other.py": "raise SystemExit" }, BROKEN, {

@@ -42,6 +42,7 @@ describe.each([
       excused: false,
       failure_message: expect.stringMatching(/6/),
     });
+    expect(failure?.stack).not.toContain("node_modules");
     const lines = { covered: 2, total: 3, uncovered: [{ path: "tax.js", lines: [3] }] };
     expect(results.coverage_delta.changed_lines).toEqual(measures ? lines : undefined);
     expect(repo.git("status", "--porcelain", "--ignored")).toBe("!! node_modules");
@@ -180,4 +181,9 @@ it("judges a test script that calls no known runner by its exit status", async (
   const base = { "tax.js": TAX, "all.test.js": 'require("node:assert").equal(require("./tax.js").tax(2), 4);' };
   const results = await resultsOf(nodeRepo("node all.test.js", base, { "tax.js": BROKEN_TAX }));
   expect(results.cases).toMatchObject([{ test_id: "package.json::test", status: "failed", attribution: "change" }]);
+});
+
+it("does not let a test script that already failed hide new failures", async () => {
+  const results = await resultsOf(nodeRepo("node all.test.js", { "all.test.js": "throw 1;" }, { "tax.js": TAX }));
+  expect(results.stage_failure).toMatch(/hides how the other tests went/);
 });

@@ -1,10 +1,11 @@
 import { basename } from "node:path/posix";
 import { readPackageJson } from "../package-json.ts";
+import { shellCommands } from "../shell.ts";
 import { scriptTests } from "./javascript.ts";
 import { ending, testCase } from "./reports.ts";
 import type { Runner } from "./runner.ts";
 
-const TESTS_NOTHING = /^\s*((echo\b[^;&|]*|true|:|exit \d+)\s*(&&|;)?\s*)*$/;
+const TESTS_NOTHING = ["echo", "true", ":", "exit"];
 const KEPT_OUTPUT_LINES = 60;
 
 /** A test script that calls no runner that Sentinel knows. It is one test, judged by its exit status. */
@@ -15,7 +16,7 @@ export const npm: Runner = {
   recognise: () => undefined,
   evidence(folder) {
     const { test = "" } = readPackageJson(folder.text("package.json")).scripts;
-    return TESTS_NOTHING.test(test.slice(0, 200)) ? undefined : "configured";
+    return shellCommands(test).every(({ words }) => TESTS_NOTHING.includes(words[0] ?? "")) ? undefined : "configured";
   },
   testFiles: (folder) => scriptTests(folder, undefined),
   isConfig: (path) => basename(path) === "package.json",
@@ -27,6 +28,8 @@ export const npm: Runner = {
     const status = outcome.exitCode === 0 ? "passed" : "failed";
     const stack = outcome.output.split("\n").slice(-KEPT_OUTPUT_LINES).join("\n");
     const message = `The test script ${ending(outcome)}.`;
-    return { cases: [testCase(request, { file: "package.json", name: "test", status, message, stack })] };
+    const cases = [testCase(request, { file: "package.json", name: "test", status, message, stack })];
+    // One exit status cannot show that an old failure is the only one.
+    return { cases, cutShort: status === "failed" };
   },
 };

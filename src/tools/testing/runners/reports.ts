@@ -8,6 +8,8 @@ import type { LineHits, Report, Request } from "./runner.ts";
 const MAX_REPORT_BYTES = 256 * 1024 * 1024;
 const MAX_MESSAGE = 2000;
 const MAX_STACK = 8000;
+const PACKAGES_PREFIX = /(?<![^\s("'])(?:file:\/\/|\.\.)?\/[^\s()"':]{0,500}\/(?=(?:node_modules|site-packages)\/)/g;
+const FOREIGN_FRAME = /^ +at .*(node_modules\/|node:|<anonymous>\)$)/;
 
 /** A file that the tests wrote. A link is not followed: it could lead to a file that they may not read. */
 export async function readWritten(folder: string, name: string): Promise<string | undefined> {
@@ -33,8 +35,10 @@ function cut(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit).replace(/\n.*$|\s\S*$|^\S*$/, "")}\n…`;
 }
 
+/** Paths as they would read in the project, wherever its checkout and its packages lie this time. */
 export function withoutCheckout(text: string, root: string): string {
-  return stripVTControlCharacters(text).replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, "").trim();
+  const local = stripVTControlCharacters(text).replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, "");
+  return local.replace(PACKAGES_PREFIX, "").trim();
 }
 
 export interface RawCase {
@@ -50,8 +54,9 @@ export function testCase(request: Request, { file, name, status, ms, message, st
   const path = repoPath(request, file) || ".";
   const base = { test_id: name ? `${path}::${name}` : path, status, duration_ms: Math.max(0, Math.round(ms || 0)) };
   if (!isFailure(base)) return base;
-  const trace = withoutCheckout(stack ?? "", request.root);
-  const summary = withoutCheckout(message || trace.split(/\n\s+(?:at|❯) /)[0] || "It failed.", request.root);
+  const lines = withoutCheckout(stack ?? "", request.root).split("\n");
+  const trace = lines.filter((line) => !FOREIGN_FRAME.test(line)).join("\n");
+  const summary = withoutCheckout(message || trace.split(/\n +at /)[0] || "It failed.", request.root);
   return { ...base, failure_message: cut(summary, MAX_MESSAGE), ...(trace && { stack: cut(trace, MAX_STACK) }) };
 }
 

@@ -74,7 +74,7 @@ export interface Report {
   cases: TestCase[];
   /** Why the cases are not the whole truth: a crash, or no report. */
   problem?: string;
-  /** One of its failures kept other tests from running, so it cannot be excused. */
+  /** One of its failures hides how other tests went, so excusing it does not make the run good. */
   cutShort?: boolean;
   lines?: LineHits;
 }
