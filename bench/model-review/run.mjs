@@ -1,4 +1,4 @@
-// Usage: MODEL_NAME=... MODEL_BASE_URL=... node bench/model-review/run.mjs [MODULES]
+// Usage: MODEL_NAME=... MODEL_BASE_URL=... node bench/model-review/run.mjs [AT_ONCE] [MODULES]
 // Gates each change with and without the model, and reports precision, recall and cost.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -32,7 +32,7 @@ function prepare({ path, code }, [find, replace], name) {
   return { dir, start, end: start + replace.split("\n").length - 1 };
 }
 
-const changes = MODULES.slice(0, Number(process.argv[2] ?? MODULES.length)).flatMap((module, index) => [
+const changes = MODULES.slice(0, Number(process.argv[3] ?? MODULES.length)).flatMap((module, index) => [
   { faulty: true, ...prepare(module, module.authorization ?? module.logic, `${index}a`) },
   { faulty: false, ...prepare(module, module.clean, `${index}b`) },
 ]);
@@ -41,22 +41,26 @@ async function evaluate(name) {
   process.env.MODEL_NAME = name;
   const sum = { caught: 0, right: 0, findings: 0, alarms: 0, unread: 0, ungrounded: 0, refuted: 0, tokens: 0 };
   const clock = performance.now();
-  for (const { dir, faulty, start, end } of changes) {
-    const { review_report: report, usage } = await runLocal({ dir, tests: false });
-    const findings = report.findings.filter(({ kind }) => kind === "security");
-    const right = findings.filter(
-      (found) => faulty && found.line_start <= end + NEAR_LINES && found.line_end >= start - NEAR_LINES,
-    );
-    sum.caught += right.length > 0;
-    sum.right += right.length;
-    sum.findings += findings.length;
-    sum.alarms += !faulty && findings.length > 0;
-    sum.unread += report.model?.unread.length ?? 0;
-    sum.ungrounded += report.model?.ungrounded ?? 0;
-    sum.refuted += report.model?.refuted.length ?? 0;
-    sum.tokens += (usage.model?.input_tokens ?? 0) + (usage.model?.output_tokens ?? 0);
-    process.stderr.write(".");
+  const queue = changes.values();
+  async function gateNext() {
+    for (const { dir, faulty, start, end } of queue) {
+      const { review_report: report, usage } = await runLocal({ dir, tests: false });
+      const findings = report.findings.filter(({ kind }) => kind === "security");
+      const right = findings.filter(
+        (found) => faulty && found.line_start <= end + NEAR_LINES && found.line_end >= start - NEAR_LINES,
+      );
+      sum.caught += right.length > 0;
+      sum.right += right.length;
+      sum.findings += findings.length;
+      sum.alarms += !faulty && findings.length > 0;
+      sum.unread += report.model?.unread.length ?? 0;
+      sum.ungrounded += report.model?.ungrounded ?? 0;
+      sum.refuted += report.model?.refuted.length ?? 0;
+      sum.tokens += (usage.model?.input_tokens ?? 0) + (usage.model?.output_tokens ?? 0);
+      process.stderr.write(".");
+    }
   }
+  await Promise.all(Array.from({ length: Number(process.argv[2] ?? 1) }, gateNext));
   return {
     recall: `${sum.caught}/${changes.length / 2}`,
     precision: sum.findings ? `${sum.right}/${sum.findings}` : "no findings",

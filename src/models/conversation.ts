@@ -80,9 +80,8 @@ export async function converse(
     run.steps.push({ kind, detail: detail.slice(0, LONGEST_STEP) });
 
   for (let turns = tools.length > 0 ? TOOL_TURNS : 0, repairs = 0; ; ) {
-    // Many endpoints take tools or a schema, but not both.
-    const offer = turns > 0 ? { tools: definitions } : { schema };
-    const reply = await session.send({ model, messages, maxTokens, ...offer }, run, signal, share);
+    const request = { model, messages, maxTokens, schema, tools: turns > 0 ? definitions : undefined };
+    const reply = await session.send(request, run, signal, share);
 
     const calls = turns > 0 ? (reply.tool_calls ?? []).slice(0, CALLS_PER_TURN) : [];
     if (calls.length > 0) {

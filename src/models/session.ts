@@ -74,23 +74,27 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
       throw new ModelError("down", "SENTINEL_OFFLINE allows only a model on this machine");
     }
     const { model } = request;
-    const sent = { ...request };
-    const extras = (["tools", "schema"] as const).filter((extra) => request[extra]);
-    for (const extra of extras) if (unsupported.has(`${model} ${extra}`)) sent[extra] = undefined;
+    // Many endpoints take tools or a schema, but not both, and some take neither. The first of these is sent.
+    const offers = (["tools", "schema"] as const).filter(
+      (extra) => request[extra] && !unsupported.has(`${model} ${extra}`),
+    );
+    const rejected: string[] = [];
 
     for (let attempt = 1; ; attempt++) {
+      const [offer] = offers;
+      const sent = { ...request, tools: undefined, schema: undefined, ...(offer && { [offer]: request[offer] }) };
       try {
         const reply = await inTurn(async () => {
           if (down.has(model)) throw down.get(model);
           return paid(sent, run, signal, share);
         });
-        for (const extra of extras) if (!sent[extra]) unsupported.add(`${model} ${extra}`);
+        for (const extra of rejected) unsupported.add(`${model} ${extra}`);
         return reply;
       } catch (error) {
         if (!(error instanceof ModelError) || error === down.get(model)) throw error;
-        const dropped = error.fault === "rejected" && extras.find((extra) => sent[extra]);
+        const dropped = error.fault === "rejected" && offers.shift();
         const wait = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (attempt - 1);
-        if (dropped) sent[dropped] = undefined;
+        if (dropped) rejected.push(dropped);
         else if (error.fault === "busy" && attempt < ATTEMPTS && wait <= LONGEST_WAIT_MS)
           await sleep(wait, null, { signal });
         else {

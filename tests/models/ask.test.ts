@@ -130,7 +130,11 @@ test("the tool loop ends, however often the model calls", async () => {
 test("an endpoint without tool calls is asked without them from then on", async () => {
   const model = await asking(({ tools }) => (tools ? { status: 400, error: "main does not support tools" } : GOOD));
   for (const prompt of ["one", "two"]) expect(await model.ask({ prompt, tools: lookUp(() => "") })).toEqual(GOOD);
-  expect(model.requests.map(({ tools }) => Boolean(tools))).toEqual([true, false, false]);
+  expect(model.requests.map(({ tools, response_format }) => (tools ? "tools" : response_format && "schema"))).toEqual([
+    "tools",
+    "schema",
+    "schema",
+  ]);
 });
 
 test("keeps to the budget and the limit on concurrency", async () => {
