@@ -59,6 +59,28 @@ describe.skipIf(!hasChromium)("the HTML report", () => {
     expect(await usabilityFaults(page)).toEqual([]);
   });
 
+  it("sets a model's words apart, as text, with what it did not read and each agent's steps", async () => {
+    const run = await reportedRun();
+    const finding = Object.assign(run.review_report!.findings[0]!, { source: "llm", suggested_patch: "+patched" });
+    const [unread, refuted] = [
+      [{ path: "src/late.js", reason: "Over budget" }],
+      [{ finding, reason: "Not reachable" }],
+    ];
+    run.review_report!.model = { name: "model-1", summary: MARKUP, unread, refuted, ungrounded: 0 };
+    const cost = { input_tokens: 900, output_tokens: 100, duration_ms: 5 };
+    const steps = [{ kind: "tool", detail: "read src/price.js" } as const];
+    run.usage.stages[0]!.agents = [{ role: "change_analyst", model: "model-1", status: "answered", ...cost, steps }];
+    const page = await open(renderHtml(run));
+    for (const fold of ["Not read by the model", "Refuted, and not scored", "Change analyst"]) {
+      await page.getByText(fold).click();
+    }
+    await page.getByText("read src/price.js").waitFor();
+    const text = (await page.locator("main").innerText()).replace(/\s+/g, " ");
+    for (const shown of [`Model says ${MARKUP}`, "+patched", "Over budget", "Not reachable", "1,000 tokens"]) {
+      expect(text).toContain(shown);
+    }
+  });
+
   it("gives the verdict and the way out where scripts are blocked", async () => {
     const page = await open((await report()).html, { javaScriptEnabled: false });
     const text = await page.locator("body").innerText();

@@ -64,7 +64,7 @@ describe.each(databaseKinds())("the dashboard's routes, on the %s database", (da
       const session = await signIn(token);
       expect((await api("/runs", { Cookie: session.Cookie })).status).toBe(200);
       await end({ id, ...session });
-      expect((await api("/runs", { Cookie: session.Cookie })).status, `${end}`).toBe(401);
+      expect((await api("/runs", { Cookie: session.Cookie })).status, String(end)).toBe(401);
     }
     config.adminToken = served.admin.token;
   });
