@@ -2,8 +2,6 @@
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { withLocalChange } from "../dist/cli/local-change.js";
-import { profileChange } from "../dist/tools/change/profile.js";
-import { planReview } from "../dist/tools/review/planner.js";
 import { reviewShard } from "../dist/tools/review/reviewer.js";
 
 // Advisories are facts about a version, not judgements, so they are left out.
@@ -14,9 +12,9 @@ const { values, positionals } = parseArgs({
 });
 
 async function review(context) {
-  const { shards } = await planReview(context, await profileChange(context));
-  const results = await Promise.all(shards.map((shard) => reviewShard(context, shard, [])));
-  return results.flatMap(({ findings }) => findings).filter(({ category }) => category !== "cve");
+  const files = (await context.workspace.changes()).map(({ path }) => path);
+  const { findings } = await reviewShard(context, { shard: 1, label: "all", files, hotspot_weight: 0 }, []);
+  return findings.filter(({ category }) => category !== "cve");
 }
 
 for (const dir of positionals) {

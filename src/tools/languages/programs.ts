@@ -7,7 +7,10 @@ import { withSyntax } from "./parse.ts";
 
 export interface LoweredFile extends Program {
   imports: Pick<Import, "specifier" | "names">[];
+  minified: boolean;
 }
+
+const MINIFIED_LINE_LENGTH = 200;
 
 function importsIn(program: Program): LoweredFile["imports"] {
   const found = new Map<string, Set<string>>();
@@ -22,12 +25,16 @@ function importsIn(program: Program): LoweredFile["imports"] {
 }
 
 export const task: BlobTask<LoweredFile> = {
-  name: "program-2",
+  name: "program-5",
   module: "dist/tools/languages/programs.js",
   async run(path, text) {
     const [grammar, lower] = [grammarOf(path), languageFor(path)?.lower];
     if (!grammar || !lower) throw new Error("its language has no rules");
     const program = await withSyntax(grammar, text, lower);
-    return { ...program, imports: importsIn(program) };
+    return {
+      ...program,
+      imports: importsIn(program),
+      minified: text.length > MINIFIED_LINE_LENGTH * (text.split("\n").length + 1),
+    };
   },
 };

@@ -3,6 +3,7 @@ import {
   block,
   type Call,
   choice,
+  dottedName,
   type Ir,
   literal,
   member,
@@ -98,7 +99,7 @@ function lowerComprehension(node: PlainNode, lower: Lower): Ir {
   let result: Ir =
     body?.type === "pair"
       ? { kind: "record", entries: [{ key: lower(body.get("key")), value: lower(body.get("value")), line: body.line }] }
-      : { kind: "list", items: [{ kind: "spread", value: { kind: "list", items: [lower(body), opaque()] } }] };
+      : { kind: "list", items: [lower(body)] };
   for (const clause of node.ofType("for_in_clause", "if_clause").reverse()) {
     if (clause.type === "if_clause") result = choice(lower(clause.children[0]), result, { kind: "list", items: [] });
     else {
@@ -136,7 +137,11 @@ export const EXPRESSIONS: Lowerings<PythonState> = {
   named_expression: (node, lower) => bind(node.get("name"), lower(node.get("value")), lower),
   parenthesized_expression: lowerFirstChild,
   await: lowerFirstChild,
-  type: lowerFirstChild,
+  type: (node, lower) => {
+    const type = lowerFirstChild(node, lower);
+    if (type.kind !== "index" || !dottedName(type.object).endsWith("Optional")) return type;
+    return (type.key.kind === "list" && type.key.items[0]) || type.key;
+  },
   generic_type: ({ children: [name, parameters], line }, lower) => ({
     kind: "index",
     object: lower(name),

@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import type { Tree } from "../../git/tree.ts";
 import { type AnalysisContext, analyseFiles } from "../../languages/analysis.ts";
 import { append, folderOf } from "../../languages/folders.ts";
@@ -10,9 +11,11 @@ import { modelFor } from "./models.ts";
 export interface LoadedCodebase extends Codebase {
   /** Why each file that could not be lowered could not. */
   failures: Map<string, string>;
+  program(path: string): LoweredFile | undefined;
   importsOf(path: string): string[];
 }
 
+const javaType = (path: string): string => basename(path).replace(/(Impl)?\.java$/, "");
 const packageKey = (path: string): string => `${modelFor(path)?.id}:${folderOf(path)}`;
 
 const packagesOf = oncePer((tree: Tree): Map<string, string[]> => {
@@ -26,6 +29,19 @@ const packagesOf = oncePer((tree: Tree): Map<string, string[]> => {
 /** Files whose top-level names `path` sees without an import. */
 export function neighboursIn(tree: Tree, path: string): string[] {
   return packagesOf(tree).get(packageKey(path)) ?? [];
+}
+
+const javaFilesOf = oncePer((tree: Tree): Map<string, string[]> => {
+  const byType = new Map<string, string[]>();
+  for (const path of tree.files.keys()) if (path.endsWith(".java")) append(byType, javaType(path), path);
+  return byType;
+});
+
+/** Java injects `OrdersImpl` where `Orders` is asked for, though no caller imports it. Each is the other's partner. */
+export function partnersIn(tree: Tree, path: string): string[] {
+  return path.endsWith(".java")
+    ? (javaFilesOf(tree).get(javaType(path)) ?? []).filter((other) => basename(other) !== basename(path))
+    : [];
 }
 
 /** Lowers `roots` and everything that they import. */
@@ -52,7 +68,7 @@ export async function loadCodebase(
         .filter((target) => modelFor(target) && !target.includes("node_modules/"));
       files.set(path, result.value);
       imports.set(path, targets);
-      for (const target of [...targets, ...neighboursIn(tree, path)])
+      for (const target of [...targets, ...neighboursIn(tree, path), ...partnersIn(tree, path)])
         if (!seen.has(target) && seen.add(target)) wave.push(target);
     }
   }
@@ -64,7 +80,7 @@ export async function loadCodebase(
     importsOf,
     neighbours,
     program: (path) => files.get(path),
-    related: (path) => [...new Set([path, ...neighbours(path), ...importsOf(path)])],
+    related: (path) => [...new Set([path, ...neighbours(path), ...importsOf(path), ...partnersIn(tree, path)])],
     resolve(from, specifier) {
       const paths = resolver(from, { specifier, names: [] }).filter((path) => files.has(path));
       // Python lists the packages on the way to a module before it.

@@ -13,7 +13,11 @@ const SHELL = /(^|[/\\])(sh|bash|zsh|dash|ksh|cmd|powershell|pwsh|python3?|node|
 
 /** A setting given by keyword, or in an object of options. */
 export function option(site: Site, name: string): Value | undefined {
-  return site.keywords?.get(name) ?? site.args.findLast(({ fields }) => fields?.has(name))?.fields?.get(name);
+  return (
+    site.keywords?.get(name) ??
+    site.keywords?.get("**")?.fields?.get(name) ??
+    site.args.findLast(({ fields }) => fields?.has(name))?.fields?.get(name)
+  );
 }
 
 export const optionIs =

@@ -9,6 +9,8 @@ import { WEAKNESSES } from "./weaknesses.ts";
 
 const MAX_FLOW_STEPS = 12;
 const MAX_LINES = 10;
+/** An attacker cannot choose these for a victim. */
+const BROWSER_HEADER = /(header|META|get\(\)).*(referr?er|host|origin|forwarded)/i;
 
 const sourceName = (id: string): string => id.replace(/\.(\w*\(\)|\[\d*\]|<key>).*/, "").replace(/\(\)(?=\.)/, "");
 
@@ -35,11 +37,25 @@ export function flowOf({ taint, file, line, site }: Hit): FlowStep[] | undefined
     : flow;
 }
 
-function describe({ rule, taint, conditional }: Hit): { severity: Severity; title: string; explanation: string } {
+export function describe({ rule, taint, conditional }: Hit): {
+  severity: Severity;
+  title: string;
+  explanation: string;
+} {
   const { title, severity, hazard, harm } = WEAKNESSES[rule.weakness];
   if (!hazard || !(hazards(hazard) & (ANY_INJECTION | hazards("picked")))) {
     // A check that is off only behind a switch is the operator's choice.
     return { title, severity: conditional ? "medium" : severity, explanation: `${harm}.` };
+  }
+  if (taint?.segment && hazard === "path") {
+    return {
+      title,
+      severity: "medium",
+      explanation: `A segment of the URL reaches a file path. It holds no slash, but it may be "..", or hold backslashes on Windows.`,
+    };
+  }
+  if (taint && hazard === "redirect" && BROWSER_HEADER.test(taint.id)) {
+    return { title, severity: "medium", explanation: `A header that the browser sets reaches ${harm}.` };
   }
   if (taint) return { title, severity, explanation: `Request input (${sourceName(taint.id)}) reaches ${harm}.` };
   return {

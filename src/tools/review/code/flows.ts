@@ -8,6 +8,7 @@ import { type LoadedCodebase, loadCodebase } from "./codebase.ts";
 import { type Analysis, startAnalysis } from "./engine/analyse.ts";
 import { compileModel, type LanguageModel } from "./engine/model.ts";
 import type { Hit } from "./engine/state.ts";
+import { describe } from "./findings.ts";
 import { modelFor } from "./models.ts";
 
 export interface TreeScan {
@@ -19,6 +20,7 @@ export interface TreeScan {
 }
 
 const compiled = oncePer(compileModel);
+const isSerious = (hit: Hit): boolean => describe(hit).severity !== "medium";
 const YIELD_EVERY_MS = 50;
 
 /** Analyses `roots`. Test code is left out, unless the rest imports it: then it ships. */
@@ -47,10 +49,9 @@ export async function scanTree(context: AnalysisContext, tree: Tree, roots: Iter
     lastYield = performance.now();
   }
 
+  const isBundle = (path: string): boolean => roleOf(path) === "generated" || codebase.program(path)?.minified === true;
   const all = [...analyses.values()];
-  // Bundles are full of `eval` and its like, so only a traced flow counts in one.
-  const hits = all
-    .flatMap((analysis) => analysis.hits())
-    .filter(({ file, taint }) => taint || roleOf(file) !== "generated");
+  // Bundles are full of `eval` and its like, so only what is high or critical counts in one.
+  const hits = all.flatMap((analysis) => analysis.hits()).filter((hit) => !isBundle(hit.file) || isSerious(hit));
   return { codebase, entries, hits, cutShort: new Set(all.flatMap(({ cutShort }) => [...cutShort])) };
 }

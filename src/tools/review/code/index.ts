@@ -6,7 +6,7 @@ import { importGraph, reachable } from "../../languages/import-graph.ts";
 import { oncePer, type ToolContext, type Workspace } from "../../workspace.ts";
 import type { ScanFinding, Scanner } from "../scanner.ts";
 import { removedChecks } from "./access/removed-checks.ts";
-import { neighboursIn } from "./codebase.ts";
+import { neighboursIn, partnersIn } from "./codebase.ts";
 import { introducedHits } from "./compare.ts";
 import type { Hit } from "./engine/state.ts";
 import { findingOf, flowOf } from "./findings.ts";
@@ -26,13 +26,24 @@ async function affectedFiles(context: ToolContext, changed: string[]): Promise<s
   const { base, head } = context.workspace;
   if (base.files.size === 0 || changed.length === 0) return changed;
   const { importers } = await importGraph(context, head);
-  return [...reachable(importers, new Set(changed.flatMap((path) => [path, ...neighboursIn(head, path)]))).keys()];
+  return [
+    ...reachable(
+      importers,
+      new Set(changed.flatMap((path) => [path, ...neighboursIn(head, path), ...partnersIn(head, path)])),
+    ).keys(),
+  ];
 }
 
 /** One finding for each sink. It shows a new flow if there is one, and a traced one before one that is not. */
 function bestOfEachSink(hits: Hit[], introduced: Set<Hit>): Hit[] {
   const sinks = new Map<string, Hit[]>();
+  const asksOnly = ({ site }: Hit): boolean => /\.(exists|isfile)$/.test(site.name);
+  const opened = new Set(
+    hits.filter((hit) => hit.rule.weakness === "path-traversal" && !asksOnly(hit)).map(({ taint }) => taint?.origin),
+  );
   for (const hit of hits) {
+    // Asking whether a file exists before opening it is one fault, not two.
+    if (asksOnly(hit) && opened.has(hit.taint?.origin)) continue;
     // A weak generator or hash is mended where it is called, however many places keep its result.
     const { file, line } = hit.rule.weakness.startsWith("weak-") ? (hit.taint?.origin ?? hit) : hit;
     append(sinks, [hit.rule.weakness, file, line].join("\0"), hit);

@@ -1,7 +1,7 @@
 import { dottedName, type Ir } from "../../../languages/ir.ts";
-import { classMember, externalBase } from "./classes.ts";
+import { classMember, externalBase, isNarrowField } from "./classes.ts";
 import { invoke } from "./functions.ts";
-import { checksOn, isTrusted, URL_HAZARDS } from "./guards.ts";
+import { checksOn, hazardBits, isTrusted, URL_HAZARDS } from "./guards.ts";
 import { moduleMember, visibleName } from "./modules.ts";
 import { elementOf } from "./operators.ts";
 import { findCell, type Run, read } from "./state.ts";
@@ -40,7 +40,10 @@ export function readVariable(run: Run, name: string): Value {
   if (cell && home) {
     const value = afterChecks(read(cell), run.checks);
     const isOwn = (home.home ?? home) === (scope.home ?? scope);
-    return isOwn || (!module.reassigned.has(name) && typeof value.constant !== "boolean" && value.constant !== null)
+    return isOwn ||
+      (!module.reassigned.has(name) &&
+        (home === module.scope || typeof value.constant !== "boolean") &&
+        value.constant !== null)
       ? value
       : softened(value);
   }
@@ -92,10 +95,12 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
     const host = { name: outside.name, taints: object.taints, speaksFor: URL_HAZARDS };
     return { ...host, ifFalse: checksOn(host, hazards("redirect")) };
   }
-  const part = {
-    name: outside.name,
-    taints: unite(partOf(object.taints, name), object.items ? undefined : object.element?.taints),
-  };
+  if (object.instanceOf && isNarrowField(run, object.instanceOf, name)) return HARMLESS;
+  const harmless = run.model
+    .behavioursOf(outside.name ?? "")
+    .reduce((bits, { leavesOut }) => bits | hazardBits(leavesOut ?? []), 0);
+  const taints = unite(partOf(object.taints, name), object.items ? undefined : object.element?.taints);
+  const part = { name: outside.name, taints: cleared(taints, harmless) };
   return afterChecks(part, run.checks);
 }
 

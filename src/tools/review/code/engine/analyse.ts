@@ -1,7 +1,9 @@
+import { WEAKNESSES } from "../weaknesses.ts";
 import { analysePending } from "./entries.ts";
 import type { Model } from "./model.ts";
 import { loadModule } from "./modules.ts";
 import { type Codebase, type Hit, type Module, newFrame, type Run } from "./state.ts";
+import { clearedBy, hazards } from "./taint.ts";
 
 export interface Analysis {
   /** Analyses every function of one file, following input wherever it goes. */
@@ -11,47 +13,47 @@ export interface Analysis {
   cutShort: ReadonlySet<string>;
 }
 
+/** Whether what was learnt of a hit's entry function elsewhere, from its callers or its routes, rules it out. */
+function isRuledOut(run: Run, { taint, entry, rule }: Hit): boolean {
+  if (!taint) return false;
+  if (taint.guessedFor && run.used.has(taint.guessedFor)) return true;
+  const { hazard } = WEAKNESSES[rule.weakness];
+  const checks = entry.fn && run.routeChecks.get(entry.fn);
+  return Boolean(hazard && checks && clearedBy(checks, taint.id) & hazards(hazard));
+}
+
+function isExplained(run: Run, { untracedIn: fn }: Hit): boolean {
+  return fn !== undefined && fn.parameters.length > 0 && run.used.has(fn) && !run.fedUnknown.has(fn);
+}
+
 export function startAnalysis(model: Model, codebase: Codebase): Analysis {
   const nowhere: Module = { path: "", scope: { cells: new Map() }, reassigned: new Set(), wildcards: [], pending: [] };
-  const start = (): Pick<
-    Run,
-    "frame" | "journal" | "checks" | "dead" | "specific" | "stack" | "repeats" | "budget"
-  > => ({
-    frame: newFrame(nowhere, nowhere.scope, { path: "", name: "" }),
-    journal: [],
-    checks: [],
-    dead: false,
-    specific: new Map(),
-    stack: 0,
-    repeats: 0,
-    budget: 0,
-  });
+  const frame = newFrame(nowhere, nowhere.scope, { path: "", name: "" });
+  const start = { frame, checks: [], dead: false, stack: 0, repeats: 0, budget: 0, hasInput: false, hostReads: 0 };
   const run: Run = {
-    ...start(),
+    ...start,
     model,
     codebase,
+    journal: [],
     modules: new Map(),
     general: new WeakMap(),
+    specific: new Map(),
     instances: new WeakMap(),
     used: new Set(),
-    hits: new Map(),
-    hasInput: false,
-    hostReads: 0,
     fedUnknown: new Set(),
+    routeChecks: new Map(),
+    hits: new Map(),
     cutShort: new Set(),
   };
-  const used: ReadonlySet<object> = run.used;
-  const isExplained = (fn: Hit["untracedIn"]): boolean =>
-    fn !== undefined && fn.parameters.length > 0 && used.has(fn) && !run.fedUnknown.has(fn);
   return {
     add(path) {
-      Object.assign(run, start());
+      Object.assign(run, start, { specific: new Map() });
       analysePending(run, loadModule(run, path)?.pending ?? []);
     },
     hits: () =>
       [...run.hits.values()]
-        .filter(({ taint }) => !taint?.guessedFor || !used.has(taint.guessedFor))
-        .map((hit) => ({ ...hit, explained: isExplained(hit.untracedIn) })),
+        .filter((hit) => !isRuledOut(run, hit))
+        .map((hit) => ({ ...hit, explained: isExplained(run, hit) })),
     cutShort: run.cutShort,
   };
 }

@@ -5,10 +5,11 @@ import { evaluate } from "./evaluate.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
 import { findCell, isolated, newFrame, type Run, write } from "./state.ts";
 import { stepped } from "./taint.ts";
-import { joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { isContainer, joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
 
 /** Each write copies the fields, so past this many a record keeps only what matters to a flow. */
 const MAX_FIELDS = 200;
+const MAX_TWINS = 4;
 
 export function withEntry(object: Value, key: Value, value: Value): Value {
   const { constant } = key;
@@ -25,7 +26,7 @@ function isPlace(node: Ir): boolean {
   return node.kind === "name" || (node.kind === "member" && isPlace(node.object));
 }
 
-/** Records that the object at `place` has changed. Another variable that holds the same object does not see it. */
+/** Records that the object at `place` has changed. */
 export function update(run: Run, place: Ir | undefined, value: Value): void {
   if (!place || !isPlace(place)) return;
   if (place.kind === "member" || place.kind === "index") {
@@ -34,7 +35,9 @@ export function update(run: Run, place: Ir | undefined, value: Value): void {
   } else if (place.kind === "name") {
     const { scope, module, closure } = run.frame;
     const [cell] = findCell(scope, place.name) ?? [];
-    if (cell) write(run, cell, value);
+    if (cell)
+      for (const each of [...(cell.twins ?? []).filter((twin) => twin.value === cell.value), cell])
+        write(run, each, value);
     else if (run.model.hasImplicitSelf && classMember(run, closure?.owner, place.name)) {
       update(run, { kind: "member", object: { kind: "name", name: "this" }, name: place.name, line: 0 }, value);
     } else (closure ? (scope.home ?? scope) : module.scope).cells.set(place.name, { value });
@@ -54,6 +57,13 @@ function setVariable(run: Run, { declares, target }: Assignment, name: string, v
     write(run, cell, load ? load() : value);
   } else if (declares) home.cells.set(name, { value, load });
   else update(run, target, value);
+}
+
+function pair({ frame }: Run, ...names: string[]): void {
+  const [one, other] = names.map((name) => findCell(frame.scope, name)?.[0]);
+  if (!one || !other || one === other) return;
+  one.twins = [other];
+  other.twins = [one, ...(other.twins ?? [])].slice(0, MAX_TWINS);
 }
 
 export function runAssignment(run: Run, node: Assignment): Value {
@@ -78,6 +88,7 @@ export function runAssignment(run: Run, node: Assignment): Value {
   if (target.kind === "name") {
     if (!run.frame.closure) checkSinks(run, { name: `module.${target.name}=`, args: [value], node, line, end: line });
     setVariable(run, node, target.name, value);
+    if (node.value.kind === "name" && isContainer(value)) pair(run, target.name, node.value.name);
   } else if (target.kind === "member" || target.kind === "index") {
     const receiver = evaluate(run, target.object);
     const key = target.kind === "member" ? { constant: target.name } : evaluate(run, target.key);

@@ -87,5 +87,11 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, resul
     taints = unite(taints, [newTaint(`${site.name}()`, hazards(produces), origin)]);
     shape = "0";
   }
-  return { ...value, name: result.name, taints, shape, constant: clears ? undefined : value.constant };
+  return {
+    ...value,
+    name: (behaviour.result && value.name) || result.name,
+    taints,
+    shape,
+    constant: clears ? undefined : value.constant,
+  };
 }

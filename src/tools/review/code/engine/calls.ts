@@ -12,8 +12,18 @@ import type { Site } from "./model.ts";
 import { elementOf } from "./operators.ts";
 import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
 import { assume, branch, merge, type Run } from "./state.ts";
-import { INPUT, partOf } from "./taint.ts";
-import { afterChecks, type Closure, HARMLESS, isContainer, joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { commonChecks, INPUT, partOf } from "./taint.ts";
+import {
+  afterChecks,
+  type Closure,
+  HARMLESS,
+  isContainer,
+  joinAll,
+  shapeOf,
+  taintsIn,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 const MAX_STACK = 80;
 const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|tap)$/;
@@ -25,7 +35,7 @@ const MAPS = /^(map|flatMap)$/;
 function closuresIn(values: Value[]): Closure[] {
   return values
     .flatMap((value) => [value, ...(value.items ?? []), value.fields?.get("handler")])
-    .flatMap((each) => each?.closure ?? []);
+    .flatMap((each) => each?.wrapped ?? each?.closure ?? []);
 }
 
 function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
@@ -55,14 +65,21 @@ function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
     );
   }
   assume(run, summary.checks);
-  return summary.value;
+  const [first] = site.args;
+  return summary.value.closure && first?.closure
+    ? { ...summary.value, wrapped: first.wrapped ?? first.closure }
+    : summary.value;
 }
 
 /** Runs the functions handed to a call from outside the repository, as that call may. */
 function runCallbacks(run: Run, site: Site, method: string): Value | undefined {
   const { receiver, line, node } = site;
   const written = node.kind === "call" ? node.args : [];
-  const element = receiver && (method === "then" ? receiver : elementOf(receiver));
+  // An event's listener is handed the source named for the event, if there is one.
+  const element =
+    method === "on"
+      ? named(run, `${site.name}.${shapeOf(site.args[0])}`, line)
+      : receiver && (method === "then" ? receiver : elementOf(receiver));
   const isFed = taintsIn(element).length > 0 || receiver?.items !== undefined;
   const results: Value[] = [];
   for (const [at, { closure, self }] of site.args.entries()) {
@@ -101,6 +118,8 @@ function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
   if (behaviours.some(({ registers }) => registers)) {
     for (const closure of closuresIn([...args, ...(site.keywords?.values() ?? [])])) {
       run.used.add(closure.fn);
+      const checks = run.model.routeChecks?.(site) ?? [];
+      run.routeChecks.set(closure.fn, commonChecks(run.routeChecks.get(closure.fn) ?? checks, checks));
       run.frame.pending.push({ closure, registration: site });
     }
     return result;

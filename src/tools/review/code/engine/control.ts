@@ -1,5 +1,6 @@
 import type { Ir } from "../../../languages/ir.ts";
 import { evaluate } from "./evaluate.ts";
+import { asCondition } from "./guards.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import { assume, branch, merge, type Outcome, outcomeSince, type Run, undo, write } from "./state.ts";
 import { bothChecks, type Check, commonChecks, stepped } from "./taint.ts";
@@ -49,7 +50,7 @@ export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {
   };
   let settled = false;
   for (const { test, body } of arms) {
-    const condition = evaluate(run, test);
+    const condition = asCondition(evaluate(run, test));
     const truth = truthOf(condition);
     if (truth !== false) take(body, condition.ifTrue);
     settled = truth === true;
@@ -69,7 +70,7 @@ export function runLogic(run: Run, operands: Ir[], goesOnWhen: boolean): Value {
   const results: Value[] = [];
   let passed: Check[] = [];
   for (const [at, operand] of operands.entries()) {
-    const value = evaluate(run, operand);
+    const value = asCondition(evaluate(run, operand));
     const [truth, isLast] = [truthOf(value), at === operands.length - 1];
     if (run.dead && at > 0) {
       // `ok or abort()`: only the earlier operands can be the result.

@@ -41,7 +41,10 @@ function seedValue(run: Run, closure: Closure, parameter: Parameter, seed: Seed)
   const taint = newTaint(seed.input, seed.structured ? INPUT : INPUT & ~hazards("nosql"), origin);
   run.hasInput = true;
   const { instanceOf } = seeded(run, closure, parameter);
-  return { instanceOf, taints: [{ ...taint, guessedFor: seed.guessed ? closure.fn : undefined }] };
+  return {
+    instanceOf,
+    taints: [{ ...taint, segment: seed.segment, guessedFor: seed.guessed ? closure.fn : undefined }],
+  };
 }
 
 /** Analyses a function with no caller: its parameters hold whatever the language's model says that they do. */
@@ -49,7 +52,7 @@ function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
   const { fn, module, owner } = closure;
   const { budget, specific, hasInput } = run;
   Object.assign(run, { budget: BUDGET, specific: new Map(), hasInput: false });
-  const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name }, 0), () => {
+  const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name, fn }, 0), () => {
     const decorators = (fn.decorators ?? []).map((node) => describe(run, closure, node));
     const typeOf = ({ type }: Parameter): Value | undefined => type && evaluateIn(run, closure, type);
     const entry: EntryPoint = { fn, path: module.path, decorators, registration, owner, typeOf };

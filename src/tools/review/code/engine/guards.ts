@@ -30,6 +30,11 @@ export function verdict(subject: Value | undefined, whenTrue: number, whenFalse 
     : HARMLESS;
 }
 
+/** `value` as the test of a branch: input that is empty harms nothing. */
+export function asCondition(value: Value): Value {
+  return value.taints && !value.ifFalse ? { ...value, ifFalse: checksOn(value, INPUT) } : value;
+}
+
 export const isTrusted = (value: Value | undefined): boolean => !taintsIn(value).some(({ live }) => live & INPUT);
 const has = (subject: Value, form: Hazard): boolean =>
   subject.taints?.some(({ live }) => live & hazards(form)) ?? false;

@@ -16,7 +16,17 @@ import { appended, applyOperator, elementOf, extended, keyOf, numberFrom, slice,
 import type { Run } from "./state.ts";
 import { cleared, hazards, INPUT, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
-import { afterChecks, HARMLESS, isContainer, join, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
+import {
+  afterChecks,
+  HARMLESS,
+  isContainer,
+  join,
+  joinAll,
+  shapeOf,
+  taintsOfAll,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 interface MethodCall extends Site {
   run: Run;
@@ -85,7 +95,11 @@ const replace: Method = ({ run, receiver, args: [pattern = UNKNOWN, replacement 
 const substitute: Method = ({ receiver, args }) => {
   const [pattern, replacement, subject] = receiver.name === "re" ? args : [receiver, ...args];
   const source = pattern?.regex ?? shapeOf(pattern);
-  return { taints: unite(cleared(subject?.taints, harmlessWithout(source, true)), replacement?.taints) };
+  const harmless = harmlessWithout(source, true);
+  return {
+    taints: unite(cleared(subject?.taints, harmless), replacement?.taints),
+    shape: harmless === INPUT ? "0" : undefined,
+  };
 };
 
 const match: Method = ({ receiver, args, method }) => {
@@ -187,6 +201,17 @@ const METHODS: [string, Method][] = [
   ],
   ["replace replaceAll", replace],
   ["sub", substitute],
+  [
+    "substitute safe_substitute",
+    ({ receiver, args, keywords }) => concatenate([receiver, ...args, ...(keywords?.values() ?? [])]),
+  ],
+  [
+    "getattr",
+    ({ run, receiver, args: [name], line }) =>
+      typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : undefined,
+  ],
+  ["hasOwn", ({ args: [object = UNKNOWN, key = UNKNOWN] }) => membershipVerdict(key, object)],
+  ["assign", ({ receiver, args }) => (receiver.name === "Object" ? joinAll(args) : undefined)],
   ["matcher", ({ receiver, args }) => ({ name: "Matcher()", regex: receiver.regex, element: args[0] })],
   [
     "match fullmatch search test matches MatchString exec",
@@ -218,7 +243,7 @@ const METHODS: [string, Method][] = [
         : {
             taints: cleared(
               partOf(receiver.taints, "split()"),
-              hazards("nosql") | (args[0]?.constant === "/" ? hazards("ssrf", "redirect") : 0),
+              hazards("nosql") | (harmlessWithout(shapeOf(args[0])) & hazards("path")),
             ),
             shape: shapeOf(receiver),
           },

@@ -1,7 +1,7 @@
 import type { FunctionIr, Ir, Parameter } from "../../../languages/ir.ts";
 import type { WeaknessId } from "../weaknesses.ts";
 import { type PatternTable, patternTable } from "./patterns.ts";
-import type { Hazard } from "./taint.ts";
+import type { Check, Hazard } from "./taint.ts";
 import type { Class, Value } from "./values.ts";
 
 /**
@@ -42,6 +42,8 @@ export interface Behaviour {
   passes?: "all" | "part";
   /** It holds the input, harmless for these. */
   clears?: Hazard[] | "all";
+  /** A property: the part of the input that it holds is harmless for these. */
+  leavesOut?: Hazard[] | "all";
   /** It undoes an encoding, and so any earlier escaping. */
   decodes?: boolean;
   /** It makes objects of text. */
@@ -87,7 +89,8 @@ export interface EntryPoint {
 }
 
 /** What a parameter holds: a framework's object by its name in the model, or input. */
-export type Seed = { name: string } | { input: string; structured?: boolean; guessed?: boolean } | undefined;
+export type Seed =
+  { name: string } | { input: string; structured?: boolean; guessed?: boolean; segment?: boolean } | undefined;
 
 export interface Source {
   /** It may be an object, not only text. */
@@ -115,6 +118,8 @@ export interface LanguageModel {
   /** Names that mark a framework object, which is worth following into any function. */
   frameworkObjects: RegExp;
   seeds(entry: EntryPoint): Seed[];
+  /** What the middleware in a route's registration makes sure of before its handler runs. */
+  routeChecks?(route: Site): Check[];
   /** The sink that a function's result goes to. */
   returnsTo?(entry: EntryPoint): string | undefined;
   /** The name under which rules know an imported module. */

@@ -1,5 +1,5 @@
 import type { Literal } from "../../../languages/ir.ts";
-import { equalityVerdict, isTrusted, membershipVerdict } from "./guards.ts";
+import { asCondition, equalityVerdict, isTrusted, membershipVerdict } from "./guards.ts";
 import { cleared, INPUT } from "./taint.ts";
 import { concatenate, format } from "./text.ts";
 import {
@@ -35,7 +35,6 @@ export function numberFrom(values: Value[]): Value {
 
 export function negate(value: Value): Value {
   const truth = truthOf(value);
-  // An empty input harms nothing, but it is not worth a check.
   return {
     ...HARMLESS,
     constant: truth === undefined ? undefined : !truth,
@@ -151,6 +150,14 @@ function resultAt(value: Value, position: number): Value {
   return value.items?.[position] ?? UNKNOWN;
 }
 
+/** One of a few fixed strings or characters takes them all as its shape, for `if sign in text` to see what is refused. */
+function constantChoices({ constant, items }: Value): Value | undefined {
+  if (typeof constant === "string") return { shape: constant };
+  const isFixed =
+    items?.length && items.length <= MAX_ITEMS && items.every((item) => typeof item.constant === "string");
+  return isFixed ? { shape: items.map(shapeOf).join("") } : undefined;
+}
+
 export function applyOperator(operator: string, operands: Value[]): Value {
   const [first = UNKNOWN, second, third] = operands;
   switch (operator) {
@@ -159,11 +166,11 @@ export function applyOperator(operator: string, operands: Value[]): Value {
     case "number":
       return numberFrom(operands);
     case "not":
-      return negate(first);
+      return negate(asCondition(first));
     case "typeof":
       return { name: "typeof", shape: "0", taints: first.taints };
     case "element":
-      return elementOf(first);
+      return { ...elementOf(first), ...constantChoices(first) };
     case "key":
       return keyOf(first);
     case "results":

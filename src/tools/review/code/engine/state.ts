@@ -9,6 +9,8 @@ export interface Cell {
   load?: () => Value;
   /** The variable was pointed at something else, so the caller's argument no longer shares its changes. */
   rebound?: boolean;
+  /** Variables that were given the same list or record. */
+  twins?: Cell[];
 }
 
 export interface Scope {
@@ -52,7 +54,7 @@ export interface Frame {
   scope: Scope;
   closure?: Closure;
   /** The function whose own analysis led here. */
-  entry: { path: string; name: string };
+  entry: { path: string; name: string; fn?: FunctionIr };
   /** Calls between that function and this one. */
   depth: number;
   watched: (Cell | undefined)[];
@@ -110,6 +112,8 @@ export interface Run {
   instances: WeakMap<Class, Value>;
   /** Functions that are called or registered somewhere, and so are what their callers make them. */
   used: Set<FunctionIr>;
+  /** What holds of the request in a handler, whichever of its routes led there. */
+  routeChecks: Map<FunctionIr, Check[]>;
   hits: Map<string, Hit>;
   stack: number;
   repeats: number;

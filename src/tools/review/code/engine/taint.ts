@@ -1,3 +1,5 @@
+import type { FunctionIr } from "../../../languages/ir.ts";
+
 /** What input can do harm to. */
 const INJECTIONS = [
   "sql",
@@ -45,8 +47,10 @@ export interface Taint {
   trail: Step;
   /** A whole collection of inputs, not yet one of them. */
   whole?: boolean;
+  /** One segment of the URL's path, so it holds no slash. */
+  segment?: boolean;
   /** Taken for input only because of how this function looks. Void if the function proves to be a helper. */
-  guessedFor?: object;
+  guessedFor?: FunctionIr;
 }
 
 /** On this path, the input `id` is known to be harmless for `clears`. */

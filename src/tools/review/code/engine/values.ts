@@ -20,6 +20,8 @@ export interface Value {
   /** Text that grows in place, like a StringBuilder. */
   buffer?: boolean;
   closure?: Closure;
+  /** The function that a decorator made this one from. */
+  wrapped?: Closure;
   /** The object on which `closure` was looked up. */
   self?: Value;
   class?: Class;

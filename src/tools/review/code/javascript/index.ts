@@ -1,9 +1,11 @@
 import { argumentIs, namesWeakHash, option } from "../conditions.ts";
+import { verdict } from "../engine/guards.ts";
 import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
+import { INPUT } from "../engine/taint.ts";
 import { shapeOf } from "../engine/values.ts";
 import { registersRoute, scriptSeeds } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
-import { zodObject, zodParse } from "./schemas.ts";
+import { routeChecks, zodObject, zodParse, zodValidator } from "./schemas.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
@@ -28,6 +30,7 @@ const BEHAVIOURS: [string, Behaviour][] = [
     "Number.{isInteger,isSafeInteger,isFinite} net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}",
     { tests: "all" },
   ],
+  ["isNaN", { result: ({ args }) => verdict(args[0], 0, INPUT) }],
   ["*.ObjectId.isValid mongoose.isValidObjectId", { tests: ["nosql"] }],
   [
     "{escape-html,sanitize-html,xss} {lodash,underscore,validator,he}.escape he.encode html-entities.encode {dompurify,isomorphic-dompurify,DOMPurify}.sanitize",
@@ -46,9 +49,12 @@ const BEHAVIOURS: [string, Behaviour][] = [
     { passes: "all" },
   ],
   ["URL url.{URL,parse}", { wraps: true }],
+  ["@hono/zod-validator.zValidator", { result: zodValidator }],
   ["zod*.object", { result: zodObject }],
   ["zod*.{parse,parseAsync,safeParse,safeParseAsync}", { result: zodParse }],
-  ["path.{extname,parse}", { passes: "part" }],
+  ["path.extname", { passes: "part", clears: ["path"] }],
+  ["path.parse", { passes: "part" }],
+  ["path.parse().{base,name,ext}", { leavesOut: ["path"] }],
   ["{decodeURIComponent,decodeURI,unescape,atob}", { decodes: true }],
   ["JSON.parse {qs,querystring}.parse", { parses: true }],
   ["util.promisify Promise.resolve Object.freeze", { wraps: true }],
@@ -88,15 +94,18 @@ export const javascript: LanguageModel = {
     [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query $event.{queryStringParameters,pathParameters} next.{params,searchParams} context.params`]:
       { whole: true },
     "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
-    "request.{param,query,queries,header,get,formData,parseBody,text}()": { whole: true },
+    "request.{param,query,queries,header,get,formData,parseBody,text,valid}()": { whole: true },
     "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
-    "location.{hash,search}": { except: ["path", "ssrf"] },
+    "next/headers.{headers,cookies}()": { whole: true },
+    "request.on.data": {},
+    "location.{hash,search} next/navigation.useSearchParams()": { except: ["path", "ssrf"] },
   },
   behaviours: BEHAVIOURS,
   rules: [...INJECTION_RULES, ...WEB_RULES, ...SETTING_RULES],
   harmlessTypes: /^(number|boolean|bigint)$/,
   frameworkObjects: /^(request|response|reply|context)$/,
   seeds: scriptSeeds,
+  routeChecks,
   moduleName: (specifier) => specifier.replace(/^node:/, ""),
   replacesOnce: true,
 };

@@ -24,12 +24,15 @@ const argumentsOf = ({ args: [, list] }: Site): Value[] => [
 
 function mongoFilter(site: Site): Value | undefined {
   const [filter] = site.args;
-  const isMongo = /mongo|collection|(^|[\s$.])db\./i.test(spelling(site));
+  const isMongo =
+    /mongo|collection|(^|[\s$.])db\./i.test(spelling(site)) || /^\$?[A-Z]\w*\.\w+(One|Many)/.test(site.name);
   if (!isMongo || !filter || filter.fields?.has("where")) return undefined;
   return filter.fields
     ? { ...filter, fields: new Map([...filter.fields].filter(([, field]) => !field.fields)) }
     : filter;
 }
+
+const HONO_VALIDATED = `\nimport { zValidator } from "@hono/zod-validator";\nimport { z } from "zod";\napp.post("/", zValidator("json", z.object({ sort: z.string(), size: z.number() })), `;
 
 export const INJECTION_RULES: Rule[] = [
   {
@@ -56,6 +59,7 @@ export const INJECTION_RULES: Rule[] = [
       "await pool.query(`SELECT * FROM users WHERE name = '${value}'`);",
       `let sql = "SELECT * FROM items WHERE 1 = 1";\nif (value) sql += " AND name = '" + value + "'";\ndb.prepare(sql).all();`,
       "const { name } = require('zod').z.object({ name: require('zod').z.string().min(1) }).parse(req.body);\ndb.query(`SELECT * FROM t WHERE name = '${name}'`);",
+      `${HONO_VALIDATED}(c) => db.query("SELECT * FROM t ORDER BY " + c.req.valid("json").sort));`,
       "const { sort } = req.query;\nknex('users').orderByRaw(sort);",
       "pool.getConnection((error, link) => link.query('DELETE FROM t WHERE id = ' + req.params.id));",
       "\nimport { Hono } from 'hono';\nnew Hono().get('/:id', (c) => c.env.DB.prepare(`SELECT * FROM t WHERE id = ${c.req.param('id')}`));",
@@ -71,6 +75,9 @@ export const INJECTION_RULES: Rule[] = [
       "const order = ['name', 'age'].includes(value) ? value : 'id';\ndb.query(`SELECT * FROM users ORDER BY ${order}`);",
       "db.query(`SELECT * FROM t WHERE id IN (${req.body.ids.map(() => '?').join(',')})`, req.body.ids);",
       "search.query(value);",
+      "\napp.get('/:id', param('id').isInt(), (req, res) => db.query('SELECT * FROM t WHERE id = ' + req.params.id));",
+      "\nconst schema = { params: { properties: { id: { type: 'integer' } } } };\nfastify.get('/:id', { schema }, (request, reply) => db.query('SELECT * FROM t WHERE id = ' + request.params.id));",
+      `${HONO_VALIDATED}(c) => db.query("SELECT * FROM t LIMIT " + c.req.valid("json").size));`,
       "db.query('SELECT * FROM users WHERE name = ' + db.escape(value));",
       "const { z } = require('zod');\nconst { sort } = z.object({ sort: z.enum(['a', 'b']) }).parse(req.query);\ndb.query(`SELECT * FROM t ORDER BY ${sort}`);",
     ],
@@ -101,6 +108,7 @@ export const INJECTION_RULES: Rule[] = [
     sinks: [
       { call: "eval", untraced: isAnything },
       { call: "Function", input: anyArgument },
+      { call: "setTimeout setInterval", when: ({ args }) => /\(/.test(args[0]?.shape ?? "") },
       {
         call: "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script} vm2.*().run mathjs.eval {notevil,safe-eval}",
       },
@@ -155,6 +163,7 @@ export const INJECTION_RULES: Rule[] = [
       `db.collection("users").findOne({ name: { $eq: value } });`,
       `db.collection("users").findOne({ name: req.params.name });`,
       `if (typeof value !== "string") return;\ndb.collection("users").findOne({ name: value });`,
+      `\nconst guard = (run) => (a, b, next) => run(a, b).catch(next);\nconst login = guard((req, res) => db.users.findOne({ name: req.body.name }));\nrouter.post("/login", validate(rules), login);`,
       `db.User.findOne({ where: { name: value } });`,
     ],
   },

@@ -98,7 +98,7 @@ export const WEB_RULES: Rule[] = [
     fix: "Redirect to a fixed path, or check new URL(target, origin).origin against your own origin first.",
     sinks: [
       {
-        call: "{response,reply}.redirect",
+        call: "{response,reply}.redirect response.location",
         input: ({ args }) => (typeof args[0]?.constant === "number" ? args[1] : args[0]),
       },
       {

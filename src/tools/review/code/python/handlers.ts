@@ -52,7 +52,11 @@ function annotatedSeed(parameter: Parameter, entry: EntryPoint): Seed {
     bases ||
     names.some((name) => /^(str|bytes|dict|Dict|list|List|Any|UploadFile|\w*Url)$/.test(name));
   return isData
-    ? { input: `request.${parameter.name}`, structured: names.some((name) => /^(dict|Dict|Any)$/.test(name)) }
+    ? {
+        input: `request.${parameter.name}`,
+        segment: shapeOf(routeOf(entry)?.args[0]).includes(`{${parameter.name}}`),
+        structured: names.some((name) => /^(dict|Dict|Any)$/.test(name)),
+      }
     : undefined;
 }
 
@@ -63,7 +67,9 @@ function urlSeed({ name }: Parameter, route: Site): Seed {
   const isNarrow = url.includes("(?P<")
     ? !/\.[*+]|\[\^|\\S/.test(group ?? "")
     : /^(int|float|uuid|slug|any)$/.test(converter ?? "");
-  return (found || url === "\0") && !isNarrow ? { input: `request.${name}` } : undefined;
+  return (found || url === "\0") && !isNarrow
+    ? { input: `request.${name}`, segment: Boolean(found) && !group && converter !== "path" }
+    : undefined;
 }
 
 /** A Django view is wired up in another file; one that no URL names is known only by its looks. */

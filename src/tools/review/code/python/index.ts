@@ -1,11 +1,21 @@
-import { argumentIs, argumentMatches, namesWeakHash, optionIs } from "../conditions.ts";
-import type { Behaviour, LanguageModel } from "../engine/model.ts";
+import { argumentIs, argumentMatches, namesWeakHash, option, optionIs } from "../conditions.ts";
+import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
+import { cleared, hazards, partOf } from "../engine/taint.ts";
+import { anyElement, taintsIn, UNKNOWN, type Value } from "../engine/values.ts";
 import { pythonReturnsTo, pythonSeeds } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
-const forSecurity = (site: Parameters<typeof namesWeakHash>[0]): boolean => !optionIs("usedforsecurity", false)(site);
+const forSecurity = (site: Site): boolean => !optionIs("usedforsecurity", false)(site);
+
+/** Compared with a folder, it shows that a resolved path lies inside it. */
+function commonFolder({ args }: Site): Value {
+  return {
+    taints: taintsIn(args[0]).filter(({ live }) => !(live & hazards("unnormalized"))),
+    speaksFor: hazards("path"),
+  };
+}
 
 const BEHAVIOURS: [string, Behaviour][] = [
   ["django.urls.{path,re_path} django.conf.urls.url *.{add_url_rule,add_api_route}", { registers: true }],
@@ -35,11 +45,17 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["os.path.{realpath,abspath,normpath} posixpath.normpath pathlib.Path().resolve", { clears: ["unnormalized"] }],
   ["django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}", { tests: ["redirect"] }],
   ["pathlib.Path().relative_to", { asserts: ["path"], when: ({ receiver }) => receiver !== undefined }],
+  ["all", { result: ({ args: [tests = UNKNOWN] }) => ({ ifTrue: anyElement(tests)?.ifTrue }) }],
+  ["any", { result: ({ args: [tests = UNKNOWN] }) => ({ ifFalse: anyElement(tests)?.ifFalse }) }],
+  ["os.path.{commonpath,commonprefix}", { result: commonFolder }],
+  ["getattr", { asMethod: "getattr" }],
+  ["__import__ importlib.import_module", { result: ({ args }) => ({ name: args[0]?.constant?.toString() }) }],
+  ["request.META.{REMOTE_ADDR,SERVER_NAME,SERVER_PORT,SCRIPT_NAME,REQUEST_METHOD}", { leavesOut: "all" }],
   ["isinstance", { tests: ["nosql"], when: argumentMatches(1, /^str$/) }],
   ["isinstance", { tests: "all", when: argumentMatches(1, /^(int|float|bool)$/) }],
 
   [
-    "{str,bytes,repr} flask.Markup markupsafe.Markup django.utils.encoding.{force_str,force_text,smart_str,force_bytes} textwrap.dedent",
+    "{str,bytes,repr} string.Template flask.Markup markupsafe.Markup django.utils.encoding.{force_str,force_text,smart_str,force_bytes} textwrap.dedent",
     { joins: "" },
   ],
   ["{os.path,posixpath}.join pathlib.Path pathlib.Path().joinpath", { joins: "/" }],
@@ -47,7 +63,18 @@ const BEHAVIOURS: [string, Behaviour][] = [
     "{bytearray,next,iter,min,max,enumerate,zip,map,filter} base64.{b64encode,urlsafe_b64encode} json.dumps shlex.split os.path.{expanduser,dirname,relpath} urllib.parse.{urlparse,urlsplit,urljoin,urlunparse,parse_qs} urllib.request.Request io.BytesIO {zlib,gzip}.decompress copy.{copy,deepcopy}",
     { passes: "all" },
   ],
-  ["os.path.{splitext,split}", { passes: "part" }],
+  [
+    "os.path.{splitext,split}",
+    {
+      result: ({ args }) => ({
+        items: [
+          { taints: partOf(args[0]?.taints, "head") },
+          { taints: cleared(partOf(args[0]?.taints, "tail"), hazards("path")) },
+        ],
+      }),
+    },
+  ],
+  ["pathlib.Path().{name,stem,suffix}", { leavesOut: ["path"] }],
   [
     "urllib.parse.{unquote,unquote_plus} base64.{b64decode,urlsafe_b64decode,decodebytes} html.unescape codecs.decode bytes.fromhex binascii.{unhexlify,a2b_base64}",
     { decodes: true },
@@ -73,7 +100,15 @@ const BEHAVIOURS: [string, Behaviour][] = [
       when: (site) => argumentMatches(0, /external.(ges|general)/)(site) && argumentIs(1, true, 1)(site),
     },
   ],
-  ["lxml.etree.XMLParser", { marks: "entities", when: optionIs("resolve_entities", true) }],
+  [
+    "lxml.etree.XMLParser",
+    {
+      marks: "entities",
+      when: (site) =>
+        optionIs("resolve_entities", true)(site) ||
+        (optionIs("no_network", false)(site) && !option(site, "resolve_entities")),
+    },
+  ],
 ];
 
 export const python: LanguageModel = {
@@ -88,7 +123,7 @@ export const python: LanguageModel = {
     "builtins.exec": "exec",
   },
   sources: {
-    "request.{args,form,values,cookies,GET,POST,COOKIES,query_params,path_params,view_args,match_info,query,FILES,files,headers} request.form()":
+    "request.{args,form,values,cookies,GET,POST,COOKIES,query_params,path_params,view_args,match_info,query,FILES,files,headers,META} request.form()":
       { whole: true },
     "request.{json,data} request.{get_json,json}()": { whole: true, structured: true },
     "maybeRequest.{args,form,GET,POST,query_params} $event.{queryStringParameters,pathParameters}": { whole: true },
@@ -99,11 +134,12 @@ export const python: LanguageModel = {
     "request.{url,full_path} request.{get_full_path,build_absolute_uri}()": {
       except: ["redirect", "ssrf", "path", "xss"],
     },
-    "request.META.{HTTP_USER_AGENT,HTTP_X_FORWARDED_FOR,QUERY_STRING} request.user_agent": {},
+    "request.user_agent": {},
   },
   behaviours: BEHAVIOURS,
   rules: [...INJECTION_RULES, ...WEB_RULES, ...SETTING_RULES],
-  harmlessTypes: /^(int|float|bool|uuid\.UUID|decimal\.Decimal|datetime\.\w+)$/,
+  harmlessTypes:
+    /^(int|float|bool|uuid\.UUID|decimal\.Decimal|datetime\.\w+|typing\.Literal\..*|pydantic\.(UUID\d|\w*Int|conint\(\)))$/,
   frameworkObjects: /^request$/,
   seeds: pythonSeeds,
   returnsTo: pythonReturnsTo,

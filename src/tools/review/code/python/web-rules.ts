@@ -62,6 +62,8 @@ export const WEB_RULES: Rule[] = [
       `import os\nopen(os.path.join("/srv", os.path.basename(value)))`,
       `import os\npath = os.path.realpath(os.path.join("/srv", value))\nif not path.startswith("/srv/"):\n    abort(404)\nopen(path)`,
       `from pathlib import Path\npath = (Path("/srv") / value).resolve()\nif path.is_relative_to("/srv"):\n    path.read_text()`,
+      `from pathlib import Path\nopen("/srv/" + Path(value).name)`,
+      `import os\nopen("/srv/upload" + os.path.splitext(value)[1])`,
       `open("/srv/log.txt", "a").write(value)`,
     ],
   },
