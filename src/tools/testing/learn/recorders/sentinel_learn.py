@@ -14,25 +14,26 @@ tracer = Tracer(**json.loads(os.environ["SENTINEL_LEARN"]))
 watch_imports(tracer)
 watch_caches(tracer)
 watch_files_and_processes(tracer)
+tracer.use(("shared", "folders"))
 sys._sentinel = tracer
 
 
 def within(scope):
-    tracer.enter(scope, linked=False)
+    tracer.enter(scope)
     try:
         yield
     finally:
         tracer.close(scope)
 
 
-def fixture_scope(definition):
-    return tracer.shared_scope(f"fixture {definition.baseid}::{definition.argname}")
+def fixture_node(definition):
+    return ("shared", f"fixture {definition.baseid}::{definition.argname}")
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report(collector):
     path = tracer.relative(str(collector.path))
-    yield from within(tracer.shared_scope(f"collecting {path}" if collector.path.is_file() else "session"))
+    yield from within(Scope(("shared", f"collecting {path}" if collector.path.is_file() else "folders")))
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -40,8 +41,8 @@ def pytest_fixture_setup(fixturedef):
     if fixturedef.scope == "function":
         yield
     else:
-        tracer.use(fixture_scope(fixturedef).node)
-        yield from within(fixture_scope(fixturedef))
+        tracer.use(fixture_node(fixturedef))
+        yield from within(Scope(fixture_node(fixturedef)))
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -49,7 +50,7 @@ def pytest_runtest_teardown(item):
     # Only the request knows the fixtures that were asked for by name while the test ran.
     for definition in getattr(getattr(item, "_request", None), "_fixture_defs", {}).values():
         if definition.scope != "function":
-            tracer.use(fixture_scope(definition).node)
+            tracer.use(fixture_node(definition))
     yield
 
 

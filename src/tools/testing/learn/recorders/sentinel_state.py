@@ -48,6 +48,9 @@ class Function:
         if caller and caller.co_name == "__get__":
             self.writes.add(code.co_name)
         self.closure = code.co_freevars if mutates else ()
+        # What a test leaves behind is no cache: another test that needed it would fail when run alone.
+        if code.co_name.startswith("test"):
+            self.writes.clear()
 
     def holders(self, frame):
         """Each object in which this call may find an earlier call's result, and whether it may leave one there."""

@@ -6,6 +6,7 @@ Each line of the output is `[node, the probes that it ran, the other nodes that 
 import json
 import os
 import sys
+import threading
 import weakref
 from os.path import realpath
 
@@ -15,23 +16,29 @@ CONFTEST = "conftest.py"
 
 
 class Scope:
-    """Work done for one node of the test map or, without a node, for one object."""
+    """Work done for a node of the test map or, without a node, for one object or in one call."""
 
-    def __init__(self, node=None):
+    def __init__(self, node=None, keepers=()):
         self.node = node
         self.hits = set()
         self.uses = set()
+        self.memories = set()
+        # For a call that may fill a cache: the scopes of those caches.
+        self.keepers = keepers
+
+    def absorb(self, other):
+        self.hits |= other.hits
+        self.uses |= other.uses
 
 
 class Guard:
-    """Held by a call in a local variable, so that its scopes end when the call does."""
+    """Held by a call in a local variable, so that its scope ends when the call does."""
 
-    def __init__(self, tracer, scopes):
-        self.tracer, self.scopes = tracer, scopes
+    def __init__(self, tracer, scope):
+        self.tracer, self.scope = tracer, scope
 
     def __del__(self):
-        for scope in self.scopes:
-            self.tracer.leave(scope)
+        self.tracer.leave(self.scope)
 
 
 class Tracer:
@@ -45,8 +52,9 @@ class Tracer:
         self.shared = {}
         self.kept_names = set()
         self.memories = {}
+        self.lock = threading.RLock()
         self.stack = []
-        self.enter(self.shared_scope("session"), linked=False)
+        self.enter(self.shared_scope("session"))
 
     def relative(self, name):
         """The path from the repository root; None for what lies outside or is installed."""
@@ -59,39 +67,42 @@ class Tracer:
             self.shared[name] = Scope(("shared", name))
         return self.shared[name]
 
-    def use(self, used):
-        self.stack[-1].uses.add(used)
+    def use(self, node):
+        self.stack[-1].uses.add(node)
 
-    def enter(self, scope, linked=True):
-        if linked:
-            self.use(scope.node or scope)
+    def enter(self, scope):
         self.stack.append(scope)
         self.hit = scope.hits.add
         return scope
 
     def leave(self, scope):
         # Threads, generators and calls that raised do not leave in the order in which they entered.
-        if self.stack[-1] is scope:
-            self.stack.pop()
-        elif scope in self.stack:
+        with self.lock:
+            if scope not in self.stack:
+                return
+            below = self.stack[self.stack.index(scope) - 1]
             self.stack.remove(scope)
-        self.hit = self.stack[-1].hits.add
+            self.hit = self.stack[-1].hits.add
+        if scope.keepers:
+            for keeper in (below, *scope.keepers):
+                keeper.absorb(scope)
+            below.memories |= scope.memories
+        else:
+            self.flush(scope)
 
     def close(self, scope):
         """Leaves a scope, and all that were entered since."""
-        while scope in self.stack[1:]:
-            inner = self.stack[-1]
-            self.leave(inner)
-            if inner.node and inner.node[0] != "shared":
-                self.flush(inner)
+        while scope in self.stack:
+            self.leave(self.stack[-1])
 
     def load(self, probe, path):
         self.modules[sys._getframe(1).f_globals.get("__name__")] = path
-        is_conftest = os.path.basename(path) == CONFTEST
-        if is_conftest:
-            self.conftests.add(path)
         # pytest loads every conftest.py, but each serves only the tests below it.
-        self.enter(Scope(("load", path)), linked=not is_conftest)
+        if os.path.basename(path) == CONFTEST:
+            self.conftests.add(path)
+        else:
+            self.use(("load", path))
+        self.enter(Scope(("load", path)))
         self.hit(probe)
 
     def loaded(self, path):
@@ -110,37 +121,28 @@ class Tracer:
         return memories.get(key, (None,))[0]
 
     def call(self, probe):
-        self.hit(probe)
         function = self.functions.get(probe)
         if function is None:
             function = self.functions[probe] = Function(sys._getframe(1))
             self.kept_names.update(function.writes)
         for name in self.kept_names & function.reads:
             self.use(("shared", "state " + name))
-        if not (function.writes or function.receiver or function.closure):
-            return None
-        entered = [self.enter(self.shared_scope("state " + name)) for name in function.writes]
-        for holder, writing in function.holders(sys._getframe(1)):
+        keepers = [self.shared_scope("state " + name) for name in function.writes]
+        for holder, writing in function.holders(sys._getframe(1)) if function.receiver or function.closure else ():
             memory = self.memory_of(holder, writing)
+            if memory:
+                self.stack[-1].memories.add(memory)
             if writing:
-                entered.append(self.enter(memory))
-            elif memory:
-                self.use(memory)
+                keepers.append(memory)
+        guard = Guard(self, self.enter(Scope(keepers=keepers))) if keepers else None
         self.hit(probe)
-        return Guard(self, entered[::-1]) if entered else None
+        return guard
 
     def flush(self, scope):
-        hits, used, reached, pending = set(), set(), {scope}, [scope]
-        for current in pending:
-            hits |= current.hits
-            for item in list(current.uses):
-                if not isinstance(item, Scope):
-                    used.add(item)
-                elif item not in reached:
-                    reached.add(item)
-                    pending.append(item)
+        for memory in list(scope.memories):
+            scope.absorb(memory)
         if os.getpid() == self.pid:
-            os.write(self.output, (json.dumps([scope.node, sorted(hits), list(used)]) + "\n").encode())
+            os.write(self.output, (json.dumps([scope.node, sorted(scope.hits), list(scope.uses)]) + "\n").encode())
 
     def finish(self):
         for scope in reversed(list(self.shared.values())):

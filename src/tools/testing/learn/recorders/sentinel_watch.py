@@ -9,6 +9,8 @@ import shutil
 import sys
 from multiprocessing.process import BaseProcess
 
+from sentinel_tracer import Scope
+
 # Programs that run none of the repository's code. A file among their arguments counts as read.
 INERT_PROGRAMS = frozenset("cat echo false grep head less ls more sed sleep sort tail tee tr true uname wc".split())
 SHELL_SYNTAX = re.compile(r"[;&|`$(\n]")
@@ -59,10 +61,11 @@ def watch_caches(tracer):
         cached = real_wrapper(function, *settings)
         if getattr(function, "__module__", None) not in tracer.modules:
             return cached
-        scope = tracer.shared_scope(f"cache {function.__module__}.{getattr(function, '__qualname__', '')}")
+        cache = tracer.shared_scope(f"cache {function.__module__}.{getattr(function, '__qualname__', '')}")
 
         def call(*args, **options):
-            tracer.enter(scope)
+            tracer.use(cache.node)
+            scope = tracer.enter(Scope(keepers=[cache]))
             try:
                 return cached(*args, **options)
             finally:
