@@ -8,7 +8,9 @@ import { cpuLimitFor, newFailures, runSuite } from "./suite.mjs";
 /** Sentinel's plan for the checkout's uncommitted change. */
 export async function planFor(checkout) {
   const plan = await withLocalChange({ dir: checkout, base: "HEAD" }, planOf);
-  return { ids: plan.selected.map((test) => test.test_id), confidence: plan.selection_confidence };
+  const ids = plan.selected.map((test) => test.test_id);
+  const isWhole = ids.length === plan.total_test_files && !ids.some((id) => id.includes("::"));
+  return { ids, isWhole, confidence: plan.selection_confidence };
 }
 
 /** Runs the tests with the project's own runner, and nothing of Sentinel's. */

@@ -64,6 +64,13 @@ function functionInsertions(body: Node, { path, text, isTest, probe }: Source): 
   ];
 }
 
+/** What runs while a generator is suspended is not the generator's work. */
+function releaseBefore(pause: Node, { text }: Source): Insertion[] {
+  let statement: Node | null = pause;
+  while (statement && statement.parent?.type !== "block") statement = statement.parent;
+  return statement ? [before(statement, "__sentinel_call__ = None", text)] : [];
+}
+
 /** Probes around each module, and at the start of each function and of each straight run of its statements. */
 export const pythonProber: Prober = {
   files: /\.py$/,
@@ -81,6 +88,9 @@ export const pythonProber: Prober = {
       return [
         first ? before(first, load, text) : [text.length, `\n${load}`],
         ...bodies.flatMap(({ node }) => functionInsertions(node, source)),
+        ...query("(yield) @pause")
+          .captures(root)
+          .flatMap(({ node }) => releaseBefore(node, source)),
         [text.length, `\n__sentinel__.loaded(${name})\n`],
       ];
     }),

@@ -6,14 +6,15 @@ import type { ToolContext } from "../../workspace.ts";
 import type { Project } from "../runners/runner.ts";
 import type { Choices } from "./choices.ts";
 import { implicitLoads, type Load, openEndedFiles, stemOf } from "./implicit-loads.ts";
+import type { Naming } from "./mentions.ts";
 
 /** One round of static analysis: which tests to consider, and for which changed paths. */
 export interface StaticQuestion {
   paths: string[];
   tests: ReadonlySet<string>;
   /** For a data file, the files that name it; and those that may open it without naming it. */
-  naming: ReadonlyMap<string, string[]>;
-  guessed?: ReadonlyMap<string, string[]>;
+  naming: Naming;
+  guessed?: Naming;
 }
 
 const subjectOf = (test: string): string => stemOf(test).replace(/^test[_-]|[._-](test|spec)$/, "");

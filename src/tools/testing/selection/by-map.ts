@@ -1,12 +1,16 @@
+import { basename } from "node:path/posix";
+import type { SensitiveFlag } from "../../../contracts/change-profile.ts";
 import { testFileOf } from "../../../contracts/test-id.ts";
 import { diffTrees, type FileChange } from "../../git/diff.ts";
 import { readTree, type Tree } from "../../git/tree.ts";
 import { folderOf, foldersAbove } from "../../languages/folders.ts";
-import type { Workspace } from "../../workspace.ts";
+import { outlinesOf } from "../../languages/outlines.ts";
+import type { ToolContext, Workspace } from "../../workspace.ts";
 import type { RecordedTest, TestMap } from "../learn/test-map.ts";
 import type { Choices } from "./choices.ts";
 import { editsBetween } from "./edits.ts";
 import type { MapIndex } from "./map-index.ts";
+import type { Naming } from "./mentions.ts";
 import { pathsOf } from "./run-all.ts";
 
 /** How one side of the change differs from the commit that a map was recorded at. */
@@ -69,12 +73,34 @@ export function accessedNodes(index: MapIndex, change: FileChange): Labelled[] {
   ]);
 }
 
+/**
+ * The nodes of the code that names a changed data file. A library may read such a file once and serve later tests from
+ * memory, which no recording shows.
+ */
+async function namingNodes(context: ToolContext, index: MapIndex, tree: Tree, naming: Naming): Promise<Labelled[]> {
+  const paths = [...new Set([...naming.values()].flat())].filter((path) => index.module(path).length > 0);
+  const [texts, outlines] = await Promise.all([textsOf(tree, paths), outlinesOf(context, tree, paths)]);
+  const nodesAt = (path: string, line: number): number[] => {
+    const around = outlines.get(path)?.definitions.findLast(({ bodyStart, end }) => bodyStart <= line && line <= end);
+    // Only Python's probes cover test code, and stand on the same lines as its definitions.
+    const isProbed = around && around.kind !== "class" && path.endsWith(".py");
+    return isProbed ? index.calls(path, { functionLine: around.start }) : index.module(path);
+  };
+  return [...naming].flatMap(([data, files]) =>
+    files.flatMap((path) => {
+      const lines = texts.get(path)?.split("\n") ?? [];
+      const nodes = lines.flatMap((text, at) => (text.includes(basename(data)) ? nodesAt(path, at + 1) : []));
+      return labelled([...new Set(nodes)], `runs code in ${path} that names ${data}`);
+    }),
+  );
+}
+
 export interface MapQuestion {
   drifts: Drift[];
   /** Changed paths, without those that only people read. */
   paths: string[];
-  /** Files that count as changed throughout, each with the reason for choosing their tests. */
-  wholly: Map<string, string>;
+  naming: Naming;
+  flags: SensitiveFlag[];
 }
 
 export function chooseRecorded(tests: Map<RecordedTest, string>, head: Tree, choices: Choices): void {
@@ -83,18 +109,22 @@ export function chooseRecorded(tests: Map<RecordedTest, string>, head: Tree, cho
 
 /** Chooses the recorded tests that the changes reach. Returns the files whose edits no test executes. */
 export async function chooseByMap(
+  context: ToolContext,
   index: MapIndex,
-  head: Tree,
-  { drifts, paths, wholly }: MapQuestion,
+  { drifts, paths, naming, flags }: MapQuestion,
   choices: Choices,
 ): Promise<string[]> {
+  const { head } = context.workspace;
   const edited = (await Promise.all(drifts.map((drift) => editedNodes(index, drift)))).flatMap((byPath) => [...byPath]);
   const direct = [
     ...edited.flatMap(([, nodes]) => nodes),
     ...drifts.flatMap(({ changes }) => changes.flatMap((change) => accessedNodes(index, change))),
   ];
   const indirect = [
-    ...[...wholly].flatMap(([path, reason]) => labelled(index.module(path), reason)),
+    ...(await namingNodes(context, index, drifts[0]?.recorded ?? head, naming)),
+    ...flags.flatMap(({ flag, files }) =>
+      files.flatMap((path) => labelled(index.module(path), `loads ${path}, which is flagged ${flag}`)),
+    ),
     ...(paths.length > 0
       ? labelled(index.nodes("unseen"), "does work that cannot be recorded, as in another process")
       : []),

@@ -11,7 +11,7 @@ import { accessedNodes, chooseByMap, chooseRecorded, driftSince } from "./by-map
 import { Choices } from "./choices.ts";
 import { snapshotOwner } from "./implicit-loads.ts";
 import { MapIndex } from "./map-index.ts";
-import { filesNaming, filesNamingFolder } from "./mentions.ts";
+import { filesNaming, filesNamingFolder, type Naming } from "./mentions.ts";
 import { pathsOf, runAllReason } from "./run-all.ts";
 
 export interface Selection {
@@ -43,7 +43,7 @@ const everything = (runAll: string, inferred = false): Selection => ({ choices: 
 async function activePaths(
   { context, testFiles }: Subject,
   changes: FileChange[],
-): Promise<{ paths: string[]; naming: Map<string, string[]> }> {
+): Promise<{ paths: string[]; naming: Naming }> {
   const all = [...new Set(changes.flatMap(pathsOf))].filter(
     (path) => roleOf(path) !== "docs" || !FOR_READERS.test(path),
   );
@@ -105,16 +105,7 @@ async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap):
 
   const { paths: active, naming } = await activePaths(subject, changes);
   const paths = chooseEdited(subject, active, choices);
-  const wholly = new Map([
-    ...flags.flatMap(({ flag, files }) =>
-      files.map((path) => [path, `loads ${path}, which is flagged ${flag}`] as const),
-    ),
-    // A library may read a file once and serve later tests from memory, which no recording shows.
-    ...[...naming].flatMap(([data, files]) =>
-      files.map((path) => [path, `loads ${path}, which names ${data}`] as const),
-    ),
-  ]);
-  const unexecuted = await chooseByMap(index, workspace.head, { drifts, paths, wholly }, choices);
+  const unexecuted = await chooseByMap(context, index, { drifts, paths, naming, flags }, choices);
 
   const isLoaded = (path: string): boolean => index.module(path).length > 0;
   const isSeen = (path: string): boolean => (grammarOf(path) ? isLoaded(path) : index.nodes("read", path).length > 0);
@@ -129,12 +120,8 @@ async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap):
   const traced = unknown.filter((path) => !testFiles.has(path));
   if (traced.length === 0) return { choices, unexecuted, inferred: choices.list().length > chosen };
   const unreached = await chooseByImports(context, projects, { paths: traced, tests: testFiles, naming }, choices);
-  return (
-    unexplained(
-      subject,
-      unreached.filter((path) => !isSeen(path)),
-    ) ?? { choices, unexecuted, inferred: true }
-  );
+  const unseen = unreached.filter((path) => !isSeen(path));
+  return unexplained(subject, unseen) ?? { choices, unexecuted, inferred: true };
 }
 
 /** The tests that the change can break: by the map where there is one, and by reading the code for the rest. */

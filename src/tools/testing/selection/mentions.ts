@@ -5,6 +5,9 @@ import { append, folderOf } from "../../languages/folders.ts";
 import { grammarOf } from "../../languages/names.ts";
 import type { Workspace } from "../../workspace.ts";
 
+/** For each data file, the files that name it. */
+export type Naming = ReadonlyMap<string, string[]>;
+
 /** A template that extends a template that includes the changed one. */
 const MAX_DEPTH = 5;
 /** What follows a folder's name where the rest of the path is computed. */
@@ -27,7 +30,7 @@ async function search({ repo, head }: Workspace, texts: string[]): Promise<Map<s
 }
 
 /** For each data file, and each data file that names it in turn: the files that name it. */
-export async function filesNaming(workspace: Workspace, paths: string[]): Promise<Map<string, string[]>> {
+export async function filesNaming(workspace: Workspace, paths: string[]): Promise<Naming> {
   const naming = new Map<string, string[]>();
   let pending = paths;
   for (let depth = 0; depth < MAX_DEPTH && pending.length > 0; depth++) {
@@ -39,7 +42,7 @@ export async function filesNaming(workspace: Workspace, paths: string[]): Promis
 }
 
 /** For each data file, the source files that name its folder and so may open anything in it. */
-export async function filesNamingFolder(workspace: Workspace, paths: string[]): Promise<Map<string, string[]>> {
+export async function filesNamingFolder(workspace: Workspace, paths: string[]): Promise<Naming> {
   const spellings = (path: string): string[] =>
     folderOf(path) ? OPEN_ENDS.map((end) => basename(folderOf(path)) + end) : [];
   const holders = await search(workspace, [...new Set(paths.flatMap(spellings))]);

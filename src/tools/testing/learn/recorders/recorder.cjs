@@ -42,7 +42,8 @@ function record({ root, folder }) {
     };
     Object.defineProperty(global, "__sentinel", { value, configurable: true, writable: true });
   }
-  install(globalThis, 0);
+  // Jest copies the global's own properties into each context, over the context's own recorder.
+  install(Object.getPrototypeOf(globalThis), 0);
 
   const { createContext } = vm;
   vm.createContext = (...args) => {

@@ -5,6 +5,7 @@ A test that is served from such a cache depends on the code that filled it, alth
 
 import collections
 import dis
+import types
 import weakref
 
 CONTAINERS = (dict, list, set, collections.deque, weakref.WeakKeyDictionary, weakref.WeakValueDictionary)
@@ -14,16 +15,21 @@ LOAD_GLOBAL, STORE_GLOBAL, STORE_ATTR, STORE_SUBSCR, STORE_DEREF = (
 )
 
 
-def assigned_names(code):
+def is_foreign_module(value):
+    return issubclass(type(value), types.ModuleType) and "__sentinel__" not in vars(value)
+
+
+def assigned_names(frame):
     """The globals and closure variables that it assigns, or assigns an attribute of."""
-    previous = None
+    code, previous = frame.f_code, None
     for instruction in dis.get_instructions(code):
         if instruction.opcode == STORE_GLOBAL:
             yield instruction.argval
         elif instruction.opcode == STORE_DEREF and instruction.argval in code.co_freevars:
             yield f"{code.co_filename}:{instruction.argval}"
         elif instruction.opcode == STORE_ATTR and previous.opcode == LOAD_GLOBAL:
-            yield previous.argval
+            if not is_foreign_module(frame.f_globals.get(previous.argval)):
+                yield previous.argval
         previous = instruction
 
 
@@ -36,7 +42,7 @@ class Function:
         opcodes = code.co_code[::2].replace(b"\0", b"")
         mutates = STORE_SUBSCR in opcodes or not MUTATORS.isdisjoint(code.co_names)
         assigns = STORE_GLOBAL in opcodes or bytes([LOAD_GLOBAL, STORE_ATTR]) in opcodes
-        self.writes = set(assigned_names(code)) if assigns or (code.co_freevars and STORE_DEREF in opcodes) else set()
+        self.writes = set(assigned_names(frame)) if assigns or (code.co_freevars and STORE_DEREF in opcodes) else set()
         if mutates:
             self.writes.update(name for name in code.co_names if issubclass(type(frame.f_globals.get(name)), CONTAINERS))
         self.reads = {*code.co_names, *(f"{code.co_filename}:{name}" for name in code.co_freevars)}

@@ -13,6 +13,7 @@ from sentinel_tracer import Scope
 
 # Programs that run none of the repository's code. A file among their arguments counts as read.
 INERT_PROGRAMS = frozenset("cat echo false grep head less ls more sed sleep sort tail tee tr true uname wc".split())
+MACHINERY = re.compile(r"importlib(._bootstrap|.metadata)|/_pytest/")
 SHELL_SYNTAX = re.compile(r"[;&|`$(\n]")
 STARTS_PROCESS = ["subprocess.Popen", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn"]
 WATCHED = frozenset(["open", "sqlite3.connect", "os.listdir", "os.scandir", *STARTS_PROCESS])
@@ -94,8 +95,10 @@ def watch_files_and_processes(tracer):
             tracer.use((kind, path))
 
     def is_machinery():
-        caller = sys._getframe(2).f_code.co_filename
-        return "importlib" in caller or "_pytest" in caller
+        caller = sys._getframe(2)
+        while "pathlib" in caller.f_code.co_filename:
+            caller = caller.f_back
+        return MACHINERY.search(caller.f_code.co_filename)
 
     def on_event(event, args):
         if event not in WATCHED:
