@@ -7,6 +7,8 @@ import { type ModelConfig, readModelConfig } from "./model.ts";
 export interface Environment {
   configDir?: string;
   cacheDir: string;
+  /** Set by the gateway, so that no repository can supply another's test map. */
+  testMapDir?: string;
   osvDir?: string;
   /** A proxy of the OSV API. */
   osvUrl?: string;

@@ -41,7 +41,8 @@ const MAX_COMMITS_BACK = 5000;
 const MAPS_KEPT = 5;
 
 // A commit id alone is the key, so the folder serves any clone, at any path.
-const folderOf = ({ environment }: StoreContext): string => join(environment.cacheDir, "test-maps");
+const folderOf = ({ environment }: StoreContext): string =>
+  environment.testMapDir ?? join(environment.cacheDir, "test-maps");
 
 /** The stored maps of the change's history, newest commit first. */
 async function storedMaps(context: StoreContext): Promise<string[]> {

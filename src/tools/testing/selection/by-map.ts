@@ -137,7 +137,9 @@ export async function chooseByMap(
   chooseRecorded(new Map([...loaders].filter(([test]) => test.partial)), head, choices);
 
   // An edit that nothing executes can still keep its file from compiling.
-  const reached = new Set(edited.flatMap(([path, nodes]) => (nodes.length > 0 ? path : [])));
+  const reached = new Set(
+    edited.flatMap(([path, nodes]) => (nodes.length + index.nodes("read", path).length > 0 ? path : [])),
+  );
   const unexecuted = [...new Set(edited.map(([path]) => path))].filter((path) => !reached.has(path));
   for (const path of unexecuted) {
     const candidates = [...index.testsUsing(labelled(index.module(path), `checks that ${path} still loads`))]

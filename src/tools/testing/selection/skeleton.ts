@@ -92,18 +92,22 @@ export function skeletonOf(syntax: Syntax, source: string): Block {
       statement.shell += source.slice(at, start).trimEnd() + mark;
       at = end;
     };
-    const visit = (child: Span): void => {
+    const visit = (child: Span, inClass: boolean): void => {
       if (within && child.name === "yield") within.yields = true;
       if (child.name === "bound" && !/^(attribute|subscript)$/.test(child.node.type)) {
         for (const name of textOf(child).match(/[\p{L}\p{N}_]+/gu) ?? []) within?.bound.add(name);
       }
       if (child.name === "comment") cut(child, PRAGMA.test(textOf(child)) ? textOf(child) : "");
-      else if (child.name === "function" || child.name === "block") {
+      else if (child.name === "function" || (child.name === "block" && !inClass)) {
         statement.blocks.push(blockOf(child, within));
         cut(child, "\0");
-      } else child.children.forEach(visit);
+      } else {
+        // No probe stands in a class's own statements, so their branches stay in the shell.
+        const isMember = child.name === "statement" && child.node.type !== "case_clause";
+        for (const inner of child.children) visit(inner, inClass || isMember);
+      }
     };
-    span.children.forEach(visit);
+    for (const child of span.children) visit(child, false);
     statement.shell += source.slice(at, span.end);
     return statement;
   }

@@ -167,6 +167,7 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("a map learn
       expect.soft(await planFor(change), JSON.stringify(change)).toMatchObject({ ids, selection_confidence: "high" });
     }
 
+    expect((await planFor(edit("tests/test_table.py", "assert TABLE", "assert 1"))).notes).toEqual([]);
     const unexecuted = await planFor(edit("src/shop/price.py", 'return "never"', "break"));
     expect(unexecuted.selected).toMatchObject([{ reason: "checks that src/shop/price.py still loads" }]);
     expect(unexecuted.notes).toEqual(["No recorded test executes the changed lines of src/shop/price.py."]);

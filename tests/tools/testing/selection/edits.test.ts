@@ -20,6 +20,12 @@ class Cart:
         def inner():
             return 1
         yield inner
+        class Local:
+            if FLAG:
+                depth = 1
+        match self.size:
+            case 0:
+                log(0)
 `;
 const SCRIPT = `const limit = 3;
 export function total(items) {
@@ -46,6 +52,8 @@ describe("comparing two versions of a file", () => {
     ["a new local name", "result += item", "step = item", [at(3, 10, 10)]],
     ["a local name that hides a global", "result += item", "LIMIT = item", [{ functionLine: 3 }, at(3, 10, 10)]],
     ["an inner function", "return 1", "return 2", [at(17, 18, 18)]],
+    ["a branch in a local class", "depth = 1", "depth = 2", [at(16, 20, 25)]],
+    ["a case", "log(0)", "log(1)", [at(16, 25, 25)]],
     ["a constant", "LIMIT = 3", "LIMIT = 4", MODULE_LEVEL],
     ["a decorator", "@cached\n", "", MODULE_LEVEL],
     ["a default", "scale=1", "scale=2", MODULE_LEVEL],

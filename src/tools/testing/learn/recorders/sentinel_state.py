@@ -19,6 +19,10 @@ def is_foreign_module(value):
     return issubclass(type(value), types.ModuleType) and "__sentinel__" not in vars(value)
 
 
+def closure_name(frame, name):
+    return f"{frame.f_globals.get('__name__')}:{name}"
+
+
 def assigned_names(frame):
     """The globals and closure variables that it assigns, or assigns an attribute of."""
     code, previous = frame.f_code, None
@@ -26,7 +30,7 @@ def assigned_names(frame):
         if instruction.opcode == STORE_GLOBAL:
             yield instruction.argval
         elif instruction.opcode == STORE_DEREF and instruction.argval in code.co_freevars:
-            yield f"{code.co_filename}:{instruction.argval}"
+            yield closure_name(frame, instruction.argval)
         elif instruction.opcode == STORE_ATTR and previous.opcode == LOAD_GLOBAL:
             if not is_foreign_module(frame.f_globals.get(previous.argval)):
                 yield previous.argval
@@ -45,7 +49,7 @@ class Function:
         self.writes = set(assigned_names(frame)) if assigns or (code.co_freevars and STORE_DEREF in opcodes) else set()
         if mutates:
             self.writes.update(name for name in code.co_names if issubclass(type(frame.f_globals.get(name)), CONTAINERS))
-        self.reads = {*code.co_names, *(f"{code.co_filename}:{name}" for name in code.co_freevars)}
+        self.reads = {*code.co_names, *(closure_name(frame, name) for name in code.co_freevars)}
 
         self.receiver = code.co_varnames[0] if code.co_argcount and code.co_varnames[0] in ("self", "cls") else None
         self.changes_receiver = code.co_name != "__init__" and (mutates or STORE_ATTR in opcodes)
