@@ -14,7 +14,7 @@ export function prose(text: string, length: number = 1000): string {
   return oneLine(text, length)
     .replace(/[\\`*_[\]<>|~&$!]/g, "\\$&")
     .replace(/^[-+=#]|(?<=^\d+)[.)]/, "\\$&")
-    .replace(/[@#]|:(?=\S)|www(?=\.)|GH(?=-)/gi, `$&${WORD_JOINER}`);
+    .replace(/[@#]|:(?=\/\/|[\w\\+-]+:)|www(?=\.)|GH(?=-)/gi, `$&${WORD_JOINER}`);
 }
 
 function fenceFor(text: string, shortest: number): string {

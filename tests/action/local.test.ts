@@ -109,7 +109,7 @@ describe.skipIf(!hasNode24)("the Action in local mode", () => {
     const { code, log, summary } = await run({ env });
     expect([code, keys.length], log).toEqual([0, 1]);
     expect(log).toContain(`Restored ${keys[0]}`);
-    expect(summary).toMatch(/2 passed[\s\S]*`tax.test.js`: .*(ran|execut)/);
+    expect(summary).toMatch(/2 passed[\s\S]*`tax.test.js`: runs changed code near tax.js:2/);
   });
 
   it.each([
