@@ -62,9 +62,11 @@ export async function attributeFailures(
   const loaded = new Set(
     retry.cases.filter(({ status }) => status === "passed").map(({ test_id }) => testFileOf(test_id)),
   );
-  // A file that loads at the second try has cases of its own, and none by the file's id.
-  const passes = ({ test_id: id }: TestCase): boolean =>
-    retried.has(id) ? retried.get(id)?.status === "passed" : !retry.problem && loaded.has(id) && !failing.has(id);
+  const passes = ({ test_id: id, status }: TestCase): boolean => {
+    if (retried.has(id)) return retried.get(id)?.status === "passed";
+    // An error outside any test, as in loading a file or in a hook, leaves no case behind when it does not recur.
+    return status === "error" && !retry.problem && loaded.has(testFileOf(id)) && !failing.has(testFileOf(id));
+  };
   const steady = failures.filter((failure) => !passes(failure));
 
   const existed = steady.filter(({ test_id }) => changes.files.get(testFileOf(test_id))?.type !== "added");

@@ -187,3 +187,14 @@ it("does not let a test script that already failed hide new failures", async () 
   const results = await resultsOf(nodeRepo("node all.test.js", { "all.test.js": "throw 1;" }, { "tax.js": TAX }));
   expect(results.stage_failure).toMatch(/hides how the other tests went/);
 });
+
+it("excuses a hook that fails only the first time", async () => {
+  const test = `before(() => {
+    if (require("fs").mkdirSync("seen", { recursive: true })) throw new Error("not up yet");
+  });
+  it("works", () => {});`;
+  const results = await resultsOf(
+    nodeRepo("mocha", { "test/a.js": `describe("a", () => { ${test} });` }, { "tax.js": TAX }),
+  );
+  expect(results.cases).toMatchObject([{ status: "error", attribution: "flaky", excused: true }]);
+});

@@ -9,7 +9,7 @@ const MAX_REPORT_BYTES = 256 * 1024 * 1024;
 const MAX_MESSAGE = 2000;
 const MAX_STACK = 8000;
 const PACKAGES_PREFIX = /(?<![^\s("'])(?:file:\/\/|\.\.)?\/[^\s()"':]{0,500}\/(?=(?:node_modules|site-packages)\/)/g;
-const FOREIGN_FRAME = /^ +at .*(node_modules\/|node:|<anonymous>\)$)/;
+const FOREIGN_FRAME = /^ +(at|❯) .*(node_modules\/|node:|<anonymous>\)$)/;
 
 /** A file that the tests wrote. A link is not followed: it could lead to a file that they may not read. */
 export async function readWritten(folder: string, name: string): Promise<string | undefined> {
@@ -56,7 +56,7 @@ export function testCase(request: Request, { file, name, status, ms, message, st
   if (!isFailure(base)) return base;
   const lines = withoutCheckout(stack ?? "", request.root).split("\n");
   const trace = lines.filter((line) => !FOREIGN_FRAME.test(line)).join("\n");
-  const summary = withoutCheckout(message || trace.split(/\n +at /)[0] || "It failed.", request.root);
+  const summary = withoutCheckout(message || trace.split(/\n +(?:at|❯) /)[0] || "It failed.", request.root);
   return { ...base, failure_message: cut(summary, MAX_MESSAGE), ...(trace && { stack: cut(trace, MAX_STACK) }) };
 }
 
