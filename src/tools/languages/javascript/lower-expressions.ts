@@ -28,7 +28,14 @@ export type Lower = Lowerer<ScriptState>;
 
 export const stringValue = (node: PlainNode): string => unescaped(node.text.slice(1, -1));
 
-export function propertyKey(node: PlainNode | undefined, lower: Lower): Ir {
+export const declare = (name: string, value: Ir, line: number): Ir => assign(variable(name), value, line, "block");
+
+export const decoratorsOf = (node: PlainNode, lower: Lower): Ir[] | undefined => {
+  const decorators = node.ofType("decorator");
+  return decorators.length > 0 ? decorators.map(({ children }) => lower(children[0])) : undefined;
+};
+
+function propertyKey(node: PlainNode | undefined, lower: Lower): Ir {
   if (node?.type === "computed_property_name") return lower(node.children[0]);
   return node?.type === "string" ? lower(node) : literal(node?.text ?? "");
 }

@@ -17,13 +17,8 @@ import {
 import type { Syntax } from "../parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../plain-tree.ts";
 import { lowerFirstChild, lowerIfChain, lowerReturn, lowerSwitch, lowerThrow } from "../shared-lowerings.ts";
-import { bind, EXPRESSIONS, type Lower, type ScriptState, stringValue } from "./lower-expressions.ts";
-
-const declare = (name: string, value: Ir, line: number): Ir => assign(variable(name), value, line, "block");
-const decoratorsOf = (node: PlainNode, lower: Lower): Ir[] | undefined => {
-  const decorators = node.ofType("decorator");
-  return decorators.length > 0 ? decorators.map(({ children }) => lower(children[0])) : undefined;
-};
+import { bind, declare, decoratorsOf, EXPRESSIONS, type Lower, type ScriptState } from "./lower-expressions.ts";
+import { lowerExport, lowerImport } from "./lower-modules.ts";
 
 /** `prelude` receives the statements that take a pattern apart, or copy a parameter to a property. */
 function lowerParameter(node: PlainNode, prelude: Ir[], lower: Lower): Parameter {
@@ -113,40 +108,6 @@ function lowerDeclarations(node: PlainNode, lower: Lower): Ir {
     return binding.kind === "assign" && type ? { ...binding, type: lower(type) } : binding;
   });
   return sequence(bindings);
-}
-
-function lowerImport(node: PlainNode): Ir {
-  const [clause] = node.children;
-  const source = node.get("source") ?? clause?.get("source");
-  if (!source || clause === source) return opaque();
-  const take = (local: PlainNode | undefined, name?: string): Ir =>
-    declare(local?.text ?? "", { kind: "import", specifier: stringValue(source), name }, node.line);
-  const bindings = (clause?.children ?? []).flatMap((part) => {
-    if (part.type === "identifier") return take(part, "default");
-    if (part.type === "namespace_import") return take(part.children[0]);
-    return part.ofType("import_specifier").map((each) => take(each.children.at(-1), each.get("name")?.text));
-  });
-  return sequence(bindings);
-}
-
-function lowerExport(node: PlainNode, lower: Lower): Ir {
-  const [source, declaration] = [node.get("source"), node.get("declaration")];
-  const exported = (name: string, value: Ir): Ir => declare(name, value, node.line);
-  if (declaration) {
-    const lowered = lower(declaration);
-    if (lowered.kind === "assign" && lowered.value.kind === "class")
-      lowered.value.decorators ??= decoratorsOf(node, lower);
-    return node.tokens.includes("default") ? exported("default", lowered) : lowered;
-  }
-  const from = (name?: string): Ir =>
-    source ? { kind: "import", specifier: stringValue(source), name } : variable(name ?? "");
-  const [clause] = node.children;
-  if (clause?.type === "namespace_export") return exported(clause.children[0]?.text ?? "", from());
-  if (clause?.type !== "export_clause") return source ? from("*") : exported("default", lower(node.children.at(-1)));
-  const renamed = clause.children.filter((each) => source || each.get("alias"));
-  return sequence(
-    renamed.map((each) => exported(each.children.at(-1)?.text ?? "default", from(each.get("name")?.text))),
-  );
 }
 
 function lowerForEach(node: PlainNode, lower: Lower): Ir {

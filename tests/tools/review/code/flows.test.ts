@@ -7,6 +7,7 @@ const PYTHON = {
   inHandler: (body: string) =>
     `import os, re, subprocess, requests\nfrom flask import Flask, Markup, abort, request\napp = Flask(__name__)\n@app.route("/")\ndef view():\n    x = request.args.get("x", "")\n${body.replace(/^/gm, "    ")}\n`,
   reaches: [
+    'return "<p>" + x.replace("<script>", "")',
     "a = []\nb = a\nb.append(x)\nos.system(a[0])",
     'd = {}\nd["k"] = []\nd["k"].append(x)\nos.system("a " + d["k"][0])',
     'w = " AND ".join(f"{k} = \'{v}\'" for k, v in request.args.items())\ncur.execute("SELECT * FROM t WHERE " + w)',

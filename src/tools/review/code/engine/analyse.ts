@@ -5,6 +5,9 @@ import { loadModule } from "./modules.ts";
 import { type Codebase, type Hit, type Module, newFrame, type Run } from "./state.ts";
 import { clearedBy, hazards } from "./taint.ts";
 
+/** Some ten seconds of work. After it, the file's remaining functions are analysed without following their calls. */
+const FILE_ALLOWANCE = 10_000_000;
+
 export interface Analysis {
   /** Analyses every function of one file, following input wherever it goes. */
   add(path: string): void;
@@ -29,7 +32,17 @@ function isExplained(run: Run, { untracedIn: fn }: Hit): boolean {
 export function startAnalysis(model: Model, codebase: Codebase): Analysis {
   const nowhere: Module = { path: "", scope: { cells: new Map() }, reassigned: new Set(), wildcards: [], pending: [] };
   const frame = newFrame(nowhere, nowhere.scope, { path: "", name: "" });
-  const start = { frame, checks: [], dead: false, stack: 0, repeats: 0, budget: 0, hasInput: false, hostReads: 0 };
+  const start = {
+    frame,
+    checks: [],
+    dead: false,
+    stack: 0,
+    repeats: 0,
+    budget: 0,
+    allowance: FILE_ALLOWANCE,
+    hasInput: false,
+    hostReads: 0,
+  };
   const run: Run = {
     ...start,
     model,

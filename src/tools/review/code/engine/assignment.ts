@@ -2,8 +2,9 @@ import { type Assignment, dottedName, type Ir } from "../../../languages/ir.ts";
 import { nameOf } from "./access.ts";
 import { classMember, typedValue } from "./classes.ts";
 import { evaluate } from "./evaluate.ts";
+import { isolated, write } from "./paths.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
-import { findCell, isolated, newFrame, type Run, write } from "./state.ts";
+import { findCell, newFrame, type Run } from "./state.ts";
 import { stepped } from "./taint.ts";
 import { isContainer, joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
 

@@ -10,8 +10,9 @@ import { verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
 import type { Site } from "./model.ts";
 import { elementOf } from "./operators.ts";
+import { assume, branch, merge } from "./paths.ts";
 import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
-import { assume, branch, merge, type Run } from "./state.ts";
+import type { Run } from "./state.ts";
 import { commonChecks, INPUT, partOf } from "./taint.ts";
 import {
   afterChecks,

@@ -3,7 +3,8 @@ import { named } from "./access.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke } from "./functions.ts";
 import { visibleName } from "./modules.ts";
-import { isolated, type Module, newFrame, type Run, type Scope } from "./state.ts";
+import { isolated } from "./paths.ts";
+import { type Module, newFrame, type Run, type Scope } from "./state.ts";
 import { cleared, INPUT } from "./taint.ts";
 import { type Class, HARMLESS, UNKNOWN, type Value } from "./values.ts";
 

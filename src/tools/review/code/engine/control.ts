@@ -1,8 +1,9 @@
 import type { Ir } from "../../../languages/ir.ts";
 import { evaluate } from "./evaluate.ts";
 import { asCondition } from "./guards.ts";
+import { assume, branch, merge, outcomeSince, undo, write } from "./paths.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
-import { assume, branch, merge, type Outcome, outcomeSince, type Run, undo, write } from "./state.ts";
+import type { Outcome, Run } from "./state.ts";
 import { bothChecks, type Check, commonChecks, stepped } from "./taint.ts";
 import { afterChecks, join, joinAll, truthOf, UNKNOWN, type Value } from "./values.ts";
 

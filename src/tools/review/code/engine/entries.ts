@@ -3,7 +3,8 @@ import { nameOf } from "./access.ts";
 import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
 import { frameFor, runBody } from "./functions.ts";
 import type { EntryPoint, Seed, Site } from "./model.ts";
-import { EMPTY_SUMMARY, isolated, type Pending, type Run, type Summary, undo } from "./state.ts";
+import { isolated, undo } from "./paths.ts";
+import { EMPTY_SUMMARY, type Pending, type Run, type Summary } from "./state.ts";
 import { hazards, INPUT, newTaint } from "./taint.ts";
 import { type Closure, UNKNOWN, type Value } from "./values.ts";
 

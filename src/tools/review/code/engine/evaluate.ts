@@ -70,6 +70,7 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
 /** Runs one node on the current path, and gives what is known of its value. */
 export function evaluate(run: Run, node: Ir): Value {
   run.budget--;
+  run.allowance--;
   switch (node.kind) {
     case "literal":
       return { constant: node.value };

@@ -144,7 +144,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
     run.hasInput &&
     closure.scope !== closure.module.scope &&
     (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
-  if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || run.budget < 0) {
+  if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || Math.min(run.budget, run.allowance) < 0) {
     if (hasInput) run.cutShort.add(run.frame.entry.path);
     return EMPTY_SUMMARY;
   }

@@ -1,17 +1,17 @@
 import { type Check, type Hazard, hazards, INPUT } from "./taint.ts";
 import { fixesHost } from "./text.ts";
-import { HARMLESS, shapeOf, taintsIn, type Value } from "./values.ts";
+import { HARMLESS, MAX_TEXT, shapeOf, taintsIn, type Value } from "./values.ts";
 
 export const URL_HAZARDS = hazards("ssrf", "redirect");
 
 /** Input that lacks the character or sequence is harmless for the hazards beside it. */
 const DANGEROUS_TEXT: [RegExp, Hazard[]][] = [
-  [/<|&lt/, ["xss"]],
-  [/'/, ["sql", "xpath"]],
+  [/<(?![a-z/\\]{3})/i, ["xss"]],
+  [/'(?! ?\w)/, ["sql", "xpath"]],
   [/\.\.|^[/.]$|\[[^\]]*\/|\\\/\|/, ["path"]],
   [/(?=.*\$)(?=.*`)(?=.*;)/, ["command"]],
   [/(?=.*\*)(?=.*\()/, ["ldap"]],
-  [/\/\//, ["redirect"]],
+  [/(?<!:)\/\//, ["redirect"]],
   [/__proto__/, ["prototype"]],
 ];
 
@@ -42,7 +42,7 @@ const has = (subject: Value, form: Hazard): boolean =>
 /** The hazards that are gone once `text`, or all that a pattern matches, is absent from the input. */
 export function harmlessWithout(text: string, isPattern = false): number {
   const negated = isPattern ? /^\(?(?:\[\^([^\]]*)\]|\\[WD])[+*]?\)?$/.exec(text) : null;
-  if (negated) return harmlessWithin(`[${negated[1] ?? ""}]`);
+  if (negated && text.length <= MAX_TEXT) return harmlessWithin(`[${negated[1] ?? ""}]`);
   const plain = (isPattern ? text.replaceAll("\\.", ".") : text).slice(0, 200);
   return hazards(...DANGEROUS_TEXT.flatMap(([sign, names]) => (sign.test(plain) ? names : [])));
 }
@@ -63,7 +63,7 @@ export function matchVerdict(
   anchors: "both" | "start" | "none",
 ): Value {
   const source = pattern?.regex ?? (typeof pattern?.constant === "string" ? pattern.constant : undefined);
-  if (source === undefined) return verdict(subject, isTrusted(pattern) ? INPUT : 0);
+  if (source === undefined || source.length > MAX_TEXT) return verdict(subject, isTrusted(pattern) ? INPUT : 0);
   const starts = anchors !== "none" || /^(\(\?\w+\))?(\^|\\A)/.test(source);
   const ends = anchors === "both" || /(\$|\\[Zz])$/.test(source);
   const namesHost = starts && /\/\\?\/[\w(].*\\\.\w+\)?\\?\//.test(source);

@@ -1,7 +1,8 @@
 import type { Ir, Program } from "../../../languages/ir.ts";
 import { named, readMember } from "./access.ts";
 import { evaluate } from "./evaluate.ts";
-import { isolated, type Module, newFrame, type Run, read } from "./state.ts";
+import { isolated } from "./paths.ts";
+import { type Module, newFrame, type Run, read } from "./state.ts";
 import type { Value } from "./values.ts";
 
 /** Modules that load each other this deep are left for their own turn. */

@@ -1,7 +1,7 @@
 import type { FunctionIr, Program } from "../../../languages/ir.ts";
 import type { Model, Rule, Site } from "./model.ts";
-import { bothChecks, type Check, commonChecks, type Taint } from "./taint.ts";
-import { afterChecks, type Class, type Closure, join, UNKNOWN, type Value } from "./values.ts";
+import type { Check, Taint } from "./taint.ts";
+import { type Class, type Closure, UNKNOWN, type Value } from "./values.ts";
 
 export interface Cell {
   value: Value;
@@ -119,6 +119,8 @@ export interface Run {
   repeats: number;
   /** Nodes left to spend on following calls from the current entry function. */
   budget: number;
+  /** Nodes left to spend on the current file. */
+  allowance: number;
   /** How often the host of a URL from the request has been looked at. */
   hostReads: number;
   /** Functions that some caller hands a value of unknown origin. */
@@ -148,68 +150,6 @@ export function read(cell: Cell): Value {
     cell.value = load();
   }
   return cell.value;
-}
-
-export function write(run: Run, cell: Cell, value: Value): void {
-  run.journal.push([cell, read(cell)]);
-  cell.value = value;
-}
-
-export function assume(run: Run, checks: Check[] | undefined): void {
-  if (checks) run.checks = bothChecks(run.checks, checks);
-}
-
-export function outcomeSince(run: Run, mark: number): Outcome {
-  const changes = new Map(run.journal.slice(mark).map(([cell]) => [cell, cell.value]));
-  return { changes, checks: run.checks, dead: run.dead };
-}
-
-export function undo(run: Run, mark: number): void {
-  for (const [cell, value] of run.journal.splice(mark).reverse()) cell.value = value;
-}
-
-/** Runs `path`, then takes back all that it did. The outcome holds the writes since `since`. */
-export function branch(run: Run, path: () => void, since = run.journal.length): Outcome {
-  const [mark, checks] = [run.journal.length, run.checks];
-  path();
-  const outcome = outcomeSince(run, since);
-  undo(run, mark);
-  [run.checks, run.dead] = [checks, false];
-  return outcome;
-}
-
-/** Goes on from the meeting point of several paths. */
-export function merge(run: Run, outcomes: Outcome[]): void {
-  const live = outcomes.filter(({ dead }) => !dead);
-  run.dead = live.length === 0;
-  if (run.dead) return;
-  const merged = new Map<Cell, { value: Value; paths: number }>();
-  for (const { changes, checks } of live) {
-    for (const [cell, changed] of changes) {
-      const [known, value] = [merged.get(cell), afterChecks(changed, checks)];
-      merged.set(cell, { value: known ? join(known.value, value) : value, paths: (known?.paths ?? 0) + 1 });
-    }
-  }
-  for (const [cell, { value, paths }] of merged) {
-    const untouched = paths < live.length ? live.filter(({ changes }) => !changes.has(cell)) : [];
-    const before =
-      untouched.length > 0 && afterChecks(cell.value, untouched.map(({ checks }) => checks).reduce(commonChecks));
-    write(run, cell, before ? join(before, value) : value);
-  }
-  run.checks = live.map(({ checks }) => checks).reduce(commonChecks);
-}
-
-/** Runs `body` in `frame`, apart from the path that led here. */
-export function isolated<Result>(run: Run, frame: Frame, body: () => Result): Result {
-  const { frame: outer, journal, checks, dead, repeats } = run;
-  Object.assign(run, { frame, journal: [], checks: [], dead: false, repeats: 0 });
-  run.stack++;
-  try {
-    return body();
-  } finally {
-    run.stack--;
-    Object.assign(run, { frame: outer, journal, checks, dead, repeats });
-  }
 }
 
 export const EMPTY_SUMMARY: Summary = { value: UNKNOWN, written: [], checks: [] };

@@ -56,11 +56,13 @@ export const UNKNOWN: Value = {};
 /** A number, or anything else that cannot carry an injection. */
 export const HARMLESS: Value = { shape: "0" };
 
+/** Rules match patterns against text, so they are shown no more than this. */
+export const MAX_TEXT = 2000;
 const MAX_JOIN_DEPTH = 4;
 const NO_TAINTS: Taint[] = [];
 
 export function shapeOf(value: Value | undefined): string {
-  return value?.constant !== undefined ? String(value.constant) : (value?.shape ?? HOLE);
+  return value?.constant !== undefined ? String(value.constant).slice(0, MAX_TEXT) : (value?.shape ?? HOLE);
 }
 
 export function truthOf({ constant, soft }: Value): boolean | undefined {

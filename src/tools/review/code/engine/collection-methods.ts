@@ -1,0 +1,111 @@
+import { readItem, readMember } from "./access.ts";
+import { withEntry } from "./assignment.ts";
+import { membershipVerdict } from "./guards.ts";
+import type { Method } from "./methods.ts";
+import { appended, applyOperator, elementOf, extended, keyOf, unordered } from "./operators.ts";
+import { concatenate } from "./text.ts";
+import { HARMLESS, isContainer, join, joinAll, UNKNOWN, type Value } from "./values.ts";
+
+export const isCollection = (value: Value): boolean => isContainer(value) && !value.instanceOf && !value.imported;
+
+/** Several constant arguments, like a section and an option, make one key. */
+const keyFrom = (keys: Value[]): Value => (keys.length === 1 ? (keys[0] as Value) : concatenate(keys));
+
+const add: Method = ({ receiver, args, method, change }) => {
+  if (receiver.buffer)
+    return change({ ...concatenate([receiver, ...args]), buffer: true, soft: true, name: receiver.name });
+  const isList = receiver.items || (!receiver.name?.includes("(") && /^(append|push)$/.test(method));
+  if (!isList) return undefined;
+  change(
+    receiver.items && args.length === 2 && method === "add"
+      ? appended(unordered(receiver), args)
+      : appended(receiver, args),
+  );
+  return UNKNOWN;
+};
+
+const put: Method = ({ receiver, args, change }) =>
+  isCollection(receiver) && args.length >= 2
+    ? change(withEntry(receiver, keyFrom(args.slice(0, -1)), args.at(-1) as Value))
+    : undefined;
+
+const get: Method = ({ run, receiver, args, keywords, line }) => {
+  const [key, fallback = keywords?.get("default")] = args;
+  if (!key || !(isCollection(receiver) || receiver.taints)) return undefined;
+  if (run.model.harmlessTypes.test(keywords?.get("type")?.name ?? "")) return HARMLESS;
+  const compound = args.length > 1 && receiver.fields?.get(String(keyFrom(args).constant));
+  const value = compound || readItem(run, receiver, key, line);
+  return fallback && !compound ? join(value, { ...fallback, soft: true }) : value;
+};
+
+const take: Method = (call) => {
+  const { receiver, args, method, change } = call;
+  if (!receiver.items) return args.length > 0 ? get(call) : undefined;
+  const position = args[0]?.constant ?? (args.length > 0 ? undefined : method === "pop" ? -1 : 0);
+  const item = typeof position === "number" && !receiver.element ? receiver.items.at(position) : undefined;
+  change(item ? { ...receiver, items: receiver.items.toSpliced(position as number, 1) } : unordered(receiver));
+  return item ?? elementOf(receiver);
+};
+
+const contains: Method = ({ receiver, args: [needle = UNKNOWN] }) => applyOperator("in", [needle, receiver]);
+
+/** The methods of lists and maps, by their names in any of the languages. */
+export const COLLECTION_METHODS: [string, Method][] = [
+  ["append push add write WriteString", add],
+  [
+    "extend addAll",
+    ({ receiver, args, change }) => (receiver.items ? change(extended(receiver, args[0] ?? UNKNOWN)) : undefined),
+  ],
+  [
+    "insert unshift splice",
+    ({ receiver, args, change }) => (receiver.items ? change(appended(unordered(receiver), args)) : undefined),
+  ],
+  ["sort reverse", ({ receiver, change }) => (receiver.items ? change(unordered(receiver)) : undefined)],
+  ["set put setdefault Set", put],
+  [
+    "update putAll",
+    ({ receiver, args, keywords, change }) =>
+      isCollection(receiver) ? change(join(receiver, args[0] ?? { fields: keywords })) : undefined,
+  ],
+  [
+    "get getlist getAll get_all getOrDefault at Get charAt",
+    (call) =>
+      typeof call.receiver.constant === "string" && call.args[0]
+        ? readItem(call.run, call.receiver, call.args[0], call.line)
+        : get(call),
+  ],
+  ["pop shift remove popleft", take],
+  [
+    "keys keySet",
+    ({ receiver, args }) => ({
+      items: [],
+      element: keyOf(receiver.name === "Object" ? (args[0] ?? UNKNOWN) : receiver),
+    }),
+  ],
+  [
+    "values",
+    ({ receiver, args }) =>
+      receiver.name === "Object" || isCollection(receiver) || receiver.taints
+        ? { items: [], element: elementOf(args[0] ?? receiver) }
+        : undefined,
+  ],
+  [
+    "items entries",
+    ({ receiver, args: [object = receiver] }) => ({
+      items: [],
+      element: { items: [keyOf(object), elementOf(object)] },
+    }),
+  ],
+  [
+    "concat",
+    ({ receiver, args }) => (receiver.items ? args.reduce(extended, receiver) : concatenate([receiver, ...args])),
+  ],
+  [
+    "getattr",
+    ({ run, receiver, args: [name], line }) =>
+      typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : undefined,
+  ],
+  ["hasOwn", ({ args: [object = UNKNOWN, key = UNKNOWN] }) => membershipVerdict(key, object)],
+  ["assign", ({ receiver, args }) => (receiver.name === "Object" ? joinAll(args) : undefined)],
+  ["includes has contains containsKey hasOwnProperty", contains],
+];

@@ -1,0 +1,65 @@
+import { type Cell, type Frame, type Outcome, type Run, read } from "./state.ts";
+import { bothChecks, type Check, commonChecks } from "./taint.ts";
+import { afterChecks, join, type Value } from "./values.ts";
+
+export function write(run: Run, cell: Cell, value: Value): void {
+  run.journal.push([cell, read(cell)]);
+  cell.value = value;
+}
+
+export function assume(run: Run, checks: Check[] | undefined): void {
+  if (checks) run.checks = bothChecks(run.checks, checks);
+}
+
+export function outcomeSince(run: Run, mark: number): Outcome {
+  const changes = new Map(run.journal.slice(mark).map(([cell]) => [cell, cell.value]));
+  return { changes, checks: run.checks, dead: run.dead };
+}
+
+export function undo(run: Run, mark: number): void {
+  for (const [cell, value] of run.journal.splice(mark).reverse()) cell.value = value;
+}
+
+/** Runs `path`, then takes back all that it did. The outcome holds the writes since `since`. */
+export function branch(run: Run, path: () => void, since = run.journal.length): Outcome {
+  const [mark, checks] = [run.journal.length, run.checks];
+  path();
+  const outcome = outcomeSince(run, since);
+  undo(run, mark);
+  [run.checks, run.dead] = [checks, false];
+  return outcome;
+}
+
+/** Goes on from the meeting point of several paths. */
+export function merge(run: Run, outcomes: Outcome[]): void {
+  const live = outcomes.filter(({ dead }) => !dead);
+  run.dead = live.length === 0;
+  if (run.dead) return;
+  const merged = new Map<Cell, { value: Value; paths: number }>();
+  for (const { changes, checks } of live) {
+    for (const [cell, changed] of changes) {
+      const [known, value] = [merged.get(cell), afterChecks(changed, checks)];
+      merged.set(cell, { value: known ? join(known.value, value) : value, paths: (known?.paths ?? 0) + 1 });
+    }
+  }
+  for (const [cell, { value, paths }] of merged) {
+    const untouched = paths < live.length ? live.filter(({ changes }) => !changes.has(cell)) : [];
+    const before =
+      untouched.length > 0 && afterChecks(cell.value, untouched.map(({ checks }) => checks).reduce(commonChecks));
+    write(run, cell, before ? join(before, value) : value);
+  }
+  run.checks = live.map(({ checks }) => checks).reduce(commonChecks);
+}
+
+/** Runs `body` in `frame`, apart from the path that led here. */
+export function isolated<Result>(run: Run, frame: Frame, body: () => Result): Result {
+  const { frame: outer, journal, checks, dead, repeats } = run;
+  Object.assign(run, { frame, journal: [], checks: [], dead: false, repeats: 0 });
+  run.stack++;
+  try {
+    return body();
+  } finally {
+    run.stack--;
+    Object.assign(run, { frame: outer, journal, checks, dead, repeats });
+  }
+}
