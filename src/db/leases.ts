@@ -48,6 +48,7 @@ export async function fence(tx: Tx, claimed: RunRow): Promise<RunRow> {
   return run;
 }
 
+/** The run has had its turn in the queue, so it goes ahead of those that have not. */
 export async function requeueRun(
   tx: Tx,
   queue: Queue,
@@ -56,7 +57,7 @@ export async function requeueRun(
   delaySeconds?: number,
 ): Promise<void> {
   await updateRun(tx, run_id, { ...NO_LEASE, ...counts });
-  await queue.send(tx, "runs", run_id, { run_id }, delaySeconds);
+  await queue.send(tx, "runs", run_id, { run_id }, { delaySeconds, priority: 1 });
 }
 
 /** Queues again the runs whose workers have gone silent. The caller vouches for those in `alive`. */

@@ -9,6 +9,12 @@ interface Jobs {
   learn: { repo: string; run_id: string };
 }
 
+interface Timing {
+  delaySeconds?: number;
+  /** Higher goes first. */
+  priority?: number;
+}
+
 /**
  * A job is a ticket: it is sent in the transaction that makes the work due, and taken in the one that starts it.
  * pg-boss has no heartbeat, so work in progress is guarded by a lease of its own.
@@ -16,7 +22,7 @@ interface Jobs {
 export interface Queue {
   install(): Promise<void>;
   /** A ticket is dropped when one with the same `key` is waiting. */
-  send<Name extends keyof Jobs>(tx: Tx, name: Name, key: string, job: Jobs[Name], delaySeconds?: number): Promise<void>;
+  send<Name extends keyof Jobs>(tx: Tx, name: Name, key: string, job: Jobs[Name], when?: Timing): Promise<void>;
   take<Name extends keyof Jobs>(tx: Tx, name: Name): Promise<Jobs[Name] | undefined>;
 }
 
@@ -35,8 +41,8 @@ export function openQueue(pool: pg.Pool): Queue {
       for (const name of QUEUES)
         if (!(await boss.getQueue(name))) await boss.createQueue(name, { name, policy: "short" });
     },
-    async send(tx, name, key, job, delaySeconds = 0) {
-      await boss.send(name, job, { db: through(tx.$client), singletonKey: key, startAfter: delaySeconds });
+    async send(tx, name, key, job, { delaySeconds: startAfter = 0, priority = 0 } = {}) {
+      await boss.send(name, job, { db: through(tx.$client), singletonKey: key, startAfter, priority });
       await signal(tx, "queued");
     },
     async take<Name extends keyof Jobs>(tx: Tx, name: Name) {

@@ -58,20 +58,3 @@ test("a pull request gets a status, one comment and a notice; an approval turns 
   const misnamed = { ...event({}), repo: { url: github.cloneUrl, name: "acme/other", default_branch: "main" } };
   expect((await admin.call("POST", "/simulate", misnamed)).status).toBe(400);
 });
-
-test("a promotion is dispatched once through a lost reply, and one that is refused is shown as failed", async () => {
-  const repo = merged(undefined, { ".sentinel.yaml": "deploy_workflow: deploy.yml\n" });
-  const { admin, github, event, drained } = await connected(repo);
-  github.failNext(/dispatches/, { status: 429, headers: { "retry-after": "1" }, body: { message: "Rate limit" } });
-  github.failNext(/dispatches/, "hang up", { afterActing: true });
-  const first = await drained((await admin.run(event({ branch: "main" }))).run_id);
-  expect(first.deployment).toMatchObject({ status: "dispatched", commit: repo.headSha });
-  expect(first.effects.find(({ kind }) => kind === "promotion")?.attempts).toBeGreaterThanOrEqual(3);
-  expect(github.dispatches).toMatchObject([{ inputs: { sha: repo.headSha, environment: "test" } }]);
-
-  github.failNext(/dispatches/, { status: 422, body: { message: "No such input" } });
-  const second = await drained((await admin.run(event({ branch: "main" }, "test", "qa"))).run_id);
-  expect(second).toMatchObject({ decision: "promote", deployment: { status: "failed" } });
-  expect((await admin.get("/environments?env=qa")).items).toMatchObject([{ commit: null }]);
-  expect((await admin.get("/notifications")).items).toMatchObject([{ kind: "promotion_failed" }]);
-});

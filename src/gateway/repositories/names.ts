@@ -5,20 +5,21 @@ import { repositoryNamesAt } from "../../db/repositories.ts";
 import { ApiError } from "../api-error.ts";
 import { maySee } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
-import { type Location, locationKey, parseLocation } from "./location.ts";
+import { locationKey, parseLocation } from "./location.ts";
 
 export function isSamePlace(url: string, other: string): boolean {
   return locationKey(parseLocation(url)) === locationKey(parseLocation(other));
 }
 
-/** Scope goes by name and git by URL, so a caller must not pair a name that it may use with another's URL. */
-export async function checkNameFits(
+/** Checks the allow-list too. Scope goes by name and git by URL, so a name must not be paired with another's URL. */
+export async function checkRepository(
   gateway: Gateway,
   name: string,
-  location: Location,
+  url: string,
   caller: Identity,
 ): Promise<void> {
-  const slug = gateway.outbound.github?.slugOf(location.url);
+  const location = gateway.config.allows(url);
+  const slug = gateway.outbound.github?.slugOf(url);
   if (slug && storedName(slug) !== name) throw new InputError(`repo.name must be ${slug}, as in repo.url.`);
   if (caller.repos === null) return;
 

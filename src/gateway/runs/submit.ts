@@ -25,7 +25,7 @@ import { ApiError } from "../api-error.ts";
 import { actorOf, aliasesOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { pullRequestKey, supersede } from "../outcomes/supersede.ts";
-import { checkNameFits } from "../repositories/names.ts";
+import { checkRepository } from "../repositories/names.ts";
 import { MERGE_QUEUE } from "./subject.ts";
 
 type EventFields = Omit<DeliveryEvent, "schema_version" | "run_id" | "produced_by" | "produced_at" | "received_at">;
@@ -103,7 +103,7 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
   };
   for (const [field, value] of Object.entries(names))
     if (value.trim() === "") throw new InputError(`${field} is blank.`);
-  await checkNameFits(gateway, name, gateway.config.allows(repo.url), caller);
+  await checkRepository(gateway, name, repo.url, caller);
 
   let run = await findRunOfEvent(gateway.db, event_id);
   if (!run) {
