@@ -2,11 +2,13 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { hostExecutor } from "../../../../src/tools/executors/host.ts";
+import { sandboxExecutor } from "../../../../src/tools/executors/sandbox.ts";
 import { learnIfNeeded } from "../../../../src/tools/testing/learn/refresh.ts";
 import { selectTests } from "../../../../src/tools/testing/select.ts";
 import { sentinel } from "../../../support/cli.ts";
 import { toolContext } from "../../../support/context.ts";
 import { gitIn, type TempRepo, tempDir, tempRepo } from "../../../support/repo.ts";
+import { available } from "../../../support/requires.ts";
 import { learnedRepo } from "./learned-repo.ts";
 
 const NAMES = ["a", "b", "c"];
@@ -77,6 +79,15 @@ describe("a map over time", () => {
     expect(await refresh()).toBe(drifted);
   });
 });
+
+it.skipIf(!available("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"))(
+  "learns inside the sandbox",
+  async () => {
+    const repo = tempRepo({ base: files("sandbox"), head: source("b") });
+    await learnIfNeeded(await toolContext(repo), await sandboxExecutor());
+    expect((await planSince(repo, repo.baseSha)).ids).toEqual(["b.test.js"]);
+  },
+);
 
 describe("the learn and select commands", () => {
   it("leave the working tree alone, and print a list for the runner", async () => {
