@@ -33,6 +33,7 @@ const WRITERS: Record<string, string> = {
 };
 /** Under the API's prefix. The rest are probes, the dashboard's files and its sign-in redirects. */
 const PUBLIC = ["GET /attestation-keys", "GET /session", "POST /session", "POST /webhooks/github"];
+const policy = `policy_version: other\ntransitions: { a->b: { bands: { low: hold, medium: hold, high: hold, critical: hold } } }`;
 const UNSCOPED = ["GET /whoami", "POST /logout", "POST /notifications/read"];
 
 /** The least value that a schema accepts, with `known` values by property name. */
@@ -62,7 +63,7 @@ describe.each(databaseKinds())("access on the %s database", (database) => {
     const { url, admin, as } = served;
     const event = eventFor(merged(gateEdit()), { branch: "main" });
     const run = await admin.run(event);
-    const known = { repo: run.repo, env: "test", commit: run.base_sha, name: run.repo, url: event.repo.url };
+    const known = { repo: run.repo, env: "test", commit: run.base_sha, name: run.repo, url: event.repo.url, policy };
     await admin.post("/deployments", sample({ type: "object", required: ["repo", "env", "commit"] }, known));
     await admin.post("/incidents", { repo: run.repo, env: "test" });
 
