@@ -136,6 +136,16 @@ describe.skipIf(!hasChromium)("the dashboard", () => {
     await page.getByText("No run matches").waitFor();
   });
 
+  it("says when a role may not read a page, and recovers when the gateway comes back", async () => {
+    const page = await signedIn((await served.as("submitter")).token, "/audit");
+    await page.getByText("You do not have access to this").waitFor();
+    await page.context().setOffline(true);
+    await page.getByRole("link", { name: "Runs" }).click();
+    await page.getByText("The gateway cannot be reached").waitFor();
+    await page.context().setOffline(false);
+    await page.getByText("The gateway cannot be reached").waitFor({ state: "detached" });
+  });
+
   it("shows hostile text as text on every page, takes an override, and exports the audit log", async () => {
     const run = await served.admin.run(eventFor(hostileRepo(), { pr_id: "2", title: MARKUP, author: MARKUP }));
     await served.admin.post("/incidents", { repo: run.repo, env: "test", detail: MARKUP });
@@ -143,6 +153,12 @@ describe.skipIf(!hasChromium)("the dashboard", () => {
     await page.locator("#tests").getByText(`wrong total ${MARKUP}`).waitFor();
     expect(await page.locator("#findings").innerText()).toContain(HOSTILE_PATH);
     expect(await button(page, "Approve").count()).toBe(0);
+
+    await button(page, "Mark as false").click();
+    await page.getByLabel("Why is it wrong?").fill(MARKUP);
+    await page.keyboard.press("Control+Enter");
+    await button(page, "Remove the mark").click();
+    await button(page, "Mark as false").waitFor();
 
     await button(page, "Override").click();
     await page.getByLabel("Reason (required)").fill(MARKUP);

@@ -26,7 +26,12 @@ const isFinal = (error: Error): boolean => error instanceof RequestError && erro
 /** Replies are kept by `[path, params]`. */
 export const cache = new QueryClient({
   defaultOptions: {
-    queries: { retry: (failures, error) => failures < 1 && !isFinal(error), networkMode: "always" },
+    queries: {
+      retry: (failures, error) => failures < 1 && !isFinal(error),
+      networkMode: "always",
+      refetchOnWindowFocus: false,
+      refetchOnReconnect: true,
+    },
     // By default a vote cast offline would be sent later, when its caster may no longer mean it.
     mutations: { networkMode: "always" },
   },

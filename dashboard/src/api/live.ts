@@ -16,24 +16,32 @@ function onVisibility(notify: () => void): () => void {
 const useVisible = (): boolean => useSyncExternalStore(onVisibility, () => !document.hidden);
 
 const stale = new Set<string>();
+let refreshing = false;
+
+/** One batch ends before the next starts: otherwise, on a slow link, each would cancel the last and none arrive. */
+async function refreshStale(): Promise<void> {
+  refreshing = true;
+  while (stale.size > 0) {
+    await new Promise((resume) => setTimeout(resume, BATCH_MS));
+    const batch = [...stale].map((path) => cache.invalidateQueries({ queryKey: [path] }));
+    stale.clear();
+    await Promise.all(batch);
+  }
+  refreshing = false;
+}
 
 /** Reads these paths again, once for a burst of events. */
 function refreshSoon(...paths: string[]): void {
-  if (stale.size === 0) {
-    setTimeout(() => {
-      for (const path of stale) void cache.invalidateQueries({ queryKey: [path] });
-      stale.clear();
-    }, BATCH_MS);
-  }
   for (const path of paths) stale.add(path);
+  if (!refreshing) void refreshStale();
 }
 
 /** Keeps every page current. Returns false while the gateway cannot be heard. */
-export function useLiveUpdates(): boolean {
+export function useLiveUpdates(allowed: boolean): boolean {
   const visible = useVisible();
   const [connected, setConnected] = useState(true);
   useEffect(() => {
-    if (!visible) return;
+    if (!allowed || !visible) return;
     let source: EventSource;
     let timer: number | undefined;
     const connect = (): void => {
@@ -60,7 +68,7 @@ export function useLiveUpdates(): boolean {
       source.close();
       clearTimeout(timer);
     };
-  }, [visible]);
+  }, [allowed, visible]);
   return connected;
 }
 

@@ -9,6 +9,7 @@ import { Logo } from "../ui/logo.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { ThemeToggle } from "../ui/theme.tsx";
 
+const READERS = ["viewer", "approver", "admin"];
 const TABS = [
   ["/runs", "Runs", List],
   ["/approvals", "Approvals", Inbox],
@@ -24,7 +25,7 @@ function Counter({ of, params }: { of: string; params: Record<string, string> })
 
 export function Shell({ identity, children }: { identity: Identity; children: ReactNode }): ReactNode {
   const [path] = useLocation();
-  const connected = useLiveUpdates();
+  const connected = useLiveUpdates(READERS.includes(identity.role));
   const signOut = usePost("/logout");
   useEffect(() => {
     if (path && !location.hash) scrollTo(0, 0);
