@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { fakeChat } from "../support/fake-chat.ts";
 import { fakeGitHub, SLUG } from "../support/fake-github.ts";
 import { eventFor, eventually, testGateway } from "../support/gateway.ts";
-import { gateEdit, merged, proposed } from "./changes.ts";
+import { gateEdit, type merged, proposed } from "./changes.ts";
 
 async function connected(repo: ReturnType<typeof merged>) {
   const [github, chat] = [await fakeGitHub(), await fakeChat()];

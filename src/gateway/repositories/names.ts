@@ -12,12 +12,7 @@ export function isSamePlace(url: string, other: string): boolean {
 }
 
 /** Checks the allow-list too. Scope goes by name and git by URL, so a name must not be paired with another's URL. */
-export async function checkRepository(
-  gateway: Gateway,
-  name: string,
-  url: string,
-  caller: Identity,
-): Promise<void> {
+export async function checkRepository(gateway: Gateway, name: string, url: string, caller: Identity): Promise<void> {
   const location = gateway.config.allows(url);
   const slug = gateway.outbound.github?.slugOf(url);
   if (slug && storedName(slug) !== name) throw new InputError(`repo.name must be ${slug}, as in repo.url.`);
