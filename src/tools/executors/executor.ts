@@ -9,11 +9,39 @@ export interface Job {
   /** Folders that the job needs, at these same paths. What it writes to `writable` is there when `run` returns. */
   writable?: string[];
   readable?: string[];
+  /** Those of `writable` whose changes nobody reads, so that a cluster need not send them back. */
+  expendable?: string[];
   /** All that an isolated job can reach: package registries as URLs, services as `host:port`. */
   network?: { registries?: string[]; services?: string[] };
   memoryBytes?: number;
+  cpus?: number;
+  /** The container image, or else the language that chooses one. */
+  image?: string;
+  toolchain?: string;
+  /**
+   * Names this piece of work across restarts. A cluster that still holds a job of this key waits for that one, and
+   * hands its files over as if it had run in this job's folders, which must be listed in the same order.
+   */
+  key?: string;
+  /** Awaited once the job exists. A cluster keeps the job until `run` returns. */
+  onSubmitted?(id: string): Promise<void>;
+  /** The job was submitted before, and must not be again: if it is not found, it has `vanished`. */
+  resume?: boolean;
+  /** Counts from the command's start, not from the wait in a queue. */
   timeoutMs: number;
+  /** Cancels the job, unless the reason is a `HandOver`. */
   signal: AbortSignal;
+}
+
+/** As the reason of an abort: this process is stopping, and another will look for its jobs by their keys. */
+export class HandOver extends Error {
+  override readonly name = "HandOver";
+}
+
+/** Why a job says nothing about the code that it was to run. Of one that has `vanished`, not even that is known. */
+export interface Loss {
+  reason: "refused" | "unschedulable" | "evicted" | "out_of_memory" | "vanished";
+  detail: string;
 }
 
 export interface JobOutcome {
@@ -22,6 +50,14 @@ export interface JobOutcome {
   timedOut: boolean;
   /** The end of what it printed. */
   output: string;
+  /** Set when the job could not run to its end. No file of it comes back, and `output` is the detail. */
+  lost?: Loss;
+  /** How long the command itself took, where that is less than the call. */
+  ranMs?: number;
+}
+
+export function lostJob(reason: Loss["reason"], detail: string): JobOutcome {
+  return { exitCode: null, timedOut: false, output: detail, lost: { reason, detail } };
 }
 
 /** Runs a change's own commands. A crash or a timeout is an outcome; only an aborted signal is an exception. */
@@ -29,5 +65,16 @@ export interface Executor {
   name: string;
   /** Jobs run as the user, with the user's variables and files, so what the user has installed can serve them. */
   usersOwn?: boolean;
+  /** Each job works on its own copy of its folders, on another machine, so tests gain from being split. */
+  remote?: boolean;
+  /** The image that such a job would run in. */
+  imageFor?(job: Pick<Job, "image" | "toolchain">): string | undefined;
   run(job: Job): Promise<JobOutcome>;
+}
+
+/** Starts a job that cannot outlive this process, and so cannot be resumed. */
+export async function runAttached(job: Job, start: () => Promise<JobOutcome>): Promise<JobOutcome> {
+  if (job.resume) return lostJob("vanished", "The job was lost with the process that started it.");
+  await job.onSubmitted?.(`process-${process.pid}`);
+  return start();
 }

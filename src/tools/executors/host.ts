@@ -1,4 +1,4 @@
-import type { Executor } from "./executor.ts";
+import { type Executor, runAttached } from "./executor.ts";
 import { runProcess, searchPath } from "./process.ts";
 import { toolchainVariables, usersVariables } from "./variables.ts";
 
@@ -12,7 +12,8 @@ export function hostExecutor({ server = false }: { server?: boolean } = {}): Exe
     usersOwn: !server,
     run(job) {
       const own = server ? toolchainVariables() : usersVariables();
-      return runProcess(job, { ...own, ...job.env, PWD: job.cwd, PATH: searchPath(job, own.PATH) });
+      const env = { ...own, ...job.env, PWD: job.cwd, PATH: searchPath(job, own.PATH) };
+      return runAttached(job, () => runProcess(job, env));
     },
   };
 }

@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { packagePath } from "../../config/package.ts";
 import { InputError } from "../../contracts/errors.ts";
 import { type Egress, openEgress } from "./egress.ts";
-import type { Executor, Job, JobOutcome } from "./executor.ts";
+import { type Executor, type Job, type JobOutcome, runAttached } from "./executor.ts";
 import { runProcess, searchPath } from "./process.ts";
 import { findProgram, findToolchain, type Toolchain } from "./toolchain.ts";
 import { harmlessVariables } from "./variables.ts";
@@ -140,7 +140,7 @@ export async function sandboxExecutor({ hidden = [] }: SandboxOptions = {}): Pro
     toolchain,
     hidden.flatMap((path) => (path ? resolve(path) : [])),
   );
-  const run = (job: Job): Promise<JobOutcome> => runSandboxed(bwrap, toolchain, system, job);
+  const run = (job: Job): Promise<JobOutcome> => runAttached(job, () => runSandboxed(bwrap, toolchain, system, job));
   const probe = await run({
     command: ["true"],
     cwd: "/",
