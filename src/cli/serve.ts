@@ -1,8 +1,8 @@
 import { InputError } from "../contracts/errors.ts";
-import { startGateway } from "../gateway/start.ts";
+import { type Duty, startGateway } from "../gateway/start.ts";
 
-export interface ServeFlags {
-  port: string;
+export interface ProcessFlags {
+  port?: string;
   host: string;
   dataDir?: string;
   allow?: string[];
@@ -21,22 +21,27 @@ function askedToStop(): Promise<void> {
   });
 }
 
-export async function serve({ port, ...flags }: ServeFlags): Promise<void> {
-  if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) throw new InputError("--port must be from 0 to 65535.");
+function readPort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InputError("--port must be from 0 to 65535.");
+}
+
+export async function serve(duty: Duty, flags: ProcessFlags): Promise<void> {
+  const port = flags.port === undefined ? undefined : readPort(flags.port);
   const env = { ...process.env };
   // No child process inherits the gateway's credentials.
   for (const name of Object.keys(env)) if (GATEWAY_VARIABLE.test(name)) delete process.env[name];
 
-  const { url, gateway, close } = await startGateway({ ...flags, port: Number(port), env });
+  const { url, gateway, drain } = await startGateway({ ...flags, duty, port, env });
   const { log, config, executor } = gateway;
   // A branch of a run that was stopped may still fail afterwards; that must not end the other runs.
   process.on("unhandledRejection", (error) => log.error({ error }, "A promise was rejected with nobody waiting."));
   const stopped = askedToStop();
-  log.info({ url, database: config.databaseUrl ? "server" : "embedded", runner: executor.name }, "Listening.");
+  log.info({ url, duty, database: config.databaseUrl ? "server" : "embedded", runner: executor.name }, "Started.");
   if (!flags.allow) log.warn("No --allow was given, so every event will be refused.");
-  console.log(`Sentinel is listening on ${url}`);
+  console.log(url ? `Sentinel is listening on ${url}` : "Sentinel is waiting for runs.");
 
   await stopped;
   log.info("Stopping.");
-  await close();
+  await drain();
 }

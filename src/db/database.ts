@@ -20,9 +20,9 @@ export function embeddedFolder(dataDir: string): string {
 }
 
 /** Opens the server at `url` or, without one, the embedded database in `dataDir`, whose lock the caller holds. */
-export async function openDatabase(url: string | undefined, dataDir: string): Promise<Database> {
+export async function openDatabase(url: string | undefined, dataDir: string, poolSize?: number): Promise<Database> {
   const engine = url
-    ? await openServer(url)
+    ? await openServer(url, poolSize)
     : await (await import("./embedded.ts")).openEmbedded(embeddedFolder(dataDir));
   const db = drizzle(engine.pool);
   const checkpointer = new PostgresSaver(engine.pool, undefined, { schema: "checkpoints" });

@@ -21,11 +21,13 @@ async function answers(path: string): Promise<boolean> {
   }
 }
 
+type Release = () => Promise<void>;
+
 /**
- * Keeps `dataDir` to this process, and returns the function that lets it go. The lock is a listening socket: unlike
- * a file with a process id, it ends with its process, and holds across containers that share the folder.
+ * Keeps `dataDir` to this process, unless another has it, and returns the function that lets it go. The lock is a
+ * listening socket: unlike a file with a process id, it ends with its process, and holds across containers.
  */
-export async function lockFolder(dataDir: string, advice: string): Promise<() => Promise<void>> {
+async function tryLock(dataDir: string): Promise<Release | undefined> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const real = await realpath(dataDir);
   const inside = join(real, "lock");
@@ -42,9 +44,24 @@ export async function lockFolder(dataDir: string, advice: string): Promise<() =>
     if (name === own) continue;
     if (await answers(join(folder, name))) {
       await release();
-      throw new InputError(`The data folder ${dataDir} is in use by another Sentinel process. ${advice}`);
+      return undefined;
     }
     await rm(join(folder, name), { force: true });
   }
   return release;
+}
+
+export async function lockFolder(dataDir: string, advice: string): Promise<Release> {
+  const release = await tryLock(dataDir);
+  if (!release) throw new InputError(`The data folder ${dataDir} is in use by another Sentinel process. ${advice}`);
+  return release;
+}
+
+/** Takes the first free one of `parent/1`, `parent/2` and so on, so that a restarted process finds its mirrors. */
+export async function lockNumberedFolder(parent: string): Promise<{ folder: string; release: Release }> {
+  for (let number = 1; ; number++) {
+    const folder = join(parent, `${number}`);
+    const release = await tryLock(folder);
+    if (release) return { folder, release };
+  }
 }

@@ -9,7 +9,7 @@ const RECONNECT_MS = 1000;
 /** A dropped connection also fails its query, which is where it is dealt with. Unheard, it would end the process. */
 function ignore(): void {}
 
-export async function openServer(url: string): Promise<Engine> {
+export async function openServer(url: string, poolSize = POOL_SIZE): Promise<Engine> {
   if (!/^postgres(ql)?:\/\//.test(url)) throw new InputError("DATABASE_URL must start with postgres://.");
   const settings: pg.ClientConfig = {
     connectionString: url,
@@ -17,7 +17,7 @@ export async function openServer(url: string): Promise<Engine> {
     keepAlive: true,
     application_name: "sentinel",
   };
-  const pool = new pg.Pool({ ...settings, max: POOL_SIZE });
+  const pool = new pg.Pool({ ...settings, max: poolSize });
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
   try {
     await pool.query("select 1");
@@ -51,12 +51,14 @@ export async function openServer(url: string): Promise<Engine> {
     pool,
     listen,
     async exclusively(work) {
-      const client = await pool.connect();
+      // Not of the pool, all of which `work` may need.
+      const client = new pg.Client(settings).on("error", ignore);
       try {
+        await client.connect();
         await client.query("select pg_advisory_lock(hashtext('sentinel:migrations'))");
         await work();
       } finally {
-        client.release(true);
+        await client.end();
       }
     },
     async close() {

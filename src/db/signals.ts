@@ -15,6 +15,8 @@ interface Signals {
   outbox: [];
   /** Signals may have been missed: read everything again. */
   gap: [];
+  /** Within one process only: it is about to end, so streams should. */
+  closing: [];
 }
 export type SignalEmitter = EventEmitter<Signals>;
 

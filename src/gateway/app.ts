@@ -11,7 +11,6 @@ import type { Gateway } from "./gateway.ts";
 import { rateLimit } from "./rate-limit.ts";
 import { readRequest } from "./request.ts";
 import type { Route } from "./route.ts";
-import { ROUTES } from "./routes/index.ts";
 
 declare module "hono" {
   interface ContextVariableMap {
@@ -71,11 +70,11 @@ async function answer(gateway: Gateway, route: Route, http: Context): Promise<Re
   return reply === undefined || route.status === 204 ? http.body(null, 204) : http.json(reply, route.status ?? 200);
 }
 
-export function createApp(gateway: Gateway): Hono {
+export function createApp(gateway: Gateway, routes: Route[]): Hono {
   const { requestsPerMinute, bodyBytes } = gateway.config.limits;
   const count = rateLimit(requestsPerMinute);
   const app = new Hono().use(observe(gateway));
-  for (const route of ROUTES) {
+  for (const route of routes) {
     const guards = [admit(gateway, route, count), limitBody(route.maxBodyBytes ?? bodyBytes)] as const;
     app.on(route.method, route.path, ...guards, (http) => answer(gateway, route, http));
   }

@@ -14,6 +14,8 @@ const LIMITS = {
   cloneMegabytes: ["GW_MAX_CLONE_MB", 4096],
   cloneSeconds: ["GW_CLONE_TIMEOUT_SECONDS", 600],
   leaseSeconds: ["GW_LEASE_SECONDS", 30],
+  drainSeconds: ["GW_DRAIN_SECONDS", 25],
+  connections: ["GW_DB_CONNECTIONS", 10],
 } as const;
 export type Limits = Record<keyof typeof LIMITS, number>;
 

@@ -10,6 +10,10 @@ import type { Outbound } from "./outbound/index.ts";
 /** What every route and worker is handed. */
 export interface Gateway extends Database {
   config: GatewayConfig;
+  /** The data folder or, where processes share that, a folder in it that this one has to itself. */
+  ownDir: string;
+  /** True once the process has been told to stop. */
+  draining: boolean;
   log: Logger;
   metrics: Metrics;
   signals: SignalEmitter;

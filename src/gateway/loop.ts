@@ -1,8 +1,13 @@
 import type { Gateway } from "./gateway.ts";
 
 export interface Loop {
-  /** Takes no more work, aborts what is in hand, and resolves when that has ended. */
-  stop(): Promise<void>;
+  /** Takes no more work, aborts what is still in hand after `graceMs`, and resolves when that has ended. */
+  stop(graceMs?: number): Promise<void>;
+}
+
+/** Why work is aborted when its process stops. Another process will take it up. */
+export class Stopping extends Error {
+  override readonly name = "Stopping";
 }
 
 export interface LoopOptions<Task> {
@@ -24,11 +29,12 @@ export function startLoop<Task>({ log, signals }: Gateway, options: LoopOptions<
   const inHand = new Map<Task, Promise<void>>();
   let filling: Promise<void> | undefined;
   let wokenMeanwhile = false;
+  let claiming = true;
 
   const report = (error: unknown): void => log.error({ component, error }, "Background work failed.");
 
   async function fill(): Promise<void> {
-    while (inHand.size < slots && !stopping.signal.aborted) {
+    while (inHand.size < slots && claiming) {
       const task = await options.claim([...inHand.keys()]);
       if (task === undefined) return;
       // After a failure the timer wakes the loop, so that a task which always fails cannot spin it.
@@ -51,12 +57,14 @@ export function startLoop<Task>({ log, signals }: Gateway, options: LoopOptions<
   if (wakeOn) signals.on(wakeOn, wake);
   wake();
   return {
-    async stop() {
-      stopping.abort(new Error("The gateway is stopping."));
+    async stop(graceMs = 0) {
+      claiming = false;
       clearInterval(timer);
       if (wakeOn) signals.off(wakeOn, wake);
       await filling;
+      const deadline = setTimeout(() => stopping.abort(new Stopping("The gateway is stopping.")), graceMs);
       await Promise.all(inHand.values());
+      clearTimeout(deadline);
     },
   };
 }

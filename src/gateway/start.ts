@@ -1,18 +1,17 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { getRequestListener } from "@hono/node-server";
-import { InputError, messageOf } from "../contracts/errors.ts";
+import { join } from "node:path";
+import { InputError } from "../contracts/errors.ts";
 import { openDatabase } from "../db/database.ts";
-import { lockFolder } from "../db/folder-lock.ts";
+import { lockFolder, lockNumberedFolder } from "../db/folder-lock.ts";
 import { endAllLeases } from "../db/leases.ts";
 import { listenForSignals } from "../db/signals.ts";
 import { hasAdminToken } from "../db/tokens.ts";
+import type { Executor } from "../tools/executors/executor.ts";
 import { createApp } from "./app.ts";
-import { type GatewayOptions, readGatewayConfig } from "./config.ts";
+import { type GatewayConfig, type GatewayOptions, readGatewayConfig } from "./config.ts";
 import { readProvider } from "./dashboard/provider.ts";
 import { chooseExecutor } from "./executor.ts";
 import type { Gateway } from "./gateway.ts";
+import { listen } from "./listen.ts";
 import { createLog } from "./log.ts";
 import type { Loop } from "./loop.ts";
 import { createMetrics } from "./metrics.ts";
@@ -22,79 +21,112 @@ import { startOutbox } from "./outbox.ts";
 import { startExpiry } from "./outcomes/expiry.ts";
 import { startFullSuites } from "./proof/full-suite.ts";
 import { prepareSigningKey } from "./proof/signing-key.ts";
+import { ROUTES } from "./routes/index.ts";
+import { PROBES } from "./routes/service.ts";
 import { startLearning } from "./runs/learning.ts";
 import { startWorker } from "./runs/worker.ts";
 import { removeLeftWorkspaces } from "./runs/workspace.ts";
 
-const LOOPS: ((gateway: Gateway) => Loop)[] = [startWorker, startLearning, startOutbox, startExpiry, startFullSuites];
+type StartLoop = (gateway: Gateway) => Loop;
+
+/** These clone or run code, so only a process with a worker has them. */
+const LOOPS: StartLoop[] = [startWorker, startLearning, startFullSuites];
+/** Every process has these, so that an approval takes effect while there is no worker. */
+const CHORES: StartLoop[] = [startOutbox, startExpiry];
+
+const REQUEST_GRACE_MS = 5000;
+
+/** What a process does. Any number of each may share one PostgreSQL. */
+export type Duty = "api" | "worker" | "both";
 
 export interface ServeOptions extends GatewayOptions {
-  /** 0 picks a free one. */
+  duty?: Duty;
+  /** 0 picks a free one. Without one, a worker listens nowhere. */
   port?: number;
   host?: string;
 }
 
 export interface RunningGateway {
+  /** Empty for a worker that listens nowhere. */
   url: string;
   gateway: Gateway;
   /** Runs in progress go back to the queue, and resume from their checkpoints. */
   close(): Promise<void>;
+  /** As `close`, but work in progress first gets GW_DRAIN_SECONDS to finish. */
+  drain(): Promise<void>;
 }
 
-type Undo = () => Promise<unknown>;
+type Undo = (gently: boolean) => Promise<unknown>;
 
-async function openGateway(options: GatewayOptions, undo: Undo[]): Promise<Gateway> {
+/** A gateway with no worker may stand where no executor can start. */
+function executorOnDemand(config: GatewayConfig): Executor {
+  let chosen: Executor | undefined;
+  return {
+    name: "none",
+    async run(job) {
+      chosen ??= await chooseExecutor(config);
+      return chosen.run(job);
+    },
+  };
+}
+
+async function ownFolder({ dataDir }: GatewayConfig, duty: Duty, undo: Undo[]): Promise<string> {
+  const { folder, release } =
+    duty === "both"
+      ? { folder: dataDir, release: await lockFolder(dataDir, "Stop that one, or give this one its own --data-dir.") }
+      : await lockNumberedFolder(join(dataDir, duty));
+  undo.push(release);
+  return folder;
+}
+
+async function openGateway(options: GatewayOptions, duty: Duty, undo: Undo[]): Promise<Gateway> {
   const config = readGatewayConfig(options);
+  if (duty !== "both" && !config.databaseUrl) {
+    throw new InputError("Set DATABASE_URL: gateways and workers that run apart need a PostgreSQL server to share.");
+  }
   const [log, outbound, verifyOidc] = [createLog(config.env), createOutbound(config.env), oidcVerifier(config.env)];
   readProvider(config.env);
-  const executor = await chooseExecutor(config);
-  undo.push(await lockFolder(config.dataDir, "Stop that one, or give this one its own --data-dir."));
-  const database = await openDatabase(config.databaseUrl, config.dataDir);
+  const executor = duty === "api" ? executorOnDemand(config) : await chooseExecutor(config);
+  const ownDir = await ownFolder(config, duty, undo);
+  const database = await openDatabase(config.databaseUrl, config.dataDir, config.limits.connections);
   undo.push(database.engine.close);
 
-  if (!config.adminToken && !verifyOidc && !(await hasAdminToken(database.db))) {
+  if (duty !== "worker" && !config.adminToken && !verifyOidc && !(await hasAdminToken(database.db))) {
     throw new InputError("Set SENTINEL_TOKEN to the first admin's token, for example from `openssl rand -hex 32`.");
   }
   if (!config.databaseUrl) await endAllLeases(database.db);
   const [signals, metrics] = [await listenForSignals(database.engine), createMetrics(database.db)];
-  return { ...database, config, log, metrics, signals, executor, outbound, verifyOidc };
+  return { ...database, config, ownDir, draining: false, log, metrics, signals, executor, outbound, verifyOidc };
 }
 
-async function listen(gateway: Gateway, port: number, host: string, undo: Undo[]): Promise<string> {
-  // Left on, the option would replace `Response` for the whole process.
-  const server = createServer(getRequestListener(createApp(gateway).fetch, { overrideGlobalObjects: false }));
-  // Longer than the idle timeout of the usual load balancers, which otherwise reuse a connection as it closes.
-  server.keepAliveTimeout = 65_000;
-  await once(server.listen(port, host), "listening").catch((error) => {
-    throw new InputError(`Cannot listen on ${host}:${port}: ${messageOf(error)}`);
-  });
-  undo.push(() => {
-    const closed = once(server.close(), "close");
-    server.closeAllConnections();
-    return closed;
-  });
-  return `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+async function serveHttp(gateway: Gateway, { duty, port, host }: ServeOptions, undo: Undo[]): Promise<string> {
+  if (duty === "worker" && port === undefined) return "";
+  const app = createApp(gateway, duty === "worker" ? PROBES : ROUTES);
+  const { url, close } = await listen(app, port ?? 0, host ?? "127.0.0.1");
+  undo.push((gently) => close(gently ? REQUEST_GRACE_MS : 0));
+  return url;
 }
 
-export async function startGateway({
-  port = 0,
-  host = "127.0.0.1",
-  ...options
-}: ServeOptions): Promise<RunningGateway> {
+export async function startGateway(options: ServeOptions): Promise<RunningGateway> {
+  const { duty = "both" } = options;
   const undo: Undo[] = [];
-  const close = async (): Promise<void> => {
-    for (const step of undo.splice(0).reverse()) await step();
+  const stop = async (gently: boolean): Promise<void> => {
+    for (const step of undo.splice(0).reverse()) await step(gently);
   };
   try {
-    const gateway = await openGateway(options, undo);
+    const gateway = await openGateway(options, duty, undo);
     await removeLeftWorkspaces(gateway);
     await prepareSigningKey(gateway);
-    const url = await listen(gateway, port, host, undo);
-    const loops = LOOPS.map((start) => start(gateway));
-    undo.push(() => Promise.all(loops.map((loop) => loop.stop())));
-    return { url, gateway, close };
+    const url = await serveHttp(gateway, options, undo);
+    const loops = [...(duty === "api" ? [] : LOOPS), ...CHORES].map((start) => start(gateway));
+    undo.push(async (gently) => {
+      gateway.draining = true;
+      await Promise.all(loops.map((loop) => loop.stop(gently ? gateway.config.limits.drainSeconds * 1000 : 0)));
+      gateway.signals.emit("closing");
+    });
+    return { url, gateway, close: () => stop(false), drain: () => stop(true) };
   } catch (error) {
-    await close();
+    await stop(false);
     throw error;
   }
 }

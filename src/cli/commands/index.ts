@@ -11,6 +11,22 @@ import { register as select } from "./select.ts";
 import { register as serve } from "./serve.ts";
 import { register as token } from "./token.ts";
 import { register as verify } from "./verify.ts";
+import { register as worker } from "./worker.ts";
 
 /** In the order of --help. Each loads what it needs only when it runs. */
-export const COMMANDS = [check, audit, select, learn, init, doctor, demo, serve, token, osv, backtest, replay, verify];
+export const COMMANDS = [
+  check,
+  audit,
+  select,
+  learn,
+  init,
+  doctor,
+  demo,
+  serve,
+  worker,
+  token,
+  osv,
+  backtest,
+  replay,
+  verify,
+];

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ServeFlags } from "../serve.ts";
+import type { ProcessFlags } from "../serve.ts";
 
 export function register(program: Command): void {
   program
@@ -9,8 +9,9 @@ export function register(program: Command): void {
     .option("--host <host>", "address to listen on", "127.0.0.1")
     .option("--data-dir <dir>", "folder for mirrors and the embedded database (default: ~/.local/share/sentinel)")
     .option("--allow <url-glob...>", "repositories that may be cloned, as URLs or paths; repeat for more")
-    .action(async (flags: ServeFlags) => {
+    .option("--no-worker", "only answer requests, and leave the runs to `sentinel worker`")
+    .action(async ({ worker, ...flags }: ProcessFlags & { worker: boolean }) => {
       const { serve } = await import("../serve.ts");
-      await serve(flags);
+      await serve(worker ? "both" : "api", flags);
     });
 }

@@ -54,9 +54,9 @@ async function removeDebris(dir: string): Promise<void> {
 }
 
 export function mirrorOf(gateway: Gateway, repo: { name: string; url: string }, signal: AbortSignal): Mirror {
-  const { allows, dataDir, limits } = gateway.config;
+  const { allows, limits } = gateway.config;
   const location = allows(repo.url);
-  const dir = join(dataDir, "mirrors", `${folderNameOf(location)}.git`);
+  const dir = join(gateway.ownDir, "mirrors", `${folderNameOf(location)}.git`);
 
   async function remote(args: string[], refs: string[], limit?: AbortSignal): Promise<string> {
     // Given a path that is missing, git would try its neighbours, which the allow-list has not seen.
@@ -64,7 +64,7 @@ export function mirrorOf(gateway: Gateway, repo: { name: string; url: string }, 
     const timeout = AbortSignal.timeout(limits.cloneSeconds * 1000);
     const env = await gitAccess(gateway, repo.name, location);
     const options = {
-      cwd: existsSync(dir) ? dir : dataDir,
+      cwd: existsSync(dir) ? dir : gateway.ownDir,
       env,
       signal: AbortSignal.any([signal, timeout, ...(limit ? [limit] : [])]),
     };

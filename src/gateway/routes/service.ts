@@ -8,37 +8,43 @@ const Status = Type.Object({ status: Type.Literal("ok") });
 const OK = { status: "ok" } as const;
 const open = { method: "GET", roles: "public", scope: "none" } as const;
 
+/** All that a worker serves. */
+export const PROBES: Route[] = [
+  route({
+    ...open,
+    path: "/healthz",
+    summary: "The process is alive",
+    unmetered: true,
+    reply: Status,
+    handle: () => OK,
+  }),
+  route({
+    ...open,
+    path: "/readyz",
+    summary: "The database answers, and the process is not stopping",
+    unmetered: true,
+    reply: Status,
+    async handle(_, { db, draining }) {
+      if (draining) throw new ApiError(503, "not_ready", "The process is stopping.");
+      await ping(db).catch(() => {
+        throw new ApiError(503, "not_ready", "The database does not answer.");
+      });
+      return OK;
+    },
+  }),
+  route({
+    ...open,
+    path: "/metrics",
+    summary: "Metrics for Prometheus",
+    produces: ["text/plain"],
+    handle: async ({ http }, { metrics: { registry } }) =>
+      http.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
+  }),
+];
+
 export function serviceRoutes(table: () => Route[]): Route[] {
   return [
-    route({
-      ...open,
-      path: "/healthz",
-      summary: "The process is alive",
-      unmetered: true,
-      reply: Status,
-      handle: () => OK,
-    }),
-    route({
-      ...open,
-      path: "/readyz",
-      summary: "The database answers",
-      unmetered: true,
-      reply: Status,
-      async handle(_, { db }) {
-        await ping(db).catch(() => {
-          throw new ApiError(503, "not_ready", "The database does not answer.");
-        });
-        return OK;
-      },
-    }),
-    route({
-      ...open,
-      path: "/metrics",
-      summary: "Metrics for Prometheus",
-      produces: ["text/plain"],
-      handle: async ({ http }, { metrics: { registry } }) =>
-        http.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
-    }),
+    ...PROBES,
     route({
       ...open,
       path: "/openapi.json",

@@ -22,7 +22,12 @@ function follow(
     let wake: (quiet: boolean) => void = () => {};
     const now = (): void => wake(false);
     const onChange = (change: RunChanged): void => (wants(change) ? now() : undefined);
-    gateway.signals.on("run", onChange).on("gap", now);
+    let closing = false;
+    const onClosing = (): void => {
+      closing = true;
+      now();
+    };
+    gateway.signals.on("run", onChange).on("gap", now).on("closing", onClosing);
     const timer = setInterval(() => wake(true), KEEP_ALIVE_MS);
     stream.onAbort(now);
     try {
@@ -32,7 +37,8 @@ function follow(
         const woken = new Promise<boolean>((resolve) => {
           wake = resolve;
         });
-        if (!(await send(stream))) return;
+        const isLast = closing;
+        if (!(await send(stream)) || isLast) return;
         if (!(await woken)) continue;
         if (!(await authenticate(http, gateway))) return;
         await stream.write(": alive\n\n");
@@ -42,7 +48,7 @@ function follow(
       gateway.log.warn({ component: "http", error }, "An event stream broke.");
     } finally {
       clearInterval(timer);
-      gateway.signals.off("run", onChange).off("gap", now);
+      gateway.signals.off("run", onChange).off("gap", now).off("closing", onClosing);
     }
   });
 }

@@ -16,9 +16,9 @@ export interface Clone {
   commit(sha: string, pullRequest?: string | null): Promise<string>;
 }
 
-/** Gateways may share WORKSPACE_ROOT, so each keeps to the folders that carry its own mark. */
-function markOf({ config }: Gateway): string {
-  return `${sha256(config.dataDir).slice(0, 8)}-`;
+/** Processes may share WORKSPACE_ROOT, so each keeps to the folders that carry its own mark. */
+function markOf({ ownDir }: Gateway): string {
+  return `${sha256(ownDir).slice(0, 8)}-`;
 }
 
 function remove(folder: string): Promise<void> {
@@ -42,7 +42,8 @@ export async function withClone<Result>(
   work: (clone: Clone) => Promise<Result>,
 ): Promise<Result> {
   const mirror = mirrorOf(gateway, source, signal);
-  if (fresh || !existsSync(mirror.dir)) await mirror.update();
+  const updated = fresh || !existsSync(mirror.dir);
+  if (updated) await mirror.update();
   const folder = await mkdtemp(join(gateway.config.workspaceRoot, markOf(gateway)));
   try {
     const repo = await openRepository(mirror.dir, folder);
@@ -51,6 +52,8 @@ export async function withClone<Result>(
       for (const wanted of /^\d+$/.test(pullRequest ?? "") ? [`refs/pull/${pullRequest}/head`, sha] : [sha]) {
         if (!id && (await mirror.fetch(wanted))) id = await findCommit(repo, sha);
       }
+      // Another machine may have begun the work, and not every remote gives out a commit by its id.
+      if (!id && !updated) id = await mirror.update().then(() => findCommit(repo, sha));
       // A branch may be named like a commit id.
       if (id?.startsWith(sha.toLowerCase())) return id;
       throw new InputError(`The repository has no commit ${sha}.`);

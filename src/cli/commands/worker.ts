@@ -1,0 +1,16 @@
+import type { Command } from "commander";
+import type { ProcessFlags } from "../serve.ts";
+
+export function register(program: Command): void {
+  program
+    .command("worker")
+    .description("work the runs that gateways queue in DATABASE_URL; start as many as you need")
+    .requiredOption("--allow <url-glob...>", "repositories that may be cloned, as on the gateway")
+    .option("--port <port>", "serve /healthz, /readyz and /metrics on this port")
+    .option("--host <host>", "address to listen on", "127.0.0.1")
+    .option("--data-dir <dir>", "folder for mirrors and workspaces (default: ~/.local/share/sentinel)")
+    .action(async (flags: ProcessFlags) => {
+      const { serve } = await import("../serve.ts");
+      await serve("worker", flags);
+    });
+}
