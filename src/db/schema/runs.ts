@@ -50,6 +50,8 @@ export const runs = pgTable(
     lease_until: instant(),
     starts: integer().notNull().default(0),
     failures: integer().notNull().default(0),
+    /** Of the request that queued it, while traces are on. */
+    traceparent: text(),
 
     created_at: instant().notNull().default(NOW),
     prepared_at: instant(),
@@ -61,12 +63,32 @@ export const runs = pgTable(
     index("runs_by_repo").on(run.repo, run.seq),
     index("runs_by_change").on(run.change_key, run.seq),
     index("runs_by_head").on(run.repo, run.head_sha),
+    index("runs_by_pull").on(run.pr_id, run.seq).where(sql`${run.pr_id} is not null`),
+    index("runs_leased").on(run.repo).where(sql`${run.lease_id} is not null`),
     index("runs_by_time").on(run.created_at),
     index("runs_unfinished").on(run.repo, run.lane, run.seq).where(sql`${run.finished_at} is null`),
     index("runs_waiting").on(run.repo, run.to_env).where(sql`${run.outcome} in ('held', 'awaiting_approval')`),
   ],
 );
 export type RunRow = typeof runs.$inferSelect;
+
+/** How many finished runs there are of each sort, so that a list need not count them. A trigger keeps it. */
+export const runTallies = pgTable(
+  "run_tallies",
+  {
+    repo: text().notNull(),
+    to_env: text().notNull(),
+    state: text().notNull(),
+    // These three are empty where the run has null.
+    decision: text().notNull(),
+    band: text().notNull(),
+    outcome: text().notNull(),
+    runs: integer().notNull(),
+  },
+  ({ repo, to_env, state, decision, band, outcome }) => [
+    primaryKey({ name: "run_tallies_pk", columns: [repo, to_env, state, decision, band, outcome] }),
+  ],
+);
 
 export const runContracts = pgTable(
   "run_contracts",
