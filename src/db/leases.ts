@@ -3,6 +3,7 @@ import { and, eq, isNotNull, isNull, lt, notInArray, type SQL, sql } from "drizz
 import { inSeconds } from "./filters.ts";
 import type { Queue } from "./queue.ts";
 import { lockRun, updateRun } from "./runs.ts";
+import { campaignTasks } from "./schema/campaigns.ts";
 import { NOW } from "./schema/columns.ts";
 import { outbox } from "./schema/outbox.ts";
 import { type RunRow, runs } from "./schema/runs.ts";
@@ -81,4 +82,5 @@ export async function endAllLeases(db: Db): Promise<void> {
     .set({ lease_until })
     .where(and(isNull(runs.finished_at), isNotNull(runs.lease_until)));
   await db.update(outbox).set({ lease_until }).where(eq(outbox.status, "pending"));
+  await db.update(campaignTasks).set({ due_at: lease_until });
 }

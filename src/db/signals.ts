@@ -13,6 +13,8 @@ interface Signals {
   finished: [RunChanged];
   queued: [];
   outbox: [];
+  /** The campaign of this id has a new entry. */
+  campaign: [string];
   /** Signals may have been missed: read everything again. */
   gap: [];
   /** Within one process only: it is about to end, so streams should. */
