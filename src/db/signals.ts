@@ -13,6 +13,8 @@ interface Signals {
   finished: [RunChanged];
   queued: [];
   outbox: [];
+  /** A tool, an eval run or a violation has changed. */
+  registry: [];
   /** The campaign of this id has a new entry. */
   campaign: [string];
   /** Signals may have been missed: read everything again. */

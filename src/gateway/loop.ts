@@ -16,7 +16,7 @@ export interface LoopOptions<Task> {
   slots: number;
   intervalMs: number;
   /** Look for work at once on this signal. */
-  wakeOn?: "queued" | "outbox" | "campaign";
+  wakeOn?: "queued" | "outbox" | "campaign" | "registry";
   /** Undefined when there is nothing to do. */
   claim(inHand: Task[]): Promise<Task | undefined>;
   work(task: Task, stopping: AbortSignal): Promise<void>;
