@@ -1,10 +1,11 @@
 import { and, asc, desc, gt, lte, max, type SQL, sql } from "drizzle-orm";
 import type { AuditCheck, AuditEvent, AuditQuery, Page } from "../contracts/api.ts";
 import { digestOf } from "../tools/digest.ts";
+import { oncePer } from "../tools/workspace.ts";
 import { equalIfGiven, inScope, namedIfGiven, readPage, type Scope } from "./filters.ts";
 import { auditEvents, auditHead } from "./schema/audit.ts";
 import { storableJson } from "./schema/columns.ts";
-import { type Queries, type Tx, theRow } from "./transaction.ts";
+import { beforeCommit, type Queries, type Tx, theRow } from "./transaction.ts";
 
 const GENESIS = "0".repeat(64);
 const BATCH_ROWS = 1000;
@@ -12,16 +13,29 @@ const BATCH_ROWS = 1000;
 export type AuditEntry = Pick<AuditEvent, "actor" | "action"> &
   Partial<Pick<AuditEvent, "repo" | "run_id" | "payload">>;
 
-/** The row's hash covers every other column, the hash of the row before it included. */
+/** A row's hash covers every other column, the hash of the row before it included. */
+async function extendChain(tx: Tx, entries: AuditEntry[]): Promise<void> {
+  let { id, hash } = theRow(await tx.select().from(auditHead).for("update"));
+  const rows = entries.map(({ actor, action, repo = null, run_id = null, payload = {} }) => {
+    const fields = { id: ++id, at: new Date(), actor, action, repo, run_id, payload, previous_hash: hash };
+    // What is hashed must be what is read back.
+    const row: Omit<AuditEvent, "hash"> = JSON.parse(storableJson(fields));
+    hash = digestOf(row);
+    return { ...row, hash };
+  });
+  const moved = tx.$with("moved").as(tx.update(auditHead).set({ id, hash }).returning());
+  await tx.with(moved).insert(auditEvents).values(rows);
+}
+
+const entriesOf = oncePer((tx: Tx): AuditEntry[] => {
+  const entries: AuditEntry[] = [];
+  beforeCommit(tx, () => extendChain(tx, entries));
+  return entries;
+});
+
+/** Written as `tx` commits: every writer waits for the end of the chain, so none should hold it for long. */
 export async function appendAudit(tx: Tx, entry: AuditEntry): Promise<void> {
-  const head = theRow(await tx.select().from(auditHead).for("update"));
-  const { actor, action, repo = null, run_id = null, payload = {} } = entry;
-  const fields = { id: head.id + 1, at: new Date(), actor, action, repo, run_id, payload, previous_hash: head.hash };
-  // What is hashed must be what is read back.
-  const row: Omit<AuditEvent, "hash"> = JSON.parse(storableJson(fields));
-  const hash = digestOf(row);
-  await tx.insert(auditEvents).values({ ...row, hash });
-  await tx.update(auditHead).set({ id: row.id, hash });
+  entriesOf(tx).push(entry);
 }
 
 function matching(query: AuditQuery, scope: Scope): SQL | undefined {

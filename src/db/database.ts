@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import type { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import { packagePath } from "../config/package.ts";
+import { openCheckpointer } from "./checkpoints.ts";
 import type { Engine } from "./engine.ts";
 import { openQueue, type Queue } from "./queue.ts";
 import { openServer } from "./server.ts";
@@ -25,7 +26,7 @@ export async function openDatabase(url: string | undefined, dataDir: string, poo
     ? await openServer(url, poolSize)
     : await (await import("./embedded.ts")).openEmbedded(embeddedFolder(dataDir));
   const db = drizzle(engine.pool);
-  const checkpointer = new PostgresSaver(engine.pool, undefined, { schema: "checkpoints" });
+  const checkpointer = openCheckpointer(engine.pool);
   const queue = openQueue(engine.pool);
   try {
     await engine.exclusively(async () => {

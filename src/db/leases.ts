@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { and, eq, isNotNull, isNull, lt, notInArray, type SQL, sql } from "drizzle-orm";
 import { inSeconds } from "./filters.ts";
-import type { Queue } from "./queue.ts";
+import type { Queue, Timing } from "./queue.ts";
 import { lockRun, updateRun } from "./runs.ts";
 import { campaignTasks } from "./schema/campaigns.ts";
 import { NOW } from "./schema/columns.ts";
@@ -11,6 +11,7 @@ import { type Db, type Tx, transaction } from "./transaction.ts";
 
 export class LeaseLost extends Error {
   override readonly name = "LeaseLost";
+  override readonly message = "This worker no longer holds the run.";
 }
 
 const NO_LEASE = { lease_id: null, lease_until: null };
@@ -20,9 +21,14 @@ function stillHeld({ run_id, lease_id }: RunRow): SQL | undefined {
 }
 
 /** Takes the next ticket and leases its run. Tickets of runs that have finished or are held are thrown away. */
-export function claimRun(db: Db, queue: Queue, leaseSeconds: number): Promise<RunRow | undefined> {
+export function claimRun(
+  db: Db,
+  queue: Queue,
+  from: "runs" | "pushes",
+  leaseSeconds: number,
+): Promise<RunRow | undefined> {
   return transaction(db, async (tx) => {
-    const ticket = await queue.take(tx, "runs");
+    const ticket = await (from === "runs" ? queue.takeFairly(tx) : queue.take(tx, from));
     if (!ticket) return undefined;
     const [run] = await tx
       .update(runs)
@@ -30,7 +36,7 @@ export function claimRun(db: Db, queue: Queue, leaseSeconds: number): Promise<Ru
       .where(and(eq(runs.run_id, ticket.run_id), isNull(runs.finished_at), isNull(runs.lease_id)))
       .returning();
     return run ?? null;
-  }).then((run) => (run === null ? claimRun(db, queue, leaseSeconds) : run));
+  }).then((run) => (run === null ? claimRun(db, queue, from, leaseSeconds) : run));
 }
 
 /** False once the run has finished or gone to another worker. */
@@ -45,20 +51,26 @@ export async function renewLease(db: Db, run: RunRow, leaseSeconds: number): Pro
 /** Every write of a worker starts here. It locks the run and returns it as it now stands. */
 export async function fence(tx: Tx, claimed: RunRow): Promise<RunRow> {
   const run = await lockRun(tx, claimed.run_id);
-  if (run.finished_at || run.lease_id !== claimed.lease_id) throw new LeaseLost("This worker no longer holds the run.");
+  if (run.finished_at || run.lease_id !== claimed.lease_id) throw new LeaseLost();
   return run;
 }
 
-/** The run has had its turn in the queue, so it goes ahead of those that have not. */
+/** As `fence`, for a write that leaves the run's own row alone. */
+export async function assertHeld(tx: Tx, claimed: RunRow): Promise<void> {
+  const held = await tx.select({ run_id: runs.run_id }).from(runs).where(stillHeld(claimed)).for("share");
+  if (held.length === 0) throw new LeaseLost();
+}
+
+/** By default the run has had its turn in the queue, so it goes ahead of those that have not. */
 export async function requeueRun(
   tx: Tx,
   queue: Queue,
-  { run_id }: RunRow,
+  { run_id, repo }: RunRow,
   counts: Partial<Pick<RunRow, "starts" | "failures">>,
-  delaySeconds?: number,
+  timing?: Timing,
 ): Promise<void> {
   await updateRun(tx, run_id, { ...NO_LEASE, ...counts });
-  await queue.send(tx, "runs", run_id, { run_id }, { delaySeconds, priority: 1 });
+  await queue.send(tx, "runs", run_id, { run_id, repo }, { priority: 1, ...timing });
 }
 
 /** Queues again the runs whose workers have gone silent. The caller vouches for those in `alive`. */
@@ -67,7 +79,7 @@ export function requeueAbandoned(db: Db, queue: Queue, alive: string[]): Promise
     const abandoned = await tx
       .select()
       .from(runs)
-      .where(and(isNull(runs.finished_at), lt(runs.lease_until, NOW), notInArray(runs.run_id, alive)))
+      .where(and(isNotNull(runs.lease_id), lt(runs.lease_until, NOW), notInArray(runs.run_id, alive)))
       .for("no key update", { skipLocked: true });
     for (const run of abandoned) await requeueRun(tx, queue, run, {});
     return abandoned.map((run) => run.run_id);

@@ -1,15 +1,25 @@
+import { sql } from "drizzle-orm";
 import type pg from "pg";
 import PgBoss from "pg-boss";
+import { queueTurns } from "./schema/queue.ts";
+import { runs } from "./schema/runs.ts";
 import { signal } from "./signals.ts";
 import type { Tx } from "./transaction.ts";
 
+interface RunTicket {
+  run_id: string;
+  repo: string;
+}
+
 /** What a job of each queue carries. */
 interface Jobs {
-  runs: { run_id: string };
+  runs: RunTicket;
+  /** Runs that may supersede one which is unfinished. They are prepared at once, and then join `runs`. */
+  pushes: RunTicket;
   learn: { repo: string; run_id: string };
 }
 
-interface Timing {
+export interface Timing {
   delaySeconds?: number;
   /** Higher goes first. */
   priority?: number;
@@ -24,9 +34,29 @@ export interface Queue {
   /** A ticket is dropped when one with the same `key` is waiting. */
   send<Name extends keyof Jobs>(tx: Tx, name: Name, key: string, job: Jobs[Name], when?: Timing): Promise<void>;
   take<Name extends keyof Jobs>(tx: Tx, name: Name): Promise<Jobs[Name] | undefined>;
+  /** Of the repository that has the fewest runs in hand and, of those, whose last turn is longest ago. */
+  takeFairly(tx: Tx): Promise<RunTicket | undefined>;
 }
 
-const QUEUES: (keyof Jobs)[] = ["runs", "learn"];
+const QUEUES: (keyof Jobs)[] = ["runs", "pushes", "learn"];
+
+// pg-boss's own order is fixed when a job is sent, before it is known whose runs will be in hand.
+const TAKE_FAIRLY = sql`
+  with next as (
+    select job.id from pgboss.job
+    left join (select repo, count(*) from ${runs} where lease_id is not null group by repo) busy
+      on busy.repo = job.data->>'repo'
+    left join ${queueTurns} turn on turn.repo = job.data->>'repo'
+    where job.name = 'runs' and job.start_after <= clock_timestamp()
+    order by job.priority desc, busy.count nulls first, turn.taken_at nulls first, job.created_on
+    limit 1 for update of job skip locked
+  ), taken as (
+    delete from pgboss.job using next where job.name = 'runs' and job.id = next.id returning job.data
+  ), turned as (
+    insert into ${queueTurns} select data->>'repo', clock_timestamp() from taken where data->>'repo' is not null
+    on conflict (repo) do update set taken_at = excluded.taken_at
+  )
+  select data from taken`;
 
 function through(client: pg.Pool | pg.PoolClient): PgBoss.Db {
   return { executeSql: (text, values) => client.query(text, values) };
@@ -50,6 +80,10 @@ export function openQueue(pool: pg.Pool): Queue {
       const [job] = await boss.fetch<Jobs[Name]>(name, { db });
       if (job) await boss.deleteJob(name, job.id, { db });
       return job?.data;
+    },
+    async takeFairly(tx) {
+      const { rows } = await tx.execute<{ data: RunTicket }>(TAKE_FAIRLY);
+      return rows[0]?.data;
     },
   };
 }

@@ -30,8 +30,24 @@ export async function updateRun(tx: Tx, runId: string, values: PgUpdateSetSource
   return theRow(await tx.update(runs).set(values).where(eq(runs.run_id, runId)).returning());
 }
 
-export async function countUnfinished(db: Queries): Promise<number> {
-  return db.$count(runs, isNull(runs.finished_at));
+export interface Backlog {
+  unfinished: number;
+  ofRepo: number;
+  /** Not being worked. */
+  waiting: number;
+  /** Since the oldest of those came. */
+  oldestSeconds: number;
+}
+
+export async function readBacklog(db: Queries, repo = ""): Promise<Backlog> {
+  const waits = sql`filter (where ${runs.lease_id} is null)`;
+  const figures = {
+    unfinished: sql<number>`count(*)::int`,
+    ofRepo: sql<number>`count(*) filter (where ${runs.repo} = ${repo})::int`,
+    waiting: sql<number>`count(*) ${waits}::int`,
+    oldestSeconds: sql<number>`coalesce(extract(epoch from now() - min(${runs.created_at}) ${waits}), 0)::float`,
+  };
+  return theRow(await db.select(figures).from(runs).where(isNull(runs.finished_at)));
 }
 
 /** The run whose turn it is. */

@@ -5,6 +5,8 @@ import type { Engine } from "./engine.ts";
 const POOL_SIZE = 10;
 const CONNECT_TIMEOUT_MS = 10_000;
 const RECONNECT_MS = 1000;
+/** A process that freezes or is cut off within a transaction holds its locks no longer than this. */
+const SILENT_TRANSACTION_MS = 30_000;
 
 /** A dropped connection also fails its query, which is where it is dealt with. Unheard, it would end the process. */
 function ignore(): void {}
@@ -15,6 +17,8 @@ export async function openServer(url: string, poolSize = POOL_SIZE): Promise<Eng
     connectionString: url,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
+    keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
+    idle_in_transaction_session_timeout: SILENT_TRANSACTION_MS,
     application_name: "sentinel",
   };
   const pool = new pg.Pool({ ...settings, max: poolSize });

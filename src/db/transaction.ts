@@ -7,13 +7,23 @@ export type Tx = NodePgDatabase & { $client: pg.PoolClient };
 /** Either will do. */
 export type Queries = Db | Tx;
 
+const lastSteps = new WeakMap<Tx, (() => Promise<void>)[]>();
+
+/** For a step that takes a lock which all processes want. */
+export function beforeCommit(tx: Tx, step: () => Promise<void>): void {
+  lastSteps.get(tx)?.push(step);
+}
+
 /** drizzle's own `transaction` keeps the connection for ever when `begin` fails, as it does on a database restart. */
 export async function transaction<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
   const client = await db.$client.connect();
   let broken = false;
   try {
     await client.query("begin");
-    const result = await work(drizzle(client));
+    const tx = drizzle(client);
+    lastSteps.set(tx, []);
+    const result = await work(tx);
+    for (const step of lastSteps.get(tx) ?? []) await step();
     await client.query("commit");
     return result;
   } catch (error) {
@@ -28,7 +38,7 @@ export async function transaction<Result>(db: Db, work: (tx: Tx) => Promise<Resu
 
 /**
  * A transaction beside which no other changes the outcomes, approvals or environments of `repo`. Locks are taken in
- * one order, so none deadlock: the repository, then its rows and the audit log.
+ * one order, so none deadlock: the repository, then its rows, and last the audit log.
  */
 export function repoTransaction<Result>(db: Db, repo: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
   return transaction(db, async (tx) => {

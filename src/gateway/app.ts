@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { getConnInfo } from "@hono/node-server/conninfo";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import type { ErrorReply, Identity } from "../contracts/api.ts";
+import { API, type ErrorReply, type Identity } from "../contracts/api.ts";
 import { InputError } from "../contracts/errors.ts";
 import { ApiError } from "./api-error.ts";
 import { checkRole, checkScope } from "./auth/access.ts";
@@ -45,6 +45,22 @@ function observe({ log, metrics }: Gateway): MiddlewareHandler {
   };
 }
 
+function trace({ tracing }: Gateway, { method, path }: Route): MiddlewareHandler {
+  return (http, next) =>
+    tracing.within(
+      `${method} ${path}`,
+      { kind: "SERVER", traceparent: http.req.header("traceparent") },
+      async (span) => {
+        await next();
+        const { status } = http.res;
+        span.describe(
+          { "http.request.method": method, "http.route": path, "http.response.status_code": status },
+          status >= 500,
+        );
+      },
+    );
+}
+
 /** Runs before the body is read, so that a stranger costs little. */
 function admit(gateway: Gateway, route: Route, count: (caller: string) => void): MiddlewareHandler {
   return async (http, next) => {
@@ -76,6 +92,7 @@ export function createApp(gateway: Gateway, routes: Route[]): Hono {
   const app = new Hono().use(observe(gateway));
   for (const route of routes) {
     const guards = [admit(gateway, route, count), limitBody(route.maxBodyBytes ?? bodyBytes)] as const;
+    if (route.path.startsWith(API)) app.on(route.method, route.path, trace(gateway, route));
     app.on(route.method, route.path, ...guards, (http) => answer(gateway, route, http));
   }
   app.notFound((http) => refusal(http, new ApiError(404, "not_found", "There is no such route.")));

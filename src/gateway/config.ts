@@ -16,6 +16,8 @@ const LIMITS = {
   leaseSeconds: ["GW_LEASE_SECONDS", 30],
   drainSeconds: ["GW_DRAIN_SECONDS", 25],
   connections: ["GW_DB_CONNECTIONS", 10],
+  runDays: ["GW_KEEP_RUNS_DAYS", Number.POSITIVE_INFINITY],
+  cacheDays: ["GW_KEEP_CACHES_DAYS", 30],
 } as const;
 export type Limits = Record<keyof typeof LIMITS, number>;
 

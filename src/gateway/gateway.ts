@@ -6,6 +6,7 @@ import type { GatewayConfig } from "./config.ts";
 import type { Metrics } from "./metrics.ts";
 import type { OidcVerifier } from "./oidc/index.ts";
 import type { Outbound } from "./outbound/index.ts";
+import type { Tracing } from "./tracing/index.ts";
 
 /** What every route and worker is handed. */
 export interface Gateway extends Database {
@@ -16,6 +17,7 @@ export interface Gateway extends Database {
   draining: boolean;
   log: Logger;
   metrics: Metrics;
+  tracing: Tracing;
   signals: SignalEmitter;
   executor: Executor;
   outbound: Outbound;

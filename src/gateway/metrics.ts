@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { countPendingApprovals } from "../db/approvals.ts";
 import { countPendingMessages } from "../db/outbox.ts";
-import { countUnfinished } from "../db/runs.ts";
+import { readBacklog } from "../db/runs.ts";
 import type { Db } from "../db/transaction.ts";
 
 /** No label names a repository or a person: `/metrics` needs no token. */
@@ -31,7 +31,9 @@ export function createMetrics(db: Db): Metrics {
       },
     });
 
-  counted("queue_depth", "Runs that are queued or being worked.", countUnfinished);
+  counted("queue_depth", "Runs that are queued or being worked.", async () => (await readBacklog(db)).unfinished);
+  counted("runs_waiting", "Runs that no worker has in hand.", async () => (await readBacklog(db)).waiting);
+  counted("queue_oldest_seconds", "Age of the oldest of those.", async () => (await readBacklog(db)).oldestSeconds);
   counted("approvals_pending", "Approvals that wait for a vote.", countPendingApprovals);
   counted("outbox_pending", "Messages not yet delivered.", countPendingMessages);
   return {

@@ -28,7 +28,7 @@ function deploymentStatus(delivery: Delivery, { document }: RunView): Deployment
 }
 
 async function deliver(gateway: Gateway, message: OutboxRow): Promise<void> {
-  const { db, outbound, log, metrics } = gateway;
+  const { db, outbound, log, metrics, tracing } = gateway;
   const { run_id, attempts: attempt, memo } = message;
   const kind = message.kind as MessageKind;
   const run = await findRun(db, run_id);
@@ -41,7 +41,15 @@ async function deliver(gateway: Gateway, message: OutboxRow): Promise<void> {
   const remember = async (value: string | null): Promise<void> => {
     if (!(await updateMessage(db, message, { memo: value }))) throw new Error("Another worker has taken this message.");
   };
-  const delivery = await outbound.deliver(kind, view, { attempt, memo, remember });
+  const delivery = await tracing.within(
+    `deliver ${kind}`,
+    { kind: "CLIENT", traceparent: run.traceparent },
+    async (span) => {
+      const result = await outbound.deliver(kind, view, { attempt, memo, remember });
+      span.describe({ "sentinel.run_id": run_id, "sentinel.attempt": attempt }, result.outcome !== "delivered");
+      return result;
+    },
+  );
   const { outcome, detail } = delivery;
   metrics.deliveries.inc({ kind, outcome });
   log[outcome === "delivered" ? "info" : "warn"]({ component: "outbox", run_id, kind, outcome, attempt }, detail);

@@ -21,18 +21,20 @@ import { startOutbox } from "./outbox.ts";
 import { startExpiry } from "./outcomes/expiry.ts";
 import { startFullSuites } from "./proof/full-suite.ts";
 import { prepareSigningKey } from "./proof/signing-key.ts";
+import { startRetention } from "./retention.ts";
 import { ROUTES } from "./routes/index.ts";
 import { PROBES } from "./routes/service.ts";
 import { startLearning } from "./runs/learning.ts";
-import { startWorker } from "./runs/worker.ts";
+import { startPushes, startWorker } from "./runs/worker.ts";
 import { removeLeftWorkspaces } from "./runs/workspace.ts";
+import { openTracing } from "./tracing/index.ts";
 
 type StartLoop = (gateway: Gateway) => Loop;
 
 /** These clone or run code, so only a process with a worker has them. */
-const LOOPS: StartLoop[] = [startWorker, startLearning, startFullSuites];
+const LOOPS: StartLoop[] = [startWorker, startPushes, startLearning, startFullSuites];
 /** Every process has these, so that an approval takes effect while there is no worker. */
-const CHORES: StartLoop[] = [startOutbox, startExpiry];
+const CHORES: StartLoop[] = [startOutbox, startExpiry, startRetention];
 
 const REQUEST_GRACE_MS = 5000;
 
@@ -86,6 +88,8 @@ async function openGateway(options: GatewayOptions, duty: Duty, undo: Undo[]): P
   }
   const [log, outbound, verifyOidc] = [createLog(config.env), createOutbound(config.env), oidcVerifier(config.env)];
   readProvider(config.env);
+  const tracing = await openTracing(config.env, log);
+  undo.push(tracing.close);
   const executor = duty === "api" ? executorOnDemand(config) : await chooseExecutor(config);
   const ownDir = await ownFolder(config, duty, undo);
   const database = await openDatabase(config.databaseUrl, config.dataDir, config.limits.connections);
@@ -96,7 +100,19 @@ async function openGateway(options: GatewayOptions, duty: Duty, undo: Undo[]): P
   }
   if (!config.databaseUrl) await endAllLeases(database.db);
   const [signals, metrics] = [await listenForSignals(database.engine), createMetrics(database.db)];
-  return { ...database, config, ownDir, draining: false, log, metrics, signals, executor, outbound, verifyOidc };
+  return {
+    ...database,
+    config,
+    ownDir,
+    draining: false,
+    log,
+    metrics,
+    tracing,
+    signals,
+    executor,
+    outbound,
+    verifyOidc,
+  };
 }
 
 async function serveHttp(gateway: Gateway, { duty, port, host }: ServeOptions, undo: Undo[]): Promise<string> {

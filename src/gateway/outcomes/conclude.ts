@@ -15,6 +15,7 @@ import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { pickForFullSuite } from "../proof/full-suite.ts";
 import { scheduleLearning } from "../runs/learning.ts";
+import { shareFailures } from "../runs/test-knowledge.ts";
 import { deploys, guardsInForce } from "./holds.ts";
 import { finish, GATE, staleness } from "./settle.ts";
 
@@ -58,6 +59,7 @@ export async function concludeRun(gateway: Gateway, tx: Tx, claimed: RunRow, doc
   const { decision, rule_fired, guards = [] } = document.decision ?? {};
   await writeContracts(tx, run_id, document);
   await recordFigures(tx, document);
+  await shareFailures(tx, document);
   // The graph has masked any secret in the event's text.
   const run = await updateRun(tx, run_id, { decision, score, band, title: document.event.change.title });
   const { base_sha, head_sha, advisory } = run;

@@ -89,5 +89,5 @@ export async function finish(
   await appendRunEvent(tx, run_id, { type: "state_change", origin: "gateway", state });
   await signal(tx, "finished", { run_id, repo });
   const next = lane === null ? undefined : await firstInLane(tx, repo, lane);
-  if (next?.starts === 0) await gateway.queue.send(tx, "runs", next.run_id, { run_id: next.run_id });
+  if (next?.starts === 0) await gateway.queue.send(tx, "runs", next.run_id, { run_id: next.run_id, repo });
 }

@@ -1,5 +1,6 @@
 import { isWaiting } from "../../contracts/api.ts";
 import { storedName } from "../../db/filters.ts";
+import { readContracts } from "../../db/run-contracts.ts";
 import { openRunsOfChange } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx } from "../../db/transaction.ts";
@@ -29,6 +30,15 @@ export async function supersedeEarlier(gateway: Gateway, tx: Tx, run: RunRow): P
       ? `The pull request moved to ${run.head_sha.slice(0, 10)}.`
       : "The pull request has a newer run.";
     await supersede(gateway, tx, earlier, { actor: GATE, note });
+  }
+}
+
+/** `run` is a push that git has confirmed as the tip of a branch which deploys nothing. */
+export async function supersedeEarlierPushes(gateway: Gateway, tx: Tx, run: RunRow): Promise<void> {
+  for (const earlier of await openRunsOfChange(tx, run.change_key)) {
+    if (earlier.seq >= run.seq || earlier.finished_at || run.head_sha.startsWith(earlier.head_sha)) continue;
+    if ((await readContracts(tx, earlier.run_id, ["event"])).event.source !== "github") continue;
+    await supersede(gateway, tx, earlier, { actor: GATE, note: `The branch moved to ${run.head_sha.slice(0, 10)}.` });
   }
 }
 

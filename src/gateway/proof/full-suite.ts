@@ -17,7 +17,7 @@ import { runTests } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
 import type { Gateway } from "../gateway.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
-import { environmentOf } from "../runs/learning.ts";
+import { environmentOf } from "../runs/test-knowledge.ts";
 import { workspaceOf } from "../runs/work.ts";
 import { withClone } from "../runs/workspace.ts";
 

@@ -43,7 +43,6 @@ export function rotateSigningKey({ config, db }: Gateway, caller: Identity): Pro
   const pem = newPrivateKeyPem();
   const key = publicKeyOf(readPrivateKey(pem, STORED));
   return transaction(db, async (tx) => {
-    // The audit log first, in the order in which a settling run takes the two locks.
     await appendAudit(tx, { actor: actorOf(caller), action: "signing_key.rotated", payload: { kid: key.kid } });
     await lockSigningKeys(tx);
     await addSigningKey(tx, key, pem);

@@ -25,7 +25,7 @@ export interface Mirror {
 /** The data folder's lock keeps other processes out, so taking turns within this one is enough. */
 const turns = new Map<string, Promise<unknown>>();
 
-function inTurn<Result>(dir: string, work: () => Promise<Result>): Promise<Result> {
+export function inTurn<Result>(dir: string, work: () => Promise<Result>): Promise<Result> {
   const turn = (turns.get(dir) ?? Promise.resolve()).then(work, work);
   turns.set(dir, turn);
   return turn;

@@ -10,7 +10,7 @@ import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction } from "../../db/transaction.ts";
 import type { Gateway } from "../gateway.ts";
 import { announce } from "../outcomes/announce.ts";
-import { supersedeEarlier } from "../outcomes/supersede.ts";
+import { supersedeEarlier, supersedeEarlierPushes } from "../outcomes/supersede.ts";
 import { parseLocation } from "../repositories/location.ts";
 import { isSamePlace } from "../repositories/names.ts";
 import { readBranches } from "./branches.ts";
@@ -51,6 +51,8 @@ export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryE
       prepared_at: NOW,
     });
     await supersedeEarlier(gateway, tx, prepared);
+    const isNewestPush = kind === "branch" && event.source === "github" && branches.tips.get(run.branch) === head;
+    if (isNewestPush && ownsName) await supersedeEarlierPushes(gateway, tx, prepared);
     await announce(gateway, tx, prepared);
     return prepared;
   });

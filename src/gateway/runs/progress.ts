@@ -18,7 +18,7 @@ const STATE_FROM_STAGE: Record<string, RunState> = {
 };
 
 export async function recordProgress(
-  { db, log, metrics }: Gateway,
+  { db, log, metrics, tracing }: Gateway,
   claimed: RunRow,
   progress: StageProgress,
   // The decision is stored with its outcome, so that a run which is stopped never shows one.
@@ -39,6 +39,7 @@ export async function recordProgress(
     await appendRunEvent(tx, run_id, { type: "agent_message", origin: "graph", invoked: stage, progress });
   });
   if (duration_ms === undefined) return;
+  tracing.record(stage, duration_ms, { "sentinel.shard": progress.shard }, status === "failed");
   metrics.stages.observe({ stage, status }, duration_ms / 1000);
   log[status === "failed" ? "warn" : "debug"]({ component: "worker", run_id, ...progress }, "A stage ended.");
 }

@@ -10,16 +10,17 @@ import { findRepository } from "../../db/repositories.ts";
 import { readContracts, writeContracts } from "../../db/run-contracts.ts";
 import { appendRunEvent } from "../../db/run-events.ts";
 import {
-  countUnfinished,
   findRunOfEvent,
   firstInLane,
   insertRun,
   lockRun,
   type NewRun,
+  openRunsOfChange,
+  readBacklog,
   unfinishedRerun,
 } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { repoTransaction, type Tx } from "../../db/transaction.ts";
+import { repoTransaction, type Tx, transaction } from "../../db/transaction.ts";
 import { digestOf } from "../../tools/digest.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf, aliasesOf } from "../auth/access.ts";
@@ -30,6 +31,9 @@ import { MERGE_QUEUE } from "./subject.ts";
 
 type EventFields = Omit<DeliveryEvent, "schema_version" | "run_id" | "produced_by" | "produced_at" | "received_at">;
 type Origin = Pick<NewRun, "event_digest" | "owners" | "rerun_of">;
+
+/** Of the queue, so that a busy repository leaves room for the others. */
+const ONE_REPOSITORYS_SHARE = 0.8;
 
 /** Whether a commit is on a branch that deploys is known only after the clone. */
 function claimedKind({ change }: EventFields): RunKind {
@@ -52,15 +56,25 @@ function rowOf(event: DeliveryEvent): Omit<NewRun, keyof Origin> {
   };
 }
 
-async function checkQueueDepth({ db, config }: Gateway): Promise<void> {
+async function checkQueueDepth({ db, config }: Gateway, repo: string): Promise<void> {
   const limit = config.limits.queueDepth;
-  if ((await countUnfinished(db)) < limit) return;
-  throw new ApiError(429, "queue_full", `The queue is at its limit of ${limit} runs.`, { retry_after_seconds: 30 });
+  const share = Math.ceil(limit * ONE_REPOSITORYS_SHARE);
+  const { unfinished, ofRepo } = await readBacklog(db, repo);
+  if (unfinished < limit && ofRepo < share) return;
+  const full = unfinished < limit ? `${share} runs for one repository` : `${limit} runs`;
+  throw new ApiError(429, "queue_full", `The queue is at its limit of ${full}.`, { retry_after_seconds: 30 });
+}
+
+/** Whether it does is known only after the clone, which must not wait for the very run that it would end. */
+async function maySupersede(tx: Tx, run: RunRow, event: DeliveryEvent): Promise<boolean> {
+  if (run.lane !== null || (run.kind !== "pull_request" && event.source !== "github")) return false;
+  const others = await openRunsOfChange(tx, run.change_key);
+  return others.some(({ finished_at, head_sha }) => !finished_at && head_sha !== run.head_sha);
 }
 
 /** Undefined when the event already has a run. */
 async function enqueue(
-  { config, queue }: Gateway,
+  { config, queue, tracing }: Gateway,
   tx: Tx,
   fields: EventFields,
   origin: Origin,
@@ -73,12 +87,18 @@ async function enqueue(
   const row = rowOf(event);
   const { mode } = resolveSettings(config.operator, row.repo, (await findRepository(tx, row.repo))?.settings ?? {});
 
-  const run = await insertRun(tx, { ...row, ...origin, observe: mode === "observe" });
+  const run = await insertRun(tx, {
+    ...row,
+    ...origin,
+    observe: mode === "observe",
+    traceparent: tracing.traceparent(),
+  });
   if (!run) return undefined;
   await writeContracts(tx, run_id, { event });
   await appendRunEvent(tx, run_id, { type: "state_change", origin: "gateway", state: "received" });
   const waits = run.lane !== null && (await firstInLane(tx, run.repo, run.lane))?.run_id !== run_id;
-  if (!waits) await queue.send(tx, "runs", run_id, { run_id });
+  const line = (await maySupersede(tx, run, event)) ? "pushes" : "runs";
+  if (!waits) await queue.send(tx, line, run_id, { run_id, repo: run.repo });
 
   const { repo, event_id, head_sha, from_env, to_env, rerun_of } = run;
   const payload = { subject: caller.subject, event_id, head_sha, from_env, to_env, rerun_of };
@@ -107,11 +127,14 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
 
   let run = await findRunOfEvent(gateway.db, event_id);
   if (!run) {
-    await checkQueueDepth(gateway);
+    await checkQueueDepth(gateway, name);
     const owners = [...aliasesOf(caller), storedName(requested_by), storedName(change.author)];
-    run = await repoTransaction(gateway.db, name, async (tx) => {
-      return (await enqueue(gateway, tx, fields, { event_digest, owners }, caller)) ?? findRunOfEvent(tx, event_id);
-    });
+    const add = async (tx: Tx): Promise<RunRow | undefined> =>
+      (await enqueue(gateway, tx, fields, { event_digest, owners }, caller)) ?? findRunOfEvent(tx, event_id);
+    // Only a promotion takes a place in a lane. The others need not wait for the repository's workers.
+    run = await (claimedKind(fields) === "promotion"
+      ? repoTransaction(gateway.db, name, add)
+      : transaction(gateway.db, add));
   }
   if (run?.event_digest === event_digest) return accepted(gateway, run);
   throw new ApiError(409, "event_conflict", "This event_id was already used for a different event.");
@@ -121,7 +144,7 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
 export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: Identity): Promise<RunAccepted> {
   const { event } = await readContracts(gateway.db, run_id, ["event"]);
   gateway.config.allows(event.repo.url);
-  await checkQueueDepth(gateway);
+  await checkQueueDepth(gateway, repo);
   const run = await repoTransaction(gateway.db, repo, async (tx) => {
     const first = await lockRun(tx, run_id);
     if (!first.finished_at) throw new ApiError(409, "not_finished", "The run has not finished: stop it first.");

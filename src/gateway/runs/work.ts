@@ -1,6 +1,7 @@
 import { DeliveryEvent } from "../../contracts/event.ts";
 import { type RunDocument, RunInputs } from "../../contracts/run-document.ts";
 import { validated } from "../../contracts/validate.ts";
+import { fencedCheckpointer } from "../../db/checkpoints.ts";
 import { hasRun } from "../../db/deployments.ts";
 import { healthOf } from "../../db/environments.ts";
 import { storedName } from "../../db/filters.ts";
@@ -12,9 +13,9 @@ import { runGate } from "../../graph/run.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { openWorkspace, type Workspace } from "../../tools/workspace.ts";
 import type { Gateway } from "../gateway.ts";
-import { environmentOf } from "./learning.ts";
 import { prepareRun } from "./prepare.ts";
 import { recordProgress } from "./progress.ts";
+import { environmentOf } from "./test-knowledge.ts";
 import { type Clone, withClone } from "./workspace.ts";
 
 type Fatal = <Value>(work: Promise<Value>) => Promise<Value>;
@@ -37,11 +38,23 @@ export async function workspaceOf(clone: Clone, run: RunRow): Promise<Workspace>
   return openWorkspace(repo, { base, head, withPatches: run.kind !== "audit" });
 }
 
+async function postedEvent({ db }: Gateway, { run_id }: RunRow): Promise<DeliveryEvent> {
+  return validated(DeliveryEvent, (await readContracts(db, run_id, ["event"])).event, "The stored event");
+}
+
+/** Only fixes what the run judges, which ends the runs that it supersedes. */
+export async function prepareAhead(gateway: Gateway, claimed: RunRow, signal: AbortSignal): Promise<void> {
+  const posted = await postedEvent(gateway, claimed);
+  await withClone(gateway, posted.repo, { fresh: true, signal }, (clone) =>
+    prepareRun(gateway, claimed, posted, clone),
+  );
+}
+
 /** Takes a claimed run to its decision, from its checkpoint if it has one. */
 export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: AbortController): Promise<RunDocument> {
-  const { db, executor, checkpointer } = gateway;
+  const { db, executor } = gateway;
   const [{ run_id }, { signal }] = [claimed, attempt];
-  const posted = validated(DeliveryEvent, (await readContracts(db, run_id, ["event"])).event, "The stored event");
+  const posted = await postedEvent(gateway, claimed);
   // A fault of the database is not the change's: it ends this attempt, and must not become a stage failure.
   const fatal: Fatal = (work) =>
     work.catch((error) => {
@@ -56,7 +69,7 @@ export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: Abor
       workspace: await workspaceOf(clone, run),
       environment: environmentOf(gateway, event.repo.url),
       executor,
-      checkpointer,
+      checkpointer: fencedCheckpointer(db, claimed),
       history: historyOf(gateway, run.repo, fatal),
       onProgress: (progress, written) => fatal(recordProgress(gateway, claimed, progress, written)),
     };

@@ -11,7 +11,8 @@ import { causeOf } from "../log.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
 import { ServiceError } from "../outbound/index.ts";
 import { concludeRun, failRun } from "../outcomes/conclude.ts";
-import { decideRun } from "./work.ts";
+import type { Span } from "../tracing/index.ts";
+import { decideRun, prepareAhead } from "./work.ts";
 
 const POLL_MS = 1000;
 /** The pause before each further try of a run that threw. */
@@ -33,26 +34,35 @@ async function afterError(gateway: Gateway, claimed: RunRow, error: unknown): Pr
   await repoTransaction(db, claimed.repo, async (tx) => {
     const run = await fence(tx, claimed);
     if (delay === undefined) await failRun(gateway, tx, run, causeOf(error));
-    else await requeueRun(tx, queue, run, { failures: run.failures + 1 }, delay);
+    else await requeueRun(tx, queue, run, { failures: run.failures + 1 }, { delaySeconds: delay });
   });
   if (delay === undefined) metrics.failedRuns.inc();
   const fields = { component: "worker", run_id: claimed.run_id, error };
   log.warn(fields, delay === undefined ? "A run failed." : "A run will be tried again.");
 }
 
-async function attemptRun(gateway: Gateway, claimed: RunRow, attempt: AbortController): Promise<void> {
+type Step = (gateway: Gateway, claimed: RunRow, attempt: AbortController, span: Span) => Promise<void>;
+
+async function preparePush(gateway: Gateway, claimed: RunRow, attempt: AbortController): Promise<void> {
+  const { db, queue } = gateway;
+  await prepareAhead(gateway, claimed, attempt.signal);
+  await transaction(db, async (tx) => requeueRun(tx, queue, await fence(tx, claimed), { starts: 0 }, { priority: 0 }));
+}
+
+async function attemptRun(gateway: Gateway, claimed: RunRow, attempt: AbortController, span: Span): Promise<void> {
   const { db, log, metrics } = gateway;
   if (claimed.starts > MAX_STARTS) throw new InputError(`The run's worker was lost ${MAX_STARTS} times.`);
   const document = await decideRun(gateway, claimed, attempt);
   await repoTransaction(db, claimed.repo, async (tx) => concludeRun(gateway, tx, await fence(tx, claimed), document));
   const decision = document.decision?.decision;
   metrics.decisions.inc({ decision });
+  span.describe({ "sentinel.decision": decision, "sentinel.score": document.risk_score?.score });
   log.info({ component: "worker", run_id: claimed.run_id, decision, score: document.risk_score?.score }, "Decided.");
 }
 
 /** Aborts `attempt` when the run is stopped, superseded or given to another worker. Returns how to stop watching. */
 function holdLease(gateway: Gateway, claimed: RunRow, attempt: AbortController): () => void {
-  const lose = (): void => attempt.abort(new LeaseLost("This worker no longer holds the run."));
+  const lose = (): void => attempt.abort(new LeaseLost());
   const onFinished = ({ run_id }: RunChanged): void => (run_id === claimed.run_id ? lose() : undefined);
   gateway.signals.on("finished", onFinished);
   const stopRenewing = keepAlive(gateway, async () => {
@@ -65,8 +75,8 @@ function holdLease(gateway: Gateway, claimed: RunRow, attempt: AbortController):
 }
 
 /** If even an error cannot be recorded, the lease runs out and the run is queued again. */
-async function work(gateway: Gateway, claimed: RunRow, stopping: AbortSignal): Promise<void> {
-  const { db, queue, log, checkpointer } = gateway;
+async function work(gateway: Gateway, claimed: RunRow, stopping: AbortSignal, step: Step): Promise<void> {
+  const { db, queue, log, checkpointer, tracing } = gateway;
   const attempt = new AbortController();
   setMaxListeners(0, attempt.signal, stopping);
   const onStopping = (): void => attempt.abort(stopping.reason);
@@ -74,7 +84,15 @@ async function work(gateway: Gateway, claimed: RunRow, stopping: AbortSignal): P
   const release = holdLease(gateway, claimed, attempt);
   log.info({ component: "worker", run_id: claimed.run_id, starts: claimed.starts }, "Working on a run.");
   try {
-    await attemptRun(gateway, claimed, attempt).catch(async (thrown) => {
+    const traced = tracing.within("run", { kind: "CONSUMER", traceparent: claimed.traceparent }, (span) => {
+      span.describe({
+        "sentinel.run_id": claimed.run_id,
+        "sentinel.repo": claimed.repo,
+        "sentinel.start": claimed.starts,
+      });
+      return step(gateway, claimed, attempt, span);
+    });
+    await traced.catch(async (thrown) => {
       // Branches of the graph that are still running end here.
       attempt.abort(thrown);
       if (!stopping.aborted) return afterError(gateway, claimed, attempt.signal.reason);
@@ -103,8 +121,21 @@ export function startWorker(gateway: Gateway): Loop {
       for (const run_id of await requeueAbandoned(db, queue, alive)) {
         log.warn({ component: "worker", run_id }, "A run's worker was lost; it is queued again.");
       }
-      return claimRun(db, queue, config.limits.leaseSeconds);
+      return claimRun(db, queue, "runs", config.limits.leaseSeconds);
     },
-    work: (run, stopping) => work(gateway, run, stopping),
+    work: (run, stopping) => work(gateway, run, stopping, attemptRun),
+  });
+}
+
+/** Beside the workers, all of which may be busy with the runs that these pushes supersede. */
+export function startPushes(gateway: Gateway): Loop {
+  const { db, queue, config } = gateway;
+  return startLoop<RunRow>(gateway, {
+    component: "worker",
+    slots: config.limits.workers,
+    intervalMs: POLL_MS * 10,
+    wakeOn: "queued",
+    claim: () => claimRun(db, queue, "pushes", config.limits.leaseSeconds),
+    work: (run, stopping) => work(gateway, run, stopping, preparePush),
   });
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../contracts/errors.ts";
 import { sha256 } from "../../tools/digest.ts";
@@ -7,6 +7,7 @@ import { findCommit } from "../../tools/git/refs.ts";
 import { openRepository, type Repository } from "../../tools/git/repository.ts";
 import type { Gateway } from "../gateway.ts";
 import { type Mirror, mirrorOf } from "../repositories/mirror.ts";
+import { copyTestKnowledge } from "./test-knowledge.ts";
 
 /** A mirror, opened for one piece of work. */
 export interface Clone {
@@ -44,6 +45,9 @@ export async function withClone<Result>(
   const mirror = mirrorOf(gateway, source, signal);
   const updated = fresh || !existsSync(mirror.dir);
   if (updated) await mirror.update();
+  // Retention goes by this time.
+  await utimes(mirror.dir, new Date(), new Date());
+  await copyTestKnowledge(gateway, source.url);
   const folder = await mkdtemp(join(gateway.config.workspaceRoot, markOf(gateway)));
   try {
     const repo = await openRepository(mirror.dir, folder);

@@ -15,9 +15,11 @@ export interface PastFailure {
   flaky: boolean;
 }
 
-const KEPT_FAILURES = 5000;
+export const KEPT_FAILURES = 5000;
 
-const fileOf = (bench: Bench): string => join(cacheFolder(bench, "failures-v1"), "failures.json");
+type Place = Pick<Bench, "environment" | "repoUrl">;
+
+const fileOf = (place: Place): string => join(cacheFolder(place, "failures-v1"), "failures.json");
 
 /** Newest first. A history that is missing or damaged is an empty one. */
 export async function readHistory(bench: Bench): Promise<PastFailure[]> {
@@ -29,15 +31,30 @@ export async function readHistory(bench: Bench): Promise<PastFailure[]> {
   }
 }
 
-/** Adds a run's failures, and gives each case its `flaky_count`. */
-export async function recordHistory(bench: Bench, run: string, cases: TestCase[]): Promise<void> {
-  // A test's name can hold a secret that it was given, so only a digest is stored.
-  const failures = cases.filter(isFailure).map(({ test_id, attribution }) => ({
+export async function writeHistory(place: Place, history: PastFailure[]): Promise<void> {
+  const draft = `${fileOf(place)}.${randomUUID()}`;
+  try {
+    await mkdir(dirname(draft), { recursive: true });
+    await writeFile(draft, JSON.stringify(history));
+    await rename(draft, fileOf(place));
+  } catch {
+    // A cache that cannot be written must not cost the verdict.
+  }
+}
+
+/** A test's name can hold a secret that it was given, so only a digest is stored. */
+export function failuresOf(run: string, cases: TestCase[]): PastFailure[] {
+  return cases.filter(isFailure).map(({ test_id, attribution }) => ({
     run,
     test: digest(test_id),
     file: testFileOf(test_id),
     flaky: attribution === "flaky",
   }));
+}
+
+/** Adds a run's failures, and gives each case its `flaky_count`. */
+export async function recordHistory(bench: Bench, run: string, cases: TestCase[]): Promise<void> {
+  const failures = failuresOf(run, cases);
   const newest = (rows: PastFailure[], flaky: boolean): PastFailure[] =>
     rows.filter((row) => row.flaky === flaky).slice(0, KEPT_FAILURES);
   const all = [...failures, ...(await readHistory(bench)).filter((row) => row.run !== run)];
@@ -48,13 +65,5 @@ export async function recordHistory(bench: Bench, run: string, cases: TestCase[]
     const count = counts.get(digest(entry.test_id));
     if (count) entry.flaky_count = count;
   }
-  if (failures.length === 0) return;
-  const draft = `${fileOf(bench)}.${randomUUID()}`;
-  try {
-    await mkdir(dirname(draft), { recursive: true });
-    await writeFile(draft, JSON.stringify(history));
-    await rename(draft, fileOf(bench));
-  } catch {
-    // A cache that cannot be written must not cost the verdict.
-  }
+  if (failures.length > 0) await writeHistory(bench, history);
 }

@@ -38,7 +38,7 @@ type StoreContext = Pick<ToolContext, "workspace" | "environment">;
 
 export const MAP_VERSION = 1;
 const MAX_COMMITS_BACK = 5000;
-const MAPS_KEPT = 5;
+export const MAPS_KEPT = 5;
 
 // A commit id alone is the key, so the folder serves any clone, at any path.
 const folderOf = ({ environment }: StoreContext): string =>

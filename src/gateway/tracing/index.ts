@@ -1,0 +1,43 @@
+import type { Logger } from "pino";
+import { readSwitch } from "../../config/environment.ts";
+import { InputError } from "../../contracts/errors.ts";
+
+export type Attributes = Record<string, string | number | undefined>;
+
+/** What work may say of itself. No attribute holds a change's text, or an error's. */
+export interface Span {
+  describe(attributes: Attributes, failed?: boolean): void;
+}
+
+export interface Tracing {
+  /** Runs `work` as a span under the W3C `traceparent`, or at the top of a new trace. */
+  within<Result>(
+    name: string,
+    start: { kind: "SERVER" | "CONSUMER" | "CLIENT"; traceparent: string | null | undefined },
+    work: (span: Span) => Promise<Result>,
+  ): Promise<Result>;
+  /** Adds work that has just ended to the current span. */
+  record(name: string, durationMs: number, attributes: Attributes, failed: boolean): void;
+  /** Of the current span, for another process to continue. */
+  traceparent(): string | undefined;
+  close(): Promise<void>;
+}
+
+const UNTRACED: Span = { describe() {} };
+const OFF: Tracing = {
+  within: (_name, _start, work) => work(UNTRACED),
+  record() {},
+  traceparent: () => undefined,
+  close: async () => {},
+};
+
+/** Off, with nothing loaded, unless the operator names a collector. */
+export async function openTracing(env: NodeJS.ProcessEnv, log: Logger): Promise<Tracing> {
+  const base = env.OTEL_EXPORTER_OTLP_ENDPOINT?.trim().replace(/\/+$/, "");
+  const url = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?.trim() || (base && `${base}/v1/traces`);
+  if (!url || readSwitch(env, "OTEL_SDK_DISABLED")) return OFF;
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new InputError("OTEL_EXPORTER_OTLP_ENDPOINT must be a collector's HTTP URL, such as http://localhost:4318.");
+  }
+  return (await import("./otlp.ts")).otlpTracing(url, env.OTEL_SERVICE_NAME?.trim() || "sentinel", log);
+}
