@@ -9,5 +9,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
+    // Loading the graph and the grammars anew for each file would take a quarter of the run.
+    isolate: false,
+    unstubEnvs: true,
   },
 });

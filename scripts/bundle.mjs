@@ -2,8 +2,9 @@
 // doing its work. The rest of dist/ stays as it is, for worker threads and for programs that import it.
 import { readFileSync } from "node:fs";
 import { build } from "rolldown";
+import { validatorsModule } from "./validators.mjs";
 
-const BUNDLED = /^(@langchain\/|(ajv|ajv-formats|typebox|yaml|commander|picomatch|semver)$)/;
+const BUNDLED = /^(@langchain\/|(ajv|ajv-formats|typebox|yaml|commander|picomatch|semver|smol-toml)$)/;
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const installed = Object.keys(dependencies).filter((name) => !BUNDLED.test(name));
 
@@ -11,7 +12,13 @@ await build({
   input: "src/cli/main.ts",
   platform: "node",
   external: installed.map((name) => new RegExp(`^${name}(/|$)`)),
+  plugins: [{ name: "validators", load: { filter: { id: /contracts.precompiled\.ts$/ }, handler: validatorsModule } }],
   // Two folders deep, as config/package.ts expects to be.
-  output: { dir: "dist", entryFileNames: "cli/main.js", chunkFileNames: "bundle/[name]-[hash].js" },
+  output: {
+    dir: "dist",
+    entryFileNames: "cli/main.js",
+    chunkFileNames: "bundle/[name]-[hash].js",
+    minify: { compress: false, mangle: false },
+  },
   checks: { pluginTimings: false },
 });

@@ -2,6 +2,7 @@ import { Ajv, type ErrorObject } from "ajv";
 import formats from "ajv-formats";
 import type Type from "typebox";
 import { InputError } from "./errors.ts";
+import { precompiled } from "./precompiled.ts";
 
 export interface Violation {
   /** Keys and indexes from the top of the value down to the fault. */
@@ -45,6 +46,7 @@ function describe(error: ErrorObject): Violation {
 
 /** The first fault in `value`. It never quotes the value, which may be a secret. */
 export function violationOf(schema: Type.TSchema, value: unknown): Violation | undefined {
+  if (precompiled(schema)?.(value)) return undefined;
   const validate = ajv.compile(schema);
   if (validate(value)) return undefined;
   // A union reports a fault for each branch; the deepest is the branch that the writer meant.

@@ -9,6 +9,10 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
   }
 }
+// Each Node that a test starts would read these certificates, which takes longer than the rest of its start.
+process.env.TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? "";
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const cacheDir = mkdtempSync(join(tmpdir(), "sentinel-test-cache-"));
 process.env.SENTINEL_CACHE_DIR = cacheDir;
 process.env.SENTINEL_OFFLINE = "1";
