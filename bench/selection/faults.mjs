@@ -1,6 +1,6 @@
 // Plants seeded faults. It shares no code with Sentinel, so it cannot favour what Sentinel happens to see.
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, join } from "node:path";
 import { Language, Parser } from "web-tree-sitter";
@@ -94,10 +94,14 @@ export async function chooseFaults(checkout, subject) {
 export async function withFault(checkout, fault, work) {
   const file = join(checkout, fault.path);
   const original = readFileSync(file, "utf8");
+  const { atime, mtime } = statSync(file);
   writeFileSync(file, original.slice(0, fault.start) + fault.text + original.slice(fault.end));
+  // Python trusts its bytecode while a file's size and second are the same.
+  utimesSync(file, atime, mtime / 1000 - fault.id - 1);
   try {
     return await work();
   } finally {
     writeFileSync(file, original);
+    utimesSync(file, atime, mtime);
   }
 }

@@ -14,14 +14,14 @@ export async function planFor(checkout) {
 }
 
 /** Runs the tests with the project's own runner, and nothing of Sentinel's. */
-export function runPlan(checkout, subject, ids, baseline) {
+export function runPlan(checkout, subject, ids, baseline, { bail } = {}) {
   if (ids.length === 0) return { ids, failed: [], wall: 0, cpu: 0 };
   const scratch = mkdtempSync(join(tmpdir(), "selection-bench-"));
   // pytest reads arguments from a file, since parameters can hold anything.
   writeFileSync(join(scratch, "ids"), ids.join("\n"));
   const paths = ids.map((id) => join(checkout, id));
   const args = { pytest: [`@${scratch}/ids`], jest: ["--runTestsByPath", ...paths], vitest: paths }[subject.runner];
-  const run = runSuite(checkout, subject, args, { cpuLimit: cpuLimitFor(baseline) });
+  const run = runSuite(checkout, subject, args, { bail, cpuLimit: cpuLimitFor(baseline) });
   rmSync(scratch, { recursive: true });
   return { ids, failed: newFailures(run, baseline), status: run.status, wall: run.wall, cpu: run.cpu };
 }

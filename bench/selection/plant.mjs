@@ -1,6 +1,6 @@
 // node bench/selection/plant.mjs NAME CHECKOUT RESULTS_DIR [--plan-first]
 // Plants each fault in turn, runs the whole suite, and stores the tests that failed. It can be stopped and resumed.
-// --plan-first is for slow suites: Sentinel's plan runs first, and the whole suite only where the plan finds nothing.
+// --plan-first is for slow suites: Sentinel's plan runs first, then the whole suite, both only up to the first failure.
 import { join } from "node:path";
 import { chooseFaults, withFault } from "./faults.mjs";
 import { openJournal } from "./journal.mjs";
@@ -13,13 +13,14 @@ const runs = openJournal(join(results, `${name}.run.jsonl`));
 const baseline = await journal.once("baseline", () => ({ ...runSuite(checkout, subject), stdout: undefined }));
 
 async function outcomeOf(fault) {
-  if (flags.includes("--plan-first")) {
-    const { ids } = await planFor(checkout);
-    const { failed } = await runs.once(fault.id, () => runPlan(checkout, subject, ids, baseline));
-    if (failed.length > 0) return { ...fault, failed, planOnly: true };
+  const bail = flags.includes("--plan-first");
+  if (bail) {
+    const { ids, isWhole } = await planFor(checkout);
+    const { failed } = await runs.once(fault.id, () => runPlan(checkout, subject, ids, baseline, { bail }));
+    if (failed.length > 0 || isWhole) return { ...fault, failed, partial: true };
   }
-  const run = runSuite(checkout, subject, [], { cpuLimit: cpuLimitFor(baseline) });
-  return { ...fault, failed: newFailures(run, baseline), wall: run.wall, cpu: run.cpu };
+  const run = runSuite(checkout, subject, [], { bail, cpuLimit: cpuLimitFor(baseline) });
+  return { ...fault, failed: newFailures(run, baseline), partial: bail, cpu: run.cpu };
 }
 
 for (const fault of await chooseFaults(checkout, subject)) {

@@ -21,22 +21,26 @@ function readJestReport(scratch, checkout) {
 const RUNNERS = {
   pytest: {
     command: (scratch) => `.venv/bin/python -m pytest -q --tb=no -o cache_dir=${scratch}`,
+    bail: ["-x"],
     read: (scratch) => ({ failed: Object.keys(readJson(join(scratch, "v/cache/lastfailed")) ?? {}) }),
   },
   jest: {
-    command: (scratch) => `node_modules/.bin/jest -i --coverage=false --json --outputFile=${scratch}/report.json`,
+    command: (scratch) => `node_modules/.bin/jest -i --env=node --coverage=false --json --outputFile=${scratch}/report.json`,
+    // Jest writes no report when it stops early.
+    bail: [],
     read: readJestReport,
   },
   vitest: {
     command: (scratch) =>
-      `node_modules/.bin/vitest run --maxWorkers=1 --coverage.enabled=false --reporter=json --outputFile=${scratch}/report.json`,
+      `node_modules/.bin/vitest run --maxWorkers=1 --testTimeout=60000 --coverage.enabled=false --reporter=json --outputFile=${scratch}/report.json`,
+    bail: ["--bail=1"],
     read: readJestReport,
   },
 };
 
 /** Wall and CPU seconds of a command and its children. A fault can loop for ever, so both are limited. */
 export function timed(command, { cwd, env, cpuLimit = 600 }) {
-  const script = `ulimit -t ${cpuLimit} -d 6000000; TIMEFORMAT='%R %U %S'; time timeout -s KILL ${cpuLimit * 10} "$@" 2>/dev/null`;
+  const script = `ulimit -t ${cpuLimit} -d 6000000; TIMEFORMAT='%R %U %S'; time timeout -s KILL ${cpuLimit * 40} "$@" 2>/dev/null`;
   const { status, stdout, stderr } = spawnSync("bash", ["-c", script, "timed", ...command], {
     cwd,
     env: { ...process.env, ...env },
@@ -48,11 +52,12 @@ export function timed(command, { cwd, env, cpuLimit = 600 }) {
   return { status, stdout, wall, cpu: user + system };
 }
 
-export function runSuite(checkout, subject, args = [], options = {}) {
+export function runSuite(checkout, subject, args = [], { bail, ...options } = {}) {
   const scratch = mkdtempSync(join(tmpdir(), "selection-bench-"));
   try {
     const runner = RUNNERS[subject.runner];
-    const run = timed([...runner.command(scratch).split(" "), ...args], { cwd: checkout, ...options });
+    const command = [...runner.command(scratch).split(" "), ...(bail ? runner.bail : []), ...args];
+    const run = timed(command, { cwd: checkout, ...options });
     return { ...run, ...runner.read(scratch, checkout) };
   } finally {
     rmSync(scratch, { recursive: true });
