@@ -23,6 +23,8 @@ export const TestPlan = Type.Object({
   total_test_files: Count,
   /** The commit whose test map was used. */
   map_commit: Type.Optional(Type.String()),
+  /** The files of each job, and its expected time, where a cluster runs a project's tests as several. */
+  shards: Type.Optional(Type.Array(Type.Object({ files: Strings, seconds: Type.Number({ minimum: 0 }) }))),
   /** Advice for the reader, such as running `sentinel learn`. */
   notes: Strings,
 });

@@ -2,6 +2,7 @@ import { InputError } from "../contracts/errors.ts";
 import type { Executor } from "../tools/executors/executor.ts";
 import { hostExecutor } from "../tools/executors/host.ts";
 import { sandboxExecutor } from "../tools/executors/sandbox.ts";
+import { slurmExecutor } from "../tools/executors/slurm/executor.ts";
 import type { GatewayConfig } from "./config.ts";
 
 /** By the value of RUNNER_MODE. One that cannot work here throws: none stands in for another. */
@@ -11,6 +12,15 @@ const EXECUTORS = new Map<string, (config: GatewayConfig) => Executor | Promise<
     ({ dataDir, workspaceRoot, environment: { cacheDir, configDir } }) =>
       sandboxExecutor({ hidden: [dataDir, workspaceRoot, cacheDir, configDir] }),
   ],
+  [
+    "k8s",
+    async ({ env, dataDir, workspaceRoot, environment: { cacheDir } }) => {
+      // The client takes most of a second to load.
+      const { kubernetesExecutor } = await import("../tools/executors/k8s/executor.ts");
+      return kubernetesExecutor(env, [dataDir, workspaceRoot, cacheDir]);
+    },
+  ],
+  ["slurm", ({ env }) => slurmExecutor(env)],
   ["host", () => hostExecutor({ server: true })],
 ]);
 

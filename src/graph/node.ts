@@ -18,7 +18,7 @@ export interface Stage<Name extends ContractName = ContractName> {
   writes: Name;
   /** Returns null when a stage before it failed and left it nothing to work on. */
   run(state: StageState, context: ToolContext, ports: GraphPorts): Promise<Written<Name> | null> | Written<Name> | null;
-  timeLimitMs?(state: State): number;
+  timeLimitMs?(state: State, ports: GraphPorts): number;
   /** Its tools read nothing but contracts, which are masked already. */
   pure?: boolean;
   /** Why the stage counts as failed, although what it wrote stands. */
@@ -84,7 +84,7 @@ export function nodeFor(name: string, stage: Stage, ports: GraphPorts, roles?: M
     let failure: StageFailure | undefined;
     try {
       contract = await withinLimit(
-        ports.stageLimitsMs?.[name] ?? stage.timeLimitMs?.(state) ?? STAGE_LIMIT_MS,
+        ports.stageLimitsMs?.[name] ?? stage.timeLimitMs?.(state, ports) ?? STAGE_LIMIT_MS,
         stop,
         byTools,
       );

@@ -9,9 +9,10 @@ import { planReview } from "../tools/review/planner.ts";
 import { reviewQuality } from "../tools/review/quality/index.ts";
 import { publishReport } from "../tools/review/report.ts";
 import { reviewShard } from "../tools/review/reviewer.ts";
-import { runTests } from "../tools/testing/run.ts";
+import { runTests, withShards } from "../tools/testing/run.ts";
 import { selectTests } from "../tools/testing/select.ts";
 import { STAGE_LIMIT_MS, type Stage } from "./node.ts";
+import type { GraphPorts } from "./ports.ts";
 import type { ContractName, State } from "./state.ts";
 
 /** Setup, the run, a retry, and setup and a run at the base, then the disabled tests at both ends. */
@@ -20,10 +21,11 @@ const COMMANDS_PER_PROJECT = 7;
 const stage = <Name extends ContractName>(definition: Stage<Name>): Stage<Name> => definition;
 
 /** Each command has its own timeout, so this only catches a hang of our own. */
-function testingLimitMs({ inputs: { settings } }: State): number {
+function testingLimitMs({ inputs: { settings } }: State, { executor }: GraphPorts): number {
   const timeouts = settings.projects.map(({ timeout }) => timeout ?? settings.test_timeout_seconds);
   const seconds = timeouts.reduce((sum, timeout) => sum + timeout, settings.test_timeout_seconds);
-  return STAGE_LIMIT_MS + seconds * COMMANDS_PER_PROJECT * 1000;
+  const queued = (executor.remote?.queueSeconds ?? 0) * (timeouts.length + 1);
+  return STAGE_LIMIT_MS + (seconds + queued) * COMMANDS_PER_PROJECT * 1000;
 }
 
 export const STAGES = {
@@ -59,7 +61,8 @@ export const STAGES = {
 
   select: stage({
     writes: "test_plan",
-    run: ({ change_profile }, context) => change_profile && selectTests(context, withoutModelFlags(change_profile)),
+    run: async ({ change_profile }, context, { executor }) =>
+      change_profile && withShards(context, await selectTests(context, withoutModelFlags(change_profile)), executor),
   }),
   run: stage({
     writes: "test_results",

@@ -5,7 +5,7 @@ import { API, type RunAccepted, type RunStatus } from "../../contracts/api.ts";
 import type { EventRequest } from "../../contracts/event.ts";
 import { runGit } from "../../tools/git/command.ts";
 import { UNCONFIGURED } from "../../tools/git/repository.ts";
-import { quote } from "../../tools/testing/shell.ts";
+import { quote } from "../../tools/shell-quote.ts";
 import { createSampleRepository, type SampleRepository } from "./sample-repository.ts";
 import type { Sample, Scenario } from "./samples.ts";
 

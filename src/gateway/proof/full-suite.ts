@@ -13,7 +13,7 @@ import { addSample, claimSample, updateSample } from "../../db/suite-samples.ts"
 import { type Tx, withoutParameters } from "../../db/transaction.ts";
 import { masked } from "../../graph/mask.ts";
 import { hasFailed } from "../../tools/decision/evidence.ts";
-import { runTests } from "../../tools/testing/run.ts";
+import { runTests, withShards } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
 import type { Gateway } from "../gateway.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
@@ -65,7 +65,8 @@ async function runFullSuite(gateway: Gateway, runId: string, stopping: AbortSign
       environment: environmentOf(gateway, event.repo.url),
       signal: stopping,
     };
-    const full = await runTests(context, await selectTests(context, { sensitive_flags: [] }), gateway.executor);
+    const plan = await withShards(context, await selectTests(context, { sensitive_flags: [] }), gateway.executor);
+    const full = await runTests(context, plan, gateway.executor);
     return compare(test_results, await masked(context.workspace, full));
   });
 }

@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
 import { createServer as createHttpServer, type Server as HttpServer, request } from "node:http";
 import { connect, createServer, isIP, type Server, type Socket } from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import type { Job } from "./executor.ts";
@@ -20,7 +22,6 @@ export interface Egress {
   env: Record<string, string>;
   /** What the job asked the proxy for and did not get. */
   refused: Set<string>;
-  close(): void;
 }
 
 const PROXY = { host: "127.0.0.2", port: 3128 };
@@ -73,16 +74,12 @@ function createProxy(admits: (address: string) => boolean): HttpServer {
  * Listens in `folder` for a job's connections. Registries, and services on ports that a sandbox cannot listen on, go
  * through an HTTP proxy; any other service answers at its own name and port, or at 127.0.0.1 if it has no name.
  */
-export async function openEgress(
+async function openEgress(
   folder: string,
+  [servers, clients]: [Server[], Set<Socket>],
   { registries = [], services = [] }: Job["network"] = {},
 ): Promise<Egress> {
-  const [servers, clients]: [Server[], Set<Socket>] = [[], new Set()];
-  const close = (): void => {
-    for (const server of servers) server.close();
-    for (const client of clients) client.destroy();
-  };
-  const egress: Egress = { routes: [], hosts: [], env: {}, refused: new Set(), close };
+  const egress: Egress = { routes: [], hosts: [], env: {}, refused: new Set() };
   const open = async (server: Server, inside: Omit<Route, "socket">): Promise<void> => {
     const socket = join(folder, `${servers.push(server)}`);
     server.maxConnections = MAX_CONNECTIONS;
@@ -125,4 +122,24 @@ export async function openEgress(
   const variables = ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY"];
   egress.env = { ...Object.fromEntries(variables.map((name) => [name, url])), no_proxy: bypass, NO_PROXY: bypass };
   return egress;
+}
+
+export async function withEgress<Result>(
+  network: Job["network"],
+  use: (egress: Egress) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "sentinel-egress-"));
+  const [servers, clients]: [Server[], Set<Socket>] = [[], new Set()];
+  try {
+    return await use(await openEgress(folder, [servers, clients], network));
+  } finally {
+    for (const server of servers) server.close();
+    for (const client of clients) client.destroy();
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** What to add to the output of a job that failed, perhaps for want of these. */
+export function refusalsOf({ refused }: Egress, exitCode: number | null): string {
+  return refused.size > 0 && exitCode !== 0 ? `\nThe sandbox refused connections to ${[...refused].join(", ")}.` : "";
 }

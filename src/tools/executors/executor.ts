@@ -56,6 +56,10 @@ export interface JobOutcome {
   ranMs?: number;
 }
 
+export function couldNotRun({ reason, detail }: Loss): string {
+  return `could not run (${reason.replaceAll("_", " ")}): ${detail}`;
+}
+
 export function lostJob(reason: Loss["reason"], detail: string): JobOutcome {
   return { exitCode: null, timedOut: false, output: detail, lost: { reason, detail } };
 }
@@ -66,7 +70,7 @@ export interface Executor {
   /** Jobs run as the user, with the user's variables and files, so what the user has installed can serve them. */
   usersOwn?: boolean;
   /** Each job works on its own copy of its folders, on another machine, so tests gain from being split. */
-  remote?: boolean;
+  remote?: { queueSeconds: number };
   /** The image that such a job would run in. */
   imageFor?(job: Pick<Job, "image" | "toolchain">): string | undefined;
   run(job: Job): Promise<JobOutcome>;

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { delimiter } from "node:path";
 import type { Job, JobOutcome } from "./executor.ts";
 
-const KEPT_OUTPUT_BYTES = 64 * 1024;
+export const KEPT_OUTPUT_BYTES = 64 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const PIPE_GRACE_MS = 1000;
 

@@ -6,7 +6,8 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { packagePath } from "../../config/package.ts";
 import { InputError } from "../../contracts/errors.ts";
-import { type Egress, openEgress } from "./egress.ts";
+import { quote } from "../shell-quote.ts";
+import { type Egress, refusalsOf, withEgress } from "./egress.ts";
 import { type Executor, type Job, type JobOutcome, runAttached } from "./executor.ts";
 import { runProcess, searchPath } from "./process.ts";
 import { findProgram, findToolchain, type Toolchain } from "./toolchain.ts";
@@ -15,6 +16,8 @@ import { harmlessVariables } from "./variables.ts";
 export interface SandboxOptions {
   /** Folders of the server's that must stay out of sight even if they lie in a system folder. */
   hidden?: (string | undefined)[];
+  /** The folder below which a job's folders lie, if they are copies. The job still sees them at their own paths. */
+  copies?: string;
 }
 
 const OWN = "/sentinel";
@@ -62,9 +65,7 @@ async function ownFiles(folder: string, toolchain: Toolchain, egress: Egress): P
   for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
   // Scripts and not links: Python finds its virtual environment by the path that it was started with.
   for (const [name, path] of toolchain.programs) {
-    await writeFile(join(folder, "bin", name), `#!/bin/sh\nexec '${path.replaceAll("'", "'\\''")}' "$@"\n`, {
-      mode: 0o755,
-    });
+    await writeFile(join(folder, "bin", name), `#!/bin/sh\nexec ${quote(path)} "$@"\n`, { mode: 0o755 });
   }
   return [
     ...["--bind", join(folder, "tmp"), "/tmp", "--ro-bind", join(folder, "bin"), `${OWN}/bin`],
@@ -100,34 +101,33 @@ async function removeFolder(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
-async function runSandboxed(bwrap: string, toolchain: Toolchain, system: string[], job: Job): Promise<JobOutcome> {
+async function runSandboxed(
+  bwrap: string,
+  toolchain: Toolchain,
+  mounts: string[],
+  job: Job,
+  egress: Egress,
+): Promise<JobOutcome> {
   const folder = await mkdtemp(join(tmpdir(), "sentinel-job-"));
-  let egress: Egress | undefined;
   try {
-    egress = await openEgress(folder, job.network);
     const command = [
       bwrap,
       ...["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
       ...["--uid", USER_ID, "--gid", USER_ID, "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"],
       ...(await ownFiles(folder, toolchain, egress)),
-      ...system,
-      ...(job.readable ?? []).flatMap((path) => ["--ro-bind", path, path]),
-      ...(job.writable ?? []).flatMap((path) => ["--bind", path, path]),
+      ...mounts,
       ...["--remount-ro", "/", "--chdir", job.cwd, ...variables(job, egress), "--", ...innerCommand(job, egress)],
     ];
     // The job's variables are arguments: given to bubblewrap itself, one such as LD_PRELOAD would act outside.
     const outcome = await runProcess({ ...job, command, cwd: "/" }, {});
-    const refused = [...egress.refused].join(", ");
-    const note = refused && outcome.exitCode !== 0 ? `\nThe sandbox refused connections to ${refused}.` : "";
-    return { ...outcome, output: outcome.output + note };
+    return { ...outcome, output: outcome.output + refusalsOf(egress, outcome.exitCode) };
   } finally {
-    egress?.close();
     await removeFolder(folder);
   }
 }
 
 /** Runs jobs under bubblewrap. Rejects, with the reason, where a sandbox cannot start. */
-export async function sandboxExecutor({ hidden = [] }: SandboxOptions = {}): Promise<Executor> {
+export async function sandboxExecutor({ hidden = [], copies = "/" }: SandboxOptions = {}): Promise<Executor> {
   const unavailable = (reason: string): InputError =>
     new InputError(
       `The test sandbox cannot start: ${reason}\nIt needs Linux with bubblewrap, prlimit and user namespaces. ` +
@@ -140,7 +140,15 @@ export async function sandboxExecutor({ hidden = [] }: SandboxOptions = {}): Pro
     toolchain,
     hidden.flatMap((path) => (path ? resolve(path) : [])),
   );
-  const run = (job: Job): Promise<JobOutcome> => runAttached(job, () => runSandboxed(bwrap, toolchain, system, job));
+  const mountsOf = ({ readable = [], writable = [] }: Job): string[] => [
+    ...system,
+    ...readable.flatMap((path) => ["--ro-bind", join(copies, path), path]),
+    ...writable.flatMap((path) => ["--bind", join(copies, path), path]),
+  ];
+  const run = (job: Job): Promise<JobOutcome> =>
+    runAttached(job, () =>
+      withEgress(job.network, (egress) => runSandboxed(bwrap, toolchain, mountsOf(job), job, egress)),
+    );
   const probe = await run({
     command: ["true"],
     cwd: "/",

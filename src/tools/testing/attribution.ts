@@ -73,6 +73,7 @@ export async function attributeFailures(
   const ids = around(existed)?.map(changes.idAtBase);
   const atBase =
     project.atBase && existed.length > 0 ? await runSuite(await trial.base(), project.atBase, { ids }) : undefined;
+  result.problem ??= [retry, atBase].find((run) => run?.lost)?.problem;
   const before = byId(atBase?.cases ?? []);
   for (const failure of failures) {
     const { test_id } = failure;

@@ -80,7 +80,9 @@ export async function findDisabled(
   const isWanted = new Set(chosen);
   const edited = (id: string): boolean => changes.files.has(testFileOf(id));
   let off: string[] = [];
-  for (const { test_id, status } of (await runSuite(await trial.base(), old, { ids: asked })).cases) {
+  const atBase = await runSuite(await trial.base(), old, { ids: asked });
+  if (atBase.lost) return { tests: [], problem: `At the base: ${atBase.problem}` };
+  for (const { test_id, status } of atBase.cases) {
     const id = changes.idAtHead(test_id);
     const file = now.get(testFileOf(id));
     if (status !== "passed" || (file && isFailure(file))) continue;
@@ -106,6 +108,7 @@ export async function findDisabled(
     const site = await trial.variant(await overlayCommit(workspace.repo, workspace.head, overlay));
     const forced = await runSuite(site, old, { ids: off.map(idThere), force: true });
     const cases = byId(forced.cases);
+    if (forced.lost) return { tests, problem: `With the tests that the change turns off: ${forced.problem}` };
     problem = forced.timedOut ? "They timed out." : forced.problem;
     off = off.filter((id) => {
       const outcome = cases.get(idThere(id)) ?? cases.get(testFileOf(idThere(id)));

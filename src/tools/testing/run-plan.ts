@@ -9,12 +9,14 @@ import { assign, likeliestFirst, smokeMatcher } from "./assignment.ts";
 import { attributeFailures } from "./attribution.ts";
 import { changedLineCoverage, filesToMeasure } from "./changed-lines.ts";
 import { findDisabled, settingsAtBase } from "./disabled.ts";
+import { recordDurations } from "./durations.ts";
 import { readHistory, recordHistory } from "./history.ts";
 import type { ChangedProject } from "./projects.ts";
 import { isFailure } from "./runners/reports.ts";
+import { runShards, type Shards } from "./shards.ts";
 import type { Bench } from "./site/bench.ts";
 import { openSite, type Site } from "./site/site.ts";
-import { runSuite, type SuiteOptions, type SuiteResult } from "./suite.ts";
+import type { SuiteOptions, SuiteResult } from "./suite.ts";
 import { testChanges } from "./touched.ts";
 import type { Trial } from "./trial.ts";
 
@@ -22,6 +24,8 @@ interface Judged extends SuiteResult {
   project: ChangedProject;
   disabled: TestResults["disabled"];
 }
+
+type Share = SuiteOptions & { shards: Shards };
 
 function totalsOf(cases: TestCase[]): Totals {
   const count = (status: TestCase["status"]): number => cases.filter((entry) => entry.status === status).length;
@@ -48,9 +52,9 @@ async function openTrial({ workspace }: ToolContext, bench: Bench): Promise<Tria
   };
 }
 
-async function judge(trial: Trial, project: ChangedProject, options: SuiteOptions): Promise<Judged> {
+async function judge(trial: Trial, project: ChangedProject, options: Share): Promise<Judged> {
   const started = performance.now();
-  const result = await runSuite(trial.head, project, options);
+  const result = await runShards(trial.head, project, options, options.shards);
   await attributeFailures(trial, project, options.ids, result);
   const disabled = await findDisabled(trial, project, options.ids, result);
   const allExcused = result.cases.filter(isFailure).every(({ excused }) => excused);
@@ -68,7 +72,7 @@ async function judge(trial: Trial, project: ChangedProject, options: SuiteOption
  * What a shell command does cannot be seen from outside. So where the change edits a script that it calls, it must
  * also pass with the base's version of that script.
  */
-async function judgeBothWays(trial: Trial, project: ChangedProject, options: SuiteOptions): Promise<Judged> {
+async function judgeBothWays(trial: Trial, project: ChangedProject, options: Share): Promise<Judged> {
   const asChanged = await judge(trial, project, options);
   if (!project.command || !project.atBase || !isClean(asChanged)) return asChanged;
   const edited = [...(await settingsAtBase(trial, project.atBase))];
@@ -126,7 +130,16 @@ export async function runPlan(
   const { workspace, event, inputs, environment, signal } = context;
   const { repo, base } = workspace;
   const trusted = base.commit === repo.emptyTree ? undefined : base;
-  const bench = { repo, repoUrl: event.repo.url, settings: inputs.settings, environment, executor, signal, trusted };
+  const bench = {
+    repo,
+    repoUrl: event.repo.url,
+    settings: inputs.settings,
+    environment,
+    executor,
+    signal,
+    trusted,
+    runId: event.run_id,
+  };
   const [trial, history] = await Promise.all([openTrial(context, bench), readHistory(bench)]);
   const measured = filesToMeasure(trial.changes.files.values());
   const measure = measured.map(({ path }) => path);
@@ -136,13 +149,14 @@ export async function runPlan(
   });
   const judged: Judged[] = [];
   for (const { project, ...options } of queue.sort((a, b) => b.first.length - a.first.length)) {
-    judged.push(await judgeBothWays(trial, project, { ...options, measure }));
+    judged.push(await judgeBothWays(trial, project, { ...options, measure, shards: plan.shards ?? [] }));
   }
 
   const cases = judged.flatMap((run) => run.cases);
   const isSmoke = smokeMatcher(plan.smoke_set);
   for (const entry of plan.smoke_set.length > 0 ? cases : []) if (isSmoke(entry.test_id)) entry.smoke = true;
   await recordHistory(bench, event.run_id, cases);
+  if (executor.remote) await recordDurations(bench, plan, cases);
   const failure = stageFailure(judged, cases, missingSmoke(workspace, plan.smoke_set, judged, cases));
   return {
     runner: judged[0]?.project.runner.name ?? "none_detected",

@@ -34,6 +34,18 @@ function checkListedFolders({ workspace: { base, head }, inputs }: ToolContext):
   }
 }
 
+/** Shards are part of the plan, which is checkpointed, so that a worker which resumes a run asks for the same jobs. */
+export async function withShards(
+  context: ToolContext,
+  plan: Payload<TestPlan>,
+  executor: Executor,
+): Promise<Payload<TestPlan>> {
+  if (!executor.remote || !context.inputs.run_tests || context.inputs.mode === "audit") return plan;
+  const { planShards } = await import("./shards.ts");
+  const shards = await planShards(context, plan);
+  return shards.length > 0 ? { ...plan, shards } : plan;
+}
+
 /** Runs a plan's tests on the change, in a checkout of its own. */
 export async function runTests(
   context: ToolContext,

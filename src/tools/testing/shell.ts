@@ -1,3 +1,7 @@
+import { quote } from "../shell-quote.ts";
+
+export { quote };
+
 import { basename } from "node:path/posix";
 
 import { InputError } from "../../contracts/errors.ts";
@@ -23,10 +27,6 @@ function unquote(word: string): string {
     QUOTED,
     (_, escaped, double, single) => escaped ?? single ?? double.replace(/\\(["\\$`])/g, "$1"),
   );
-}
-
-export function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function unwrap(all: string[], inherited: Record<string, string>): ShellCommand {

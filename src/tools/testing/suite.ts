@@ -3,17 +3,19 @@ import { delimiter, join } from "node:path";
 import { messageOf } from "../../contracts/errors.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestCase } from "../../contracts/test-results.ts";
-import type { Job } from "../executors/executor.ts";
+import { couldNotRun, type Job } from "../executors/executor.ts";
+import { quote } from "../shell-quote.ts";
 import { addHit } from "./runners/reports.ts";
 import type { Invocation, LineHits, Project, Report, Request } from "./runners/runner.ts";
-import { quote } from "./shell.ts";
-import { memoryLimit } from "./site/bench.ts";
+import { jobBasics } from "./site/bench.ts";
 import { lastLines, type Packages, SetupError } from "./site/setup-job.ts";
 import { type Site, scratchFolder } from "./site/site.ts";
 
 export interface SuiteOptions extends Pick<Job, "env" | "readable" | "writable"> {
   /** Left out, the whole suite runs. */
   ids?: string[];
+  /** Files that the whole suite can leave out, since other jobs run them. */
+  except?: string[];
   /** Added to the runner's command line. */
   args?: string[];
   first?: string[];
@@ -26,22 +28,29 @@ export interface SuiteResult extends Report {
   command: string;
   timedOut: boolean;
   seconds: number;
+  /** A cluster lost one of its jobs, so what is missing from `cases` says nothing. */
+  lost?: boolean;
 }
 
 /** Well below the smallest limit on a command line, which must also hold the variables. */
 const MAX_ARGUMENT_BYTES = 96 * 1024;
 /** Below this many files, a start of their own for the likeliest costs more than it can save. */
 const MIN_FILES_TO_SPLIT = 40;
+const MAX_EXCEPTED_FILES = 1000;
 const MAX_SHOWN_COMMAND = 500;
 const JOINED = { PYTHONPATH: delimiter, NODE_OPTIONS: " " };
 
-function batchesOf({ root }: Site, project: Project, { ids, first = [] }: SuiteOptions): (string[] | undefined)[] {
+function batchesOf(
+  { root, bench }: Site,
+  project: Project,
+  { ids, first = [] }: SuiteOptions,
+): (string[] | undefined)[] {
   const chosen = ids ?? (project.hasNested ? project.testFiles : undefined);
   if (project.runner.takesIds === "never") return [undefined];
   if (project.runner.takesIds === "file" || !chosen) return [chosen];
   const files = new Set(chosen.map(testFileOf));
   // Go runs whole packages, which a split by files would run twice.
-  const split = files.size >= MIN_FILES_TO_SPLIT && project.runner.name !== "go";
+  const split = files.size >= MIN_FILES_TO_SPLIT && project.runner.name !== "go" && !bench.executor.remote;
   const likely = split ? first.filter((path) => files.delete(path)) : [];
   return [likely, [...files]].flatMap((group) => {
     const batches: string[][] = [];
@@ -111,24 +120,27 @@ async function start(
   request: Request,
   options: SuiteOptions,
   timeoutMs: number,
-): Promise<Report & { timedOut?: boolean }> {
-  const { bench, root, hooks } = site;
+): Promise<Report & { timedOut?: boolean; lost?: boolean; ranMs?: number }> {
+  const { bench, tree, root, hooks } = site;
   const { runner } = request.project;
   const packages = await site.prepare(request.project);
   const launch = await runner.launch(request);
   if (!launch) return { cases: [] };
+  const { invocation, ids, except, measure, force, extraArgs } = request;
   const outcome = await bench.executor.run({
     command: launch.command,
     cwd: request.cwd,
     env: variablesOf(site, request, packages, [launch.env, options.env]),
     path: { first: packages.bins, last: [] },
     writable: [root, request.scratch, ...packages.writable, ...(options.writable ?? [])],
+    // Only a command that Sentinel does not know may write its report into the checkout.
+    expendable: runner.takesIds === "never" ? [] : [root, ...packages.writable],
     readable: [hooks, ...packages.readable, ...(options.readable ?? [])],
     network: { services: bench.settings.test_services },
-    ...memoryLimit(bench),
+    ...jobBasics(bench, tree, request.project, { invocation, ids, except, measure, force, extraArgs }),
     timeoutMs,
-    signal: bench.signal,
   });
+  if (outcome.lost) return { cases: [], problem: `${runner.name} ${couldNotRun(outcome.lost)}`, lost: true };
   const report = await runner
     .read(request, outcome)
     .catch((error): Report => ({ cases: [], problem: `wrote a report that cannot be read (${messageOf(error)})` }));
@@ -137,7 +149,8 @@ async function start(
   const problem = report.problem ?? (lacking ? "could not load every test" : undefined);
   const cause = packages.uninstalled ? " (with SENTINEL_OFFLINE set, no dependency is installed)" : "";
   const printed = lastLines(outcome.output, root);
-  return { ...report, problem: problem && `${runner.name} ${problem}${cause}${printed ? `:\n${printed}` : "."}` };
+  const explained = problem && `${runner.name} ${problem}${cause}${printed ? `:\n${printed}` : "."}`;
+  return { ...report, problem: explained, ranMs: outcome.ranMs };
 }
 
 /** Runs a project's tests in a site. Whatever keeps them from running is the result's `problem`. */
@@ -152,25 +165,45 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
     await site.prepare(project);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return { ...result, problem: `Setup did not finish: ${error.message}` };
+    return { ...result, problem: `Setup did not finish: ${error.message}`, lost: Boolean(error.cause) };
   }
 
   const started = performance.now();
   const { first = [], measure = [], force = false, args: extraArgs = [] } = options;
+  // The rest merely run twice.
+  const except = options.except?.slice(0, project.runner.takesIds === "file" ? undefined : MAX_EXCEPTED_FILES);
+  let leftMs = project.timeoutSeconds * 1000;
   const starts = batchesOf(site, project, options).flatMap((ids) =>
     project.invocations.map((invocation) => ({ ids, invocation })),
   );
   for (const { ids, invocation } of starts) {
     const scratch = await scratchFolder(bench, "reports");
-    const request = { project, invocation, tree, root, cwd, scratch, hooks, ids, first, measure, force, extraArgs };
-    const report = await start(site, request, options, project.timeoutSeconds * 1000 - (performance.now() - started));
+    const request = {
+      project,
+      invocation,
+      tree,
+      root,
+      cwd,
+      scratch,
+      hooks,
+      ids,
+      except,
+      first,
+      measure,
+      force,
+      extraArgs,
+    };
+    const calledAt = performance.now();
+    const report = await start(site, request, options, leftMs);
+    leftMs -= report.ranMs ?? performance.now() - calledAt;
     result.cases = result.cases.concat(report.cases);
     for (const [path, hits] of report.lines ?? [])
       for (const [line, ran] of hits) addHit(result.lines, path, line, ran);
     result.problem ??= report.problem;
     result.cutShort ||= report.cutShort;
     result.timedOut = report.timedOut ?? false;
-    if (result.timedOut) break;
+    result.lost = report.lost;
+    if (result.timedOut || result.lost) break;
   }
   return { ...result, cases: numbered(result.cases), seconds: (performance.now() - started) / 1000 };
 }

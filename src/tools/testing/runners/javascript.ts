@@ -68,8 +68,13 @@ export function packageProgram(request: Request, [name = "", ...args]: string[])
 }
 
 /** The chosen files that this invocation covers, from the project's folder; undefined for all. */
-export function chosenFiles({ ids, project }: Request, covers: (path: string) => boolean): string[] | undefined {
-  const files = ids && [...new Set(ids.map(testFileOf))].filter((path) => isWithin(project.path, path));
+export function chosenFiles(
+  { ids, except, project }: Request,
+  covers: (path: string) => boolean,
+): string[] | undefined {
+  const left = new Set(except);
+  const files =
+    ids && [...new Set(ids.map(testFileOf))].filter((path) => isWithin(project.path, path) && !left.has(path));
   return files?.map((path) => relative(project.path, path)).filter(covers);
 }
 

@@ -43,10 +43,18 @@ function coverageOptions({ measure, project, scratch }: Request): string[] {
   ];
 }
 
+/** A pattern for every absolute path but those that the request excepts. */
+function allBut({ root, except = [] }: Request): string[] {
+  const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  return except.length > 0 ? [`^(?!${literal(root)}/(${except.map(literal).join("|")})$)/`] : [];
+}
+
 export const jest: Runner = {
   name: "jest",
   ecosystem: "node",
   takesIds: "arguments",
+  // Jest runs a file that matches any one of its patterns.
+  leavesOut: ({ paths, options }) => paths.length === 0 && !options.some((word) => /^--test-?PathPattern/i.test(word)),
   recognise(words) {
     const wrapped = /^(react-scripts|craco|react-app-rewired) test$/.test(words.slice(0, 2).join(" "));
     if (wrapped) return { program: words.slice(0, 2), env: { CI: "true" }, ...splitArguments(words.slice(2), OPTIONS) };
@@ -69,7 +77,7 @@ export const jest: Runner = {
     // Jest would otherwise leave a cache behind for each checkout.
     report.push(`--cacheDirectory=${join(request.root, ".git/jest")}`);
     const targets = files ? ["--runTestsByPath", ...files.map((file) => `./${file}`)] : [];
-    const start = [...packageProgram(request, program), ...(files ? [] : paths)];
+    const start = [...packageProgram(request, program), ...(files ? [] : [...paths, ...allBut(request)])];
     return {
       command: [...start, ...options, ...coverageOptions(request), ...request.extraArgs, ...report, ...targets],
     };

@@ -31,6 +31,7 @@ export const node: Runner = {
   name: "node",
   ecosystem: "node",
   takesIds: "arguments",
+  leavesOut: () => true,
   recognise([program = "", ...args]) {
     if (!["node", "tsx"].includes(program) || !args.includes("--test")) return undefined;
     return { program: [program], env: {}, ...splitArguments(args, OPTIONS) };

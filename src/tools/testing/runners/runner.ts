@@ -61,6 +61,8 @@ export interface Request {
   hooks: string;
   /** Test ids, likeliest failures first; undefined for the whole suite. */
   ids?: string[];
+  /** Test files that need not run. */
+  except?: string[];
   /** Test files to run ahead of the others. */
   first: string[];
   /** Source files whose lines should be measured. */
@@ -84,6 +86,8 @@ export interface Runner {
   ecosystem?: Ecosystem;
   /** How ids reach it: in a `file` of any length, as `arguments` in batches, or `never`, since it always runs all. */
   takesIds: "file" | "arguments" | "never";
+  /** Whether this call honours a request's `except`, without which a whole suite cannot be split. */
+  leavesOut?(invocation: Invocation): boolean;
   /** Reads a command of a script, if it calls this runner. */
   recognise(words: string[]): Invocation | undefined;
   /** The sign that a folder uses this runner, where no script says so. */

@@ -45,6 +45,7 @@ export const vitest: Runner = {
   name: "vitest",
   ecosystem: "node",
   takesIds: "arguments",
+  leavesOut: () => true,
   recognise(words) {
     const call = callOf(words, /^vitest$/);
     if (!call) return undefined;
@@ -68,6 +69,8 @@ export const vitest: Runner = {
     ];
     const report = ["--reporter=dot", "--reporter=json", `--outputFile.json=${join(request.scratch, REPORT)}`];
     const own = ["--bail=0", "--allowOnly", ...coverageOptions(request), ...report];
+    for (const path of files ? [] : (request.except ?? []))
+      own.push(`--exclude=${globLiteral(join(request.root, path))}`);
     // Outside CI, Vitest writes a snapshot that is missing, and passes.
     return { command: [...start, ...options, ...own, ...request.extraArgs], env: { CI: "true" } };
   },

@@ -5,7 +5,7 @@ import { checkoutCommit } from "../../git/checkout.ts";
 import { readTree, type Tree } from "../../git/tree.ts";
 import { cacheFolder, digest } from "../cache-folder.ts";
 import type { Project } from "../runners/runner.ts";
-import { type Bench, gitObjects } from "./bench.ts";
+import { type Bench, gitObjects, imageNeeds } from "./bench.ts";
 import { type Lender, untrackedFiles } from "./borrow.ts";
 import { installInputs, type Step } from "./install-steps.ts";
 import { type Packages, runSetupStep } from "./setup-job.ts";
@@ -88,7 +88,8 @@ async function lookUp({ repo }: Bench, home: string, key: string, commit: string
 
 /** The packages that `step` installs for `tree`, from the cache if the lockfiles allow. Jobs can only read them. */
 export async function installedFor(bench: Bench, tree: Tree, project: Project, step: Step): Promise<Installed> {
-  const conditions = [step.folder, step.command, JSON.stringify(project.env), bench.executor.name, process.version];
+  const machine = bench.executor.imageFor?.(imageNeeds(bench, tree, project)) ?? process.version;
+  const conditions = [step.folder, step.command, JSON.stringify(project.env), bench.executor.name, machine];
   const keyOf = (commit: Tree): string => digest(...conditions, ...installInputs(commit, step));
   const key = keyOf(tree);
   const { trusted = tree } = bench;
@@ -108,7 +109,7 @@ export async function installedFor(bench: Bench, tree: Tree, project: Project, s
     } catch (error) {
       await rm(folder, { recursive: true, force: true });
       // The change may be the very one that repairs the install.
-      if (trusted.commit === tree.commit || bench.signal.aborted) throw error;
+      if (trusted.commit === tree.commit || bench.signal.aborted || (error as Error).cause) throw error;
       return installedFor({ ...bench, trusted: tree }, tree, project, step);
     }
     await writeFile(join(folder, READY), "");

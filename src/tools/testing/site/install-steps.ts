@@ -2,10 +2,10 @@ import { basename, join } from "node:path/posix";
 import { parse } from "smol-toml";
 import { roleOf } from "../../change/roles.ts";
 import type { Tree } from "../../git/tree.ts";
+import { quote } from "../../shell-quote.ts";
 import { readPackageJson } from "../package-json.ts";
 import { upFrom } from "../paths.ts";
 import type { Ecosystem, Project } from "../runners/runner.ts";
-import { quote } from "../shell.ts";
 
 /** A shell command, and the folder that it runs in. */
 export interface Step {
@@ -97,10 +97,14 @@ async function pythonInstall(tree: Tree, path: string): Promise<Step> {
   return { folder: path, command: ["uv pip install pytest", ...self, ...lists, ...groupOptions].join(" ") };
 }
 
-async function inferInstall(tree: Tree, path: string, ecosystem: Ecosystem | undefined): Promise<Step | undefined> {
+/** The runner's, or for one that Sentinel does not know, that of the project's manifest. */
+export function ecosystemOf(tree: Tree, { path, runner }: Project): Ecosystem | undefined {
   const has = (name: string): boolean => tree.files.has(join(path, name));
   const isPython = has("pyproject.toml") || has("requirements.txt");
-  const kind = ecosystem ?? (has("package.json") ? "node" : isPython ? "python" : has("go.mod") ? "go" : undefined);
+  return runner.ecosystem ?? (has("package.json") ? "node" : isPython ? "python" : has("go.mod") ? "go" : undefined);
+}
+
+async function inferInstall(tree: Tree, path: string, kind: Ecosystem | undefined): Promise<Step | undefined> {
   if (kind === "go") return { folder: path, command: "go mod download" };
   return kind && (kind === "node" ? nodeInstall(tree, path) : pythonInstall(tree, path));
 }
@@ -113,8 +117,10 @@ export function splitSetup(setup = ""): { install: string; rest: string } {
   return { install: parts.slice(0, Math.max(0, at - 1)).join(""), rest: parts.slice(at).join("") };
 }
 
-export async function planSetup(tree: Tree, { path, setup, runner }: Project): Promise<SetupPlan> {
-  if (setup === undefined) return { install: await inferInstall(tree, path, runner.ecosystem), inferred: true };
+export async function planSetup(tree: Tree, project: Project): Promise<SetupPlan> {
+  const { path, setup } = project;
+  if (setup === undefined)
+    return { install: await inferInstall(tree, path, ecosystemOf(tree, project)), inferred: true };
   const { install, rest } = splitSetup(setup.command);
   const step = (command: string): Step | undefined => (command ? { ...setup, command } : undefined);
   return { install: step(install), rest: step(rest), inferred: false };

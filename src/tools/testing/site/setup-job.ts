@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { couldNotRun } from "../../executors/executor.ts";
 import type { Tree } from "../../git/tree.ts";
 import { withoutCheckout } from "../runners/reports.ts";
 import type { Project } from "../runners/runner.ts";
-import { type Bench, memoryLimit } from "./bench.ts";
+import { type Bench, jobBasics } from "./bench.ts";
 import type { Step } from "./install-steps.ts";
 
 /** Where a checkout's installed packages are, and what a job needs in order to use them. */
@@ -23,6 +24,7 @@ export interface Packages {
 
 export const NO_PACKAGES: Packages = { env: {}, bins: [], readable: [], writable: [], origins: [] };
 
+/** Has a `cause` if the job was lost, and the commit is not at fault. */
 export class SetupError extends Error {
   override readonly name = "SetupError";
 }
@@ -107,12 +109,13 @@ export async function runSetupStep(
     },
     path: { first: packages.bins, last: [join(tools, "bin")] },
     writable: [root, tools, ...packages.writable],
+    expendable: [tools],
     readable: packages.readable,
     network: { registries: bench.environment.offline ? bench.settings.package_registries : registries },
-    ...memoryLimit(bench),
+    ...jobBasics(bench, tree, project, step),
     timeoutMs: project.timeoutSeconds * 1000,
-    signal: bench.signal,
   });
+  if (outcome.lost) throw new SetupError(`\`${step.command}\` ${couldNotRun(outcome.lost)}`, { cause: outcome.lost });
   if (outcome.exitCode === 0) return;
   const how = outcome.timedOut ? `took more than ${project.timeoutSeconds} s` : "failed";
   throw new SetupError(`\`${step.command}\` ${how}:\n${lastLines(outcome.output, root)}`);

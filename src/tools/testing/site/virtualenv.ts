@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "../../shell-quote.ts";
 import { upFrom } from "../paths.ts";
-import { quote } from "../shell.ts";
 import type { Lender } from "./borrow.ts";
 import { isVirtualenv } from "./borrow.ts";
 import type { Packages } from "./setup-job.ts";

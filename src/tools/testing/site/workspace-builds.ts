@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path/posix";
 import type { Tree } from "../../git/tree.ts";
+import { quote } from "../../shell-quote.ts";
 import { type PackageJson, readPackageJson } from "../package-json.ts";
 import { isWithin, upFrom } from "../paths.ts";
 import type { Project } from "../runners/runner.ts";
-import { quote } from "../shell.ts";
 import type { Step } from "./install-steps.ts";
 
 function entryPoints(value: unknown): string[] {

@@ -38,6 +38,7 @@ class Run:
         self.report = os.open(orders["report"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
         self.results = {}
         self.finished = set()
+        self.excepted = {os.path.join(self.root, path) for path in orders.get("except", [])}
         self.chosen = None
         if "ids" in orders:
             self.chosen = {}
@@ -63,6 +64,8 @@ class Run:
     # Files are left out here and never named as arguments, which would override the project's own ignore rules.
     def pytest_ignore_collect(self, collection_path):
         path = str(collection_path)
+        if path in self.excepted:
+            return True
         if self.chosen is None or path in self.folders or collection_path.name == "__init__.py":
             return None
         return True if path.startswith(self.root + os.sep) else None

@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Payload } from "../../contracts/envelope.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestPlan } from "../../contracts/test-plan.ts";
+import type { TestCase } from "../../contracts/test-results.ts";
+import { cacheFolder } from "./cache-folder.ts";
+import type { Bench } from "./site/bench.ts";
+
+/** By test file, as it last ran whole. */
+export type Durations = Map<string, { seconds: number; tests: number }>;
+
+type Place = Pick<Bench, "environment" | "repoUrl">;
+
+const KEPT_FILES = 50_000;
+
+const fileOf = (place: Place): string => join(cacheFolder(place, "durations-v1"), "durations.json");
+
+export async function readDurations(place: Place): Promise<Durations> {
+  try {
+    return new Map(JSON.parse(await readFile(fileOf(place), "utf8")));
+  } catch {
+    return new Map();
+  }
+}
+
+export async function recordDurations(place: Place, plan: Payload<TestPlan>, cases: TestCase[]): Promise<void> {
+  const chosen = new Set(plan.selected.map(({ test_id }) => test_id));
+  const measured: Durations = new Map();
+  for (const { test_id, duration_ms } of cases) {
+    const file = testFileOf(test_id);
+    const { seconds = 0, tests = 0 } = measured.get(file) ?? {};
+    if (plan.run_all || chosen.has(file))
+      measured.set(file, { seconds: seconds + duration_ms / 1000, tests: tests + 1 });
+  }
+  const older = [...(await readDurations(place))].filter(([file]) => !measured.has(file));
+  const draft = `${fileOf(place)}.${randomUUID()}`;
+  try {
+    await mkdir(dirname(draft), { recursive: true });
+    await writeFile(draft, JSON.stringify([...measured, ...older].slice(0, KEPT_FILES)));
+    await rename(draft, fileOf(place));
+  } catch {
+    // Without a record, shards are merely less even.
+  }
+}
