@@ -1,3 +1,4 @@
+import { HandOver } from "../tools/executors/executor.ts";
 import type { Gateway } from "./gateway.ts";
 
 export interface Loop {
@@ -6,7 +7,7 @@ export interface Loop {
 }
 
 /** Why work is aborted when its process stops. Another process will take it up. */
-export class Stopping extends Error {
+export class Stopping extends HandOver {
   override readonly name = "Stopping";
 }
 

@@ -35,7 +35,7 @@ export interface Job {
 
 /** As the reason of an abort: this process is stopping, and another will look for its jobs by their keys. */
 export class HandOver extends Error {
-  override readonly name = "HandOver";
+  override readonly name: string = "HandOver";
 }
 
 /** Why a job says nothing about the code that it was to run. Of one that has `vanished`, not even that is known. */
