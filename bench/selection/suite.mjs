@@ -25,7 +25,8 @@ const RUNNERS = {
     read: (scratch) => ({ failed: Object.keys(readJson(join(scratch, "v/cache/lastfailed")) ?? {}) }),
   },
   jest: {
-    command: (scratch) => `node_modules/.bin/jest -i --env=node --coverage=false --json --outputFile=${scratch}/report.json`,
+    command: (scratch) =>
+      `node_modules/.bin/jest -i --env=node --coverage=false --json --outputFile=${scratch}/report.json`,
     // Jest writes no report when it stops early.
     bail: [],
     read: readJestReport,

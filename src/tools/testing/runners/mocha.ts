@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path/posix";
 import { parseDocument } from "yaml";
 import { readPackageJson } from "../package-json.ts";
@@ -17,7 +18,7 @@ import type { Folder, Invocation, Runner } from "./runner.ts";
 import { v8CoverageVariables, v8Lines } from "./v8-coverage.ts";
 
 const CONFIG = /^(\.mocharc\.\w+|mocha\.opts)$/;
-const REPORT = "report.jsonl";
+const [REPORT, LEFT_OUT] = ["report.jsonl", "left-out.json"];
 const OPTIONS: OptionRules = {
   switches:
     /^(-[bcCwpASi]|--(recursive|exit|bail|check-leaks|colors?|watch|parallel|sort|invert|async-only|full-trace|inline-diffs|allow-uncaught|forbid-\w+|enable-source-maps|trace-\w+|throw-deprecation|expose-gc|experimental-(?!loader)[\w-]+))$/,
@@ -59,7 +60,7 @@ export const mocha: Runner = {
   ownSettings: manifestSection("mocha"),
   unskip: unskipScript,
   async launch(request) {
-    const { invocation, project, tree } = request;
+    const { invocation, project, tree, root, scratch, hooks } = request;
     const named = invocation.paths.length > 0 ? namedBy(invocation.paths, { recursive: true }) : undefined;
     const files = chosenFiles(request, (file) => named?.(file) ?? true);
     if (files?.length === 0) return undefined;
@@ -73,10 +74,21 @@ export const mocha: Runner = {
       .map((path) => relative(project.path, path))
       .filter((path) => loaded(path));
     const targets = files ? [...helpers, ...files].map((file) => `./${file}`) : invocation.paths;
-    const own = ["--no-bail", `--reporter=${join(request.hooks, "mocha-reporter.cjs")}`];
+    const chosen = new Set(files?.map((file) => join(project.path, file)) ?? tests);
+    const leftOut = project.testFiles.filter((path) => !chosen.has(path)).map((path) => join(root, path));
+    await writeFile(join(scratch, LEFT_OUT), JSON.stringify(leftOut));
+    const own = [
+      "--no-bail",
+      `--reporter=${join(hooks, "mocha-reporter.cjs")}`,
+      `--require=${join(hooks, "mocha-files.cjs")}`,
+    ];
     return {
       command: [...packageProgram(request, ["mocha"]), ...invocation.options, ...own, ...request.extraArgs, ...targets],
-      env: { SENTINEL_REPORT: join(request.scratch, REPORT), ...v8CoverageVariables(request) },
+      env: {
+        SENTINEL_REPORT: join(scratch, REPORT),
+        SENTINEL_LEFT_OUT: join(scratch, LEFT_OUT),
+        ...v8CoverageVariables(request),
+      },
     };
   },
   async read(request, outcome) {

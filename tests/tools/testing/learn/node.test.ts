@@ -30,7 +30,7 @@ describe("a map learned under Node", () => {
   it.each([
     ["Jest", project("jest --runInBand", false)],
     ["Vitest", project("vitest run --globals --maxWorkers=1", true)],
-    ["Mocha", project("mocha", false)],
+    ["Mocha, whose settings name every test", { ...project("mocha", false), ".mocharc.yml": "spec: test/*.js\n" }],
     ["node --test", project("node --test", true, 'import { it } from "node:test";\n')],
   ])("chooses by the functions run and the files read under %s", async (_, files) => {
     const { learned, planFor, edit } = await learnedRepo(files);
