@@ -27,3 +27,10 @@ for (const fault of await chooseFaults(checkout, subject)) {
   const { failed } = await journal.once(fault.id, () => withFault(checkout, fault, () => outcomeOf(fault)));
   console.log(`${name} ${fault.id} ${fault.kind} ${fault.path}:${fault.line}: ${failed.length} failed`);
 }
+
+// A test that fails for want of another, or by chance, would make a plan look better than it is.
+const unitOf = (id) => (subject.runner === "pytest" ? id : id.split("::")[0]);
+const witnesses = new Set([...runs.rows.values()].flatMap(({ failed }) => failed.slice(0, 1).map(unitOf)));
+witnesses.delete("*");
+const { failed } = runPlan(checkout, subject, [...witnesses], baseline);
+console.log(`Of ${witnesses.size} that caught a fault, these fail without one: ${failed.join(", ") || "none"}`);

@@ -49,35 +49,29 @@ function catches(ids, { failed }) {
 const caught = faults.filter(({ failed }) => failed.length > 0);
 console.log(`${name}: ${faults.length} faults, ${caught.length} caught, ${sum(Object.values(counts))} tests`);
 const table = [];
+const { rows: runs } = stored("run");
 for (const selector of ["map", "static", "peer"]) {
   const { rows } = stored(selector);
+  const idsOf = (fault) => rows.get(fault.id).ids;
+  const wasRun = (fault) => runs.get(fault.id)?.ids.join() === idsOf(fault).join();
+  const finds = (fault) => (wasRun(fault) ? runs.get(fault.id).failed.length > 0 : catches(idsOf(fault), fault));
   for (const kind of ["all", "function", "module", "data"]) {
     const group = caught.filter((fault) => rows.has(fault.id) && [fault.kind, "all"].includes(kind));
     if (group.length === 0) continue;
-    const idsOf = (fault) => rows.get(fault.id).ids;
     const shares = group.map((fault) => shareOf(idsOf(fault)));
-    const missed = group.filter((fault) => !catches(idsOf(fault), fault)).map(({ id }) => id);
-    const incomplete = group.filter((fault) => fault.failed.some((id) => !catches(idsOf(fault), { failed: [id] })));
-    const [middle, mean] = [median(shares), sum(shares) / shares.length].map(percent);
-    const some = incomplete.map(({ id }) => id).join();
+    const unfound = group.filter((fault) => !finds(fault));
+    // Of a run that stopped early, not every failure is known.
+    const isMissed = (fault) => wasRun(fault) || !fault.partial || idsOf(fault).length === 0;
     table.push({
       selector,
       kind,
       faults: group.length,
-      missed: missed.join(),
-      "left a failing test out": some,
-      median: middle,
-      mean,
+      run: group.filter(wasRun).length,
+      missed: unfound.flatMap((fault) => (isMissed(fault) ? fault.id : [])).join(),
+      unknown: unfound.flatMap((fault) => (isMissed(fault) ? [] : fault.id)).join(),
+      median: percent(median(shares)),
+      mean: percent(sum(shares) / shares.length),
     });
   }
 }
 console.table(table);
-
-const { rows: runs } = stored("run");
-const ran = caught.filter(({ id }) => runs.has(id));
-const passed = ran.filter(({ id }) => runs.get(id).failed.length === 0).map(({ id }) => id);
-console.log(`Plans really run: ${ran.length}; passed despite the fault: ${passed.join() || "none"}`);
-for (const clock of ran.length > 0 ? ["wall", "cpu"] : []) {
-  const whole = sum(ran.map((fault) => fault[clock] ?? baseline[clock]));
-  console.log(`${clock} time saved: ${percent(1 - sum(ran.map(({ id }) => runs.get(id)[clock])) / whole)}`);
-}

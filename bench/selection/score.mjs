@@ -18,12 +18,11 @@ rmSync(join(results, `${name}.${variant}.jsonl`), { force: true });
 const [plans, runs] = [variant, "run"].map((kind) => openJournal(join(results, `${name}.${kind}.jsonl`)));
 for (const fault of faults.filter(({ failed }) => failed.length > 0)) {
   await withFault(checkout, fault, async () => {
-    const { ids, isWhole } = await plans.once(fault.id, () => planFor(checkout));
+    const { ids } = await plans.once(fault.id, () => planFor(checkout));
     // A stored run serves again for as long as the plan is the same.
     if (!flags.includes("--run") || runs.rows.get(fault.id)?.ids.join() === ids.join()) return;
     runs.rows.delete(fault.id);
-    // A plan of every test was run when the fault was planted.
-    await runs.once(fault.id, () => (isWhole ? { ...fault, ids } : runPlan(checkout, subject, ids, baseline)));
+    await runs.once(fault.id, () => runPlan(checkout, subject, ids, baseline, { bail: true }));
   });
 }
 rmSync(emptyCache, { recursive: true });

@@ -3,6 +3,7 @@ import type { TestPlan } from "../contracts/test-plan.ts";
 import { penFor, plain } from "../reporters/terminal.ts";
 import { withOutlines } from "../tools/change/functions.ts";
 import { sensitiveFlags } from "../tools/change/sensitive-flags.ts";
+import { folderOf } from "../tools/languages/folders.ts";
 import { selectTests } from "../tools/testing/select.ts";
 import type { ToolContext } from "../tools/workspace.ts";
 import { interruptSignal } from "./interrupt.ts";
@@ -24,11 +25,15 @@ export async function planOf(context: ToolContext): Promise<TestPlan> {
   return { schema_version: "1", run_id, produced_by: "select", produced_at: new Date().toISOString(), ...plan };
 }
 
-/** Each test's reason, without parameters: those can hold blanks and quotes, and can be renamed by the change. */
+/** `go test` takes packages. Parameters are left off: they can hold blanks and quotes, and the change can rename them. */
+function argumentFor(testId: string): string {
+  return testId.endsWith("_test.go") ? `./${folderOf(testId)}` : testId.replace(/(::[^[]*)\[.*$/s, "$1");
+}
+
 function reasonsOf({ selected }: Payload<TestPlan>): Map<string, string> {
   const reasons = new Map<string, string>();
   for (const { test_id, reason } of selected) {
-    const id = test_id.replace(/(::[^[]*)\[.*$/s, "$1");
+    const id = argumentFor(test_id);
     if (!reasons.has(id)) reasons.set(id, reason);
   }
   return reasons;
