@@ -10,15 +10,20 @@ export interface AccessFlags {
   dataDir?: string;
 }
 
-/** Calls a running gateway as the holder of SENTINEL_TOKEN. */
-export async function callGateway<Reply>(url: string, method: string, path: string, body?: object): Promise<Reply> {
+/** Asks a running gateway as the holder of SENTINEL_TOKEN. */
+export async function requestGateway(url: string, method: string, path: string, body?: object): Promise<Response> {
   const token = process.env.SENTINEL_TOKEN?.trim();
   if (!token) throw new InputError("With --url, set SENTINEL_TOKEN to your token.");
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   const request = { method, headers, body: body && JSON.stringify(body) };
-  const response = await fetch(`${url.replace(/\/+$/, "")}${API}${path}`, request).catch((error) => {
+  return fetch(`${url.replace(/\/+$/, "")}${API}${path}`, request).catch((error) => {
     throw new InputError(`Cannot reach the gateway at ${url}: ${messageOf(error.cause ?? error)}`);
   });
+}
+
+/** As `requestGateway`, for a reply in JSON. A refusal is thrown. */
+export async function callGateway<Reply>(url: string, method: string, path: string, body?: object): Promise<Reply> {
+  const response = await requestGateway(url, method, path, body);
   const reply = await response.json().catch(() => undefined);
   if (response.ok && reply) return reply as Reply;
   const message = (reply as Partial<ErrorReply> | undefined)?.error?.message;

@@ -1,8 +1,10 @@
 import { readText } from "../config/operator.ts";
+import type { ReviewTool } from "../contracts/registry-settings.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
 import type { GraphPorts } from "../graph/ports.ts";
 import { hostExecutor } from "../tools/executors/host.ts";
 import { sarifScanner } from "../tools/review/sarif-import.ts";
+import type { Scanner } from "../tools/review/scanner.ts";
 import { type LocalOptions, withLocalChange } from "./local-change.ts";
 
 export interface LocalRunOptions extends LocalOptions {
@@ -11,12 +13,20 @@ export interface LocalRunOptions extends LocalOptions {
   onProgress?: GraphPorts["onProgress"];
 }
 
+/** There is no registry here. The report says so, and the verdict is that of the built-in review. */
+function leftToTheGateway({ tool, capability }: ReviewTool): Scanner {
+  const detail = "Registry tools review only on the gateway.";
+  const tools = [{ wanted: tool ?? capability ?? "", required: false, completed: false, detail }];
+  return async () => ({ findings: [], unchecked: [], limited: [], tools });
+}
+
 /** Gates a change in a repository on this machine, with the user's own environment for its tests. */
 export function runLocal(options: LocalRunOptions): Promise<RunDocument> {
   const reviewers = (options.sarif ?? []).map((path) => sarifScanner(path, readText(path)));
   return withLocalChange(options, async ({ workspace, environment, event, inputs, signal }) => {
     // Loaded only now, so that a mistake in the command is answered at once.
     const { runGate } = await import("../graph/run.ts");
+    reviewers.push(...(inputs.settings.review_tools ?? []).map(leftToTheGateway));
     const ports = { workspace, environment, reviewers, executor: hostExecutor(), onProgress: options.onProgress };
     return runGate(ports, { run_id: event.run_id, event, inputs }, signal);
   });

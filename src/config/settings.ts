@@ -37,6 +37,9 @@ function* violations(settings: SettingsFile): Generator<Violation> {
       yield { path: [...path, "symbol_regexes"], message: `is not valid: ${messageOf(error)}` };
     }
   }
+  for (const [index, { tool, capability }] of (settings.review_tools ?? []).entries()) {
+    if (!tool === !capability) yield { path: ["review_tools", `${index}`], message: "needs either tool or capability" };
+  }
   if (settings.exclude_globs?.includes("")) yield { path: ["exclude_globs"], message: "has an empty pattern" };
   for (const [index, project] of (settings.projects ?? []).entries()) {
     if (!isAbsolute(project.path) && normalize(project.path).split("/")[0] !== "..") continue;

@@ -68,6 +68,19 @@ export const DependencyCoverage = Type.Object({
 });
 export type DependencyCoverage = Type.Static<typeof DependencyCoverage>;
 
+/** The part that one of the repository's `review_tools` took in a review. */
+export const ToolReview = Type.Object({
+  /** The name or capability that the settings ask for. */
+  wanted: Type.String(),
+  required: Type.Boolean(),
+  /** The version that was called, as `name@version`. */
+  tool: Type.Optional(Type.String()),
+  completed: Type.Boolean(),
+  /** Why not. */
+  detail: Type.Optional(Type.String()),
+});
+export type ToolReview = Type.Static<typeof ToolReview>;
+
 /** What one reviewer found in its shard. */
 export const SecurityFindings = Type.Object({
   ...envelope,
@@ -79,6 +92,7 @@ export const SecurityFindings = Type.Object({
   /** Checked as far as Sentinel can (no rules for the language, a partial parse, excluded): listed only. */
   limited: Type.Array(FileNote),
   dependencies: Type.Optional(DependencyCoverage),
+  tools: Type.Optional(Type.Array(ToolReview)),
 });
 export type SecurityFindings = Type.Static<typeof SecurityFindings>;
 

@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { Count, envelope, Percent, Strings } from "./envelope.ts";
-import { DependencyCoverage, FileNote, Finding, SuppressedFinding } from "./findings.ts";
+import { DependencyCoverage, FileNote, Finding, SuppressedFinding, ToolReview } from "./findings.ts";
 import { ModelReview } from "./model.ts";
 
 export const Shard = Type.Object({
@@ -45,6 +45,7 @@ export const ReviewReport = Type.Object({
     unchecked: Type.Array(FileNote),
     limited: Type.Array(FileNote),
     dependencies: DependencyCoverage,
+    tools: Type.Optional(Type.Array(ToolReview)),
   }),
   model: Type.Optional(ModelReview),
 });

@@ -1,6 +1,7 @@
 import Type from "typebox";
 import { Strings } from "./envelope.ts";
 import { gatewaySettings } from "./gateway-settings.ts";
+import { registrySettings } from "./registry-settings.ts";
 import { sandboxSettings } from "./sandbox-settings.ts";
 
 const closed = { additionalProperties: false } as const;
@@ -77,6 +78,7 @@ export const Settings = Type.Object(
     model_token_budget: Type.Optional(Positive),
 
     ...gatewaySettings,
+    ...registrySettings,
     ...sandboxSettings,
   },
   closed,

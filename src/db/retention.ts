@@ -4,13 +4,14 @@ import { appendAudit } from "./audit.ts";
 import { inSeconds } from "./filters.ts";
 import { IS_WAITING } from "./runs.ts";
 import { outbox } from "./schema/outbox.ts";
+import { toolCalls, toolEvals, toolViolations } from "./schema/registry.ts";
 import { runs } from "./schema/runs.ts";
 import { type Db, repoTransaction } from "./transaction.ts";
 
 const BATCH_RUNS = 200;
 
 /** The time column of each table whose rows belong to no run, and are kept as long as runs are. */
-const AGED: PgColumn[] = [];
+const AGED: PgColumn[] = [toolCalls.at, toolViolations.at, toolEvals.finished_at];
 
 const daysAgo = (days: number): SQL => inSeconds(-days * 86_400);
 

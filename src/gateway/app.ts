@@ -3,6 +3,7 @@ import { getConnInfo } from "@hono/node-server/conninfo";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { API, type ErrorReply, type Identity } from "../contracts/api.ts";
 import { InputError } from "../contracts/errors.ts";
+import { Refusal } from "../registry/refusal.ts";
 import { ApiError } from "./api-error.ts";
 import { checkRole, checkScope } from "./auth/access.ts";
 import { authenticate } from "./auth/index.ts";
@@ -20,7 +21,7 @@ declare module "hono" {
   }
 }
 
-function refusal(http: Context, { status, code, message, details }: ApiError): Response {
+function refusal(http: Context, { status, code, message, details }: ApiError | Refusal): Response {
   if (status === 401) http.header("WWW-Authenticate", "Bearer");
   if (details.retry_after_seconds) http.header("Retry-After", String(details.retry_after_seconds));
   return http.json({ error: { code, message, details } } satisfies ErrorReply, status);
@@ -97,7 +98,7 @@ export function createApp(gateway: Gateway, routes: Route[]): Hono {
   }
   app.notFound((http) => refusal(http, new ApiError(404, "not_found", "There is no such route.")));
   app.onError((error, http) => {
-    if (error instanceof ApiError) return refusal(http, error);
+    if (error instanceof ApiError || error instanceof Refusal) return refusal(http, error);
     if (error instanceof InputError) return refusal(http, new ApiError(400, "invalid_request", error.message));
     const request_id = http.get("requestId");
     gateway.log.error({ component: "http", request_id, error }, "A request failed.");

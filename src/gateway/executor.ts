@@ -5,13 +5,14 @@ import { sandboxExecutor } from "../tools/executors/sandbox.ts";
 import { slurmExecutor } from "../tools/executors/slurm/executor.ts";
 import type { GatewayConfig } from "./config.ts";
 
+/** What no sandbox may see. */
+export function ownFolders({ dataDir, workspaceRoot, environment }: GatewayConfig): (string | undefined)[] {
+  return [dataDir, workspaceRoot, environment.cacheDir, environment.configDir];
+}
+
 /** By the value of RUNNER_MODE. One that cannot work here throws: none stands in for another. */
 const EXECUTORS = new Map<string, (config: GatewayConfig) => Executor | Promise<Executor>>([
-  [
-    "sandbox",
-    ({ dataDir, workspaceRoot, environment: { cacheDir, configDir } }) =>
-      sandboxExecutor({ hidden: [dataDir, workspaceRoot, cacheDir, configDir] }),
-  ],
+  ["sandbox", (config) => sandboxExecutor({ hidden: ownFolders(config) })],
   [
     "k8s",
     async ({ env, dataDir, workspaceRoot, environment: { cacheDir } }) => {

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Database } from "../db/database.ts";
 import type { SignalEmitter } from "../db/signals.ts";
+import type { Registry } from "../registry/registry.ts";
 import type { Executor } from "../tools/executors/executor.ts";
 import type { GatewayConfig } from "./config.ts";
 import type { Metrics } from "./metrics.ts";
@@ -21,5 +22,6 @@ export interface Gateway extends Database {
   signals: SignalEmitter;
   executor: Executor;
   outbound: Outbound;
+  registry: Registry;
   verifyOidc?: OidcVerifier;
 }

@@ -5,11 +5,12 @@ import { lockFolder, lockNumberedFolder } from "../db/folder-lock.ts";
 import { endAllLeases } from "../db/leases.ts";
 import { listenForSignals } from "../db/signals.ts";
 import { hasAdminToken } from "../db/tokens.ts";
+import { openRegistry } from "../registry/registry.ts";
 import type { Executor } from "../tools/executors/executor.ts";
 import { createApp } from "./app.ts";
 import { type GatewayConfig, type GatewayOptions, readGatewayConfig } from "./config.ts";
 import { readProvider } from "./dashboard/provider.ts";
-import { chooseExecutor } from "./executor.ts";
+import { chooseExecutor, ownFolders } from "./executor.ts";
 import type { Gateway } from "./gateway.ts";
 import { listen } from "./listen.ts";
 import { createLog } from "./log.ts";
@@ -21,6 +22,7 @@ import { startOutbox } from "./outbox.ts";
 import { startExpiry } from "./outcomes/expiry.ts";
 import { startFullSuites } from "./proof/full-suite.ts";
 import { prepareSigningKey } from "./proof/signing-key.ts";
+import { startEmbedding, startEvals } from "./registry/loops.ts";
 import { startRetention } from "./retention.ts";
 import { ROUTES } from "./routes/index.ts";
 import { PROBES } from "./routes/service.ts";
@@ -32,7 +34,7 @@ import { openTracing } from "./tracing/index.ts";
 type StartLoop = (gateway: Gateway) => Loop;
 
 /** These clone or run code, so only a process with a worker has them. */
-const LOOPS: StartLoop[] = [startWorker, startPushes, startLearning, startFullSuites];
+const LOOPS: StartLoop[] = [startWorker, startPushes, startLearning, startFullSuites, startEvals, startEmbedding];
 /** Every process has these, so that an approval takes effect while there is no worker. */
 const CHORES: StartLoop[] = [startOutbox, startExpiry, startRetention];
 
@@ -111,6 +113,7 @@ async function openGateway(options: GatewayOptions, duty: Duty, undo: Undo[]): P
     signals,
     executor,
     outbound,
+    registry: openRegistry({ ...config, db: database.db, hidden: ownFolders(config) }),
     verifyOidc,
   };
 }

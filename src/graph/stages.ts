@@ -38,7 +38,9 @@ export const STAGES = {
   reviewer: stage({
     writes: "security_findings",
     run: ({ shard }, context, { reviewers = [] }) => (shard ? reviewShard(context, shard, reviewers) : null),
-    shortfall({ model }, { inputs }) {
+    shortfall({ model, tools = [] }, { inputs }) {
+      const missing = tools.find(({ required, completed }) => required && !completed);
+      if (missing) return `${missing.wanted} is required, and its review is missing: ${missing.detail}`;
       if (!inputs.settings.model_required || inputs.mode === "audit" || model?.unread.length === 0) return undefined;
       return `model_required is set, and the model's review is missing: ${model?.unread[0]?.reason ?? "no model ran"}`;
     },

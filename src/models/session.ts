@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AIMessage } from "@langchain/core/messages";
+import { isLoopback } from "../config/loopback.ts";
 import type { ModelConfig } from "../config/model.ts";
 import type { AgentRun } from "../contracts/model.ts";
+import { limiter } from "../tools/limiter.ts";
 import { type ChatRequest, chat, ModelError } from "./chat.ts";
 
 /** One run's use of an endpoint: its budget, its limit on concurrency, and what it has learnt about each model. */
@@ -16,25 +18,8 @@ export const CHARACTERS_PER_TOKEN = 3;
 const ATTEMPTS = 3;
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
-
-function limiter(places: number): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  const waiting: (() => void)[] = [];
-  let free = places;
-  return async (work) => {
-    if (free > 0) free--;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free++;
-    }
-  };
-}
 
 export function openSession(config: ModelConfig, budget: number, offline: boolean): ModelSession {
   const inTurn = limiter(config.concurrency);
@@ -70,7 +55,7 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
   }
 
   async function send(request: ChatRequest, run: AgentRun, signal: AbortSignal, share = 1): Promise<AIMessage> {
-    if (offline && !LOOPBACK.test(new URL(config.baseUrl).hostname)) {
+    if (offline && !isLoopback(config.baseUrl)) {
       throw new ModelError("down", "SENTINEL_OFFLINE allows only a model on this machine");
     }
     const { model } = request;

@@ -75,6 +75,9 @@ export function coverageLines({ coverage, suppressed, model }: ReviewReport, pen
     notes.map(({ path, reason }) => ({ name: path, reason }));
   const packages = (notes: typeof coverage.dependencies.skipped): Parameters<typeof byReason>[1] =>
     notes.map(({ name, version, reason }) => ({ name: version ? `${name}@${version}` : name, reason }));
+  const missingTools = (coverage.tools ?? []).flatMap(({ wanted, detail }) =>
+    detail ? { name: wanted, reason: detail } : [],
+  );
   const hidden = suppressed.map(({ finding, reason, is_new }) => ({
     name: `${finding.rule} at ${finding.file}:${finding.line_start}${is_new ? ", newly" : ""}`,
     reason,
@@ -82,6 +85,7 @@ export function coverageLines({ coverage, suppressed, model }: ReviewReport, pen
   return [
     ...byReason("Unchecked", [...files(coverage.unchecked), ...packages(coverage.dependencies.unchecked)]),
     ...byReason("Limited", files(coverage.limited)),
+    ...byReason("No outside review", missingTools),
     ...byReason("Not looked up", packages(coverage.dependencies.skipped)),
     ...byReason("Suppressed", hidden),
     ...byReason("The model's review is missing", files(model?.unread ?? [])),

@@ -29,12 +29,29 @@ const WRITERS: Record<string, string> = {
   "POST /policy/replay": "approver admin",
   "POST /runs/:id/false-findings": "approver admin",
   "DELETE /runs/:id/false-findings/:fingerprint": "approver admin",
+  "POST /tools": "tool_author admin",
+  "POST /tools/call": ROLES.join(" "),
+  "POST /tools/:name/:version/reset": "admin",
+  "POST /tools/:name/:version/evaluate": "admin",
+  "POST /tools/:name/:version/deprecate": "tool_author admin",
   "POST /logout": ROLES.join(" "),
 };
 /** Under the API's prefix. The rest are probes, the dashboard's files and its sign-in redirects. */
 const PUBLIC = ["GET /attestation-keys", "GET /session", "POST /session", "POST /webhooks/github"];
 const policy = `policy_version: other\ntransitions: { a->b: { bands: { low: hold, medium: hold, high: hold, critical: hold } } }`;
-const UNSCOPED = ["GET /whoami", "POST /logout", "POST /notifications/read"];
+const UNSCOPED = [
+  "GET /whoami",
+  "POST /logout",
+  "POST /notifications/read",
+  "POST /tools/call",
+  "GET /tools",
+  "GET /tools/discover",
+  "GET /tools/:name/:version",
+  "GET /tool-suites",
+  "GET /tool-evals",
+  "GET /tool-evals/:id",
+  "GET /tool-evals/:id/events",
+];
 
 /** The least value that a schema accepts, with `known` values by property name. */
 function sample(schema: any, known: Record<string, unknown>): unknown {
@@ -63,7 +80,16 @@ describe.each(databaseKinds())("access on the %s database", (database) => {
     const { url, admin, as } = served;
     const event = eventFor(merged(gateEdit()), { branch: "main" });
     const run = await admin.run(event);
-    const known = { repo: run.repo, env: "test", commit: run.base_sha, name: run.repo, url: event.repo.url, policy };
+    const known = {
+      repo: run.repo,
+      env: "test",
+      commit: run.base_sha,
+      name: run.repo,
+      url: event.repo.url,
+      policy,
+      version: "1.0.0",
+      input: {},
+    };
     await admin.post("/deployments", sample({ type: "object", required: ["repo", "env", "commit"] }, known));
     await admin.post("/incidents", { repo: run.repo, env: "test" });
 

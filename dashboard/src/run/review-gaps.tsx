@@ -12,6 +12,9 @@ const packageNote = ({ name, version, file, reason }: PackageNote): FileNote => 
 export function ReviewGaps({ report: { coverage, suppressed, model } }: { report: ReviewReport }): ReactNode {
   const unchecked = [...coverage.unchecked, ...coverage.dependencies.unchecked.map(packageNote)];
   const limited = [...coverage.limited, ...coverage.dependencies.skipped.map(packageNote)];
+  const missingTools = (coverage.tools ?? []).flatMap(({ wanted, detail }) =>
+    detail ? { path: wanted, reason: detail } : [],
+  );
   const hidden = (isNew: boolean): FileNote[] =>
     suppressed
       .filter(({ is_new }) => is_new === isNew)
@@ -26,6 +29,7 @@ export function ReviewGaps({ report: { coverage, suppressed, model } }: { report
   return (
     <div id="gaps">
       <NoteList title="Not checked" tone="warn" notes={unchecked} />
+      <NoteList title="Registry tools that gave no review" tone="warn" notes={missingTools} />
       <NoteList title="Suppressed by this change" tone="warn" notes={hidden(true)} />
       <NoteList title="Suppressed earlier" notes={hidden(false)} />
       <NoteList title="Checked in part" notes={limited} />

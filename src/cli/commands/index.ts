@@ -10,6 +10,7 @@ import { register as replay } from "./replay.ts";
 import { register as select } from "./select.ts";
 import { register as serve } from "./serve.ts";
 import { register as token } from "./token.ts";
+import { register as tool } from "./tool.ts";
 import { register as verify } from "./verify.ts";
 import { register as worker } from "./worker.ts";
 
@@ -25,6 +26,7 @@ export const COMMANDS = [
   serve,
   worker,
   token,
+  tool,
   osv,
   backtest,
   replay,

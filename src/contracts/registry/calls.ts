@@ -65,7 +65,3 @@ export const RecordQuery = Type.Object(
   closed,
 );
 export type RecordQuery = Type.Static<typeof RecordQuery>;
-
-export function faultsText(faults: SchemaFault[]): string {
-  return faults.map(({ path, message }) => `${path || "the top level"} ${message}`).join("; ");
-}

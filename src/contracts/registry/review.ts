@@ -5,9 +5,8 @@ const Line = Type.Integer({ minimum: 1 });
 const text = (maxLength: number): Type.TString => Type.String({ minLength: 1, maxLength });
 
 /** What a tool is sent when it reviews. */
-export interface ReviewInput {
-  files: { path: string; text: string }[];
-}
+export const ReviewInput = Type.Object({ files: Type.Array(Type.Object({ path: text(4096), text: Type.String() })) });
+export type ReviewInput = Type.Static<typeof ReviewInput>;
 
 export const ToolFinding = Type.Object({
   file: text(4096),

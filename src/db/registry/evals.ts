@@ -27,6 +27,10 @@ export function countOpenEvals(db: Queries, name: string): Promise<number> {
   return db.$count(toolEvals, and(isOpen, sql`${tool_id} in ${idsOfTools({ name })}`));
 }
 
+export async function resetAwaits(db: Queries, toolId: number): Promise<boolean> {
+  return (await db.$count(toolEvals, and(isOpen, eq(tool_id, toolId), eq(toolEvals.trigger, "reset")))) > 0;
+}
+
 /** Queues evals for the version that has gone longest without, if that is over `seconds`. */
 export function queueDueEval(db: Db, seconds: number): Promise<string | undefined> {
   return transaction(db, async (tx) => {

@@ -1,10 +1,10 @@
 import Type from "typebox";
+import { isLoopback } from "../../config/loopback.ts";
 import { readText } from "../../config/operator.ts";
 import { parseYamlFile } from "../../config/yaml-file.ts";
 import { closed, RepoName, Role } from "../../contracts/api.ts";
 import { InputError, messageOf } from "../../contracts/errors.ts";
 import type { Violation } from "../../contracts/validate.ts";
-import { isLoopback } from "../outbound/settings.ts";
 
 const Text = Type.String({ minLength: 1 });
 const Repos = Type.Array(RepoName, { minItems: 1 });

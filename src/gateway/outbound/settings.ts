@@ -1,5 +1,6 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import { readSwitch } from "../../config/environment.ts";
+import { isLoopback } from "../../config/loopback.ts";
 import { readText } from "../../config/operator.ts";
 import { InputError, messageOf } from "../../contracts/errors.ts";
 
@@ -21,11 +22,6 @@ export interface OutboundSettings {
 }
 
 const GITHUB_COM = "https://github.com";
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-export function isLoopback(url: string): boolean {
-  return LOOPBACK.test(new URL(url).hostname);
-}
 
 /** The value is never quoted: a webhook's URL is its secret. */
 function httpUrl(name: string, value: string): string {

@@ -11,6 +11,8 @@ import { outcomeRoutes } from "./outcomes.ts";
 import { repositoryRoutes } from "./repositories.ts";
 import { runRoutes } from "./runs.ts";
 import { serviceRoutes } from "./service.ts";
+import { toolRecordRoutes } from "./tool-records.ts";
+import { toolRoutes } from "./tools.ts";
 
 /** The route table. Of two routes that match a request, the earlier answers. */
 export const ROUTES: Route[] = [
@@ -22,6 +24,8 @@ export const ROUTES: Route[] = [
   ...auditRoutes,
   ...attestationRoutes,
   ...outcomeRoutes,
+  ...toolRoutes,
+  ...toolRecordRoutes,
   ...identityRoutes,
   ...dashboardRoutes,
   ...githubWebhookRoutes,

@@ -24,7 +24,7 @@ import type { Gateway } from "../gateway.ts";
 import { readPublicUrl } from "../outbound/settings.ts";
 import { stopRun } from "../outcomes/conclude.ts";
 import { overrideGuards } from "../outcomes/override.ts";
-import { ADMINS, APPROVERS, type Route, RUN_READERS, route, SUBMITTERS } from "../route.ts";
+import { ADMINS, ANY_ROLE, APPROVERS, type Route, RUN_READERS, route, SUBMITTERS } from "../route.ts";
 import { streamChanges, streamRun } from "../runs/streams.ts";
 import { rerun, submitEvent } from "../runs/submit.ts";
 import { liveDocument, statusView } from "../runs/views.ts";
@@ -73,8 +73,8 @@ export const runRoutes: Route[] = [
   route({
     method: "GET",
     path: `${API}/events`,
-    summary: "Stream a hint each time a run changes",
-    roles: RUN_READERS,
+    summary: "Stream a hint each time a run or the registry changes",
+    roles: ANY_ROLE,
     scope: "filtered",
     produces: EVENT_STREAM,
     handle: ({ http, identity }, gateway) => streamChanges(http, gateway, identity),

@@ -6,28 +6,32 @@ import { findRun } from "../../db/runs.ts";
 import { maySee } from "../auth/access.ts";
 import { authenticate } from "../auth/index.ts";
 import type { Gateway } from "../gateway.ts";
+import { RUN_READERS } from "../route.ts";
 
 /** Below the idle timeout of the usual proxies. */
 const KEEP_ALIVE_MS = 15_000;
 
+/** A run that changed, or the registry. */
+type Change = RunChanged | "registry";
+
 /** Calls `send` at once and after each wanted signal, until it returns false or the client leaves. */
-function follow(
+export function follow(
   http: Context,
   gateway: Gateway,
-  wants: (change: RunChanged) => boolean,
+  wants: (change: Change) => boolean,
   send: (stream: SSEStreamingApi) => Promise<boolean>,
 ): Response {
   http.header("X-Accel-Buffering", "no");
   return streamSSE(http, async (stream) => {
     let wake: (quiet: boolean) => void = () => {};
     const now = (): void => wake(false);
-    const onChange = (change: RunChanged): void => (wants(change) ? now() : undefined);
+    const onChange = (change: Change = "registry"): void => (wants(change) ? now() : undefined);
     let closing = false;
     const onClosing = (): void => {
       closing = true;
       now();
     };
-    gateway.signals.on("run", onChange).on("gap", now).on("closing", onClosing);
+    gateway.signals.on("run", onChange).on("registry", onChange).on("gap", now).on("closing", onClosing);
     const timer = setInterval(() => wake(true), KEEP_ALIVE_MS);
     stream.onAbort(now);
     try {
@@ -48,7 +52,7 @@ function follow(
       gateway.log.warn({ component: "http", error }, "An event stream broke.");
     } finally {
       clearInterval(timer);
-      gateway.signals.off("run", onChange).off("gap", now).off("closing", onClosing);
+      gateway.signals.off("run", onChange).off("registry", onChange).off("gap", now).off("closing", onClosing);
     }
   });
 }
@@ -61,7 +65,7 @@ export function streamRun(
   untilOutcome: boolean,
 ): Response {
   let last = after;
-  const wants = (change: RunChanged): boolean => change.run_id === runId;
+  const wants = (change: Change): boolean => change !== "registry" && change.run_id === runId;
   return follow(http, gateway, wants, async (stream) => {
     // The run is read first: if it has ended, its events are all there.
     const run = await findRun(gateway.db, runId);
@@ -74,13 +78,16 @@ export function streamRun(
 }
 
 export function streamChanges(http: Context, gateway: Gateway, caller: Identity): Response {
-  const changed = new Map<string, RunChanged>();
-  const wants = (change: RunChanged): boolean =>
-    maySee(caller, change.repo) && Boolean(changed.set(change.run_id, change));
+  const changed = new Map<string, Change>();
+  const wants = (change: Change): boolean =>
+    change === "registry"
+      ? Boolean(changed.set(change, change))
+      : RUN_READERS.includes(caller.role) && maySee(caller, change.repo) && Boolean(changed.set(change.run_id, change));
   return follow(http, gateway, wants, async (stream) => {
-    for (const [runId, change] of changed) {
-      changed.delete(runId);
-      await stream.writeSSE({ event: "run_changed", data: JSON.stringify(change) });
+    for (const [key, change] of changed) {
+      changed.delete(key);
+      const [event, data] = change === "registry" ? ["registry_changed", {}] : ["run_changed", change];
+      await stream.writeSSE({ event, data: JSON.stringify(data) });
     }
     return true;
   });

@@ -13,6 +13,7 @@ import { runGate } from "../../graph/run.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { openWorkspace, type Workspace } from "../../tools/workspace.ts";
 import type { Gateway } from "../gateway.ts";
+import { reviewersFor } from "../registry/reviewers.ts";
 import { prepareRun } from "./prepare.ts";
 import { recordProgress } from "./progress.ts";
 import { environmentOf } from "./test-knowledge.ts";
@@ -64,15 +65,17 @@ export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: Abor
 
   return withClone(gateway, posted.repo, { fresh: !claimed.prepared_at, signal }, async (clone) => {
     const run = claimed.prepared_at ? claimed : await prepareRun(gateway, claimed, posted, clone);
-    const { event, inputs } = await readContracts(db, run_id, ["event", "inputs"]);
+    const { event, inputs: stored } = await readContracts(db, run_id, ["event", "inputs"]);
+    const inputs = validated(RunInputs, stored, "The stored inputs");
     const ports: GraphPorts = {
       workspace: await workspaceOf(clone, run),
       environment: environmentOf(gateway, event.repo.url),
       executor,
       checkpointer: fencedCheckpointer(db, claimed),
+      reviewers: reviewersFor(gateway, inputs.settings, attempt),
       history: historyOf(gateway, run.repo, fatal),
       onProgress: (progress, written) => fatal(recordProgress(gateway, claimed, progress, written)),
     };
-    return runGate(ports, { run_id, event, inputs: validated(RunInputs, inputs, "The stored inputs") }, signal);
+    return runGate(ports, { run_id, event, inputs }, signal);
   });
 }

@@ -6,6 +6,7 @@ import type {
   SeniorSummary,
   Severity,
   SuppressedFinding,
+  ToolReview,
 } from "../../contracts/findings.ts";
 import type { ReviewPlan, ReviewReport } from "../../contracts/review.ts";
 import { counted } from "../../contracts/wording.ts";
@@ -30,6 +31,16 @@ function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
 
 const distinctNotes = (notes: FileNote[]): FileNote[] => distinct(notes, ({ path, reason }) => `${path}\0${reason}`);
 
+/** A tool completed its review only if it did so on every shard. Of the accounts of its failure, the cause stands. */
+function toolsOf(shards: ReviewParts["shards"]): ToolReview[] {
+  const weight = ({ completed, tool }: ToolReview): number => (completed ? 0 : tool ? 2 : 1);
+  const all = shards.flatMap((shard) => shard.tools ?? []);
+  return distinct(
+    all.toSorted((a, b) => weight(a) - weight(b)),
+    ({ wanted }) => wanted,
+  );
+}
+
 function coverageOf(plan: ReviewParts["plan"], shards: ReviewParts["shards"]): Coverage {
   const planned = plan?.shards ?? [];
   const missing = planned.filter(({ shard }) => !shards.some((done) => done.shard === shard));
@@ -39,6 +50,7 @@ function coverageOf(plan: ReviewParts["plan"], shards: ReviewParts["shards"]): C
       files.map((path) => ({ path, reason: `reviewer ${shard} did not finish` })),
     ),
   ]);
+  const tools = toolsOf(shards);
   const files = planned.flatMap((shard) => shard.files);
   const uncheckedPaths = new Set(unchecked.map(({ path }) => path));
   const checked = files.filter((path) => !uncheckedPaths.has(path)).length;
@@ -55,6 +67,7 @@ function coverageOf(plan: ReviewParts["plan"], shards: ReviewParts["shards"]): C
       unchecked: [],
       skipped: [],
     },
+    ...(tools.length > 0 && { tools }),
   };
 }
 
@@ -97,6 +110,9 @@ export function publishReport(parts: ReviewParts): Payload<ReviewReport> {
     plan ? (senior ?? summarizeShards(shards)).summary : "The security review did not run.",
     quality ? qualityCount > 0 && `${counted(qualityCount, "quality finding")}.` : "The quality review did not finish.",
     suppressed.length > 0 && `${counted(suppressed.length, "finding")} suppressed.`,
+    ...(coverage.tools ?? []).map(({ wanted, tool, completed }) =>
+      completed ? `Also reviewed by ${tool}.` : `No review by ${tool ?? wanted}.`,
+    ),
     gaps.length > 0 && `Not checked: ${gaps.join(" and ")}.`,
   ];
   return {

@@ -106,8 +106,10 @@ export async function reviewShard(
     .flatMap((result) => result.findings)
     .filter(({ file, flow = [] }) => inScope(file) || flow.some((step) => reviewed.has(step.file)));
   const dependencies = results.find((result) => result.dependencies)?.dependencies;
+  const tools = results.flatMap((result) => result.tools ?? []);
   return {
     shard: shard.shard,
+    ...(tools.length > 0 && { tools }),
     ...(await finishFindings(context, findings)),
     unchecked: results.flatMap((result) => result.unchecked).filter(({ path }) => path === "." || inScope(path)),
     limited: [...own.flatMap((file) => limitOf(file, exclusions)), ...results.flatMap((result) => result.limited)],

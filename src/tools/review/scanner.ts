@@ -1,4 +1,4 @@
-import type { FileNote, Finding } from "../../contracts/findings.ts";
+import type { FileNote, Finding, ToolReview } from "../../contracts/findings.ts";
 import type { FileChange } from "../git/diff.ts";
 import type { ToolContext } from "../workspace.ts";
 
@@ -15,6 +15,8 @@ export interface ScanResult {
   unchecked: FileNote[];
   /** Files that it checked only in part. */
   limited: FileNote[];
+  /** From a registry tool: whether it completed its review. */
+  tools?: ToolReview[];
 }
 
 /** Checks one shard's files, and picks from them those that concern it. */

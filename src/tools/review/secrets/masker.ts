@@ -32,6 +32,9 @@ function patternSpans(text: string): Span[] {
   );
 }
 
+/** Masks whatever has a secret's shape, in a text that belongs to no change. */
+export const maskShapes: Masker = (text) => replaced(text, patternSpans(text));
+
 /** A key's line may begin with "+", but so does a patch's, whose sign must stay. */
 function keepingSign(text: string, span: Span): Span {
   const leadsLine = text[span.start] === "+" && (span.start === 0 || text[span.start - 1] === "\n");
