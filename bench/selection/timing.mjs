@@ -34,6 +34,7 @@ show("select, median", times[5]);
 show("select, slowest", times[9]);
 show("whole suite", whole);
 for (const clock of ["wall", "cpu"]) {
-  const saved = (spent) => `${(100 - (10 * spent.reduce((sum, run) => sum + run[clock], 0)) / whole[clock]).toFixed(0)}%`;
+  const saved = (spent) =>
+    `${(100 - (10 * spent.reduce((sum, run) => sum + run[clock], 0)) / whole[clock]).toFixed(0)}%`;
   console.log(`${clock} time saved: ${saved(runs)}, or ${saved([...runs, ...times])} with the time to select`);
 }

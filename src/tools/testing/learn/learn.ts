@@ -117,7 +117,9 @@ export async function learn(
     const outcome = recorder ? await record(site, project, recorder, folder) : "its runner cannot be recorded";
     if (typeof outcome === "string") problems.push(`${project.path} (${project.runner.name}): ${outcome}`);
     else {
-      await recorder?.read(graph, folder, probes, testFiles);
+      // The runner's settings can make a test of a file that detection takes for something else.
+      const reported = outcome.map(({ test_id }) => testFileOf(test_id));
+      await recorder?.read(graph, folder, probes, new Set([...testFiles, ...reported]));
       cases = cases.concat(outcome);
     }
   }

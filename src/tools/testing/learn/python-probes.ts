@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { isTestPath } from "../../change/roles.ts";
 import { withSyntax } from "../../languages/parse.ts";
 import { functionLine } from "../selection/skeleton.ts";
 import type { Insertion, Prober, Source } from "./probes.ts";
@@ -74,9 +75,11 @@ function releaseBefore(pause: Node, { text }: Source): Insertion[] {
 /** Probes around each module, and at the start of each function and of each straight run of its statements. */
 export const pythonProber: Prober = {
   files: /\.py$/,
-  insertions: (source) =>
-    withSyntax("python", source.text, ({ root, query }) => {
+  insertions: (file) =>
+    withSyntax("python", file.text, ({ root, query }) => {
       if (root.hasError) return [];
+      // A module with doctests is a test file, but other tests use it function by function.
+      const source = { ...file, isTest: file.isTest && isTestPath(file.path) };
       const { path, text, isTest, probe } = source;
       const name = JSON.stringify(path);
       // Only the starts of a test file's functions are probed, so any change to it counts as one to all of it.

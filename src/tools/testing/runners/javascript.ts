@@ -11,7 +11,8 @@ export const SCRIPT_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
 const TEST_NAME = /(^|[./])(test|spec)\.[cm]?[jt]sx?$/;
 const MAYBE_A_TEST = /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec|e2e)[._-]|(^|\/)test[_-][^/]*$/;
 const MATERIAL = /(^|\/)(_*fixtures?_*|__mocks__|testdata)\//;
-const DECLARES_TESTS = /^[ \t]*(?:await )?(?:describe|it|test|suite|context)(?:\.\w+)*[(`]/m;
+/** The second form is that of harnesses such as ESLint's `ruleTester.run` and Babel's `pluginTester`. */
+const DECLARES_TESTS = /^[ \t]*(?:await )?(?:(?:describe|it|test|suite|context)(?:\.\w+)*|\w*[Tt]ester(?:\.run)?)[(`]/m;
 const FRAMEWORK = /(?:from|require\()\s*["'](vitest|@jest\/globals|node:test|bun:test|@playwright\/test|ava|tap)["']/;
 const OTHER_RUNTIME = /^[ \t]*(Deno\.test|cy\.visit)\(/m;
 

@@ -23,6 +23,18 @@ function settingsOf(folder: Folder): Record<string, unknown> | undefined {
   return sections.map(([name, text]) => (text === undefined ? undefined : pytestSettings(name, text))).find(Boolean);
 }
 
+/** Of `paths`, those whose examples pytest runs under these options. */
+async function doctestFiles({ tree }: Folder, paths: string[], options: string[]): Promise<string[]> {
+  const globs = [...options.join(" ").matchAll(/--doctest-glob[= ]["']?([^\s"']+)/g)].map(([, glob = ""]) => glob);
+  const modules = options.includes("--doctest-modules") ? ["*.py"] : [];
+  const isRead = picomatch([...modules, ...(globs.length > 0 ? globs : ["test*.txt"])].map((glob) => `**/${glob}`));
+  const found: string[] = [];
+  for await (const [{ path }, text] of tree.texts(paths.filter((candidate) => isRead(candidate)))) {
+    if (/^\s*>>> /m.test(text)) found.push(path);
+  }
+  return found;
+}
+
 export const pytest: Runner = {
   name: "pytest",
   ecosystem: "python",
@@ -57,9 +69,10 @@ export const pytest: Runner = {
       .map((path) => join(path.split("::")[0] ?? "").replace(/\/$/, ""));
     const inRoots = picomatch(roots.flatMap((root) => [root, join(root, "**")]));
     const own = (path: string): string => relative(folder.path, path);
-    const tests = folder.files.filter(
-      (path) => path.endsWith(".py") && isTest(own(path)) && !NOT_ENTERED.test(own(path)),
-    );
+    const entered = folder.files.filter((path) => !NOT_ENTERED.test(own(path)));
+    const options = [...listSetting(settings.addopts), ...invocations.flatMap((invocation) => invocation.options)];
+    const doctests = new Set(await doctestFiles(folder, entered, options));
+    const tests = entered.filter((path) => doctests.has(path) || (path.endsWith(".py") && isTest(own(path))));
     const within = tests.filter((path) => inRoots(own(path)));
     // Where `testpaths` matches nothing, pytest searches the whole folder.
     return within.length > 0 ? within : tests;

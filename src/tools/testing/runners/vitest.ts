@@ -14,7 +14,7 @@ import {
 import { globLiteral } from "./jest.ts";
 import { REPORT, readJestReport } from "./jest-report.ts";
 import { ending, testCase, withoutCheckout } from "./reports.ts";
-import type { Request, Runner } from "./runner.ts";
+import type { Folder, Request, Runner } from "./runner.ts";
 
 const CONFIG = /^vitest\.([\w-]+\.)*(config|workspace|projects)\.\w+$/;
 const SUPPORT = /^(vite\.config|vitest\.(setup|shared))\.\w+$/;
@@ -41,6 +41,18 @@ function coverageOptions(request: Request): string[] {
   return settings.map((setting) => `--coverage.${setting}`);
 }
 
+/** Source files that hold their own tests. They are looked for only where a configuration asks for them. */
+async function inSourceTests({ files, tree }: Folder): Promise<string[]> {
+  const holding = async (paths: string[], word: string): Promise<string[]> => {
+    const found: string[] = [];
+    for await (const [{ path }, text] of tree.texts(paths)) if (text.includes(word)) found.push(path);
+    return found;
+  };
+  const asking = await holding(files.filter(vitest.isConfig), "includeSource");
+  const sources = files.filter((path) => asking.length > 0 && SCRIPT_FILE.test(path) && !vitest.isConfig(path));
+  return holding(sources, "import.meta.vitest");
+}
+
 export const vitest: Runner = {
   name: "vitest",
   ecosystem: "node",
@@ -54,7 +66,9 @@ export const vitest: Runner = {
     return { env: call.env, options, paths: paths.slice(/^(run|watch|dev)$/.test(paths[0] ?? "") ? 1 : 0) };
   },
   evidence: (folder) => evidenceOf(folder, "vitest", CONFIG),
-  testFiles: (folder) => scriptTests(folder, "vitest"),
+  testFiles: async (folder) => [
+    ...new Set([...(await scriptTests(folder, "vitest")), ...(await inSourceTests(folder))]),
+  ],
   isConfig: (path) => CONFIG.test(basename(path)) || SUPPORT.test(basename(path)),
   unskip: unskipScript,
   async launch(request) {

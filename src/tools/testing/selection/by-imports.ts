@@ -17,6 +17,9 @@ export interface StaticQuestion {
   guessed?: Naming;
 }
 
+/** The imports in its examples are not read. */
+const DOCTEST_PAGE = /\.(md|rst|txt)$/;
+
 const subjectOf = (test: string): string => stemOf(test).replace(/^test[_-]|[._-](test|spec)$/, "");
 
 function edgesOf(pairs: Iterable<[string, string]>): Map<string, Set<string>> {
@@ -70,7 +73,7 @@ export async function chooseByImports(
     choices.add(test, `depends on ${origin}${via ? ` through ${via}` : ""}`, "import_graph");
   }
 
-  const sources = paths.filter((path) => !tests.has(path));
+  const sources = paths.filter((path) => !tests.has(path) || !isTestPath(path));
   const bySubject = new Map<string, string[]>();
   for (const test of tests) append(bySubject, subjectOf(test), test);
   for (const path of sources.filter((source) => stemOf(source) !== "index")) {
@@ -81,7 +84,8 @@ export async function chooseByImports(
   const languages = new Set(sources.map(languageFor));
   const mayLoadChange = (path: string): boolean =>
     isTestPath(path) || !languageFor(path) || languages.has(undefined) || languages.has(languageFor(path));
-  const openEnded = sources.length > 0 ? openEndedFiles(head, await importGraph(context, head)) : [];
+  const pages = [...tests].filter((path) => DOCTEST_PAGE.test(path));
+  const openEnded = sources.length > 0 ? [...openEndedFiles(head, await importGraph(context, head)), ...pages] : [];
   const exposed = reachable(users, openEnded.filter(mayLoadChange));
   for (const test of [...exposed.keys()].filter((path) => tests.has(path))) {
     const { origin } = trace(exposed, test);

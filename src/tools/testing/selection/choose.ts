@@ -37,6 +37,9 @@ export interface Subject {
 const FOR_READERS =
   /^[^/]+$|(^|\/)(docs?|documentation|\.github)\/|(^|\/)(readme|change|licen[cs]e|contributing)[^/]*$/i;
 
+const isForReaders = (path: string, testFiles: ReadonlySet<string>): boolean =>
+  roleOf(path) === "docs" && FOR_READERS.test(path) && !testFiles.has(path);
+
 const everything = (runAll: string, inferred = false): Selection => ({ choices: new Choices(), runAll, inferred });
 
 /** The changed paths that a program may read, and the files that name those which are data. */
@@ -44,12 +47,12 @@ async function activePaths(
   { context, testFiles }: Subject,
   changes: FileChange[],
 ): Promise<{ paths: string[]; naming: Naming }> {
-  const all = [...new Set(changes.flatMap(pathsOf))].filter(
-    (path) => roleOf(path) !== "docs" || !FOR_READERS.test(path),
-  );
+  const all = [...new Set(changes.flatMap(pathsOf))].filter((path) => !isForReaders(path, testFiles));
   const data = all.filter((path) => !grammarOf(path) && !snapshotOwner(path, testFiles));
   const naming = await filesNaming(context.workspace, data);
-  return { paths: all.filter((path) => roleOf(path) !== "docs" || naming.get(path)?.some(grammarOf)), naming };
+  const isActive = (path: string): boolean =>
+    roleOf(path) !== "docs" || testFiles.has(path) || (naming.get(path)?.some(grammarOf) ?? false);
+  return { paths: all.filter(isActive), naming };
 }
 
 /** Chooses the tests that were themselves changed. Returns the paths that are still to be traced. */
@@ -93,7 +96,7 @@ async function chooseWithMap(subject: Subject, own: FileChange[], map: TestMap):
   const { context, projects, testFiles, flags } = subject;
   const { workspace } = context;
   const [index, choices] = [new MapIndex(map), new Choices()];
-  if (own.every((change) => pathsOf(change).every((path) => roleOf(path) === "docs" && FOR_READERS.test(path)))) {
+  if (own.every((change) => pathsOf(change).every((path) => isForReaders(path, testFiles)))) {
     chooseRecorded(index.testsUsing(own.flatMap((change) => accessedNodes(index, change))), workspace.head, choices);
     return { choices, inferred: false, inert: choices.list().length === 0 };
   }

@@ -110,6 +110,12 @@ describe("the learn and select commands", () => {
     ]);
   });
 
+  it("names packages for go test, which cannot run a file alone", async () => {
+    const tests = { "a_test.go": "package shop\n", "tax/a_test.go": "package tax\n", "tax/b_test.go": "package tax\n" };
+    const { dir } = tempRepo({ base: { "go.mod": "module shop\n" }, head: tests });
+    expect((await sentinel(["select", dir])).stdout).toBe("./\n./tax\n");
+  });
+
   it("exits 2 where there are no tests to learn from", async () => {
     const { dir } = tempRepo({ base: { "notes.txt": "a\n" } });
     expect(await sentinel(["learn", dir])).toMatchObject({ code: 2, stderr: expect.stringContaining("no tests") });

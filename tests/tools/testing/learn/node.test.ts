@@ -46,4 +46,14 @@ describe("a map learned under Node", () => {
       expect.soft(await planFor(change), JSON.stringify(change)).toMatchObject({ ids, selection_confidence: "high" });
     }
   });
+
+  it("knows a test that only the runner takes for one", async () => {
+    const { planFor, edit } = await learnedRepo({
+      "package.json": JSON.stringify({ scripts: { test: "jest --runInBand" }, jest: { testRegex: "(test|steps).js" } }),
+      "tax.js": "exports.rate = () => 1;\n",
+      "tax.steps.js": 'globalThis.it("pays", () => { require("./tax").rate(); });\n',
+      "load.test.js": 'it("loads", () => { require("./tax"); });\n',
+    });
+    expect((await planFor(edit("tax.js", "1", "2"))).ids).toEqual(["tax.steps.js"]);
+  });
 });

@@ -27,6 +27,7 @@ const PYTHON: Files = {
   "tests/test_cart.py": pytest("from shop.cart import tax"),
   "tests/test_menu.py": pytest("import shop.menu"),
 };
+const DOCTESTS = { "pytest.ini": "[pytest]\naddopts = --doctest-modules --doctest-glob='*.md'\n" };
 const TAX = { "src/tax.js": "exports.rate = 2;\n" };
 const PY_TAX = { "src/shop/tax.py": "RATE = 2\n" };
 const [CART, MENU, OTHER] = ["test/cart.test.js", "test/menu.test.js", "test/other.test.js"];
@@ -121,6 +122,35 @@ describe("without a test map", () => {
       { ...PYTHON, "conftest.py": 'pytest_plugins = ["shop.cart"]\n' },
       PY_TAX,
       [PY_CART, PY_MENU],
+    ],
+    [
+      "doctests in pages and in a module's importers",
+      {
+        ...PYTHON,
+        ...DOCTESTS,
+        "guide.md": ">>> import shop\n",
+        "src/shop/cart.py": '"""\n>>> tax.RATE\n1\n"""\nfrom . import tax\n',
+      },
+      PY_TAX,
+      ["guide.md", "src/shop/cart.py", PY_CART],
+    ],
+    ["a page whose examples are tests", { ...PYTHON, ...DOCTESTS }, { "README.md": ">>> 1\n2\n" }, ["README.md"]],
+    [
+      "a test that a harness declares",
+      { ...NODE, "__tests__/rule.js": 'ruleTester.run("tax", require("../src/tax"));\n' },
+      TAX,
+      ["__tests__/rule.js", CART],
+    ],
+    [
+      "the tests inside a source file",
+      {
+        ...NODE,
+        "package.json": manifest({ scripts: { test: "vitest" } }),
+        "vite.config.js": 'export default { test: { includeSource: ["src/*"] } };\n',
+        "src/cart.js": 'import "./tax";\nif (import.meta.vitest) {}\n',
+      },
+      TAX,
+      ["src/cart.js", CART],
     ],
     [
       "a Python test that starts a process",
