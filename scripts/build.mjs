@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 
 const GRAMMARS = [
@@ -18,6 +18,10 @@ cpSync("src", "dist", { recursive: true, filter: (path) => !path.endsWith(".ts")
 // The grammar packages also hold native bindings, which clash with each other: ship only their WebAssembly.
 mkdirSync("dist/grammars");
 for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars/${basename(grammar)}`);
+
+const { SCHEMA_NAMES, schemaText } = await import("../dist/cli/schemas.js");
+mkdirSync("dist/schemas");
+for (const name of SCHEMA_NAMES) writeFileSync(`dist/schemas/${name}.json`, schemaText(name));
 
 await import("./bundle.mjs");
 chmodSync("dist/cli/main.js", 0o755);

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 
 const LAYERS = [
+  ["api"],
   ["cli"],
   ["gateway"],
   ["campaigns", "registry"],

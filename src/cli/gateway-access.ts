@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { API, type ErrorReply } from "../contracts/api.ts";
 import { InputError, messageOf } from "../contracts/errors.ts";
+import type { Engine } from "../db/engine.ts";
 import type { Db } from "../db/transaction.ts";
 import { dataFolder } from "../gateway/config.ts";
 
@@ -31,24 +32,36 @@ export async function callGateway<Reply>(url: string, method: string, path: stri
 }
 
 /** Opens DATABASE_URL, or else the embedded database, which one process has at a time. */
-export async function withDatabase<Result>(
+export async function withEngine<Result>(
   flags: AccessFlags,
   missing: "create" | "refuse",
-  work: (db: Db) => Promise<Result>,
+  ifLocked: string,
+  work: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
-  const [{ embeddedFolder, openDatabase }, { lockFolder }] = await Promise.all([
+  const [{ embeddedFolder, openEngine }, { lockFolder }] = await Promise.all([
     import("../db/database.ts"),
     import("../db/folder-lock.ts"),
   ]);
   const [url, dataDir] = [process.env.DATABASE_URL?.trim(), dataFolder(flags.dataDir, process.env)];
   if (!url && missing === "refuse" && !existsSync(embeddedFolder(dataDir))) {
-    throw new InputError(`There is no database in ${dataDir}. Give --data-dir or --url, or set DATABASE_URL.`);
+    throw new InputError(`There is no database in ${dataDir}. Give --data-dir, or set DATABASE_URL.`);
   }
-  const unlock = url ? undefined : await lockFolder(dataDir, "Reach a running gateway with --url.");
+  const unlock = url ? undefined : await lockFolder(dataDir, ifLocked);
   try {
-    const { db, engine } = await openDatabase(url, dataDir);
-    return await work(db).finally(engine.close);
+    const engine = await openEngine(url, dataDir);
+    return await work(engine).finally(engine.close);
   } finally {
     await unlock?.();
   }
+}
+
+export function withDatabase<Result>(
+  flags: AccessFlags,
+  missing: "create" | "refuse",
+  work: (db: Db) => Promise<Result>,
+): Promise<Result> {
+  return withEngine(flags, missing, "Reach a running gateway with --url.", async (engine) => {
+    const { migrateDatabase } = await import("../db/database.ts");
+    return work((await migrateDatabase(engine)).db);
+  });
 }

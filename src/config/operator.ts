@@ -11,11 +11,11 @@ import { parsePolicyFile } from "./policy.ts";
 import { SettingsFile, settingsViolation } from "./settings.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
-const RepoConfigFile = Type.Object(
+export const RepoConfigFile = Type.Object(
   { defaults: Type.Optional(SettingsFile), repos: Type.Optional(Type.Record(Type.String(), SettingsFile)) },
   { additionalProperties: false },
 );
-type RepoConfigFile = Type.Static<typeof RepoConfigFile>;
+export type RepoConfigFile = Type.Static<typeof RepoConfigFile>;
 
 /** The three files that only the operator writes. */
 export interface OperatorConfig {

@@ -4,7 +4,7 @@ import { Policy, type Rung } from "../contracts/policy.ts";
 import type { Violation } from "../contracts/validate.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
-const PolicyFile = Type.Omit(Policy, ["first_rung"], { additionalProperties: false });
+export const PolicyFile = Type.Omit(Policy, ["first_rung"], { additionalProperties: false });
 const ARROW = /->|→/;
 
 /** Environment names ignore letter case. */

@@ -9,6 +9,8 @@ import { openQueue, type Queue } from "./queue.ts";
 import { openServer } from "./server.ts";
 import type { Db } from "./transaction.ts";
 
+export const MIGRATIONS = { migrationsFolder: packagePath("dist/db/migrations") };
+
 export interface Database {
   db: Db;
   engine: Engine;
@@ -21,24 +23,27 @@ export function embeddedFolder(dataDir: string): string {
 }
 
 /** Opens the server at `url` or, without one, the embedded database in `dataDir`, whose lock the caller holds. */
+export async function openEngine(url: string | undefined, dataDir: string, poolSize?: number): Promise<Engine> {
+  return url ? openServer(url, poolSize) : (await import("./embedded.ts")).openEmbedded(embeddedFolder(dataDir));
+}
+
+/** Of processes that start together, the first migrates and the others find nothing to do. */
+export async function migrateDatabase(engine: Engine): Promise<Database> {
+  const [db, checkpointer, queue] = [drizzle(engine.pool), openCheckpointer(engine.pool), openQueue(engine.pool)];
+  await engine.exclusively(async () => {
+    await migrate(db, MIGRATIONS);
+    await checkpointer.setup();
+    await queue.install();
+  });
+  return { db, engine, queue, checkpointer };
+}
+
 export async function openDatabase(url: string | undefined, dataDir: string, poolSize?: number): Promise<Database> {
-  const engine = url
-    ? await openServer(url, poolSize)
-    : await (await import("./embedded.ts")).openEmbedded(embeddedFolder(dataDir));
-  const db = drizzle(engine.pool);
-  const checkpointer = openCheckpointer(engine.pool);
-  const queue = openQueue(engine.pool);
-  try {
-    await engine.exclusively(async () => {
-      await migrate(db, { migrationsFolder: packagePath("dist/db/migrations") });
-      await checkpointer.setup();
-      await queue.install();
-    });
-  } catch (error) {
+  const engine = await openEngine(url, dataDir, poolSize);
+  return migrateDatabase(engine).catch(async (error) => {
     await engine.close();
     throw error;
-  }
-  return { db, engine, queue, checkpointer };
+  });
 }
 
 export async function ping(db: Db): Promise<void> {

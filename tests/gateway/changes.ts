@@ -1,5 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { type Files, tempRepo } from "../support/repo.ts";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { eventually } from "../support/gateway-client.ts";
+import { type Files, tempDir, tempRepo } from "../support/repo.ts";
 
 /** Commits `files` to main, so that promoting them can act. The default change is to docs, which runs no tests. */
 export function merged(files: Files = { "README.md": "Two\n" }, base: Files = {}) {
@@ -26,4 +29,17 @@ export function projectTesting(body: string): Files {
 /** Settings under which today is frozen in `environment`. */
 export function frozen(environment: string): Files {
   return { ".sentinel.yaml": `freeze_dates: [{ from: 2000-01-01, to: 2999-01-01, environments: [${environment}] }]\n` };
+}
+
+/** A project whose test waits until it is released. */
+export function pausedProject() {
+  const dir = tempDir();
+  const [started, released] = [join(dir, "started"), join(dir, "released")];
+  const files = projectTesting(`
+    const fs = await import("node:fs");
+    fs.writeFileSync(${JSON.stringify(started)}, "");
+    while (fs.existsSync(${JSON.stringify(started)}) && !fs.existsSync(${JSON.stringify(released)})) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }`);
+  return { files, started: () => eventually(() => existsSync(started)), release: () => writeFileSync(released, "") };
 }

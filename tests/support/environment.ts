@@ -5,7 +5,7 @@ import { afterAll } from "vitest";
 
 // Whatever the developer's shell holds, a test reaches no outside service and shares no cache.
 for (const name of Object.keys(process.env)) {
-  if (/^(SENTINEL_|GW_|GITHUB_|LANGSMITH_|DATABASE_URL$|NVIDIA_API_KEY$|RUNNER_MODE$)|MODEL_/.test(name)) {
+  if (/^(SENTINEL_|GW_|GITHUB_|LANGSMITH_|OTEL_|DATABASE_URL$|NVIDIA_API_KEY$|RUNNER_MODE$)|MODEL_/.test(name)) {
     delete process.env[name];
   }
 }

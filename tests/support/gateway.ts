@@ -8,7 +8,7 @@ import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { packagePath } from "../../src/config/package.ts";
 import type { Role, TokenRequest } from "../../src/contracts/api.ts";
 import { openDatabase } from "../../src/db/database.ts";
-import { startGateway } from "../../src/gateway/start.ts";
+import { type Duty, startGateway } from "../../src/gateway/start.ts";
 import { sha256 } from "../../src/tools/digest.ts";
 import { BINARY } from "./cli.ts";
 import { clientAs, gatewayClient } from "./gateway-client.ts";
@@ -27,6 +27,7 @@ export interface TestGatewayOptions {
   allow?: string[];
   database?: DatabaseKind;
   port?: number;
+  duty?: Duty;
 }
 
 const TEMP = realpathSync(tmpdir());
@@ -68,7 +69,13 @@ function clientsOf(url: string, adminToken: string) {
 }
 
 /** A real gateway in this process, on a database of its own. The caller closes it. */
-export async function startTestGateway({ env, allow = ALLOW, database = "embedded", port }: TestGatewayOptions = {}) {
+export async function startTestGateway({
+  env,
+  allow = ALLOW,
+  database = "embedded",
+  port = 0,
+  duty,
+}: TestGatewayOptions = {}) {
   const dataDir = mkdtempSync(join(TEMP, "sentinel-test-data-"));
   const server = database === "postgres" ? await startPostgres() : undefined;
   const variables = { ...process.env, ...DEFAULTS, DATABASE_URL: await server?.createDatabase(), ...env };
@@ -77,11 +84,19 @@ export async function startTestGateway({ env, allow = ALLOW, database = "embedde
     await server?.close();
     remove(dataDir);
   };
-  const { url, gateway, close } = await startGateway({ dataDir, allow, port, env: variables }).catch(async (error) => {
-    await cleanUp();
-    throw error;
-  });
-  return { ...clientsOf(url, variables.SENTINEL_TOKEN), gateway, dataDir, close: () => close().finally(cleanUp) };
+  const { url, gateway, close, drain } = await startGateway({ dataDir, allow, port, duty, env: variables }).catch(
+    async (error) => {
+      await cleanUp();
+      throw error;
+    },
+  );
+  return {
+    ...clientsOf(url, variables.SENTINEL_TOKEN),
+    gateway,
+    dataDir,
+    drain,
+    close: () => close().finally(cleanUp),
+  };
 }
 export type TestGateway = Awaited<ReturnType<typeof startTestGateway>>;
 
@@ -103,8 +118,12 @@ export function sharedGateway(options?: TestGatewayOptions | (() => Promise<Test
 }
 
 /** `sentinel serve` as a process, which is killed when the test ends. */
-export async function serveProcess(dataDir: string, { env, allow = ALLOW, port = 0 }: TestGatewayOptions = {}) {
-  const args = ["serve", "--port", `${port}`, "--data-dir", dataDir, ...allow.flatMap((glob) => ["--allow", glob])];
+export async function serveProcess(
+  dataDir: string,
+  { env, allow = ALLOW, port = 0, duty = "both" }: TestGatewayOptions = {},
+) {
+  const command = { both: ["serve"], api: ["serve", "--no-worker"], worker: ["worker"] }[duty];
+  const args = [...command, "--port", `${port}`, "--data-dir", dataDir, ...allow.flatMap((glob) => ["--allow", glob])];
   const variables = { ...process.env, ...DEFAULTS, GW_LOG_LEVEL: "debug", ...env };
   const child = spawn(process.execPath, [BINARY, ...args], { env: variables, stdio: ["ignore", "pipe", "pipe"] });
   let log = "";

@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
+import { afterAll, beforeAll } from "vitest";
 import { available } from "./requires.ts";
 
 /** Debian keeps the server's programs off the PATH. */
@@ -63,4 +64,14 @@ export async function startPostgres() {
       rmSync(dir, { recursive: true, force: true });
     },
   };
+}
+
+/** One server for all the tests of a file. Returns what makes a new, empty database on it. */
+export function sharedPostgres() {
+  let server: Awaited<ReturnType<typeof startPostgres>>;
+  beforeAll(async () => {
+    server = await startPostgres();
+  });
+  afterAll(() => server?.close());
+  return () => server.createDatabase();
 }

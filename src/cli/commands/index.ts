@@ -1,5 +1,6 @@
 import { register as audit } from "./audit.ts";
 import { register as backtest } from "./backtest.ts";
+import { register as backup } from "./backup.ts";
 import { register as check } from "./check.ts";
 import { register as demo } from "./demo.ts";
 import { register as doctor } from "./doctor.ts";
@@ -7,6 +8,7 @@ import { register as init } from "./init.ts";
 import { register as learn } from "./learn.ts";
 import { register as osv } from "./osv.ts";
 import { register as replay } from "./replay.ts";
+import { register as schema } from "./schema.ts";
 import { register as select } from "./select.ts";
 import { register as serve } from "./serve.ts";
 import { register as token } from "./token.ts";
@@ -22,11 +24,13 @@ export const COMMANDS = [
   learn,
   init,
   doctor,
+  schema,
   demo,
   serve,
   worker,
   token,
   tool,
+  backup,
   osv,
   backtest,
   replay,

@@ -40,11 +40,11 @@ const ActionsIssuer = Type.Object(
 );
 export type ActionsIssuer = Type.Static<typeof ActionsIssuer>;
 
-const OidcFile = Type.Object(
+export const OidcFile = Type.Object(
   { github_actions: Type.Optional(ActionsIssuer), issuers: Type.Optional(Type.Array(Issuer)) },
   closed,
 );
-type OidcFile = Type.Static<typeof OidcFile>;
+export type OidcFile = Type.Static<typeof OidcFile>;
 
 /** Whoever could alter the keys on their way here could be anyone. */
 export function isProtectedUrl(url: string): boolean {

@@ -1,10 +1,15 @@
 import { API } from "../../contracts/api.ts";
-import { Attestation, PublicKey, PublicKeys } from "../../contracts/attestation.ts";
+import { Attestation, PublicKey, PublicKeys, type Statement } from "../../contracts/attestation.ts";
 import { findAttestation, listPublicKeys } from "../../db/attestations.ts";
 import { ApiError } from "../api-error.ts";
 import { rotateSigningKey } from "../proof/signing-key.ts";
 import { ADMINS, type Route, RUN_READERS, route } from "../route.ts";
 import { aboutRun, runOf } from "./runs.ts";
+
+function repositoryOf({ payload }: Attestation): string {
+  const statement: Statement = JSON.parse(Buffer.from(payload, "base64").toString());
+  return statement.subject[0]?.name ?? "";
+}
 
 export const attestationRoutes: Route[] = [
   route({
@@ -13,11 +18,16 @@ export const attestationRoutes: Route[] = [
     summary: "Read the signed statement of a run's final outcome",
     roles: RUN_READERS,
     ...aboutRun,
+    // An attestation outlives its run.
+    async scope(request, gateway) {
+      const attestation = await findAttestation(gateway.db, request.params.id);
+      return attestation ? repositoryOf(attestation) : aboutRun.scope(request, gateway);
+    },
     reply: Attestation,
     async handle(request, gateway) {
-      const run = await runOf(request, gateway);
-      const attestation = await findAttestation(gateway.db, run.run_id);
+      const attestation = await findAttestation(gateway.db, request.params.id);
       if (attestation) return attestation;
+      const run = await runOf(request, gateway);
       throw new ApiError(
         409,
         "not_final",

@@ -1,0 +1,24 @@
+import type { RunDocument, StageProgress } from "../contracts/run-document.ts";
+
+/** The flags of `sentinel check`, with the same defaults. */
+export interface CheckOptions {
+  /** A folder in the repository. */
+  dir?: string;
+  base?: string;
+  head?: string;
+  from?: string;
+  to?: string;
+  /** False leaves the tests out. */
+  tests?: boolean;
+  /** An ISO time, for deploy windows and freezes. */
+  now?: string;
+  signal?: AbortSignal;
+  /** Called as each stage starts and ends. */
+  onProgress?(progress: StageProgress): void;
+}
+
+/** Gates a change on this machine. Any verdict resolves; it rejects where the command would exit 2. */
+export async function check({ dir = ".", ...options }: CheckOptions = {}): Promise<RunDocument> {
+  const { runLocal } = await import("../cli/local-run.ts");
+  return runLocal({ dir, ...options });
+}

@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../contracts/errors.ts";
+import { counted } from "../contracts/wording.ts";
+import type { Contents } from "../db/backup/format.ts";
+import { restoreBackup } from "../db/backup/restore.ts";
+import { writeBackup } from "../db/backup/write.ts";
+import { type AccessFlags, withEngine } from "./gateway-access.ts";
+import { assertWritable } from "./output.ts";
+
+const ADVICE = "Stop the gateway first.";
+
+/** Where `--url` is no choice, a flag that loses to a variable would act on the wrong database unseen. */
+function refuseTwoDatabases({ dataDir }: AccessFlags): void {
+  if (dataDir && process.env.DATABASE_URL?.trim()) throw new InputError("Give --data-dir or DATABASE_URL, not both.");
+}
+
+function summaryOf(contents: Contents): string {
+  const rows = Object.values(contents).reduce((sum, count) => sum + count, 0);
+  const [runs = 0, audit = 0] = [contents["public.runs"], contents["public.audit_events"]];
+  return `${counted(runs, "run")} and ${counted(audit, "audit row")} (${counted(rows, "row")} in all)`;
+}
+
+export async function backup(file: string, flags: AccessFlags): Promise<void> {
+  refuseTwoDatabases(flags);
+  assertWritable(file);
+  const contents = await withEngine(flags, "refuse", ADVICE, (engine) => writeBackup(engine, file));
+  console.log(`Wrote ${summaryOf(contents)} to ${file}. It may hold the signing key: keep it private.`);
+}
+
+export async function restore(file: string, flags: AccessFlags): Promise<void> {
+  refuseTwoDatabases(flags);
+  if (!existsSync(file)) throw new InputError(`${file} does not exist.`);
+  const contents = await withEngine(flags, "create", ADVICE, (engine) => restoreBackup(engine, file));
+  console.log(`Restored ${summaryOf(contents)}.`);
+}

@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { drizzle } from "drizzle-orm/node-postgres";
+import type pg from "pg";
+import { InputError } from "../../contracts/errors.ts";
+import type { Engine } from "../engine.ts";
+import { transaction } from "../transaction.ts";
+import { type Contents, FORMAT, type Header, hasMigrations, MIGRATIONS_TABLE, SESSION, tablesOf } from "./format.ts";
+
+const BATCH_ROWS = 100;
+
+const line = (value: unknown): string => `${JSON.stringify(value)}\n`;
+
+async function headerOf(client: pg.PoolClient): Promise<Header> {
+  if (!(await hasMigrations(client))) throw new InputError("This database holds nothing of Sentinel's.");
+  const applied = await client.query(`select created_at from ${MIGRATIONS_TABLE} order by created_at`);
+  const sequences = await client.query(
+    "select quote_ident(sequencename) as name, last_value from pg_sequences where schemaname = 'public' and last_value > 0",
+  );
+  return {
+    format: FORMAT,
+    made_at: new Date().toISOString(),
+    migrations: applied.rows.map((row) => Number(row.created_at)),
+    sequences: Object.fromEntries(sequences.rows.map((row) => [row.name, row.last_value])),
+  };
+}
+
+async function* dump(client: pg.PoolClient, contents: Contents): AsyncGenerator<string> {
+  yield line(await headerOf(client));
+  for (const { table, columns } of await tablesOf(client)) {
+    yield line({ table, columns });
+    await client.query(`declare dump cursor for select ${columns.map((name) => `${name}::text`)} from ${table}`);
+    let count = 0;
+    for (let more = true; more; ) {
+      const { rows } = await client.query({ text: `fetch ${BATCH_ROWS} from dump`, rowMode: "array" });
+      yield* rows.map(line);
+      [count, more] = [count + rows.length, rows.length === BATCH_ROWS];
+    }
+    await client.query("close dump");
+    contents[table] = count;
+  }
+}
+
+/** One moment of the database, while others go on writing to it. `file` is replaced only by a whole backup. */
+export async function writeBackup(engine: Engine, file: string): Promise<Contents> {
+  const [draft, contents] = [`${file}.${randomUUID().slice(0, 8)}.part`, {}];
+  try {
+    await transaction(drizzle(engine.pool), async ({ $client: client }) => {
+      await client.query(`set transaction isolation level repeatable read, read only; ${SESSION}`);
+      await pipeline(dump(client, contents), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
+    });
+    await rename(draft, file);
+    return contents;
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
