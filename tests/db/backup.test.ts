@@ -9,7 +9,7 @@ import { writeBackup } from "../../src/db/backup/write.ts";
 import { openEngine } from "../../src/db/database.ts";
 import { merged, pausedProject } from "../gateway/changes.ts";
 import { sentinel } from "../support/cli.ts";
-import { eventFor, testGateway } from "../support/gateway.ts";
+import { eventFor, prepareDataDir, testGateway } from "../support/gateway.ts";
 import { hasPostgres, sharedPostgres } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
 
@@ -19,7 +19,7 @@ import { tempDir } from "../support/repo.ts";
  */
 const FIRST_SCHEMA = "tests/db/fixtures/first-schema.backup.gz";
 
-/** Each table's rows, as objects. */
+/** Each table's rows, as objects, in a fixed order. */
 function tablesIn(file: string) {
   const [, ...entries] = `${gunzipSync(readFileSync(file))}`.trimEnd().split("\n");
   const tables: Record<string, Record<string, string>[]> = {};
@@ -28,6 +28,7 @@ function tablesIn(file: string) {
     if (!Array.isArray(entry)) [table, columns, tables[entry.table]] = [entry.table, entry.columns, []];
     else tables[table]!.push(Object.fromEntries(columns.map((name, index) => [name, entry[index]])));
   }
+  for (const rows of Object.values(tables)) rows.sort((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
   return tables;
 }
 
@@ -44,7 +45,9 @@ async function expectToHold(engine: Awaited<ReturnType<typeof engineOf>>, backup
 }
 
 test("the first schema opens whole on the embedded database", async () => {
-  const engine = await engineOf();
+  const engine = await engineOf(undefined, await prepareDataDir(tempDir()));
+  // Quicker than making a new one.
+  await engine.pool.query("drop schema public, drizzle cascade; create schema public");
   expect(await restoreBackup(engine, FIRST_SCHEMA)).toMatchObject({ "public.runs": 8, "public.votes": 2 });
   await expectToHold(engine, FIRST_SCHEMA);
 });

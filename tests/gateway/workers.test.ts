@@ -58,7 +58,7 @@ describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
       return traced.find(({ spanId }) => spanId === parentSpanId)?.name ?? parentSpanId;
     };
     const request = "POST /api/v1/simulate";
-    const parents = [request, "run", "change", "gate", "deliver promotion"].map(parentOf);
+    const parents = [request, "run", "stage change", "stage gate", "deliver promotion"].map(parentOf);
     expect(parents).toEqual([caller, request, "run", "run", request]);
     expect(JSON.stringify(spans)).not.toContain(first.admin.token);
   });

@@ -39,7 +39,7 @@ export async function recordProgress(
     await appendRunEvent(tx, run_id, { type: "agent_message", origin: "graph", invoked: stage, progress });
   });
   if (duration_ms === undefined) return;
-  tracing.record(stage, duration_ms, { "sentinel.shard": progress.shard }, status === "failed");
+  tracing.record(`stage ${stage}`, duration_ms, { "sentinel.shard": progress.shard }, status === "failed");
   metrics.stages.observe({ stage, status }, duration_ms / 1000);
   log[status === "failed" ? "warn" : "debug"]({ component: "worker", run_id, ...progress }, "A stage ended.");
 }
