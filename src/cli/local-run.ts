@@ -5,6 +5,7 @@ import type { GraphPorts } from "../graph/ports.ts";
 import { hostExecutor } from "../tools/executors/host.ts";
 import { sarifScanner } from "../tools/review/sarif-import.ts";
 import type { Scanner } from "../tools/review/scanner.ts";
+import { maskReported } from "../tools/review/secrets/masker.ts";
 import { type LocalOptions, withLocalChange } from "./local-change.ts";
 
 export interface LocalRunOptions extends LocalOptions {
@@ -23,7 +24,11 @@ function leftToTheGateway({ tool, capability }: ReviewTool): Scanner {
 /** Gates a change in a repository on this machine, with the user's own environment for its tests. */
 export function runLocal(options: LocalRunOptions): Promise<RunDocument> {
   const reviewers = (options.sarif ?? []).map((path) => sarifScanner(path, readText(path)));
-  return withLocalChange(options, async ({ workspace, environment, event, inputs, signal }) => {
+  return withLocalChange(options, async (context) => {
+    const { workspace, environment, event, inputs, signal } = context;
+    // The patches are written before the review runs.
+    for (const scan of reviewers)
+      await maskReported(workspace, (await scan(context, await workspace.changes())).findings);
     // Loaded only now, so that a mistake in the command is answered at once.
     const { runGate } = await import("../graph/run.ts");
     reviewers.push(...(inputs.settings.review_tools ?? []).map(leftToTheGateway));

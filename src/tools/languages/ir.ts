@@ -86,7 +86,8 @@ export interface ClassIr {
   kind: "class";
   name: string;
   bases: Ir[];
-  members: { name: string; value: Ir; type?: Ir }[];
+  /** `constraints` is the text of a field's annotations or tag. */
+  members: { name: string; value: Ir; type?: Ir; constraints?: string }[];
   decorators?: Ir[];
   line: number;
 }
@@ -101,6 +102,8 @@ export interface Program {
 
 /** Every language's constructor has this member name. */
 export const CONSTRUCTOR = "constructor";
+/** The decorator that marks a function which React lets a browser call. */
+export const SERVER_ACTION = "use server";
 
 export const literal = (value: Literal): Ir => ({ kind: "literal", value });
 export const variable = (name: string): Ir => ({ kind: "name", name });

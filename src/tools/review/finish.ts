@@ -3,7 +3,7 @@ import type { Finding, SuppressedFinding } from "../../contracts/findings.ts";
 import type { ToolContext } from "../workspace.ts";
 import { byRank, numberer } from "./ranking.ts";
 import type { ScanFinding } from "./scanner.ts";
-import { fileMasker } from "./secrets/masker.ts";
+import { fileMasker, maskReported } from "./secrets/masker.ts";
 import { MAX_SCAN_BYTES } from "./secrets/scan.ts";
 import { inlineSuppressions, markerHistory } from "./suppression.ts";
 
@@ -72,6 +72,7 @@ export async function finishFindings(context: ToolContext, scanned: ScanFinding[
   const { workspace, inputs } = context;
   const accepted = new Map(inputs.settings.suppress.map(({ fingerprint, reason }) => [fingerprint, reason]));
   const isNewMarker = markerHistory(await workspace.changes());
+  await maskReported(workspace, scanned);
   const findings: Finding[] = [];
   const suppressed: SuppressedFinding[] = [];
 

@@ -1,6 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runLocal } from "../../../src/cli/local-run.ts";
 import { InputError } from "../../../src/contracts/errors.ts";
 import { sarifScanner } from "../../../src/tools/review/sarif-import.ts";
+import { tempRepo } from "../../support/repo.ts";
 import { awsKey } from "../../support/secrets.ts";
 import { listed, review } from "./support.ts";
 
@@ -56,6 +60,16 @@ test("merges a secret scanner's result with Sentinel's own, and never repeats wh
     ["gitleaks/word", undefined],
   ]);
   expect(JSON.stringify(report)).not.toContain("opensesame");
+});
+
+test("masks a secret that only the other analyser knows in the patch, and in its neighbour's frame", async () => {
+  const repo = tempRepo({ base: { "a.cfg": "" }, head: { "a.cfg": `${awsKey()}\ndoor opensesame\n` } });
+  const path = join(repo.dir, ".git", "peer.sarif");
+  writeFileSync(path, log("gitleaks", [result("word", "a.cfg", 2)]));
+  const document = await runLocal({ dir: repo.dir, base: "HEAD^", head: "HEAD", tests: false, sarif: [path] });
+  expect(document.review_report?.findings).toHaveLength(2);
+  expect(JSON.stringify(document.change_profile)).toContain("+[redacted]\\n+[redacted]");
+  expect(JSON.stringify(document)).not.toContain("opensesame");
 });
 
 test("an analyser that did not finish leaves the change unchecked", async () => {

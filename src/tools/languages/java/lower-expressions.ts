@@ -29,7 +29,11 @@ export const EXPRESSIONS: Lowerings<undefined> = {
   boolean_type: lowerName,
   this: lowerName,
   super: lowerName,
-  generic_type: lowerFirstChild,
+  // A list of numbers is as harmless as one number.
+  generic_type: (node, lower) => {
+    const held = /^(?:List|Set|Collection|Optional)<(Integer|Long|Double|Boolean|UUID)>$/.exec(node.text)?.[1];
+    return held ? variable(held) : lowerFirstChild(node, lower);
+  },
   scoped_type_identifier: (node, lower) => lower(node.children.at(-1)),
   decimal_integer_literal: lowerNumber,
   true: () => literal(true),

@@ -51,11 +51,18 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
 
 function lowerMembers(node: PlainNode, lower: Lower): ClassIr["members"] {
   if (node.type === "enum_body_declarations") return node.children.flatMap((each) => lowerMembers(each, lower));
-  if (node.type === "formal_parameter") return [{ name: nameOf(node), value: opaque(), type: lower(node.get("type")) }];
+  const constraints = node.ofType("modifiers")[0]?.text;
+  if (node.type === "formal_parameter")
+    return [{ name: nameOf(node), value: opaque(), type: lower(node.get("type")), constraints }];
   if (node.get("declarator")) {
     return node
       .all("declarator")
-      .map((each) => ({ name: nameOf(each), value: lower(each.get("value")), type: lower(node.get("type")) }));
+      .map((each) => ({
+        name: nameOf(each),
+        value: lower(each.get("value")),
+        type: lower(node.get("type")),
+        constraints,
+      }));
   }
   if (node.type === "method_declaration" && !node.get("body")) return [];
   const name = node.type === "constructor_declaration" ? CONSTRUCTOR : nameOf(node);
@@ -73,7 +80,7 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
   return {
     kind: "class",
     name: nameOf(node),
-    bases: lower.each(parents),
+    bases: node.type === "enum_declaration" ? [variable("Enum")] : lower.each(parents),
     members,
     decorators: annotationsOf(node, lower),
     line: node.line,
@@ -85,7 +92,7 @@ const lowerTypeDeclaration = (node: PlainNode, lower: Lower): Ir => declare(node
 /** Rules know a library's class by its simple name, since a wildcard import hides its package. */
 function lowerImport(node: PlainNode): Ir {
   const specifier = node.children[0]?.text ?? "";
-  if (node.ofType("asterisk").length > 0) return opaque();
+  if (node.ofType("asterisk").length > 0) return { kind: "import", specifier, name: "*" };
   const parts = specifier.split(".");
   const outermost = parts.findIndex((part) => /^[A-Z]/.test(part));
   const type: Ir = { kind: "import", specifier, name: parts[outermost] };

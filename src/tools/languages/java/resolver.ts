@@ -1,11 +1,16 @@
-import { basename } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import type { Tree } from "../../git/tree.ts";
 import { append } from "../folders.ts";
 import type { Resolver } from "../language.ts";
 
 export async function javaResolver(tree: Tree): Promise<Resolver> {
   const byClass = new Map<string, string[]>();
-  for (const path of tree.files.keys()) if (path.endsWith(".java")) append(byClass, basename(path, ".java"), path);
+  const byFolder = new Map<string, string[]>();
+  for (const path of tree.files.keys()) {
+    if (!path.endsWith(".java")) continue;
+    append(byClass, basename(path, ".java"), path);
+    append(byFolder, basename(dirname(path)), path);
+  }
 
   const classFile = (parts: string[]): string[] =>
     (byClass.get(parts.at(-1) ?? "") ?? []).filter((path) => `/${path}`.endsWith(`/${parts.join("/")}.java`));
@@ -15,6 +20,9 @@ export async function javaResolver(tree: Tree): Promise<Resolver> {
     // What follows the first capitalised part is a nested class or a static member.
     const outermost = parts.findIndex((part) => /^[A-Z]/.test(part));
     if (outermost >= 0) return classFile(parts.slice(0, outermost + 1));
-    return names.flatMap((name) => classFile([...parts, name]));
+    if (names.some((name) => name !== "*")) return names.flatMap((name) => classFile([...parts, name]));
+    return (byFolder.get(parts.at(-1) ?? "") ?? []).filter((path) =>
+      `/${dirname(path)}`.endsWith(`/${parts.join("/")}`),
+    );
   };
 }

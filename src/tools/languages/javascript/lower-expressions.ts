@@ -23,6 +23,7 @@ import {
 
 export interface ScriptState {
   reassigned: Set<string>;
+  exportsActions: boolean;
 }
 export type Lower = Lowerer<ScriptState>;
 
@@ -110,9 +111,23 @@ function lowerEntry(node: PlainNode, lower: Lower): Entry {
   return { key, value, line };
 }
 
-function lowerAttribute(node: PlainNode, lower: Lower): Ir {
-  const [name, value] = node.children;
-  return { kind: "record", entries: [{ key: literal(name?.text ?? ""), value: lower(value), line: node.line }] };
+/** A tag's attributes are a record, and a component is called with it. */
+function lowerTag(node: PlainNode, lower: Lower): Ir {
+  const [name, { line }] = [node.get("name"), node];
+  const entries = node
+    .all("attribute")
+    .map(
+      ({ type, children: [first, value], line }): Entry =>
+        type === "jsx_attribute"
+          ? { key: literal(first?.text ?? ""), value: lower(value), line }
+          : { value: lower(first?.children[0]), line },
+    );
+  const props: Ir = { kind: "record", entries };
+  const isComponent = name?.type === "identifier" && /^[A-Z]/.test(name.text) && entries.length > 0;
+  // A component that throws does so later, when it is drawn.
+  return isComponent
+    ? choice(opaque(), opaque({ kind: "call", callee: lower(name), args: [props], line, end: line }))
+    : opaque(props);
 }
 
 function lowerUnary(node: PlainNode, lower: Lower): Ir {
@@ -126,6 +141,7 @@ export const EXPRESSIONS: Lowerings<ScriptState> = {
   type_identifier: lowerName,
   shorthand_property_identifier: lowerName,
   shorthand_property_identifier_pattern: lowerName,
+  import: lowerName,
   this: lowerName,
   super: lowerName,
   number: lowerNumber,
@@ -174,7 +190,8 @@ export const EXPRESSIONS: Lowerings<ScriptState> = {
   array: (node, lower) => ({ kind: "list", items: lower.each(node.children) }),
   spread_element: (node, lower) => ({ kind: "spread", value: lower(node.children[0]) }),
   object: (node, lower) => ({ kind: "record", entries: node.children.map((entry) => lowerEntry(entry, lower)) }),
-  jsx_attribute: lowerAttribute,
+  jsx_opening_element: lowerTag,
+  jsx_self_closing_element: lowerTag,
   jsx_closing_element: () => opaque(),
   type_annotation: lowerFirstChild,
   generic_type: lowerFirstChild,

@@ -1,6 +1,11 @@
-import { type Ir, opaque, sequence, variable } from "../ir.ts";
+import { type Ir, opaque, SERVER_ACTION, sequence, variable } from "../ir.ts";
 import type { PlainNode } from "../plain-tree.ts";
 import { declare, decoratorsOf, type Lower, stringValue } from "./lower-expressions.ts";
+
+export function isServerCode(body: PlainNode | undefined): boolean {
+  const directive = body?.children[0]?.children[0];
+  return directive?.type === "string" && stringValue(directive) === SERVER_ACTION;
+}
 
 export function lowerImport(node: PlainNode): Ir {
   const [clause] = node.children;
@@ -23,6 +28,8 @@ export function lowerExport(node: PlainNode, lower: Lower): Ir {
     const lowered = lower(declaration);
     if (lowered.kind === "assign" && lowered.value.kind === "class")
       lowered.value.decorators ??= decoratorsOf(node, lower);
+    if (lower.state.exportsActions && lowered.kind === "assign" && lowered.value.kind === "function")
+      lowered.value.decorators = [variable(SERVER_ACTION)];
     return node.tokens.includes("default") ? exported("default", lowered) : lowered;
   }
   const from = (name?: string): Ir =>

@@ -11,6 +11,7 @@ import {
   operator,
   type Parameter,
   type Program,
+  SERVER_ACTION,
   sequence,
   variable,
 } from "../ir.ts";
@@ -18,7 +19,7 @@ import type { Syntax } from "../parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../plain-tree.ts";
 import { lowerFirstChild, lowerIfChain, lowerReturn, lowerSwitch, lowerThrow } from "../shared-lowerings.ts";
 import { bind, declare, decoratorsOf, EXPRESSIONS, type Lower, type ScriptState } from "./lower-expressions.ts";
-import { lowerExport, lowerImport } from "./lower-modules.ts";
+import { isServerCode, lowerExport, lowerImport } from "./lower-modules.ts";
 
 /** `prelude` receives the statements that take a pattern apart, or copy a parameter to a property. */
 function lowerParameter(node: PlainNode, prelude: Ir[], lower: Lower): Parameter {
@@ -60,7 +61,7 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
     parameters,
     body: sequence([...prelude, ...steps]),
     self,
-    decorators: decoratorsOf(node, lower),
+    decorators: isServerCode(code) ? [variable(SERVER_ACTION)] : decoratorsOf(node, lower),
     line: node.line,
   };
 }
@@ -84,7 +85,17 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
           ],
         });
       const type = child.get("type");
-      members.push({ name: name === "constructor" ? CONSTRUCTOR : name, value, type: type && lower(type) });
+      const constraints =
+        child
+          .ofType("decorator")
+          .map(({ text }) => text)
+          .join(" ") || undefined;
+      members.push({
+        name: name === "constructor" ? CONSTRUCTOR : name,
+        value,
+        type: type && lower(type),
+        constraints,
+      });
       pending = [];
     }
   }
@@ -189,7 +200,8 @@ const STATEMENTS: Lowerings<ScriptState> = {
 };
 
 export function lowerScript(syntax: Syntax): Program {
-  const state: ScriptState = { reassigned: new Set() };
-  const body = hoisted(plainTree(syntax), lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state));
+  const root = plainTree(syntax);
+  const state: ScriptState = { reassigned: new Set(), exportsActions: isServerCode(root) };
+  const body = hoisted(root, lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state));
   return { body, reassigned: [...state.reassigned], partial: syntax.root.hasError };
 }

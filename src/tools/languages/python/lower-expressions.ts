@@ -50,6 +50,8 @@ export function bind(target: PlainNode | undefined, value: Ir, lower: Lower, typ
   ]);
 }
 
+export const eachOf = (collection: Ir): Ir => operator("element", operator("iterable", collection));
+
 function lowerString(node: PlainNode, lower: Lower): Ir {
   const prefix = node.children[0]?.text.toLowerCase() ?? "";
   const parts = node.ofType("string_content", "interpolation").map((part) => {
@@ -96,18 +98,19 @@ function lowerComparison(node: PlainNode, lower: Lower): Ir {
 
 function lowerComprehension(node: PlainNode, lower: Lower): Ir {
   const body = node.get("body");
-  let result: Ir =
-    body?.type === "pair"
-      ? { kind: "record", entries: [{ key: lower(body.get("key")), value: lower(body.get("value")), line: body.line }] }
-      : { kind: "list", items: [lower(body)] };
+  const isDictionary = body?.type === "pair";
+  const empty: Ir = isDictionary ? { kind: "record", entries: [] } : { kind: "list", items: [] };
+  let result: Ir = isDictionary
+    ? { kind: "record", entries: [{ key: lower(body.get("key")), value: lower(body.get("value")), line: body.line }] }
+    : { kind: "list", items: [lower(body)] };
   for (const clause of node.ofType("for_in_clause", "if_clause").reverse()) {
-    if (clause.type === "if_clause") result = choice(lower(clause.children[0]), result, { kind: "list", items: [] });
+    if (clause.type === "if_clause") result = choice(lower(clause.children[0]), result, empty);
     else {
-      const binding = bind(clause.get("left"), operator("element", lower(clause.get("right"))), lower);
+      const binding = bind(clause.get("left"), eachOf(lower(clause.get("right"))), lower);
       result = block([binding.kind === "assign" ? { ...binding, declares: "block" } : binding, result]);
     }
   }
-  return operator("unordered", result);
+  return isDictionary ? result : operator("unordered", result);
 }
 
 const lowerList = (node: PlainNode, lower: Lower): Ir => ({ kind: "list", items: lower.each(node.children) });

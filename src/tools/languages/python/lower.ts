@@ -18,7 +18,7 @@ import {
 import type { Syntax } from "../parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../plain-tree.ts";
 import { lowerReturn, lowerThrow } from "../shared-lowerings.ts";
-import { bind, EXPRESSIONS, type Lower, type PythonState } from "./lower-expressions.ts";
+import { bind, EXPRESSIONS, eachOf, type Lower, type PythonState } from "./lower-expressions.ts";
 
 const declare = (name: string, value: Ir, line: number): Ir => assign(variable(name), value, line, "function");
 const lowerAll = (node: PlainNode, lower: Lower): Ir => sequence(lower.each(node.children));
@@ -102,6 +102,11 @@ function patternTest(pattern: PlainNode, subject: Ir, lower: Lower): Ir {
     if (pattern.children.length > 1) return operator("==", subject, opaque());
     return sequence([bind(pattern.children[0], subject, lower), opaque()]);
   }
+  if (pattern.type === "as_pattern")
+    return sequence([
+      bind(pattern.children[1], subject, lower),
+      patternTest(pattern.children[0] ?? pattern, subject, lower),
+    ]);
   const isAlternatives = pattern.type === "case_pattern" || pattern.type === "union_pattern";
   const parts = pattern.type === "class_pattern" ? pattern.children.slice(1) : pattern.children;
   const tests = parts.map((part) => patternTest(part, isAlternatives ? subject : operator("element", subject), lower));
@@ -121,7 +126,7 @@ function lowerMatch(node: PlainNode, lower: Lower): Ir {
 
 function lowerLoop(node: PlainNode, lower: Lower): Ir {
   const [condition, otherwise] = [node.get("condition"), node.get("alternative")];
-  const steps = condition ? [] : [bind(node.get("left"), operator("element", lower(node.get("right"))), lower)];
+  const steps = condition ? [] : [bind(node.get("left"), eachOf(lower(node.get("right"))), lower)];
   const loop: Ir = {
     kind: "loop",
     test: condition && lower(condition),

@@ -49,6 +49,14 @@ export function asPage(value: Value | undefined): Value | undefined {
     : undefined;
 }
 
+export const hasMarkup = (value: Value | undefined): boolean => /<[a-z!]/i.test(shapeOf(value));
+
+const namesHtmlType = (node: Ir): boolean =>
+  node.kind === "literal" ? String(node.value).startsWith("text/html") : childrenOf(node).some(namesHtmlType);
+
+/** Whether a function gives its response the type of a page. */
+export const servesHtml = oncePer((fn: FunctionIr): boolean => namesHtmlType(fn.body));
+
 export const looksLikeSql = (value: Value | undefined): boolean => SQL.test(shapeOf(value));
 
 /** Methods named `query` or `execute` abound: this one is given SQL, or belongs to something named for a database. */

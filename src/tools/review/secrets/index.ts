@@ -19,7 +19,7 @@ function severityOf({ kind, invalid, exampleHint }: Secret, path: string): Sever
   if (kind.evidence === "generic") {
     const role = roleOf(path);
     if (exampleHint === "introduced") return undefined;
-    if (exampleHint && (role === "docs" || TEACHING.test(path))) return exampleHint === "beside" ? undefined : "medium";
+    if (exampleHint && (role === "docs" || TEACHING.test(path))) return undefined;
     // A lockfile maps packages, some of them named like credentials, to hashes.
     if (role === "lockfile" && kind.id !== "url-password") return undefined;
   }

@@ -1,8 +1,9 @@
 import { oncePer, type Workspace } from "../../workspace.ts";
+import type { ScanFinding } from "../scanner.ts";
 import { findSecrets } from "./find.ts";
 import { secretsInHistory } from "./history.ts";
 import { type Span, valueFinder } from "./known-values.ts";
-import { type Secret, secretsIn, secretsOfChange } from "./scan.ts";
+import { MAX_SCAN_BYTES, type Secret, secretsIn, secretsOfChange } from "./scan.ts";
 
 export type Masker = (text: string) => string;
 
@@ -41,7 +42,9 @@ function keepingSign(text: string, span: Span): Span {
   return leadsLine ? { ...span, start: span.start + 1 } : span;
 }
 
-function maskerOf({ base, head }: Workspace, secrets: Secret[], commitsShown: string[] = []): Masker {
+function maskerOf(workspace: Workspace, secrets: Secret[], commitsShown: string[] = []): Masker {
+  const { base, head } = workspace;
+  const reported = reportedIn(workspace);
   const commits = new Set([base.commit, head.commit, ...commitsShown]);
   const isName = (text: string): boolean => commits.has(text) || head.files.has(text) || base.files.has(text);
   // A weak password is masked where it stands as one. Elsewhere it is an ordinary word.
@@ -50,7 +53,10 @@ function maskerOf({ base, head }: Workspace, secrets: Secret[], commitsShown: st
   );
   const knownSpans = valueFinder(new Set(distinctive.map(({ value }) => value)));
   const mask: Masker = (text) =>
-    replaced(text, [...knownSpans(text).map((span) => keepingSign(text, span)), ...patternSpans(text)]);
+    replaced(text, [
+      ...[...knownSpans(text), ...reported.spansIn(text)].map((span) => keepingSign(text, span)),
+      ...patternSpans(text),
+    ]);
 
   return (text) => {
     if (text.length < SHORTEST_SECRET || isName(text) || FINGERPRINT.test(text)) return text;
@@ -59,6 +65,29 @@ function maskerOf({ base, head }: Workspace, secrets: Secret[], commitsShown: st
     const joined = masked.replaceAll("\0", "");
     return mask(joined) === joined ? masked : mask(joined);
   };
+}
+
+const reportedIn = oncePer((_: Workspace) => ({ lines: new Set<string>(), spansIn: (_text: string): Span[] => [] }));
+
+/**
+ * From now on, masks the secrets that outside analysers report and Sentinel does not recognise. Only the analyser
+ * knows which part of a line is the secret, so all of the line goes.
+ */
+export async function maskReported(workspace: Workspace, findings: ScanFinding[]): Promise<void> {
+  const reported = reportedIn(workspace);
+  const secrets = findings.filter(
+    ({ tool, category, file }) =>
+      tool && category === "secret" && (workspace.head.files.get(file)?.size ?? Infinity) <= MAX_SCAN_BYTES,
+  );
+  if (secrets.length === 0) return;
+  for await (const [{ path }, text] of workspace.head.texts(new Set(secrets.map(({ file }) => file)))) {
+    const lines = text.split("\n");
+    for (const { line_start, line_end } of secrets.filter(({ file }) => file === path)) {
+      const place = lines.slice(line_start - 1, line_end);
+      if (findSecrets(place.join("\n")).length === 0) for (const line of place) reported.lines.add(line.trim());
+    }
+  }
+  reported.spansIn = valueFinder(reported.lines);
 }
 
 /**

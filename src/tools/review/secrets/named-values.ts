@@ -28,7 +28,8 @@ const NAMED_VALUE = new RegExp(
 );
 const NAME_CHARACTER = /[\w.-]/;
 const MAX_NAME = 60;
-const EXPRESSION = /[([{]|^[A-Za-z_$][\w$]*((\??\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[$*&@][A-Za-z_][\w.]*$/;
+const EXPRESSION =
+  /[([{]|^[A-Za-z_$][\w$]*((\??\.|::|->)[A-Za-z_$][\w$]*)+(!?$|[<>=!]=|&&|\|\|)|^[$*&@][A-Za-z_][\w.]*$/;
 
 /** Whether `link` gives the value this name, where the same signs may only stand between two neighbours. */
 function isNaming(before: string, name: string, link: string): boolean {

@@ -16,7 +16,7 @@ const ATTRIBUTES = words(
 );
 /** Anywhere in a name, these say that the value guards nothing. */
 const HARMLESS = words(
-  "public pub publishable hashed encrypted sealed example sample fake dummy mock expected invalid wrong csrf xsrf docsearch",
+  "public pub publishable hashed encrypted sealed example sample fake dummy mock expected invalid wrong csrf xsrf authenticity docsearch",
 );
 /** Just before "key" or "token", these make it an identifier. */
 const IDENTIFYING = words(

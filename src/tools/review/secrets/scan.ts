@@ -13,8 +13,8 @@ export interface Secret {
   line: number;
   endLine: number;
   invalid: boolean;
-  /** How near the text comes to calling it an example: it leads up to it, hints beside it, or hints anywhere. */
-  exampleHint?: "introduced" | "beside" | "elsewhere";
+  /** How near the text comes to calling it an example: it leads up to it, or hints beside it. */
+  exampleHint?: "introduced" | "beside";
 }
 
 export type SecretsByBlob = ReadonlyMap<string, Secret[]>;
@@ -33,7 +33,6 @@ function secretsOfText(text: string): Secret[] {
   const textOf = ({ start, end, value }: SecretMatch): string => value ?? text.slice(start, end);
   const around = ({ start, end }: SecretMatch): string => text.slice(Math.max(start - NEARBY, 0), end + NEARBY);
   const examples = new Set(matches.filter((match) => EXAMPLE_WORDS.test(around(match))).map(textOf));
-  const distantHint = EXAMPLE_WORDS.test(text) ? "elsewhere" : undefined;
   return matches.map((match) => ({
     kind: match.kind,
     value: copied(textOf(match)),
@@ -44,7 +43,7 @@ function secretsOfText(text: string): Secret[] {
       ? "introduced"
       : examples.has(textOf(match))
         ? "beside"
-        : distantHint,
+        : undefined,
   }));
 }
 

@@ -171,6 +171,8 @@ test.each([
   'api_key = os.environ["API_KEY_V2"]',
   "token = oauth2Client.refreshedAccessToken",
   "password = base64EncodedUserPassword2",
+  'n=a?"A common password":e.rank<=100?"Rare":b',
+  `<input name="authenticity_token" value="${r(44)}">`,
   'sessionKey = "shoppingCartItemsV2Storage"',
   'sasl_auth = "AWS4-HMAC-SHA256"',
   "postgres://postgres:postgres@db:5432/shop",

@@ -44,7 +44,7 @@ test("a document's example is no secret, but its other values and a provider's k
   const value = () => `SECRET_KEY = "${randomText(64, HEX)}"\n`;
   const head = {
     "docs/config.md": `Generate one:\n\n${value()}${key}\n`,
-    "NOTES.md": `Our staging login:\n${value()}`,
+    "NOTES.md": `Our staging login:\n${value()}${"Some prose. ".repeat(40)}An example follows.`,
   };
   expect(listed(await review({}, head))).toEqual([
     "critical secret/generic NOTES.md:2",

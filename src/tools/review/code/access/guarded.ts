@@ -1,4 +1,5 @@
 import {
+  type Assignment,
   type Call,
   type ClassIr,
   childrenOf,
@@ -26,7 +27,7 @@ const CHECK =
 const ROUTE_METHOD =
   /^(get|post|put|patch|delete|all|route|path|re_path|handle|handlefunc|(get|post|put|patch|delete|request)mapping)$/i;
 const WIDE_METHOD =
-  /^(use|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
+  /^(use|group|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
 
 function isCheck(name: string): boolean {
   return CHECK.test(
@@ -111,7 +112,7 @@ function ofCall(call: Call): Guarded[] {
   const parts = childrenOf(call).slice(1);
   // The last argument is the handler or the router, whatever it is called.
   const middleware =
-    call.args.length > 1 && call.args.at(-1)?.kind !== "call"
+    call.args.length > 1 && call.args.at(-1)?.kind !== "call" && lastName(call) !== "Group"
       ? parts.filter((part) => part !== call.args.at(-1))
       : parts;
   const uses = [
@@ -122,6 +123,16 @@ function ofCall(call: Call): Guarded[] {
   return [guarded("", call.line, uses, true)];
 }
 
+/** `export const GET = withAuth(handler)`. */
+function ofExport({ target, value, line }: Assignment): Guarded[] {
+  if (target.kind !== "name" || !/^(GET|POST|PUT|PATCH|DELETE|default)$/.test(target.name)) return [];
+  const wrappers = (node: Ir): string[] => {
+    if (node.kind === "function") return appliedInBody(node.body);
+    return node.kind === "call" ? [lastName(node), ...node.args.flatMap(wrappers)] : [];
+  };
+  return value.kind === "call" || value.kind === "name" ? [guarded(target.name, line, wrappers(value))] : [];
+}
+
 /** Everything in a file that an access check can stand in front of. */
 export function guardedIn({ body }: Program): Guarded[] {
   const found: Guarded[] = [];
@@ -130,6 +141,7 @@ export function guardedIn({ body }: Program): Guarded[] {
     if (node.kind === "function" && node.name) found.push(ofFunction(node, prefix));
     else if (node.kind === "class") found.push(ofClass(node));
     else if (node.kind === "call") found.push(...ofCall(node));
+    else if (node.kind === "assign") found.push(...ofExport(node));
     const inside = node.kind === "function" ? [node.body] : childrenOf(node);
     for (const child of inside) queue.push([child, node.kind === "class" ? `${node.name}.` : prefix]);
   }

@@ -8,6 +8,8 @@ import type { ScanFinding } from "../../scanner.ts";
 import { modelFor } from "../models.ts";
 import { type Guarded, guardedIn } from "./guarded.ts";
 
+const LOOKUP = /^(get|load|read|fetch|current)(?!.*(admin|super|staff|owner))/i;
+
 /** Each file's guarded things by label. Those that share a label count as one. */
 async function guardedByFile(
   context: ToolContext,
@@ -72,6 +74,9 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
   return pairs.flatMap(({ path, now, was }) => {
     const lost = was?.checks.find((check) => !now.checks.includes(check));
     if (!was || !lost || now.checks.length >= was.checks.length) return [];
+    // Asking who the user is proves nothing more where another check already stands.
+    if (now.checks.length > 0 && was.checks.every((check) => now.checks.includes(check) || LOOKUP.test(check)))
+      return [];
     const added = now.uses.filter((name) => !was.uses.includes(name));
     // The check may have moved: to the router or the class, down to each route, or into a helper.
     const hasMoved = gainers.some(

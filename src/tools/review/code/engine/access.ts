@@ -1,5 +1,6 @@
 import { dottedName, type Ir } from "../../../languages/ir.ts";
-import { classMember, externalBase, isNarrowField } from "./classes.ts";
+import { classMember, externalBase } from "./classes.ts";
+import { classIn, declaredField, isNarrowField } from "./fields.ts";
 import { invoke } from "./functions.ts";
 import { checksOn, hazardBits, isTrusted, URL_HAZARDS } from "./guards.ts";
 import { moduleMember, visibleName } from "./modules.ts";
@@ -78,7 +79,8 @@ function formFields({ members }: Class, textFields: RegExp, { taints }: Value): 
 export function readMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
   if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole)) return HARMLESS;
   const declared = declaredMember(run, object, name);
-  const outside = named(run, `${nameOf(object, node)}.${name}`, line);
+  const spelled = `${nameOf(object, node)}.${name}`;
+  const outside = named(run, spelled, line);
   const [form] = object.instanceOf ? run.model.sourcesOf(outside.name ?? "") : [];
   if (form?.textFields && object.instanceOf) return formFields(object.instanceOf, form.textFields, outside);
   if (declared && (!object.taints || declared.closure || declared === HARMLESS || object.fields?.has(name))) {
@@ -96,11 +98,12 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
     return { ...host, ifFalse: checksOn(host, hazards("redirect")) };
   }
   if (object.instanceOf && isNarrowField(run, object.instanceOf, name)) return HARMLESS;
-  const harmless = run.model
-    .behavioursOf(outside.name ?? "")
-    .reduce((bits, { leavesOut }) => bits | hazardBits(leavesOut ?? []), 0);
+  const behaviours = run.model.behavioursOf(spelled);
+  if (behaviours.some(({ standsForWhole }) => standsForWhole)) return { name: outside.name, taints: object.taints };
+  const harmless = behaviours.reduce((bits, { leavesOut }) => bits | hazardBits(leavesOut ?? []), 0);
+  const field = object.instanceOf && declaredField(object.instanceOf, name);
   const taints = unite(partOf(object.taints, name), object.items ? undefined : object.element?.taints);
-  const part = { name: outside.name, taints: cleared(taints, harmless) };
+  const part = { name: outside.name, taints: cleared(taints, harmless), instanceOf: field && classIn(run, ...field) };
   return afterChecks(part, run.checks);
 }
 

@@ -52,6 +52,7 @@ export function startAnalysis(model: Model, codebase: Codebase): Analysis {
     general: new WeakMap(),
     specific: new Map(),
     instances: new WeakMap(),
+    provided: new WeakMap(),
     used: new Set(),
     fedUnknown: new Set(),
     routeChecks: new Map(),

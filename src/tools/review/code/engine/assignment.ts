@@ -6,11 +6,14 @@ import { isolated, write } from "./paths.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
 import { findCell, newFrame, type Run } from "./state.ts";
 import { stepped } from "./taint.ts";
-import { isContainer, joinAll, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { isContainer, joinAll, shapeOf, taintsIn, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
 
 /** Each write copies the fields, so past this many a record keeps only what matters to a flow. */
 const MAX_FIELDS = 200;
 const MAX_TWINS = 4;
+
+export const withKey = ({ keys }: Value, key: Value): Value | undefined =>
+  joinAll([keys, { taints: taintsOfAll([key]), shape: shapeOf(key) }]);
 
 export function withEntry(object: Value, key: Value, value: Value): Value {
   const { constant } = key;
@@ -19,7 +22,8 @@ export function withEntry(object: Value, key: Value, value: Value): Value {
   const isFull = (object.fields?.size ?? 0) >= MAX_FIELDS && !object.fields?.has(String(constant));
   if (constant !== undefined && !isFull)
     return { ...object, fields: new Map(object.fields).set(String(constant), value) };
-  return isFull && taintsIn(value).length === 0 ? object : { ...object, element: joinAll([object.element, value]) };
+  if (isFull && taintsIn(value).length === 0) return object;
+  return { ...object, element: joinAll([object.element, value]), keys: withKey(object, key) };
 }
 
 function isPlace(node: Ir): boolean {

@@ -3,7 +3,7 @@ import { update } from "./assignment.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
 import type { Behaviour, Site } from "./model.ts";
-import { elementOf, extended, numberFrom } from "./operators.ts";
+import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
 import type { Run } from "./state.ts";
 import { cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
@@ -19,7 +19,8 @@ function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: Site): 
   if (kind === "buffer")
     return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
   if (kind === "items") return args.length === 1 && first?.items ? first : { items: args };
-  if (kind === "list") return first ? extended({ items: [] }, first) : { items: [] };
+  if (kind === "list" || kind === "keys")
+    return first ? extended({ items: [] }, kind === "keys" ? iterable(first) : first) : { items: [] };
   const copied =
     first?.fields || !first
       ? first
@@ -65,6 +66,7 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, resul
   if (tests) return verdict(subject, hazardBits(tests));
   const value = carried(behaviour, site);
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));
+  assume(run, behaviour.ensures?.(site));
   if (behaviour.wraps) return value;
 
   let { taints, shape } = value;

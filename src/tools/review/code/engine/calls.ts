@@ -1,37 +1,26 @@
 import { type Call, dottedName, type Ir } from "../../../languages/ir.ts";
 import { named, nameOf, readMember } from "./access.ts";
-import { update } from "./assignment.ts";
+import { update, withEntry } from "./assignment.ts";
 import { applyBehaviour } from "./behaviours.ts";
+import { callHanded, runCallbacks } from "./callbacks.ts";
 import { construct, overload } from "./classes.ts";
 import { likelyMethod } from "./dispatch.ts";
 import { evaluate } from "./evaluate.ts";
-import { invoke, runWith } from "./functions.ts";
+import { declaredField } from "./fields.ts";
+import { invoke } from "./functions.ts";
 import { verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
 import type { Site } from "./model.ts";
 import { elementOf } from "./operators.ts";
-import { assume, branch, merge } from "./paths.ts";
+import { assume } from "./paths.ts";
 import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
 import type { Run } from "./state.ts";
 import { commonChecks, INPUT, partOf } from "./taint.ts";
-import {
-  afterChecks,
-  type Closure,
-  HARMLESS,
-  isContainer,
-  joinAll,
-  shapeOf,
-  taintsIn,
-  UNKNOWN,
-  type Value,
-} from "./values.ts";
+import { afterChecks, type Closure, HARMLESS, isContainer, taintsIn, UNKNOWN, type Value } from "./values.ts";
 
-const MAX_STACK = 80;
-const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|tap)$/;
 /** Code that we cannot read is believed to do what its name says. */
 const VALIDATOR = /^is_?(safe|allowed|trusted|permitted)/i;
 const ESCAPER = /^(escape|quote|saniti[sz]e)/i;
-const MAPS = /^(map|flatMap)$/;
 
 function closuresIn(values: Value[]): Closure[] {
   return values
@@ -72,42 +61,14 @@ function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
     : summary.value;
 }
 
-/** Runs the functions handed to a call from outside the repository, as that call may. */
-function runCallbacks(run: Run, site: Site, method: string): Value | undefined {
-  const { receiver, line, node } = site;
-  const written = node.kind === "call" ? node.args : [];
-  // An event's listener is handed the source named for the event, if there is one.
-  const element =
-    method === "on"
-      ? named(run, `${site.name}.${shapeOf(site.args[0])}`, line)
-      : receiver && (method === "then" ? receiver : elementOf(receiver));
-  const isFed = taintsIn(element).length > 0 || receiver?.items !== undefined;
-  const results: Value[] = [];
-  for (const [at, { closure, self }] of site.args.entries()) {
-    const isInline = written[at]?.kind === "function" && run.frame.closure !== undefined;
-    if (!closure || !(isFed || isInline) || run.stack > MAX_STACK) continue;
-    // A callback shaped like a handler is analysed as one, later.
-    if (!isFed && run.model.seeds({ fn: closure.fn, path: "", decorators: [], typeOf: () => undefined }).some(Boolean))
-      continue;
-    const args = isFed && element ? (method === "reduce" ? [site.args[1] ?? element, element] : [element]) : [];
-    const call = { args, self, line, unknownRest: true };
-    const outcome = branch(run, () =>
-      results.push((isInline ? runWith(run, closure, call) : invoke(run, closure, call))?.value ?? UNKNOWN),
-    );
-    merge(run, [outcome, branch(run, () => {})]);
-    if (isInline) run.general.set(closure, { value: UNKNOWN, written: [], checks: [] });
-  }
-  const result = joinAll(results);
-  if (!result || !receiver || !element) return undefined;
-  if (MAPS.test(method)) return { items: [], element: result };
-  if (method === "every" || method === "some") return { ...HARMLESS, ifTrue: result.ifTrue, ifFalse: result.ifFalse };
-  if (!KEEPS_ELEMENTS.test(method)) return method === "then" || method === "reduce" ? result : undefined;
-  const kept = afterChecks(element, result.ifTrue ?? []);
-  return method === "filter"
-    ? { items: [], element: kept }
-    : method.startsWith("find")
-      ? { ...kept, ifTrue: result.ifTrue }
-      : receiver;
+/** Java: the accessors that a record or Lombok writes for a field. */
+function callAccessor(run: Run, { receiver, args, line }: Site, method: string, place?: Ir): Value | undefined {
+  const name = method.replace(/^(?:get|set|is)([A-Z])/, (_, initial: string) => initial.toLowerCase());
+  if (!run.model.hasImplicitSelf || !receiver?.instanceOf || !declaredField(receiver.instanceOf, name))
+    return undefined;
+  if (!args[0]) return readMember(run, receiver, name, line);
+  update(run, place, withEntry(receiver, { constant: name }, args[0]));
+  return UNKNOWN;
 }
 
 function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
@@ -132,9 +93,16 @@ function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
   const marked = receiver && markedBy(run, site, receiver);
   if (marked && marked !== receiver) update(run, place, marked);
   const described = behaviours.find(({ marks }) => !marks);
+  if (described?.calls) {
+    const value = callHanded(run, site, described.calls(site));
+    return described.maps ? { items: [], element: value } : { ...value, name: value.name ?? result.name };
+  }
   if (described) return markedBy(run, site, applyBehaviour(run, described, site, result));
-  const produced = runCallbacks(run, site, method) ?? (receiver && callMethod(run, site, method, place, result));
-  if (produced) return produced;
+  const produced =
+    runCallbacks(run, site, method) ??
+    callAccessor(run, site, method, place) ??
+    (receiver && callMethod(run, site, method, place, result));
+  if (produced) return afterChecks(produced, run.checks);
   const spelled = method || site.name.slice(site.name.lastIndexOf(".") + 1);
   if (VALIDATOR.test(spelled)) return verdict(args[0], INPUT);
   if (ESCAPER.test(spelled) && !receiver?.taints) return { ...result, ...HARMLESS };
@@ -161,7 +129,11 @@ export function runCall(run: Run, node: Call): Value {
   if (run.dead) return UNKNOWN;
   const site: Site = { name: nameOf(callee, target), receiver, args, keywords, node, line: node.line, end: node.end };
   checkStoredArguments(run, site);
+  return callValue(run, callee, site, node);
+}
 
+export function callValue(run: Run, callee: Value, site: Site, node: Call): Value {
+  const [{ receiver }, target] = [site, node.callee];
   const isOwn = Boolean(callee.closure ?? callee.class);
   if (isOwn && !callee.name) return callOwn(run, callee, site, node);
   const isSink = checkSinks(run, site);

@@ -1,4 +1,4 @@
-import { CONSTRUCTOR, dottedName, type Ir } from "../../../languages/ir.ts";
+import { CONSTRUCTOR, type Ir } from "../../../languages/ir.ts";
 import { named } from "./access.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke } from "./functions.ts";
@@ -10,7 +10,7 @@ import { type Class, HARMLESS, UNKNOWN, type Value } from "./values.ts";
 
 const MAX_PLAIN_DEPTH = 1;
 
-function lineage(of: Class | undefined, found = new Set<Class>()): Set<Class> {
+export function lineage(of: Class | undefined, found = new Set<Class>()): Set<Class> {
   if (!of || found.has(of)) return found;
   found.add(of);
   for (const base of of.bases) lineage(base.class, found);
@@ -45,26 +45,6 @@ export function classMember(run: Run, of: Class | undefined, name: string): Valu
     if (method) return method;
   }
   return undefined;
-}
-
-/** Whether a class that input is decoded into confines one of its fields, by its type or by a validator. */
-export function isNarrowField(run: Run, of: Class, name: string): boolean {
-  const validates = (node: Ir): boolean =>
-    node.kind === "call" &&
-    (/validator$/.test(dottedName(node))
-      ? node.args.some((arg) => arg.kind === "literal" && arg.value === name)
-      : false);
-  return [...lineage(of)].some((each) =>
-    each.node.members.some((member) => {
-      const { value } = member;
-      if (member.name !== name) return value.kind === "function" && value.decorators?.some(validates);
-      if (value.kind === "call" && value.keywords?.some(([key]) => key === "pattern" || key === "regex")) return true;
-      const type = member.type && evaluateIn(run, each, member.type);
-      return (
-        run.model.harmlessTypes.test(type?.name ?? "") || type?.class?.bases.some((base) => base.name?.endsWith("Enum"))
-      );
-    }),
-  );
 }
 
 export function construct(run: Run, of: Class, call: Parameters<typeof invoke>[2]): Value {

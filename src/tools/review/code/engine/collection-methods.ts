@@ -61,6 +61,7 @@ export const COLLECTION_METHODS: [string, Method][] = [
     ({ receiver, args, change }) => (receiver.items ? change(appended(unordered(receiver), args)) : undefined),
   ],
   ["sort reverse", ({ receiver, change }) => (receiver.items ? change(unordered(receiver)) : undefined)],
+  ["filter toSorted toReversed sorted distinct", ({ receiver }) => (receiver.items ? unordered(receiver) : undefined)],
   ["set put setdefault Set", put],
   [
     "update putAll",
@@ -105,6 +106,8 @@ export const COLLECTION_METHODS: [string, Method][] = [
     ({ run, receiver, args: [name], line }) =>
       typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : undefined,
   ],
+  ["issubset", ({ receiver, args: [others = UNKNOWN] }) => membershipVerdict(elementOf(receiver), others)],
+  ["hasattr", ({ receiver, args: [name = UNKNOWN] }) => membershipVerdict(name, receiver)],
   ["hasOwn", ({ args: [object = UNKNOWN, key = UNKNOWN] }) => membershipVerdict(key, object)],
   ["assign", ({ receiver, args }) => (receiver.name === "Object" ? joinAll(args) : undefined)],
   ["includes has contains containsKey hasOwnProperty", contains],

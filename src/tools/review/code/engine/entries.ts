@@ -1,12 +1,13 @@
 import type { Ir, Parameter } from "../../../languages/ir.ts";
 import { nameOf } from "./access.ts";
 import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
+import { classIn, isNarrow } from "./fields.ts";
 import { frameFor, runBody } from "./functions.ts";
 import type { EntryPoint, Seed, Site } from "./model.ts";
 import { isolated, undo } from "./paths.ts";
 import { EMPTY_SUMMARY, type Pending, type Run, type Summary } from "./state.ts";
 import { hazards, INPUT, newTaint } from "./taint.ts";
-import { type Closure, UNKNOWN, type Value } from "./values.ts";
+import { type Closure, HARMLESS, taintsIn, UNKNOWN, type Value } from "./values.ts";
 
 /** Nodes that one function's analysis may run before it stops following calls. */
 const BUDGET = 100_000;
@@ -35,28 +36,57 @@ function describe(run: Run, closure: Closure, node: Ir): Site {
   };
 }
 
+/** The provider's result, if there is input in it. */
+function providedBy(run: Run, provider: Closure, registration: Site): Value | undefined {
+  if (!run.provided.has(provider)) {
+    run.provided.set(provider, UNKNOWN);
+    run.provided.set(provider, analyseEntry(run, { closure: provider, registration }).value);
+  }
+  const value = run.provided.get(provider);
+  if (taintsIn(value).length === 0) return undefined;
+  run.hasInput = true;
+  return value;
+}
+
+export function entryPoint(run: Run, closure: Closure, registration?: Site): EntryPoint {
+  const { fn, module, owner } = closure;
+  const resolve = (node: Ir): Value => evaluateIn(run, closure, node);
+  return {
+    fn,
+    path: module.path,
+    decorators: (fn.decorators ?? []).map((node) => describe(run, closure, node)),
+    registration,
+    owner,
+    resolve,
+    typeOf: ({ type }) => type && resolve(type),
+    isNarrow: ({ type, fallback }) => isNarrow(run, closure, type, fallback),
+    get imports() {
+      return run.codebase.program(module.path)?.imports.map(({ specifier }) => specifier) ?? [];
+    },
+  };
+}
+
 function seedValue(run: Run, closure: Closure, parameter: Parameter, seed: Seed): Value {
   if (!seed) return seeded(run, closure, parameter);
+  if (seed === "harmless") return HARMLESS;
   if ("name" in seed) return { name: seed.name };
+  if ("provider" in seed) return providedBy(run, seed.provider, seed.route) ?? seeded(run, closure, parameter);
   const origin = { file: closure.module.path, line: closure.fn.line, note: "comes from the request" };
   const taint = newTaint(seed.input, seed.structured ? INPUT : INPUT & ~hazards("nosql"), origin);
   run.hasInput = true;
-  const { instanceOf } = seeded(run, closure, parameter);
   return {
-    instanceOf,
+    instanceOf: classIn(run, closure, parameter.type),
     taints: [{ ...taint, segment: seed.segment, guessedFor: seed.guessed ? closure.fn : undefined }],
   };
 }
 
 /** Analyses a function with no caller: its parameters hold whatever the language's model says that they do. */
 function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
-  const { fn, module, owner } = closure;
+  const { fn, module } = closure;
   const { budget, specific, hasInput } = run;
   Object.assign(run, { budget: BUDGET, specific: new Map(), hasInput: false });
   const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name, fn }, 0), () => {
-    const decorators = (fn.decorators ?? []).map((node) => describe(run, closure, node));
-    const typeOf = ({ type }: Parameter): Value | undefined => type && evaluateIn(run, closure, type);
-    const entry: EntryPoint = { fn, path: module.path, decorators, registration, owner, typeOf };
+    const entry = entryPoint(run, closure, registration);
     const seeds = run.model.seeds(entry);
     run.frame.returnsTo = run.model.returnsTo?.(entry);
     const values = fn.parameters.map((parameter, at) => seedValue(run, closure, parameter, seeds[at]));

@@ -1,6 +1,6 @@
 import { type ClassIr, dottedName, type FunctionIr, type Ir } from "../../../languages/ir.ts";
 import { readItem, readMember, readVariable } from "./access.ts";
-import { runAssignment } from "./assignment.ts";
+import { runAssignment, withKey } from "./assignment.ts";
 import { runCall } from "./calls.ts";
 import { overload } from "./classes.ts";
 import { runIf, runJump, runLogic, runLoop, runReturn, runSequence, runTry } from "./control.ts";
@@ -57,10 +57,11 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
         end: line,
       });
       checkStored(run, name, value, { ...entry.value, line });
-    } else if (key) record.element = joinAll([record.element, value]);
+    } else if (key) Object.assign(record, { element: joinAll([record.element, value]), keys: withKey(record, key) });
     else {
       for (const [name, field] of value.fields ?? []) fields.set(name, field);
       record.element = joinAll([record.element, value.element]);
+      record.keys = joinAll([record.keys, value.keys]);
       record.taints = unite(record.taints, value.taints);
     }
   }

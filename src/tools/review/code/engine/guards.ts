@@ -73,6 +73,15 @@ export function matchVerdict(
   return verdict(subject, whenTrue, starts && ends ? 0 : harmlessWithout(source, true));
 }
 
+/** `name == basename(name)`: input that equals its own cleaned form is as harmless as that. */
+function unchangedBy(input: Value, cleaned: Value): Check[] {
+  if (input.speaksFor || cleaned.speaksFor) return [];
+  return (input.taints ?? []).flatMap(({ id, live }) => {
+    const twin = cleaned.taints?.find((other) => other.id === id || other.id.startsWith(`${id}.`));
+    return twin && live & ~twin.live ? { id, clears: live & ~twin.live } : [];
+  });
+}
+
 export function equalityVerdict(left: Value, right: Value): Value {
   const [subject, other] = left.taints ? [left, right] : [right, left];
   if (subject.name === "typeof") {
@@ -83,6 +92,8 @@ export function equalityVerdict(left: Value, right: Value): Value {
       other.constant === "object" ? hazards("nosql") : 0,
     );
   }
+  const unchanged = [...unchangedBy(left, right), ...unchangedBy(right, left)];
+  if (unchanged.length > 0) return { ...HARMLESS, ifTrue: unchanged };
   // A URL whose host is this request's own is as good as one on a list.
   if (!isTrusted(other))
     return verdict(subject.speaksFor ? subject : other, subject.speaksFor || other.speaksFor ? URL_HAZARDS : 0);
@@ -95,6 +106,7 @@ export function membershipVerdict(needle: Value, haystack: Value): Value {
     return listsPrototype ? verdict(needle, 0, hazards("prototype")) : verdict(needle, INPUT);
   }
   if (!isTrusted(needle)) return HARMLESS;
+  if (haystack.name === "pathlib.Path().parents") return prefixVerdict(haystack, needle);
   const absent = harmlessWithout(shapeOf(needle));
   // Text that starts with a quote and holds no other is one string literal.
   const isLiteral = /^['"]$/.test(shapeOf(needle)) && !has(haystack, "unquoted");

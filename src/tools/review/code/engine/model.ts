@@ -2,7 +2,7 @@ import type { FunctionIr, Ir, Parameter } from "../../../languages/ir.ts";
 import type { WeaknessId } from "../weaknesses.ts";
 import { type PatternTable, patternTable } from "./patterns.ts";
 import type { Check, Hazard } from "./taint.ts";
-import type { Class, Value } from "./values.ts";
+import type { Class, Closure, Value } from "./values.ts";
 
 /**
  * A call as a rule sees it. An assignment to a property is the call `object.property=` with the value, one to an
@@ -44,6 +44,11 @@ export interface Behaviour {
   clears?: Hazard[] | "all";
   /** A property: the part of the input that it holds is harmless for these. */
   leavesOut?: Hazard[] | "all";
+  /** A property: a check on it is a check on all of the input. */
+  standsForWhole?: boolean;
+  /** It calls a function that it is handed, now or later. With `maps`, it returns a list of the results. */
+  calls?: (site: Site) => Pick<Site, "args" | "keywords"> & { callee: Value | undefined };
+  maps?: boolean;
   /** It undoes an encoding, and so any earlier escaping. */
   decodes?: boolean;
   /** It makes objects of text. */
@@ -55,12 +60,14 @@ export interface Behaviour {
   /** It returns true, or returns at all, only for input that is harmless for these. */
   tests?: Hazard[] | "all";
   asserts?: Hazard[] | "all";
+  /** It returns only if these hold. */
+  ensures?: (site: Site) => Check[];
   /** Works out a result that none of the rest can describe. */
   result?: (site: Site) => Value;
   /** It returns its first argument, as far as we care. */
   wraps?: boolean;
-  /** A `list` copies its argument; `items` is a list of its arguments. */
-  makes?: "list" | "items" | "record" | "buffer" | "regex";
+  /** A `list` copies its argument, as does `keys`, but for a record's values; `items` is a list of its arguments. */
+  makes?: "list" | "keys" | "items" | "record" | "buffer" | "regex";
   /** It does to its first argument what this method of text or lists does to its receiver. */
   asMethod?: string;
   /** It decodes into the argument at this position: the source that it `reads`, or else its other inputs. */
@@ -86,11 +93,20 @@ export interface EntryPoint {
   owner?: Class;
   /** The value of a parameter's type, if it has one. */
   typeOf(parameter: Parameter): Value | undefined;
+  resolve(node: Ir): Value;
+  /** Its type or its constraints leave no room for free text. */
+  isNarrow(parameter: Parameter): boolean;
+  /** The modules that its file imports. */
+  imports: string[];
 }
 
-/** What a parameter holds: a framework's object by its name in the model, or input. */
+/** What a parameter holds: a framework's object by its name in the model, input, or what another handler returns. */
 export type Seed =
-  { name: string } | { input: string; structured?: boolean; guessed?: boolean; segment?: boolean } | undefined;
+  | { name: string }
+  | { input: string; structured?: boolean; guessed?: boolean; segment?: boolean }
+  | { provider: Closure; route: Site }
+  | "harmless"
+  | undefined;
 
 export interface Source {
   /** It may be an object, not only text. */

@@ -44,7 +44,10 @@ export function negate(value: Value): Value {
 }
 
 export function elementOf(value: Value): Value {
-  const own = value.taints && { taints: value.taints.map((taint) => ({ ...taint, whole: false })) };
+  const own = value.taints && {
+    taints: value.taints.map((taint) => ({ ...taint, whole: false })),
+    instanceOf: value.instanceOf,
+  };
   const element = joinAll([anyElement(value), own]) ?? UNKNOWN;
   return element.constant === undefined ? element : { ...element, soft: true };
 }
@@ -128,6 +131,14 @@ function binary(operator: string, left: Value, right: Value): Value {
       };
     case "|":
       return isContainer(left) || left.name || left.class ? join(left, right) : numberFrom([left, right]);
+    case "-":
+    case "<=":
+      // Sets: nothing is left over, or all are among the others.
+      if (left.items && isTrusted(right)) {
+        const isAmong = membershipVerdict(elementOf(left), right);
+        return operator === "-" ? { ...left, ifFalse: isAmong.ifTrue } : isAmong;
+      }
+      break;
     case "*":
       if (left.items || typeof left.constant === "string")
         return left.items ? unordered(left) : { shape: left.constant as string };
@@ -171,6 +182,8 @@ export function applyOperator(operator: string, operands: Value[]): Value {
       return { name: "typeof", shape: "0", taints: first.taints };
     case "element":
       return { ...elementOf(first), ...constantChoices(first) };
+    case "iterable":
+      return iterable(first);
     case "key":
       return keyOf(first);
     case "results":
@@ -190,5 +203,11 @@ export function applyOperator(operator: string, operands: Value[]): Value {
 export function keyOf(value: Value): Value {
   if (value.taints)
     return { taints: value.taints.map((taint) => ({ ...taint, id: `${taint.id}.<key>`, whole: false })) };
-  return value.fields && !value.element ? HARMLESS : UNKNOWN;
+  return value.keys ?? (value.fields && !value.element ? HARMLESS : UNKNOWN);
+}
+
+/** Python: to go through a dictionary is to go through its keys. */
+export function iterable(value: Value): Value {
+  const isDictionary = value.fields ? !value.items && !value.instanceOf : value.taints?.every(({ whole }) => whole);
+  return isDictionary ? { items: [], element: keyOf(value) } : value;
 }

@@ -29,7 +29,11 @@ function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: T
 }
 
 function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
-  return typeof input === "function" ? input(site) : (site.args[input[0]] ?? site.keywords?.get(input[1] ?? ""));
+  if (typeof input === "function") return input(site);
+  const [position, keyword] = input;
+  // Where every argument goes by keyword, the first parameter is nearly always written first.
+  const leading = position === 0 ? site.keywords?.values().next().value : undefined;
+  return site.args[position] ?? site.keywords?.get(keyword ?? "") ?? leading;
 }
 
 /** Reports each rule that `site` breaks, and tells whether it is a sink for input at all. */

@@ -86,7 +86,7 @@ export interface Hit {
 
 /** The lowered files of one tree, in one language. */
 export interface Codebase {
-  program(path: string): Program | undefined;
+  program(path: string): (Program & { imports: { specifier: string }[] }) | undefined;
   resolve(from: string, specifier: string): string[];
   /** Files whose top-level names `path` sees without an import. */
   neighbours(path: string): string[];
@@ -110,6 +110,8 @@ export interface Run {
   /** Summaries by the input in the arguments, kept for one entry function. */
   specific: Map<Closure, Map<string, Summary | null>>;
   instances: WeakMap<Class, Value>;
+  /** What each function that a framework calls to fill a handler's parameter returns. */
+  provided: WeakMap<Closure, Value>;
   /** Functions that are called or registered somewhere, and so are what their callers make them. */
   used: Set<FunctionIr>;
   /** What holds of the request in a handler, whichever of its routes led there. */

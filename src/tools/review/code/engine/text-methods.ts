@@ -11,7 +11,7 @@ import {
   verdict,
 } from "./guards.ts";
 import type { Method } from "./methods.ts";
-import { applyOperator, numberFrom, slice } from "./operators.ts";
+import { applyOperator, iterable, numberFrom, slice } from "./operators.ts";
 import { cleared, hazards, INPUT, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
 import { afterChecks, HARMLESS, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
@@ -71,6 +71,12 @@ const sameText: Method = ({ receiver }) => {
   };
 };
 
+/** What comes before the last separator, and what follows it: a file's name or its extension. */
+export function cutAtLast({ taints }: Value, separator: string): Value {
+  const tail = cleared(partOf(taints, "tail"), harmlessWithout(separator) & hazards("path"));
+  return { items: [{ taints: partOf(taints, "head") }, { taints: tail }] };
+}
+
 /** The methods of text and of regular expressions, by their names in any of the languages. */
 export const TEXT_METHODS: [string, Method][] = [
   [
@@ -79,7 +85,7 @@ export const TEXT_METHODS: [string, Method][] = [
       receiver.items || (receiver.taints && !other.items && !other.taints)
         ? joinWith(other, receiver)
         : receiver.constant !== undefined || other.items
-          ? joinWith(receiver, other)
+          ? joinWith(receiver, iterable(other))
           : undefined,
   ],
   [
@@ -129,6 +135,11 @@ export const TEXT_METHODS: [string, Method][] = [
             ),
             shape: shapeOf(receiver),
           },
+  ],
+  [
+    "rsplit",
+    ({ receiver, args: [separator, limit] }) =>
+      limit?.constant === 1 ? cutAtLast(receiver, shapeOf(separator)) : undefined,
   ],
   [
     "count index rfind lastIndexOf size length isEmpty charCodeAt getTime toFixed",

@@ -17,6 +17,8 @@ export interface Value {
   items?: Value[];
   fields?: ReadonlyMap<string, Value>;
   element?: Value;
+  /** Any one of a record's keys that are not constant. */
+  keys?: Value;
   /** Text that grows in place, like a StringBuilder. */
   buffer?: boolean;
   closure?: Closure;
@@ -82,7 +84,8 @@ export function taintsIn(value: Value | undefined): Taint[] {
   if (!value || !isContainer(value)) return value?.taints ?? NO_TAINTS;
   let taints = deepTaints.get(value);
   if (!taints) {
-    taints = contents(value).reduce((all, part) => unite(all, taintsIn(part)) ?? all, value.taints ?? NO_TAINTS);
+    const parts = [...contents(value), value.keys];
+    taints = parts.reduce((all, part) => unite(all, taintsIn(part)) ?? all, value.taints ?? NO_TAINTS);
     deepTaints.set(value, taints);
   }
   return taints;
@@ -101,13 +104,14 @@ export function mapTaints(
   if (taintsIn(value).length === 0) return value;
   if (depth > MAX_JOIN_DEPTH) return { name: value.name, taints: change(taintsIn(value)) };
   const inner = (part: Value): Value => mapTaints(part, change, depth + 1);
-  const { items, fields, element } = value;
+  const { items, fields, element, keys } = value;
   return {
     ...value,
     taints: change(value.taints),
     items: items?.map(inner),
     fields: fields && new Map([...fields].map(([key, field]) => [key, inner(field)])),
     element: element && inner(element),
+    keys: keys && inner(keys),
   };
 }
 
@@ -159,7 +163,8 @@ function joinContents(first: Value, second: Value, depth: number): Value {
     fields = merged;
   }
   const element = joinAll([first.element, second.element, ...these.slice(shared), ...those.slice(shared)], depth);
-  return { items: first.items || second.items ? items : undefined, fields, element };
+  const keys = joinAll([first.keys, second.keys], depth);
+  return { items: first.items || second.items ? items : undefined, fields, element, keys };
 }
 
 /** A value that may be either. */

@@ -1,3 +1,4 @@
+import { argumentMatches } from "../conditions.ts";
 import type { Behaviour, LanguageModel } from "../engine/model.ts";
 import { GO_RULES } from "./rules.ts";
 
@@ -14,6 +15,8 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["filepath.IsLocal", { tests: ["path"] }],
   ["ldap.EscapeFilter", { clears: ["ldap"] }],
   ["pq.{QuoteIdentifier,QuoteLiteral}", { clears: ["sql"] }],
+  // Cleaning a path that starts at the root leaves no `..` in it.
+  ["{filepath,path}.Clean", { clears: ["path"], when: argumentMatches(0, /^\/\0/) }],
   ["{filepath,path}.{Join,Clean,Abs}", { joins: "/", clears: ["unnormalized"] }],
   ["fmt.Sprintf", { formats: true }],
   ["string fmt.Sprint", { joins: "" }],
@@ -24,8 +27,12 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["url.{QueryUnescape,PathUnescape} base64.*.DecodeString", { decodes: true }],
   ["json.NewDecoder().Decode", { fills: 0 }],
   ["json.Unmarshal", { fills: 1 }],
-  ["web.{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery,BodyParser}", { fills: 0, reads: "request.Body" }],
+  [
+    "web.{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery,ShouldBindUri,BindQuery,BodyParser,QueryParser}",
+    { fills: 0, reads: "request.Body" },
+  ],
   ["regexp.{MustCompile,Compile}", { makes: "regex" }],
+  ["new", { result: ({ args }) => ({ instanceOf: args[0]?.class }) }],
   ["make", { makes: "record" }],
   ["append", { asMethod: "concat" }],
   ["{strings,slices}.Contains", { asMethod: "includes" }],
@@ -44,9 +51,9 @@ export const go: LanguageModel = {
     "{gin,echo}.Context() fiber.Ctx()": "web",
   },
   sources: {
-    "request.{FormValue,PostFormValue,PathValue,Cookie,FormFile,Referer,UserAgent}() request.URL.Query() request.{Form,PostForm,Header} mux.Vars()":
+    "request.{FormValue,PostFormValue,PathValue,Cookie,FormFile,Referer,UserAgent,BasicAuth}() request.URL.Query() request.{Form,PostForm,Header} mux.Vars()":
       { whole: true },
-    "web.{Query,DefaultQuery,Param,Params,PostForm,DefaultPostForm,GetHeader,QueryParam,FormValue,Cookie,FormFile}() httprouter.Params().ByName()":
+    "web.{Query,GetQuery,QueryArray,GetPostForm,DefaultQuery,Param,Params,PostForm,DefaultPostForm,GetHeader,QueryParam,FormValue,Cookie,FormFile}() httprouter.Params().ByName()":
       { whole: true },
     "request.Body request.URL.RawQuery chi.URLParam()": {},
     "request.URL.Path": { except: ["redirect", "ssrf", "path"] },

@@ -1,7 +1,18 @@
-import { anyArgument, argumentIs, looksLikeSql, programOf, spelling, splicesValue } from "../conditions.ts";
+import type { FunctionIr } from "../../../languages/ir.ts";
+import {
+  anyArgument,
+  argumentIs,
+  argumentMatches,
+  hasMarkup,
+  looksLikeSql,
+  programOf,
+  servesHtml,
+  spelling,
+  splicesValue,
+} from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { format } from "../engine/text.ts";
-import { isContainer, shapeOf, UNKNOWN } from "../engine/values.ts";
+import { isContainer, UNKNOWN, type Value } from "../engine/values.ts";
 
 const onDatabase =
   (position: number) =>
@@ -14,8 +25,10 @@ const onDatabase =
       (looksLikeSql(query) || /\b(sqlx?|gorm|pgx\w*|db|tx|conn)\b/i.test(spelling(site)))
     );
   };
-const writesMarkup = ({ args: [target, ...rest] }: Site): boolean =>
-  target?.name === "response" && rest.some((part) => /<[a-z!]/i.test(shapeOf(part)));
+const isPage = (parts: Value[], within?: FunctionIr): boolean =>
+  parts.some(hasMarkup) || (within !== undefined && servesHtml(within));
+const writesMarkup = ({ args: [target, ...rest] }: Site, within?: FunctionIr): boolean =>
+  target?.name === "response" && isPage(rest, within);
 
 export const GO_RULES: Rule[] = [
   {
@@ -37,6 +50,13 @@ export const GO_RULES: Rule[] = [
         call: "*.{Query,QueryRow,Exec,Get,Select}",
         input: [1],
         when: ({ args }) => args[0]?.constant === undefined && looksLikeSql(args[1]),
+      },
+      { call: "*.{GetContext,SelectContext}", input: [2], when: ({ args }) => looksLikeSql(args[2]) },
+      // GORM takes a lone text after the destination for a condition.
+      {
+        call: "*.{First,Last,Take,Find,Delete}",
+        input: [1],
+        when: (site) => site.args.length === 2 && /gorm|db/i.test(site.name) && onDatabase(1)(site),
       },
     ],
     fires: [
@@ -82,8 +102,9 @@ export const GO_RULES: Rule[] = [
     fix: "Keep only filepath.Base(name), check filepath.IsLocal(name), or open the file through os.OpenRoot.",
     sinks: [
       {
-        call: "os.{Open,OpenFile,Create,ReadFile,WriteFile,Remove,RemoveAll,ReadDir,MkdirAll} ioutil.{ReadFile,WriteFile} web.{File,SendFile}",
+        call: "os.{Open,OpenFile,Create,ReadFile,WriteFile,Remove,RemoveAll,ReadDir,MkdirAll} ioutil.{ReadFile,WriteFile} web.{File,FileAttachment,Attachment,SendFile}",
       },
+      { call: "web.{SaveUploadedFile,SaveFile}", input: [1] },
       { call: "http.ServeFile", input: [2] },
     ],
     fires: [`os.ReadFile(filepath.Join("/srv", value))`],
@@ -109,7 +130,9 @@ export const GO_RULES: Rule[] = [
     sinks: [
       { call: "fmt.Fprintf", input: ({ args }) => format(args[1] ?? UNKNOWN, args.slice(2)), when: writesMarkup },
       { call: "fmt.{Fprint,Fprintln} io.WriteString", input: anyArgument, when: writesMarkup },
-      { call: "response.Write", when: ({ args }) => /<[a-z!]/i.test(shapeOf(args[0])) },
+      { call: "response.Write", when: ({ args }, within) => isPage(args, within) },
+      { call: "web.Data", input: [2], when: argumentMatches(1, /html/) },
+      { call: "web.HTML", input: [1], when: ({ args }) => args.length === 2 },
       { call: "template.HTML" },
     ],
     fires: [`fmt.Fprintf(w, "<h1>%s</h1>", value)`, `w.Write([]byte("<p>" + value))`],
@@ -120,7 +143,7 @@ export const GO_RULES: Rule[] = [
     fix: "Redirect to a fixed path, or check the parsed target's host against your own first.",
     sinks: [
       { call: "http.Redirect", input: [2] },
-      { call: "web.Redirect", input: [1] },
+      { call: "web.Redirect", input: ({ args }) => ({ items: args }) },
     ],
     fires: [`http.Redirect(w, r, value, http.StatusFound)`],
     quiet: [`http.Redirect(w, r, "/items/"+value, http.StatusFound)`],

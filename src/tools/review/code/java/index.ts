@@ -5,21 +5,23 @@ import { JAVA_RULES } from "./rules.ts";
 
 const HARMLESS_TYPES =
   /^(int|long|short|double|float|boolean|Integer|Long|Double|Boolean|BigDecimal|UUID|LocalDate|LocalDateTime|Instant)$/;
+const FORM_TYPES = /(Form|Dto|DTO|Filter|Criteria|Query|Params)$/;
 const BINDINGS =
   /^(RequestParam|PathVariable|RequestBody|RequestHeader|CookieValue|ModelAttribute|RequestPart|QueryParam|PathParam|FormParam|HeaderParam)$/;
 
 const isAnnotated = (annotations: Ir[] | undefined, pattern: RegExp): boolean =>
   annotations?.some((each) => pattern.test(dottedName(each))) ?? false;
 
-/** Spring binds a mapped method's plain String parameters to the request too. */
-function seeds({ fn, typeOf }: EntryPoint): Seed[] {
+/** Spring binds a mapped method's plain String parameters and form objects to the request too. */
+function seeds({ fn, typeOf, isNarrow }: EntryPoint): Seed[] {
   return fn.parameters.map((parameter) => {
     const [type, { name, decorators }] = [dottedName(parameter.type), parameter];
-    const isImplicit = type === "String" && !decorators?.length && isAnnotated(fn.decorators, /Mapping$/);
-    const isEnum = typeOf(parameter)?.class?.node.members.some(
-      (each) => /^[A-Z_]+$/.test(each.name) && !each.type && each.value.kind === "operator",
-    );
-    return (isImplicit || isAnnotated(decorators, BINDINGS)) && !HARMLESS_TYPES.test(type) && !isEnum
+    const isData = /^(String|MultipartFile)$/.test(type) || (FORM_TYPES.test(type) && typeOf(parameter)?.class);
+    const isPlain = !isAnnotated(decorators, /^(?!Valid)/);
+    const isImplicit = isData && isPlain && isAnnotated(fn.decorators, /Mapping$/);
+    return (isImplicit || isAnnotated(decorators, BINDINGS)) &&
+      !isNarrow(parameter) &&
+      !isAnnotated(decorators, /^Pattern$/)
       ? { input: `request.${name}` }
       : undefined;
   });
@@ -44,7 +46,7 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["File Paths.get Path.of", { joins: "/" }],
   ["{URL,URI.create,URI}", { wraps: true }],
   [
-    "{ByteArrayInputStream,ObjectInputStream,InputStreamReader,BufferedReader,StringReader,InputSource,Scanner} Path().{resolve,toFile,toAbsolutePath} String.join IOUtils.toString",
+    "{ByteArrayInputStream,ObjectInputStream,InputStreamReader,BufferedReader,StringReader,InputSource,Scanner} Path().{resolve,toFile,toUri,toAbsolutePath} String.join IOUtils.toString",
     { passes: "all" },
   ],
   ["URLDecoder.decode Base64.*().decode", { decodes: true }],

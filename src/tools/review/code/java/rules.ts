@@ -1,4 +1,4 @@
-import { isMarked, looksLikeSql, programOf, receiver, spelling, splicesValue } from "../conditions.ts";
+import { hasMarkup, isMarked, looksLikeSql, programOf, receiver, spelling, splicesValue } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { isContainer } from "../engine/values.ts";
 
@@ -111,7 +111,11 @@ export const JAVA_RULES: Rule[] = [
     fix: "Resolve the name against the folder, normalize() it, and check that it startsWith the folder.",
     sinks: [
       {
-        call: "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile,FileSystemResource} Files.{readAllBytes,readString,readAllLines,write,writeString,delete,newInputStream,newOutputStream} *.transferTo",
+        call: "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile,FileSystemResource,UrlResource} Files.{readAllBytes,readString,readAllLines,lines,write,writeString,delete,deleteIfExists,newInputStream,newOutputStream,newBufferedReader} *.transferTo",
+      },
+      {
+        call: "Files.{copy,move}",
+        input: ({ args }) => ({ items: args.filter(({ taints }) => !taints?.some(({ id }) => /Stream\(\)/.test(id))) }),
       },
       { call: "File().delete", input: receiver },
     ],
@@ -126,7 +130,7 @@ export const JAVA_RULES: Rule[] = [
     sinks: [
       { call: "*.{openConnection,openStream}", input: receiver },
       {
-        call: "RestTemplate().{getForObject,getForEntity,postForObject,postForEntity,exchange} {HttpGet,HttpPost} Jsoup.connect HttpRequest.newBuilder().uri",
+        call: "RestTemplate().{getForObject,getForEntity,postForObject,postForEntity,exchange} {HttpGet,HttpPost} Jsoup.connect HttpRequest.newBuilder HttpRequest.newBuilder().uri {WebClient,RestClient}*.uri",
       },
     ],
     fires: [`new URL(value).openStream();`],
@@ -135,7 +139,10 @@ export const JAVA_RULES: Rule[] = [
   {
     weakness: "xss",
     fix: "Render through a template that escapes, or wrap the value in HtmlUtils.htmlEscape.",
-    sinks: [{ call: "response.getWriter().{print,println,write,append}" }],
+    sinks: [
+      { call: "response.getWriter().{print,println,write,append}" },
+      { call: "spring.view ResponseEntity.ok ResponseEntity.*.body", when: ({ args }) => hasMarkup(args[0]) },
+    ],
     fires: [`PrintWriter out = response.getWriter();\nout.println("<p>" + value);`],
     quiet: [`response.getWriter().println("<p>" + HtmlUtils.htmlEscape(value));`, `System.out.println("<p>" + value);`],
   },
@@ -143,7 +150,7 @@ export const JAVA_RULES: Rule[] = [
     weakness: "open-redirect",
     fix: "Redirect to a fixed path, or check the target's host against your own first.",
     sinks: [
-      { call: "response.sendRedirect RedirectView" },
+      { call: "response.sendRedirect RedirectView ResponseEntity.status().location" },
       { call: "spring.view ModelAndView", when: ({ args }) => args[0]?.shape?.startsWith("redirect:\0") ?? false },
     ],
     fires: [

@@ -1,4 +1,5 @@
-import { dottedName } from "../../../languages/ir.ts";
+import { dottedName, SERVER_ACTION } from "../../../languages/ir.ts";
+import { servesHtml } from "../conditions.ts";
 import type { EntryPoint, Seed, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
 
@@ -6,6 +7,9 @@ const REQUEST: Seed = { name: "request" };
 const RESPONSE: Seed = { name: "response" };
 const CONTEXT: Seed = { name: "context" };
 const NEXT_PROPS: Seed = { name: "next" };
+
+const APP_ROUTE = /(^|\/)app\/(.*\/)?route\.\w+$/;
+const APP_PAGE = /(^|\/)app\/(.*\/)?(page|layout)\.\w+$/;
 
 const TYPES: [RegExp, Seed][] = [
   [
@@ -20,25 +24,29 @@ const TYPES: [RegExp, Seed][] = [
 /** `app.get("/path", handler)`, and not `cache.get(key, callback)` or `http.get(url, callback)`. */
 export function registersRoute({ name, args }: Site): boolean {
   if (!args.some(({ closure, fields, items }) => closure ?? fields?.get("handler") ?? items)) return false;
-  if (/^(express|fastify|hono|koa)/.test(name)) return true;
+  if (/^@?(express|fastify|hono|koa)/.test(name)) return true;
   return (
     /(app|router|server|fastify|api|routes?)(\.route\(\))?\.\w+$/i.test(name) &&
     (/^[/*]/.test(shapeOf(args[0])) || /route(\(\)\.\w+)?$/.test(name))
   );
 }
 
-function positionalSeeds({ fn, path, registration }: EntryPoint): Seed[] {
+function positionalSeeds(entry: EntryPoint): Seed[] {
+  const { fn, path, registration } = entry;
   const [first = "", second = ""] = fn.parameters.map(({ name }) => name);
   if (
     /^(GET|POST|PUT|PATCH|DELETE|HEAD)$/.test(fn.name) ||
-    (fn.name === "middleware" && /(^|\/)middleware\.\w+$/.test(path))
+    (/^(middleware|proxy)$/.test(fn.name) && /(^|\/)(middleware|proxy)\.\w+$/.test(path)) ||
+    // A Next.js handler inside a wrapper, or a worker's `fetch`.
+    (/^req(uest)?$/.test(first) && (fn.name ? fn.name === "fetch" && second === "env" : APP_ROUTE.test(path)))
   )
     return [REQUEST, NEXT_PROPS];
-  if (fn.name === "getServerSideProps" || (/(^|\/)app\/(.*\/)?page\.\w+$/.test(path) && /Page$/.test(fn.name)))
-    return [NEXT_PROPS];
+  if (fn.name === "getServerSideProps") return [NEXT_PROPS];
+  if (APP_PAGE.test(path) && /^([A-Z]|generateMetadata$|page$)/.test(fn.name)) return [{ name: "pageProps" }];
   if (!registration || fn.parameters.length > 3) return [];
-  if (/^(hono|koa)/.test(registration.name) || /^(c|ctx|context)$/.test(first)) return [CONTEXT];
-  return [REQUEST, second === "reply" || registration.name.startsWith("fastify") ? { name: "reply" } : RESPONSE];
+  if (/^@?(hono|koa)/.test(registration.name) || /^(c|ctx|context)$/.test(first)) return [CONTEXT];
+  const isFastify = second === "reply" || [registration.name, ...entry.imports].some((name) => /^@?fastify/.test(name));
+  return [REQUEST, isFastify ? { name: "reply" } : RESPONSE];
 }
 
 export function scriptSeeds(entry: EntryPoint): Seed[] {
@@ -54,10 +62,22 @@ export function scriptSeeds(entry: EntryPoint): Seed[] {
     const bound = decorators.find((decorator) => /^(Body|Query|Param|Headers)$/.test(dottedName(decorator)));
     const isPiped = bound?.kind === "call" && bound.args.some(({ kind }) => kind !== "literal");
     if (bound) return isPiped || type === "number" ? undefined : { input: `request.${name}` };
-    // A Next.js server action.
+    if (entry.decorators.some((decorator) => decorator.name === SERVER_ACTION))
+      return /^(number|boolean)$/.test(type) || /^_|^(prev\w*|state)$/.test(name)
+        ? undefined
+        : { input: `request.${name.replace(/^%\d+/, "input")}` };
+    if (name === "event" && at === 0 && (entry.fn.name === "handler" || type.includes("APIGateway")))
+      return { name: "gatewayEvent" };
+    if (at === 0 && name.startsWith("%") && /^(res|reply)$/.test(names[1] ?? "")) return REQUEST;
+    // A server action that is wrapped, or exported apart from its declaration.
     if (name === "formData" && /(^|\/)actions?[./]/.test(entry.path)) return { input: "request.formData" };
     if (name === "req" || name === "request") return hasResponse ? REQUEST : { name: "maybeRequest" };
     if (/^(res|resp|response|reply)$/.test(name) && hasRequest) return name === "reply" ? { name } : RESPONSE;
     return /^(c|ctx)$/.test(name) ? { name: "maybeContext" } : undefined;
   });
+}
+
+/** Fastify sends what a handler returns. */
+export function scriptReturnsTo({ fn, registration }: EntryPoint): string | undefined {
+  return registration && fn.parameters[1]?.name === "reply" && servesHtml(fn) ? "context.html" : undefined;
 }

@@ -1,11 +1,12 @@
 import { argumentIs, namesWeakHash, option } from "../conditions.ts";
-import { verdict } from "../engine/guards.ts";
+import { checksOn } from "../engine/guards.ts";
 import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
-import { INPUT } from "../engine/taint.ts";
-import { shapeOf } from "../engine/values.ts";
-import { registersRoute, scriptSeeds } from "./handlers.ts";
+import { negate, numberFrom } from "../engine/operators.ts";
+import { INPUT, partOf } from "../engine/taint.ts";
+import { anyElement, HARMLESS, shapeOf, taintsOfAll, UNKNOWN, type Value } from "../engine/values.ts";
+import { registersRoute, scriptReturnsTo, scriptSeeds } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
-import { routeChecks, zodObject, zodParse, zodValidator } from "./schemas.ts";
+import { routeChecks, SCHEMA_BEHAVIOURS } from "./schemas.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
@@ -16,6 +17,18 @@ function contentType(site: Site): string {
   return /\.(type|contentType)$/.test(site.name) ? shapeOf(site.args[0]) : named ? shapeOf(named) : "";
 }
 
+const isNumber = ({ args: [value] }: Site): Value => ({ ...HARMLESS, ifTrue: checksOn(value, INPUT) ?? value?.ifTrue });
+
+function fromEntries({ args: [entries = UNKNOWN] }: Site): Value {
+  const [keys, element] = anyElement(entries)?.items ?? [];
+  return element ? { fields: new Map(), keys, element } : { taints: taintsOfAll([entries]) };
+}
+
+function picked({ args: [object = UNKNOWN, ...rest] }: Site): Value {
+  const names = rest.flatMap((each) => each.items ?? each).map(shapeOf);
+  return { fields: new Map(names.map((name) => [name, { taints: partOf(taintsOfAll([object]), name) }])) };
+}
+
 const SETS_TYPE = "{response,reply}.{type,contentType,set,header,setHeader,writeHead}";
 const BEHAVIOURS: [string, Behaviour][] = [
   ["*.{get,post,put,patch,delete,all,use,route}", { registers: true, when: registersRoute }],
@@ -23,14 +36,17 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["process.exit next/navigation.notFound context.throw", { exits: true }],
 
   [
-    "{Number,parseInt,parseFloat,Boolean,BigInt,Date} Number.{parseInt,parseFloat} Math.{floor,ceil,round,trunc,abs,min,max}",
+    "{parseInt,parseFloat,Boolean,BigInt,Date} Number.{parseInt,parseFloat} Math.{floor,ceil,round,trunc,abs,min,max}",
     { clears: "all" },
   ],
+  // Unlike parseInt, Number takes only text that is a number from end to end.
+  ["Number", { result: ({ args }) => ({ ...numberFrom(args), ifTrue: checksOn(args[0], INPUT) }) }],
+  ["Number.{isInteger,isSafeInteger,isFinite}", { result: isNumber }],
+  ["isNaN Number.isNaN", { result: (site) => negate(isNumber(site)) }],
   [
-    "Number.{isInteger,isSafeInteger,isFinite} net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}",
+    "net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}",
     { tests: "all" },
   ],
-  ["isNaN", { result: ({ args }) => verdict(args[0], 0, INPUT) }],
   ["*.ObjectId.isValid mongoose.isValidObjectId", { tests: ["nosql"] }],
   [
     "{escape-html,sanitize-html,xss} {lodash,underscore,validator,he}.escape he.encode html-entities.encode {dompurify,isomorphic-dompurify,DOMPurify}.sanitize",
@@ -45,13 +61,14 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["path.{join,resolve,normalize}", { joins: "/", clears: ["unnormalized"] }],
   ["util.format", { formats: true }],
   [
-    "Buffer.{from,concat} JSON.stringify path.{dirname,relative} btoa structuredClone Object.fromEntries lodash.{get,pick,omit,trim,cloneDeep}",
+    "Buffer.{from,concat} JSON.stringify path.{dirname,relative} btoa structuredClone lodash.{get,omit,trim,cloneDeep} marked marked.{marked,parse} marked.marked.parse",
     { passes: "all" },
   ],
+  ["Object.fromEntries", { result: fromEntries }],
+  ["lodash.pick", { result: picked }],
   ["URL url.{URL,parse}", { wraps: true }],
-  ["@hono/zod-validator.zValidator", { result: zodValidator }],
-  ["zod*.object", { result: zodObject }],
-  ["zod*.{parse,parseAsync,safeParse,safeParseAsync}", { result: zodParse }],
+  ["request.url.pathname", { leavesOut: ["path"] }],
+  ...SCHEMA_BEHAVIOURS,
   ["path.extname", { passes: "part", clears: ["path"] }],
   ["path.parse", { passes: "part" }],
   ["path.parse().{base,name,ext}", { leavesOut: ["path"] }],
@@ -82,6 +99,8 @@ export const javascript: LanguageModel = {
     "{window,document}.location": "location",
     "axios.create()": "axios",
     req: "maybeRequest",
+    "express-validator.matchedData()": "request.body",
+    "maybeRequest.nextUrl": "request.nextUrl",
     "response.{status,type,contentType,set,header,setHeader,cookie,writeHead}() next.res": "response",
     "reply.{status,code,type,header,headers}()": "reply",
     "{context,maybeContext}.{req,request} next.req request.raw": "request",
@@ -91,12 +110,14 @@ export const javascript: LanguageModel = {
       whole: true,
       structured: true,
     },
-    [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query $event.{queryStringParameters,pathParameters} next.{params,searchParams} context.params`]:
+    [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query {$event,gatewayEvent}.{queryStringParameters,pathParameters} {next,pageProps}.{params,searchParams} context.params`]:
       { whole: true },
     "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
     "request.{param,query,queries,header,get,formData,parseBody,text,valid}()": { whole: true },
     "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
-    "next/headers.{headers,cookies}()": { whole: true },
+    "request.path": { except: ["redirect", "ssrf", "xss", "path"] },
+    "request.file().filename gatewayEvent.body": {},
+    "next/headers.{headers,cookies}() hono/cookie.getCookie()": { whole: true },
     "request.on.data": {},
     "location.{hash,search} next/navigation.useSearchParams()": { except: ["path", "ssrf"] },
   },
@@ -106,6 +127,7 @@ export const javascript: LanguageModel = {
   frameworkObjects: /^(request|response|reply|context)$/,
   seeds: scriptSeeds,
   routeChecks,
+  returnsTo: scriptReturnsTo,
   moduleName: (specifier) => specifier.replace(/^node:/, ""),
   replacesOnce: true,
 };

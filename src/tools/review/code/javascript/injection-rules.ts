@@ -12,10 +12,11 @@ import {
 } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { concatenate } from "../engine/text.ts";
-import { shapeOf, type Value } from "../engine/values.ts";
+import { HOLE, shapeOf, type Value } from "../engine/values.ts";
 
-const SPAWN = "child_process.{spawn,spawnSync,execFile,execFileSync} execa execa.{execa,execaSync}";
-const usesShell = optionIs("shell", true);
+const SPAWN =
+  "child_process.{spawn,spawnSync,execFile,execFileSync} execa execa.{execa,execaSync} Bun.{spawn,spawnSync}";
+const usesShell = (site: Site): boolean => Boolean(option(site, "shell")?.constant);
 const queryText = (site: Site): Value | undefined => option(site, "text") ?? option(site, "sql");
 const argumentsOf = ({ args: [, list] }: Site): Value[] => [
   ...(list?.items ?? []),
@@ -26,11 +27,14 @@ function mongoFilter(site: Site): Value | undefined {
   const [filter] = site.args;
   const isMongo =
     /mongo|collection|(^|[\s$.])db\./i.test(spelling(site)) || /^\$?[A-Z]\w*\.\w+(One|Many)/.test(site.name);
-  if (!isMongo || !filter || filter.fields?.has("where")) return undefined;
-  return filter.fields
-    ? { ...filter, fields: new Map([...filter.fields].filter(([, field]) => !field.fields)) }
-    : filter;
+  // Sequelize and TypeORM have methods of the same names, which take options.
+  if (!isMongo || !filter || ["where", "include"].some((key) => filter.fields?.has(key))) return undefined;
+  return outsideOperators(filter);
 }
+
+/** Below an operator such as `$eq`, input is only compared. */
+const outsideOperators = (filter: Value | undefined): Value | undefined =>
+  filter?.fields ? { ...filter, fields: new Map([...filter.fields].filter(([, field]) => !field.fields)) } : filter;
 
 const HONO_VALIDATED = `\nimport { zValidator } from "@hono/zod-validator";\nimport { z } from "zod";\napp.post("/", zValidator("json", z.object({ sort: z.string(), size: z.number() })), `;
 
@@ -51,9 +55,12 @@ export const INJECTION_RULES: Rule[] = [
       },
       { call: "*.{query,execute}", input: queryText, when: (site) => looksLikeSql(queryText(site)) },
       {
-        call: "*.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orWhereRaw,havingRaw,orderByRaw,joinRaw} sequelize*.literal drizzle-orm.sql.raw",
+        call: "*.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orWhereRaw,havingRaw,orderByRaw,groupByRaw,joinRaw} sequelize*.literal drizzle-orm.sql.raw @prisma/client.Prisma.raw",
       },
-      { call: "*.createQueryBuilder()*.{where,andWhere,orWhere}", when: ({ args }) => args[0]?.shape !== undefined },
+      {
+        call: "*.createQueryBuilder()*.{where,andWhere,orWhere,having,orderBy,addOrderBy}",
+        when: ({ args }) => args[0]?.shape !== undefined,
+      },
     ],
     fires: [
       "await pool.query(`SELECT * FROM users WHERE name = '${value}'`);",
@@ -107,6 +114,7 @@ export const INJECTION_RULES: Rule[] = [
     fix: "Do not run input. Parse it with JSON.parse() or Number(), or look the action up in a fixed table.",
     sinks: [
       { call: "eval", untraced: isAnything },
+      { call: "require import", when: ({ args }) => shapeOf(args[0]) === HOLE },
       { call: "Function", input: anyArgument },
       { call: "setTimeout setInterval", when: ({ args }) => /\(/.test(args[0]?.shape ?? "") },
       {
@@ -153,6 +161,7 @@ export const INJECTION_RULES: Rule[] = [
         call: "*.{find,findOne,findOneAndUpdate,findOneAndDelete,update,updateOne,updateMany,remove,deleteOne,deleteMany,countDocuments}",
         input: mongoFilter,
       },
+      { call: "record.$match=", input: ({ args }) => outsideOperators(args[0]) },
     ],
     fires: [
       `db.collection("users").findOne({ name: req.body.name, password: req.body.password });`,
@@ -165,6 +174,7 @@ export const INJECTION_RULES: Rule[] = [
       `if (typeof value !== "string") return;\ndb.collection("users").findOne({ name: value });`,
       `\nconst guard = (run) => (a, b, next) => run(a, b).catch(next);\nconst login = guard((req, res) => db.users.findOne({ name: req.body.name }));\nrouter.post("/login", validate(rules), login);`,
       `db.User.findOne({ where: { name: value } });`,
+      `Answer.findOne({ include: [{ model: User, where: { name: value } }] });`,
     ],
   },
   {

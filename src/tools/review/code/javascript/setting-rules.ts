@@ -65,7 +65,7 @@ export const SETTING_RULES: Rule[] = [
         call: "jsonwebtoken.verify",
         when: (site) => option(site, "algorithms")?.items?.some((algorithm) => shapeOf(algorithm) === "none") ?? false,
       },
-      { call: "jsonwebtoken.decode jose.decodeJwt", when: trustsUnverified },
+      { call: "jsonwebtoken.decode jose.decodeJwt hono/jwt.decode", when: trustsUnverified },
       { call: "jwt-simple.decode", when: argumentIs(2, true) },
     ],
     fires: [

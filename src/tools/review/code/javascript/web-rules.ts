@@ -1,11 +1,10 @@
-import { asPage, isMarked, option } from "../conditions.ts";
+import { argumentMatches, asPage, hasMarkup, isMarked, option } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
 import { shapeOf, type Value } from "../engine/values.ts";
 
 const page = ({ args }: Site): Value | undefined => asPage(args[0]);
 const urlOf = (site: Site): Value | undefined =>
   site.args[0]?.fields ? (option(site, "url") ?? option(site, "hostname") ?? option(site, "host")) : site.args[0];
-const hasMarkup = ({ args }: Site): boolean => /<[a-z!]/i.test(shapeOf(args[0]));
 
 function declaresHtml(site: Site): boolean {
   const headers = option(site, "headers")?.fields;
@@ -18,7 +17,7 @@ export const WEB_RULES: Rule[] = [
     fix: "Keep only path.basename(name), or resolve the path and check that it starts with the folder and a separator. With Express, pass sendFile a root.",
     sinks: [
       {
-        call: "fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open}{,Sync} fs.{createReadStream,createWriteStream,remove,outputFile} Bun.file",
+        call: "fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,open}{,Sync} fs.{createReadStream,createWriteStream,remove,outputFile} Bun.{file,write} Deno.{readFile,readTextFile,writeFile,writeTextFile,remove,open} request.files*.mv",
       },
       { call: "fs.{rename,copyFile,cp}{,Sync}", input: ({ args }) => ({ items: args.slice(0, 2) }) },
       { call: "response.{sendFile,download}", when: (site) => !option(site, "root") },
@@ -40,7 +39,7 @@ export const WEB_RULES: Rule[] = [
     fix: "Fix the scheme and host in code, or check new URL(url).hostname against a list of allowed hosts.",
     sinks: [
       {
-        call: "{fetch,node-fetch,axios,got,needle} {axios,got,needle,superagent}.{get,post,put,patch,delete,head,request} {http,https}.{get,request} undici.{fetch,request}",
+        call: "{fetch,node-fetch,axios,got,needle,ky} {puppeteer,playwright}*.goto {axios,got,needle,ky,superagent}.{get,post,put,patch,delete,head,request} {http,https}.{get,request} undici.{fetch,request}",
         input: urlOf,
       },
     ],
@@ -64,13 +63,16 @@ export const WEB_RULES: Rule[] = [
       {
         call: "response.{write,end}",
         input: page,
-        when: (site) => isMarked(site.receiver, "html") || (hasMarkup(site) && !isMarked(site.receiver, "not html")),
+        when: (site) =>
+          isMarked(site.receiver, "html") || (hasMarkup(site.args[0]) && !isMarked(site.receiver, "not html")),
       },
       { call: "reply.send", input: page, when: ({ receiver }) => isMarked(receiver, "html") },
       {
         call: "{context,maybeContext}.html hono/html.raw document.{write,writeln} *.{innerHTML=,outerHTML=} record.__html=",
         input: page,
       },
+      { call: "{context,maybeContext}.body=", input: page, when: ({ args }) => /^\s*</.test(shapeOf(args[0])) },
+      { call: "{$,jQuery,jquery}().{html,append,prepend}", input: page },
       { call: "*.insertAdjacentHTML", input: [1] },
       { call: "{Response,next/server.NextResponse}", input: page, when: declaresHtml },
     ],
@@ -102,8 +104,10 @@ export const WEB_RULES: Rule[] = [
         input: ({ args }) => (typeof args[0]?.constant === "number" ? args[1] : args[0]),
       },
       {
-        call: "{context,maybeContext,Response,next/navigation,next/server.NextResponse}.redirect location.{href=,assign,replace}",
+        call: "{context,maybeContext,Response,next/navigation,next/server.NextResponse}.redirect location.{href=,assign,replace} {window,document}.location= {next/navigation,next/router}.useRouter().{push,replace}",
       },
+      { call: "{response,reply,context}.{set,header,setHeader}", input: [1], when: argumentMatches(0, /^location$/i) },
+      { call: "response.writeHead", input: (site) => option(site, "Location") ?? option(site, "location") },
     ],
     fires: ["res.redirect(302, value || '/');"],
     quiet: [

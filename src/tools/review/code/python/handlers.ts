@@ -1,11 +1,9 @@
-import { childrenOf, dottedName, type Ir, type Parameter } from "../../../languages/ir.ts";
+import { type Call, childrenOf, dottedName, type Ir, type Parameter } from "../../../languages/ir.ts";
 import type { EntryPoint, Seed, Site } from "../engine/model.ts";
-import { shapeOf } from "../engine/values.ts";
+import { shapeOf, type Value } from "../engine/values.ts";
 
 const ROUTE = /\.(route|get|post|put|patch|delete|api_route|websocket)$/;
 const VERBS = /^(get|post|put|patch|delete)$/;
-const HARMLESS_ANNOTATION =
-  /^(int|float|bool|Decimal|UUID\d?|date|datetime|time|timedelta|Literal|conint|PositiveInt|NonNegativeInt|IPv[46]Address|IPvAnyAddress)$/;
 const REQUEST: Seed = { name: "request" };
 
 function routeOf({ decorators, registration }: EntryPoint): Site | undefined {
@@ -31,21 +29,23 @@ function bindsEveryParameter(route: Site, { fn }: EntryPoint): boolean {
 const namesIn = (node: Ir | undefined): string[] =>
   node ? [dottedName(node).split(".").at(-1) ?? "", ...childrenOf(node).flatMap(namesIn)] : [];
 
-function annotatedSeed(parameter: Parameter, entry: EntryPoint): Seed {
+function dependencyIn(node: Ir | undefined): Call | undefined {
+  if (node?.kind === "call") return /(Depends|Security)$/.test(dottedName(node)) ? node : undefined;
+  return node && childrenOf(node).map(dependencyIn).find(Boolean);
+}
+
+function annotatedSeed(parameter: Parameter, entry: EntryPoint, route: Site): Seed {
+  const [provider] = (dependencyIn(parameter.type) ?? dependencyIn(parameter.fallback))?.args ?? [];
+  if (provider) {
+    const { closure } = entry.resolve(provider);
+    return closure && { provider: closure, route: { ...route, keywords: undefined } };
+  }
   const names = [...namesIn(parameter.type), ...namesIn(parameter.fallback)];
-  if (
-    names.some(
-      (name) => /^(Depends|Security|Response|BackgroundTasks|WebSocket)$/.test(name) || HARMLESS_ANNOTATION.test(name),
-    )
-  )
-    return undefined;
-  if (
-    parameter.fallback?.kind === "call" &&
-    parameter.fallback.keywords?.some(([key]) => key === "pattern" || key === "regex")
-  )
-    return undefined;
+  if (entry.isNarrow(parameter)) return "harmless";
+  if (names.some((name) => /^(Response|BackgroundTasks)$/.test(name))) return undefined;
   const bases = entry.typeOf(parameter)?.class?.bases.map(({ name }) => name ?? "");
-  if (bases?.some((name) => name.endsWith("Enum"))) return undefined;
+  // `Depends()` builds the class from the query if it is a model, and from other dependencies if it is a service.
+  if (names.includes("Depends") && !bases?.some((name) => name.endsWith("Model"))) return undefined;
   // An alias such as `CurrentUser` stands for a dependency.
   const isData =
     !parameter.type ||
@@ -54,7 +54,7 @@ function annotatedSeed(parameter: Parameter, entry: EntryPoint): Seed {
   return isData
     ? {
         input: `request.${parameter.name}`,
-        segment: shapeOf(routeOf(entry)?.args[0]).includes(`{${parameter.name}}`),
+        segment: shapeOf(route.args[0]).includes(`{${parameter.name}}`),
         structured: names.some((name) => /^(dict|Dict|Any)$/.test(name)),
       }
     : undefined;
@@ -67,7 +67,8 @@ function urlSeed({ name }: Parameter, route: Site): Seed {
   const isNarrow = url.includes("(?P<")
     ? !/\.[*+]|\[\^|\\S/.test(group ?? "")
     : /^(int|float|uuid|slug|any)$/.test(converter ?? "");
-  return (found || url === "\0") && !isNarrow
+  if (found && isNarrow) return "harmless";
+  return found || url === "\0"
     ? { input: `request.${name}`, segment: Boolean(found) && !group && converter !== "path" }
     : undefined;
 }
@@ -78,19 +79,32 @@ function looksLikeView({ fn, path, owner }: EntryPoint): boolean {
   return fn.parameters[0]?.name === "request" && /(^|\/)views(\.py$|\/)/.test(path) && !fn.name.startsWith("_");
 }
 
+/** The methods that a class-based view answers requests with. */
+export function verbsOf({ receiver }: Site): Value {
+  return {
+    items: [...(receiver?.class?.members ?? [])].filter(([name]) => VERBS.test(name)).map(([, method]) => method),
+  };
+}
+
 export function pythonSeeds(entry: EntryPoint): Seed[] {
   const route = routeOf(entry);
   return entry.fn.parameters.map((parameter, at) => {
     const { name, type, fallback, rest } = parameter;
     if (
-      /^(Http)?Request$/.test(dottedName(type).split(".").at(-1) ?? "")
+      /^((Http)?Request|WebSocket)$/.test(dottedName(type).split(".").at(-1) ?? "")
         ? !/^(requests|httpx|urllib)/.test(entry.typeOf(parameter)?.name ?? "")
         : name === "request"
     )
       return REQUEST;
+    if (at === 0 && name === "event" && /handler$/.test(entry.fn.name) && entry.fn.parameters[1]?.name === "context")
+      return { name: "gatewayEvent" };
+    // A router of REST framework lets nearly any text stand for a key.
+    if (name === "pk" && !route && entry.owner?.bases.some((base) => base.name?.endsWith("ViewSet")))
+      return { input: "request.pk", segment: true, guessed: true };
     if (name === "req" && !route) return { name: "maybeRequest" };
     if (at === 0 && route?.name.startsWith("django.")) return REQUEST;
-    if (route) return bindsEveryParameter(route, entry) ? annotatedSeed(parameter, entry) : urlSeed(parameter, route);
+    if (route)
+      return bindsEveryParameter(route, entry) ? annotatedSeed(parameter, entry, route) : urlSeed(parameter, route);
     const isText =
       !fallback &&
       !rest &&
@@ -102,6 +116,7 @@ export function pythonSeeds(entry: EntryPoint): Seed[] {
 
 export function pythonReturnsTo(entry: EntryPoint): string | undefined {
   const route = routeOf(entry);
+  if (/^get_(success|redirect)_url$/.test(entry.fn.name)) return "django.shortcuts.redirect";
   if (!route) return undefined;
   const responseClass = route.keywords?.get("response_class")?.name;
   if (responseClass) return responseClass;

@@ -1,8 +1,10 @@
 import { argumentIs, argumentMatches, namesWeakHash, option, optionIs } from "../conditions.ts";
 import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
-import { cleared, hazards, partOf } from "../engine/taint.ts";
+import { elementOf, iterable } from "../engine/operators.ts";
+import { hazards } from "../engine/taint.ts";
+import { cutAtLast } from "../engine/text-methods.ts";
 import { anyElement, taintsIn, UNKNOWN, type Value } from "../engine/values.ts";
-import { pythonReturnsTo, pythonSeeds } from "./handlers.ts";
+import { pythonReturnsTo, pythonSeeds, verbsOf } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
@@ -17,12 +19,39 @@ function commonFolder({ args }: Site): Value {
   };
 }
 
+const isHanded =
+  (position: number) =>
+  ({ args }: Site): boolean =>
+    args[position]?.closure !== undefined;
+const isTask = ({ receiver }: Site): boolean => receiver?.closure !== undefined;
+
+/** The function at this position is called with the arguments after it. */
+const handsOn =
+  (position: number): Behaviour["calls"] =>
+  ({ args, keywords }) => ({ callee: args[position], args: args.slice(position + 1), keywords });
+
+const packedCall = (site: Site, callee: Value | undefined): ReturnType<NonNullable<Behaviour["calls"]>> => ({
+  callee,
+  args: (option(site, "args") ?? site.args[0])?.items ?? [],
+  keywords: option(site, "kwargs")?.fields,
+});
+
 const BEHAVIOURS: [string, Behaviour][] = [
   ["django.urls.{path,re_path} django.conf.urls.url *.{add_url_rule,add_api_route}", { registers: true }],
+  ["*.as_view", { result: verbsOf }],
+  [
+    "map",
+    { calls: ({ args: [callee, list = UNKNOWN] }) => ({ callee, args: [elementOf(iterable(list))] }), maps: true },
+  ],
+  ["*.{submit,add_task,enqueue} asyncio.to_thread *.run_in_threadpool", { calls: handsOn(0), when: isHanded(0) }],
+  ["*.run_in_executor", { calls: handsOn(1), when: isHanded(1) }],
+  ["threading.Thread multiprocessing.Process", { calls: (site) => packedCall(site, option(site, "target")) }],
+  ["*.delay", { calls: (site) => ({ ...site, callee: site.receiver }), when: isTask }],
+  ["*.apply_async", { calls: (site) => packedCall(site, site.receiver), when: isTask }],
   ["flask.abort werkzeug.exceptions.abort abort sys.exit", { exits: true }],
 
   [
-    "{int,float} uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} decimal.Decimal",
+    "{int,float} uuid.UUID ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address} decimal.Decimal datetime.{date,datetime}.{strptime,fromisoformat}",
     { clears: "all", asserts: "all" },
   ],
   [
@@ -48,6 +77,7 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["all", { result: ({ args: [tests = UNKNOWN] }) => ({ ifTrue: anyElement(tests)?.ifTrue }) }],
   ["any", { result: ({ args: [tests = UNKNOWN] }) => ({ ifFalse: anyElement(tests)?.ifFalse }) }],
   ["os.path.{commonpath,commonprefix}", { result: commonFolder }],
+  ["hasattr", { asMethod: "hasattr" }],
   ["getattr", { asMethod: "getattr" }],
   ["__import__ importlib.import_module", { result: ({ args }) => ({ name: args[0]?.constant?.toString() }) }],
   ["request.META.{REMOTE_ADDR,SERVER_NAME,SERVER_PORT,SCRIPT_NAME,REQUEST_METHOD}", { leavesOut: "all" }],
@@ -60,27 +90,19 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ],
   ["{os.path,posixpath}.join pathlib.Path pathlib.Path().joinpath", { joins: "/" }],
   [
-    "{bytearray,next,iter,min,max,enumerate,zip,map,filter} base64.{b64encode,urlsafe_b64encode} json.dumps shlex.split os.path.{expanduser,dirname,relpath} urllib.parse.{urlparse,urlsplit,urljoin,urlunparse,parse_qs} urllib.request.Request io.BytesIO {zlib,gzip}.decompress copy.{copy,deepcopy}",
+    "{bytearray,next,iter,min,max,enumerate,zip,filter} base64.{b64encode,urlsafe_b64encode} json.dumps shlex.split os.path.{expanduser,dirname,relpath} urllib.parse.{urlparse,urlsplit,urljoin,urlunparse,parse_qs} tarfile.open markdown.markdown io.BytesIO {zlib,gzip}.decompress copy.{copy,deepcopy}",
     { passes: "all" },
   ],
-  [
-    "os.path.{splitext,split}",
-    {
-      result: ({ args }) => ({
-        items: [
-          { taints: partOf(args[0]?.taints, "head") },
-          { taints: cleared(partOf(args[0]?.taints, "tail"), hazards("path")) },
-        ],
-      }),
-    },
-  ],
+  ["os.path.{splitext,split}", { result: ({ args: [path = UNKNOWN] }) => cutAtLast(path, "/") }],
+  ["urllib.request.Request", { result: (site) => ({ taints: (site.args[0] ?? option(site, "url"))?.taints }) }],
+  ["pathlib.Path().{parent,parents,parts}", { standsForWhole: true }],
   ["pathlib.Path().{name,stem,suffix}", { leavesOut: ["path"] }],
   [
     "urllib.parse.{unquote,unquote_plus} base64.{b64decode,urlsafe_b64decode,decodebytes} html.unescape codecs.decode bytes.fromhex binascii.{unhexlify,a2b_base64}",
     { decodes: true },
   ],
   ["json.{loads,load} yaml.safe_load ast.literal_eval", { parses: true }],
-  ["{list,tuple,set,frozenset,sorted,reversed} collections.deque", { makes: "list" }],
+  ["{list,tuple,set,frozenset,sorted,reversed} collections.deque", { makes: "keys" }],
   ["dict collections.OrderedDict configparser.{ConfigParser,RawConfigParser}", { makes: "record" }],
   ["io.StringIO", { makes: "buffer" }],
   ["re.compile", { makes: "regex" }],
@@ -114,7 +136,7 @@ const BEHAVIOURS: [string, Behaviour][] = [
 export const python: LanguageModel = {
   id: "python",
   aliases: {
-    "{flask,quart,bottle,flask.globals}.request $self.request {django,rest_framework}.*().request": "request",
+    "{flask,quart,bottle,flask.globals}.request $self.request {django,rest_framework,tornado}.*().request": "request",
     "pathlib.{PurePath,PosixPath}": "pathlib.Path",
     "pathlib.Path().{resolve,absolute,joinpath,expanduser,with_suffix,cwd,home}() pathlib.Path().parent pathlib.Path.{cwd,home}()":
       "pathlib.Path()",
@@ -134,12 +156,17 @@ export const python: LanguageModel = {
     "request.{url,full_path} request.{get_full_path,build_absolute_uri}()": {
       except: ["redirect", "ssrf", "path", "xss"],
     },
-    "request.user_agent": {},
+    "request.{path,path_info}": { except: ["redirect", "ssrf", "path"] },
+    "request.{user_agent,referrer,authorization} request.{receive_text,receive_bytes}() gatewayEvent.body": {},
+    "request.receive_json()": { whole: true, structured: true },
+    "gatewayEvent.{queryStringParameters,pathParameters,headers}": { whole: true },
+    "tornado.*().{get_argument,get_query_argument,get_body_argument,get_cookie}()": { whole: true },
+    "http.server.*Handler().{path,headers,rfile}": {},
   },
   behaviours: BEHAVIOURS,
   rules: [...INJECTION_RULES, ...WEB_RULES, ...SETTING_RULES],
   harmlessTypes:
-    /^(int|float|bool|uuid\.UUID|decimal\.Decimal|datetime\.\w+|typing\.Literal\..*|pydantic\.(UUID\d|\w*Int|conint\(\)))$/,
+    /^(int|float|bool|uuid\.UUID|decimal\.Decimal|datetime\.\w+|typing\.Literal\..*|ipaddress\.\w+|pydantic\.(UUID\d|\w*(Int|Float|Bool)|IPvAny\w+|con(int|float)\(\)))$/,
   frameworkObjects: /^request$/,
   seeds: pythonSeeds,
   returnsTo: pythonReturnsTo,

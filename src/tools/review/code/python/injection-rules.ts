@@ -10,7 +10,7 @@ import {
   splicesValue,
 } from "../conditions.ts";
 import type { Rule, Site } from "../engine/model.ts";
-import type { Value } from "../engine/values.ts";
+import { HOLE, shapeOf, type Value } from "../engine/values.ts";
 
 const SUBPROCESS = "subprocess.{run,call,check_call,check_output,Popen}";
 const usesShell = optionIs("shell", true, 1);
@@ -32,11 +32,11 @@ export const INJECTION_RULES: Rule[] = [
         untraced: splicesValue,
       },
       {
-        call: "{sqlalchemy,sqlalchemy.sql,sqlmodel}.text flask_sqlalchemy.SQLAlchemy().text pandas.{read_sql,read_sql_query} *.objects.raw django.db.*.RawSQL",
+        call: "{sqlalchemy,sqlalchemy.sql,sqlmodel}.text flask_sqlalchemy.SQLAlchemy().text pandas.{read_sql,read_sql_query} *.objects*.raw django.db.*.RawSQL",
         untraced: splicesValue,
       },
       {
-        call: "*.objects*.extra",
+        call: "*.extra",
         input: (site) => ({
           items: ["where", "select", "order_by", "tables"].flatMap((name) => option(site, name) ?? []),
         }),
@@ -111,6 +111,7 @@ export const INJECTION_RULES: Rule[] = [
       { call: "eval", untraced: isAnything },
       { call: "exec", untraced: isBuilt },
       { call: "record.$where=" },
+      { call: "__import__ importlib.import_module", when: ({ args }) => shapeOf(args[0]) === HOLE },
       { call: "compile pandas.eval PIL.ImageMath.{eval,unsafe_eval}" },
     ],
     fires: [`eval(value)`, `exec("total = " + value)`, `import base64\neval(base64.b64decode(value).decode())`],
@@ -147,6 +148,8 @@ export const INJECTION_RULES: Rule[] = [
       {
         call: "{pickle,cPickle,_pickle,dill,cloudpickle,marshal}.{loads,load} jsonpickle.decode joblib.load pandas.read_pickle yaml.{unsafe_load,unsafe_load_all}",
       },
+      { call: "numpy.load", when: optionIs("allow_pickle", true) },
+      { call: "torch.load", when: optionIs("weights_only", false) },
       { call: "yaml.{load,load_all}", when: (site) => !isSafeLoader(site) },
     ],
     fires: [

@@ -27,15 +27,22 @@ export const WEB_RULES: Rule[] = [
     sinks: [
       {
         call: "open {io,codecs,aiofiles,gzip,tarfile}.open os.{open,remove,unlink,rmdir,mkdir,makedirs,listdir,scandir,chmod} os.path.{exists,isfile} shutil.rmtree zipfile.ZipFile",
-        input: ({ args: [path], name }) =>
-          /zipfile/.test(name) && /\b(files|FILES)\b/.test(path?.taints?.[0]?.id ?? "") ? undefined : path,
+        input: (site) => {
+          const path = site.args[0] ?? option(site, "file") ?? option(site, "path");
+          return /zipfile/.test(site.name) && /\b(files|FILES)\b/.test(path?.taints?.[0]?.id ?? "") ? undefined : path;
+        },
       },
       {
         call: "flask.{send_file,send_from_directory} {fastapi,starlette}.responses.FileResponse",
         input: (site) =>
           site.args[0]?.name === "io.BytesIO()" || site.args[0]?.buffer
             ? undefined
-            : (site.args[0] ?? option(site, "path")),
+            : (site.args[0] ?? option(site, "path") ?? option(site, "path_or_file")),
+      },
+      {
+        call: "tarfile.open().extractall",
+        input: receiver,
+        when: (site) => !option(site, "filter") && !option(site, "members"),
       },
       {
         call: "os.{rename,replace} shutil.{copy,copy2,copyfile,copytree,move}",
@@ -96,6 +103,11 @@ export const WEB_RULES: Rule[] = [
         input: bodyOf,
         when: isHtml,
       },
+      {
+        call: "{fastapi,fastapi.responses,starlette.responses}.Response",
+        input: bodyOf,
+        when: (site) => /html|svg/.test(shapeOf(option(site, "media_type"))),
+      },
       { call: "{markupsafe,flask}.Markup django.utils.{safestring,html}.mark_safe django.utils.html.format_html" },
     ],
     fires: [
@@ -123,6 +135,7 @@ export const WEB_RULES: Rule[] = [
         call: "{flask,quart,werkzeug.utils,django.shortcuts}.redirect django.http.{HttpResponseRedirect,HttpResponsePermanentRedirect} {fastapi,starlette}.responses.RedirectResponse",
         input: [0, "url"],
       },
+      { call: "*.headers.Location= django.http.*().Location=" },
     ],
     fires: [`from flask import redirect\nreturn redirect(value or "/")`],
     quiet: [
