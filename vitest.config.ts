@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
-    globalSetup: ["tests/support/build.ts"],
+    globalSetup: ["tests/support/build.ts", "tests/support/shared-server.ts"],
     setupFiles: ["tests/support/environment.ts"],
     // Tests start real git, databases and runners. These limits only catch a hang.
     testTimeout: 120_000,

@@ -7,7 +7,7 @@ import { merged, projectTesting } from "../gateway/changes.ts";
 import { sentinel } from "../support/cli.ts";
 import { eventFor, eventually, prepareDataDir, serveProcess, startTestGateway } from "../support/gateway.ts";
 import { loopback } from "../support/loopback.ts";
-import { hasPostgres, sqlOn, startPostgres } from "../support/postgres.ts";
+import { emptyDatabase, hasPostgres, sqlOn } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
 
 /** Serves a repository over git's plain HTTP protocol, to the holder of `token`. */
@@ -78,9 +78,7 @@ test("says how to opt in to the host where the sandbox cannot start", async () =
 test.runIf(hasPostgres())(
   "issues and revokes tokens, and finds a row removed from the audit log",
   async ({ onTestFinished }) => {
-    const server = await startPostgres();
-    onTestFinished(server.close);
-    const DATABASE_URL = await server.createDatabase();
+    const DATABASE_URL = await emptyDatabase();
     const direct = (...args: string[]) => sentinel(args, { env: { DATABASE_URL } });
     const issued = await direct("token", "create", "admin-1", "--role", "admin", "--expires-in-days", "30");
     const SENTINEL_TOKEN = issued.stdout.trim();

@@ -10,7 +10,7 @@ import { openEngine } from "../../src/db/database.ts";
 import { merged, pausedProject } from "../gateway/changes.ts";
 import { sentinel } from "../support/cli.ts";
 import { eventFor, prepareDataDir, testGateway } from "../support/gateway.ts";
-import { hasPostgres, sharedPostgres } from "../support/postgres.ts";
+import { emptyDatabase, hasPostgres } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
 
 /**
@@ -53,10 +53,8 @@ test("the first schema opens whole on the embedded database", async () => {
 });
 
 describe.runIf(hasPostgres())("on PostgreSQL", () => {
-  const createDatabase = sharedPostgres();
-
   test("the first schema opens whole, and a gateway carries on from it", async () => {
-    const DATABASE_URL = await createDatabase();
+    const DATABASE_URL = await emptyDatabase();
     const engine = await engineOf(DATABASE_URL);
     await restoreBackup(engine, FIRST_SCHEMA);
     await expectToHold(engine, FIRST_SCHEMA);
@@ -81,14 +79,17 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
   });
 
   test("an embedded gateway moves with nothing lost, and its interrupted run resumes", async () => {
-    const [before, paused] = [await testGateway({ env: { GW_DRAIN_SECONDS: "1" } }), pausedProject()];
+    const [before, paused] = [
+      await testGateway({ database: "embedded", env: { GW_DRAIN_SECONDS: "1" } }),
+      pausedProject(),
+    ];
     const viewer = await before.as("viewer");
     const runId = await before.admin.submit(eventFor(merged(paused.files), { branch: "main", title: "a\u2028b\n\\" }));
     await paused.started();
     const keys = await before.admin.get("/attestation-keys");
     await before.drain();
 
-    const [file, DATABASE_URL] = [join(tempDir(), "backup.gz"), await createDatabase()];
+    const [file, DATABASE_URL] = [join(tempDir(), "backup.gz"), await emptyDatabase()];
     expect(await sentinel(["backup", file, "--data-dir", before.dataDir])).toMatchObject({ code: 0 });
     expect(statSync(file).mode & 0o077).toBe(0);
     expect((await sentinel(["restore", file], { env: { DATABASE_URL } })).stdout).toContain(
@@ -105,7 +106,7 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
   });
 
   test("a bad backup leaves the database empty, and a good one overwrites nothing", async () => {
-    const [engine, whole] = [await engineOf(await createDatabase()), readFileSync(FIRST_SCHEMA)];
+    const [engine, whole] = [await engineOf(await emptyDatabase()), readFileSync(FIRST_SCHEMA)];
     const file = join(tempDir(), "backup.gz");
     const restore = (bytes: Buffer | string) => {
       writeFileSync(file, bytes);

@@ -8,7 +8,7 @@ import { recordProgress } from "../../src/gateway/runs/progress.ts";
 import type { Duty } from "../../src/gateway/start.ts";
 import { eventFor, eventually, serveProcess, startTestGateway, testGateway } from "../support/gateway.ts";
 import { loopback } from "../support/loopback.ts";
-import { hasPostgres, sharedPostgres, sqlOn } from "../support/postgres.ts";
+import { emptyDatabase, hasPostgres, sqlOn } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
 import { merged, pausedProject, projectTesting, proposed } from "./changes.ts";
 
@@ -17,11 +17,9 @@ test("a worker needs a database that others can share", async () => {
 });
 
 describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
-  const createDatabase = sharedPostgres();
-
   /** Each process that it starts has a disk of its own. */
   async function cluster(shared: NodeJS.ProcessEnv = {}) {
-    const DATABASE_URL = await createDatabase();
+    const DATABASE_URL = await emptyDatabase();
     const start = (duty: Duty, env: NodeJS.ProcessEnv = {}) =>
       testGateway({ duty, env: { DATABASE_URL, SENTINEL_CACHE_DIR: tempDir(), GW_WORKERS: "1", ...shared, ...env } });
     return { DATABASE_URL, start, rows: async (statement: string) => (await sqlOn(DATABASE_URL, statement)).rows };

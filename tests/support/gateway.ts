@@ -12,7 +12,7 @@ import { type Duty, startGateway } from "../../src/gateway/start.ts";
 import { sha256 } from "../../src/tools/digest.ts";
 import { BINARY } from "./cli.ts";
 import { clientAs, gatewayClient } from "./gateway-client.ts";
-import { hasPostgres, startPostgres } from "./postgres.ts";
+import { hasPostgres, migratedDatabase } from "./postgres.ts";
 
 export { eventFor, eventually } from "./gateway-client.ts";
 
@@ -25,6 +25,7 @@ export interface TestGatewayOptions {
   env?: NodeJS.ProcessEnv;
   /** By default, every temporary folder and every loopback server. */
   allow?: string[];
+  /** By default PostgreSQL, where there is one. */
   database?: DatabaseKind;
   port?: number;
   duty?: Duty;
@@ -72,21 +73,18 @@ function clientsOf(url: string, adminToken: string) {
 export async function startTestGateway({
   env,
   allow = ALLOW,
-  database = "embedded",
+  database = process.env.TEST_TEMPLATE_URL ? "postgres" : "embedded",
   port = 0,
   duty,
 }: TestGatewayOptions = {}) {
   const dataDir = mkdtempSync(join(TEMP, "sentinel-test-data-"));
-  const server = database === "postgres" ? await startPostgres() : undefined;
-  const variables = { ...process.env, ...DEFAULTS, DATABASE_URL: await server?.createDatabase(), ...env };
+  const DATABASE_URL = env?.DATABASE_URL ?? (database === "postgres" ? await migratedDatabase() : undefined);
+  const variables = { ...process.env, ...DEFAULTS, ...env, DATABASE_URL };
   if (!variables.DATABASE_URL) await prepareDataDir(dataDir);
-  const cleanUp = async () => {
-    await server?.close();
-    remove(dataDir);
-  };
+  const cleanUp = () => remove(dataDir);
   const { url, gateway, close, drain } = await startGateway({ dataDir, allow, port, duty, env: variables }).catch(
-    async (error) => {
-      await cleanUp();
+    (error) => {
+      cleanUp();
       throw error;
     },
   );

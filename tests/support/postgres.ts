@@ -7,7 +7,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
-import { afterAll, beforeAll } from "vitest";
 import { available } from "./requires.ts";
 
 /** Debian keeps the server's programs off the PATH. */
@@ -30,7 +29,7 @@ export async function sqlOn(url: string, statement: string) {
   return client.query(statement).finally(() => client.end());
 }
 
-/** A PostgreSQL server of the test's own, on loopback. The caller closes it. */
+/** A PostgreSQL server on loopback, for a test that stops and starts it. The caller closes it. */
 export async function startPostgres() {
   const dir = mkdtempSync(join(tmpdir(), "sentinel-test-postgres-"));
   // The server refuses to run as root.
@@ -42,23 +41,18 @@ export async function startPostgres() {
     promisify(execFile)(join(BIN, program), ["--pgdata", join(dir, "data"), ...args], { uid, gid, cwd: dir });
 
   const port = await freePort();
-  const options = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off -c shared_buffers=32MB`;
+  const options = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off -N 300`;
   const start = () => run("pg_ctl", "start", "--wait", "--log", join(dir, "log"), "--options", options);
   /** As a crash would: nothing is closed in good order. */
   const stop = () => run("pg_ctl", "stop", "--wait", "--mode", "immediate");
   await run("initdb", "--no-sync", "--auth=trust", "--username=sentinel", "--encoding=UTF8", "--locale=C");
   await start();
 
-  const urlOf = (name: string) => `postgres://sentinel@127.0.0.1:${port}/${name}`;
   return {
     start,
     stop,
     /** The URL of a new, empty database. */
-    async createDatabase() {
-      const name = `test_${randomUUID().replaceAll("-", "")}`;
-      await sqlOn(urlOf("postgres"), `create database ${name}`);
-      return urlOf(name);
-    },
+    createDatabase: () => createBeside(`postgres://sentinel@127.0.0.1:${port}/`),
     async close() {
       await stop();
       rmSync(dir, { recursive: true, force: true });
@@ -66,12 +60,17 @@ export async function startPostgres() {
   };
 }
 
-/** One server for all the tests of a file. Returns what makes a new, empty database on it. */
-export function sharedPostgres() {
-  let server: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    server = await startPostgres();
-  });
-  afterAll(() => server?.close());
-  return () => server.createDatabase();
+async function createBeside(url: string, template = "template1") {
+  const [maintenance, name] = [new URL("postgres", url).href, `test_${randomUUID().replaceAll("-", "")}`];
+  await sqlOn(maintenance, `create database ${name} template ${template}`);
+  return new URL(name, url).href;
+}
+
+/** The URL of a new, empty database on the server that all tests share. */
+export const emptyDatabase = () => createBeside(process.env.TEST_TEMPLATE_URL!);
+
+/** The same, with Sentinel's tables. */
+export function migratedDatabase() {
+  const url = process.env.TEST_TEMPLATE_URL!;
+  return createBeside(url, new URL(url).pathname.slice(1));
 }
