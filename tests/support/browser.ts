@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { available } from "./requires.ts";
 
 export const hasChromium = available("chromium", "--version");
@@ -18,8 +18,8 @@ const QUIET = [
 /** Only catches a hang. */
 const PATIENCE_MS = 90_000;
 
+/** Serves every test file of this process, and ends with it. */
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
 
 /** A fresh profile. The test fails if the page throws, opens an alert, breaks its policy or calls anyone else. */
 export async function openPage(allowed: string[], options: BrowserContextOptions = {}) {
