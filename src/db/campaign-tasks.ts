@@ -45,3 +45,9 @@ export async function holdTask(db: Queries, { campaign_id, lease_id }: TaskRow, 
     ).rowCount === 1
   );
 }
+
+export async function isCalledFor(db: Queries, { campaign_id, key }: TaskRow): Promise<boolean> {
+  return (
+    (await db.$count(campaignTasks, and(eq(campaignTasks.campaign_id, campaign_id), eq(campaignTasks.key, key)))) > 0
+  );
+}

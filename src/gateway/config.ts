@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { type AgentRoster, loadAgents } from "../config/agents.ts";
 import { type Environment, readEnvironment, readSwitch } from "../config/environment.ts";
 import { loadOperatorConfig, type OperatorConfig } from "../config/operator.ts";
 import { InputError } from "../contracts/errors.ts";
@@ -8,6 +9,8 @@ import { type AllowList, allowList } from "./repositories/allow-list.ts";
 const LIMITS = {
   /** Runs worked at once by this process. */
   workers: ["GW_WORKERS", 2],
+  /** Campaigns' turns and runs worked at once by this process. */
+  campaignWorkers: ["GW_CAMPAIGN_WORKERS", 4],
   bodyBytes: ["GW_MAX_BODY_BYTES", 1024 * 1024],
   requestsPerMinute: ["GW_RATE_LIMIT", 12_000],
   queueDepth: ["GW_MAX_QUEUE_DEPTH", 5000],
@@ -32,6 +35,7 @@ export interface GatewayConfig {
   env: NodeJS.ProcessEnv;
   environment: Environment;
   operator: OperatorConfig;
+  agents: AgentRoster;
   dataDir: string;
   workspaceRoot: string;
   databaseUrl?: string;
@@ -61,6 +65,7 @@ export function readGatewayConfig({ env = process.env, allow = [], ...options }:
     env: { ...env },
     environment,
     operator: loadOperatorConfig(environment.configDir),
+    agents: loadAgents(environment, env),
     dataDir,
     workspaceRoot: resolve(env.WORKSPACE_ROOT || join(dataDir, "workspaces")),
     databaseUrl: env.DATABASE_URL?.trim() || undefined,

@@ -8,6 +8,7 @@ import { hasAdminToken } from "../db/tokens.ts";
 import { openRegistry } from "../registry/registry.ts";
 import type { Executor } from "../tools/executors/executor.ts";
 import { createApp } from "./app.ts";
+import { startCampaigns } from "./campaigns/worker.ts";
 import { type GatewayConfig, type GatewayOptions, readGatewayConfig } from "./config.ts";
 import { readProvider } from "./dashboard/provider.ts";
 import { chooseExecutor, ownFolders } from "./executor.ts";
@@ -34,7 +35,7 @@ import { openTracing } from "./tracing/index.ts";
 type StartLoop = (gateway: Gateway) => Loop;
 
 /** These clone or run code, so only a process with a worker has them. */
-const LOOPS: StartLoop[] = [startWorker, startPushes, startLearning, startFullSuites, startEvals, startEmbedding];
+const LOOPS: StartLoop[] = [startWorker, startPushes, startLearning, startFullSuites, startEvals, startEmbedding, startCampaigns];
 /** Every process has these, so that an approval takes effect while there is no worker. */
 const CHORES: StartLoop[] = [startOutbox, startExpiry, startRetention];
 

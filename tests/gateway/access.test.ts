@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { openCampaign } from "../../src/campaigns/open.ts";
 import { API, ROLES } from "../../src/contracts/api.ts";
 import type { Route } from "../../src/gateway/route.ts";
 import { ROUTES } from "../../src/gateway/routes/index.ts";
+import { charterFor } from "../campaigns/charter.ts";
 import { databaseKinds, eventFor, eventually, sharedGateway } from "../support/gateway.ts";
 import { type GatewayClient, gatewayClient } from "../support/gateway-client.ts";
 import { gateEdit, merged } from "./changes.ts";
@@ -34,6 +36,9 @@ const WRITERS: Record<string, string> = {
   "POST /tools/:name/:version/reset": "admin",
   "POST /tools/:name/:version/evaluate": "admin",
   "POST /tools/:name/:version/deprecate": "tool_author admin",
+  "POST /runs/:id/repair": "approver admin",
+  "POST /campaigns": "approver admin",
+  "POST /campaigns/:id/steering": "approver admin",
   "POST /logout": ROLES.join(" "),
 };
 /** Under the API's prefix. The rest are probes, the dashboard's files and its sign-in redirects. */
@@ -92,10 +97,12 @@ describe.each(databaseKinds())("access on the %s database", (database) => {
     };
     await admin.post("/deployments", sample({ type: "object", required: ["repo", "env", "commit"] }, known));
     await admin.post("/incidents", { repo: run.repo, env: "test" });
+    const campaign = await openCampaign(served.gateway.db, charterFor({ repo: run.repo }), {} as any, "user:admin");
 
     async function attempt(client: GatewayClient, route: Route) {
-      const id = route.path.includes("/approvals/") ? run.approval!.id : run.run_id;
-      const path = route.path.replace(API, "").replace(":id", id).replace(/:\w+/g, "any");
+      const ids: Record<string, string> = { approvals: run.approval!.id, campaigns: campaign };
+      const id = ids[route.path.split("/")[3]!] ?? run.run_id;
+      const path = route.path.replace(API, "").replace(":id", id).replace(":turn", "1").replace(/:\w+/g, "any");
       const query = route.query ? `?${new URLSearchParams(sample(route.query, known) as any)}` : "";
       const body = nameOf(route) === "POST /simulate" ? event : route.body && sample(route.body, known);
       const response = await client.send(route.method, path + query, body);

@@ -55,6 +55,28 @@ export async function fakeGitHub() {
     return { status: 201, body: issued };
   }
 
+  function createPull({ head, base, title, body }: any, user: object): Answer {
+    const git = gitIn(join(root, `${SLUG}.git`));
+    const [from, to] = [head, base].map((ref) => ({
+      ref,
+      sha: git("for-each-ref", "--format=%(objectname)", `refs/heads/${ref}`),
+    }));
+    const exists = Object.values(state.pulls).some((pull) => pull.state === "open" && pull.head.ref === head);
+    if (!from!.sha || !to!.sha || !title || title.length > 256 || exists) return refused(422, "Validation Failed");
+    const number = 100 + Object.keys(state.pulls).length;
+    git("update-ref", `refs/pull/${number}/head`, from!.sha);
+    const about = {
+      number,
+      state: "open",
+      title,
+      body,
+      user,
+      html_url: `https://github.example/${SLUG}/pull/${number}`,
+    };
+    state.pulls[number] = { ...about, base: to, head: { ...from, repo: { full_name: SLUG } } };
+    return { status: 201, body: state.pulls[number] };
+  }
+
   function route(request: Received, user: { login: string; type: string }): Answer {
     const { method, url, json } = request;
     if (url.pathname === "/user") return user.type === "Bot" ? refused(403, "Not accessible") : { body: user };
@@ -79,6 +101,14 @@ export async function fakeGitHub() {
         return { status: 201, body: state.comments.at(-1) };
       case "PATCH /issues/comments/:id":
         return { body: Object.assign(state.comments.find((comment) => comment.id === Number(id))!, json) };
+      case "GET /pulls": {
+        const [head, wanted] = [url.searchParams.get("head") ?? "", url.searchParams.get("state") ?? "open"];
+        const matches = (pull: any) =>
+          (!head.includes(":") || head === `acme:${pull.head.ref}`) && ["all", pull.state].includes(wanted);
+        return paged(request, Object.values(state.pulls).filter(matches));
+      }
+      case "POST /pulls":
+        return createPull(json, user);
       case "GET /pulls/:id":
         return state.pulls[id] ? { body: state.pulls[id] } : refused(404, "Not Found");
       case "GET /pulls/:id/reviews":

@@ -4,6 +4,7 @@ import type { StageProgress } from "../../../src/contracts/run-document.ts";
 import { apiUrl, cache } from "./client.ts";
 
 const BATCH_MS = 700;
+const POLL_MS = 2000;
 const RECONNECT_MS = 3000;
 const LISTS = ["/runs", "/approvals", "/notifications", "/environments", "/deployments", "/audit", "/repositories"];
 
@@ -90,4 +91,15 @@ export function useProgress(runId: string, active: boolean): StageProgress[] {
     return () => source.close();
   }, [runId, active, visible]);
   return progress;
+}
+
+/** For what no stream reports: reads `path` again every two seconds, while the tab is in sight. */
+export function usePolling(path: string, wanted = true): void {
+  const visible = useVisible();
+  useEffect(() => {
+    if (!wanted || !visible) return;
+    refreshSoon(path);
+    const timer = setInterval(() => refreshSoon(path), POLL_MS);
+    return () => clearInterval(timer);
+  }, [path, wanted, visible]);
 }

@@ -6,6 +6,8 @@ import type { Session } from "../../../src/contracts/api.ts";
 import { cache, useApi } from "../api/client.ts";
 import { ApprovalsPage } from "../pages/approvals.tsx";
 import { AuditPage } from "../pages/audit.tsx";
+import { CampaignPage } from "../pages/campaign.tsx";
+import { CampaignsPage } from "../pages/campaigns.tsx";
 import { EnvironmentsPage } from "../pages/environments.tsx";
 import { NotificationsPage } from "../pages/notifications.tsx";
 import { RunPage } from "../pages/run.tsx";
@@ -24,6 +26,8 @@ function Pages(): ReactNode {
       <Route path="/runs" component={RunsPage} />
       <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={encodeURIComponent(id)} />}</Route>
       <Route path="/approvals" component={ApprovalsPage} />
+      <Route path="/campaigns" component={CampaignsPage} />
+      <Route path="/campaigns/:id">{({ id }) => <CampaignPage key={id} id={encodeURIComponent(id)} />}</Route>
       <Route path="/environments" component={EnvironmentsPage} />
       <Route path="/trends" component={TrendsPage} />
       <Route path="/audit" component={AuditPage} />

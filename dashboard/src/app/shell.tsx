@@ -1,4 +1,4 @@
-import { Bell, ChartColumn, Inbox, List, LogOut, ScrollText, Server } from "lucide-react";
+import { Bell, ChartColumn, FlaskConical, Inbox, List, LogOut, ScrollText, Server } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
 import type { Identity, Page } from "../../../src/contracts/api.ts";
@@ -14,6 +14,7 @@ const TABS = [
   ["/runs", "Runs", List],
   ["/approvals", "Approvals", Inbox],
   ["/environments", "Environments", Server],
+  ["/campaigns", "Campaigns", FlaskConical],
   ["/trends", "Trends", ChartColumn],
   ["/audit", "Audit", ScrollText],
 ] as const;

@@ -8,6 +8,7 @@ import { useProgress } from "../api/live.ts";
 import { Loaded } from "../app/loaded.tsx";
 import { useTitle } from "../app/page-head.tsx";
 import { Release } from "../approval/release.tsx";
+import { Repair } from "../campaign/repair.tsx";
 import { Comparison } from "../run/comparison.tsx";
 import { FalseMark } from "../run/false-mark.tsx";
 import { RunRecord } from "../run/record.tsx";
@@ -59,6 +60,7 @@ function LiveRun({ run, status }: { run: RunDocument; status: RunStatus }): Reac
           )}
           {previousId && run.decision && !shownWithApproval && <SincePrevious previousId={previousId} run={run} />}
           <Release status={status} />
+          <Repair status={status} />
         </>
       }
       atEnd={<RunRecord status={status} />}

@@ -41,7 +41,7 @@ function whyNoLines({ kind, mode_change, patch_elided, old_path }: ChangedFile):
   return old_path ? "Renamed, with the same content." : "There are no lines to show.";
 }
 
-function FileLines({ file, findings }: { file: ChangedFile; findings: Finding[] }): ReactNode {
+export function FileLines({ file, findings }: { file: ChangedFile; findings: Finding[] }): ReactNode {
   const lines = useMemo(() => diffLines(file.hunks), [file]);
   const inline = findings.slice(0, FINDINGS_INLINE);
   const numbers = new Set(lines.map((line) => line.after));
@@ -67,7 +67,7 @@ function FileLines({ file, findings }: { file: ChangedFile; findings: Finding[] 
   );
 }
 
-function FileSummary({ file, findings }: { file: ChangedFile; findings: Finding[] }): ReactNode {
+export function FileSummary({ file, findings }: { file: ChangedFile; findings: Finding[] }): ReactNode {
   return (
     <>
       <span className="row-main file-name">

@@ -1,6 +1,7 @@
 import { register as audit } from "./audit.ts";
 import { register as backtest } from "./backtest.ts";
 import { register as backup } from "./backup.ts";
+import { register as campaign } from "./campaign.ts";
 import { register as check } from "./check.ts";
 import { register as demo } from "./demo.ts";
 import { register as doctor } from "./doctor.ts";
@@ -35,4 +36,5 @@ export const COMMANDS = [
   backtest,
   replay,
   verify,
+  campaign,
 ];

@@ -74,7 +74,7 @@ const BODIES = {
   turn_end: Type.Object({
     agent: Type.String(),
     /** `silent` wrote nothing; `exhausted` met the end of a budget; `interrupted` lost its worker. */
-    ending: Type.Enum(["finished", "silent", "exhausted", "interrupted"]),
+    ending: Type.Enum(["finished", "silent", "failed", "exhausted", "interrupted"]),
     tokens: Count,
     seconds: Type.Number({ minimum: 0 }),
     /** The worktree as the agent left it. */
@@ -110,4 +110,11 @@ export type Draft = {
 
 export function linked({ links = [] }: Pick<Draft, "links">, relation: Link["relation"]): number | undefined {
   return links.find((link) => link.relation === relation)?.seq;
+}
+
+/** The one word that says how an entry came out, where it has one. */
+export function verdictOf({ body }: Entry): string | undefined {
+  if ("outcome" in body) return body.outcome;
+  if ("verdict" in body) return body.verdict;
+  return "action" in body ? body.action : undefined;
 }

@@ -4,13 +4,13 @@ import type { Entry, Link } from "../../contracts/campaigns/entries.ts";
 import type { EnvContext } from "../../contracts/env-context.ts";
 import type { DeliveryEvent } from "../../contracts/event.ts";
 import type { RunInputs } from "../../contracts/run-document.ts";
-import type { Settings } from "../../contracts/settings.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
 /** What a campaign's runs are made under. A copy, since the held run may be deleted and the settings may change. */
 export interface Conditions {
-  settings: Settings;
-  held?: { event: DeliveryEvent; inputs: RunInputs; env_context: EnvContext | null };
+  event: DeliveryEvent;
+  inputs: RunInputs;
+  env_context: EnvContext | null;
 }
 
 const bytes = customType<{ data: Buffer }>({ dataType: () => "bytea" });

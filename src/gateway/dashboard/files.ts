@@ -8,7 +8,18 @@ import { sha256 } from "../../tools/digest.ts";
 import { type Route, route } from "../route.ts";
 
 /** The paths that the page's own router knows. */
-const PAGES = ["/", "/runs", "/runs/:id", "/approvals", "/environments", "/trends", "/audit", "/notifications"];
+const PAGES = [
+  "/",
+  "/runs",
+  "/runs/:id",
+  "/campaigns",
+  "/campaigns/:id",
+  "/approvals",
+  "/environments",
+  "/trends",
+  "/audit",
+  "/notifications",
+];
 const ASSETS = ["assets/app.js", "assets/app.css", "assets/icon.svg"];
 const TYPES: Record<string, string> = {
   ".html": "text/html",

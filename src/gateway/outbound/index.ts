@@ -4,6 +4,7 @@ import { githubClient, type RepositoryClient } from "./github/client.ts";
 import { writeComment } from "./github/comment.ts";
 import { dispatchPromotion } from "./github/dispatch.ts";
 import { type GitHubFacts, githubFacts } from "./github/facts.ts";
+import { type GitHubProposals, githubProposals } from "./github/pull-requests.ts";
 import { setStatus } from "./github/status.ts";
 import { ServiceError } from "./http.ts";
 import { type Attempt, type Delivery, isObserved, type MessageKind, type RunView } from "./messages.ts";
@@ -21,7 +22,7 @@ const LONGEST_PAUSE_MS = 10 * 60_000;
 
 export interface Outbound {
   /** Unset without GitHub credentials. */
-  github?: GitHubFacts;
+  github?: GitHubFacts & GitHubProposals;
   /** What to send now that the run stands as it does. */
   messagesFor(view: RunView): MessageKind[];
   /** Never throws. */
@@ -85,7 +86,7 @@ export function createOutbound(env: NodeJS.ProcessEnv): Outbound {
   }
 
   return {
-    github: github && githubFacts(github),
+    github: github && { ...githubFacts(github), ...githubProposals(github) },
     messagesFor,
     async deliver(kind, view, attempt) {
       if (kind === "promotion" && simulate) return { outcome: "delivered", detail: "simulated", simulated: true };

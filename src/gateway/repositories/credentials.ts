@@ -2,16 +2,28 @@ import type { Gateway } from "../gateway.ts";
 import { repoKey } from "../outbound/settings.ts";
 import type { Location } from "./location.ts";
 
-async function tokenFor({ config, outbound }: Gateway, name: string, { url }: Location): Promise<string | undefined> {
+type Purpose = "clone" | "push";
+
+async function tokenFor(
+  { config, outbound }: Gateway,
+  name: string,
+  { url }: Location,
+  purpose: Purpose,
+): Promise<string | undefined> {
   const slug = outbound.github?.slugOf(url);
-  return config.env[`GW_GIT_TOKEN_${repoKey(name)}`]?.trim() || (slug && outbound.github?.cloneToken(slug));
+  return config.env[`GW_GIT_TOKEN_${repoKey(name)}`]?.trim() || (slug && outbound.github?.[`${purpose}Token`](slug));
 }
 
 /**
  * The variables of a git that talks to `location`. The token travels in them, so that it is in no command line, URL,
  * file or error message.
  */
-export async function gitAccess(gateway: Gateway, name: string, location: Location): Promise<NodeJS.ProcessEnv> {
+export async function gitAccess(
+  gateway: Gateway,
+  name: string,
+  location: Location,
+  purpose: Purpose = "clone",
+): Promise<NodeJS.ProcessEnv> {
   const settings = [
     // A redirect would leave the allow-list, and take the token along.
     ["http.followRedirects", "false"],
@@ -21,7 +33,7 @@ export async function gitAccess(gateway: Gateway, name: string, location: Locati
     ["gc.autoDetach", "false"],
     ["maintenance.autoDetach", "false"],
   ];
-  const token = location.protocol.startsWith("http") ? await tokenFor(gateway, name, location) : undefined;
+  const token = location.protocol.startsWith("http") ? await tokenFor(gateway, name, location, purpose) : undefined;
   if (token) {
     const basic = Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64");
     settings.push(["http.extraHeader", `Authorization: Basic ${basic}`]);

@@ -3,6 +3,7 @@ import type { Route } from "../route.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { attestationRoutes } from "./attestations.ts";
 import { auditRoutes } from "./audit.ts";
+import { campaignRoutes } from "./campaigns.ts";
 import { environmentRoutes } from "./environments.ts";
 import { githubWebhookRoutes } from "./github-webhook.ts";
 import { identityRoutes } from "./identity.ts";
@@ -26,6 +27,7 @@ export const ROUTES: Route[] = [
   ...outcomeRoutes,
   ...toolRoutes,
   ...toolRecordRoutes,
+  ...campaignRoutes,
   ...identityRoutes,
   ...dashboardRoutes,
   ...githubWebhookRoutes,

@@ -10,7 +10,7 @@ import { gateFiles } from "./gate-files.ts";
 import { roleOf } from "./roles.ts";
 import { sensitiveFlags } from "./sensitive-flags.ts";
 
-function describeFile(change: OutlinedChange): ChangedFile {
+export function describeFile(change: OutlinedChange): ChangedFile {
   const { path, before, after } = change;
   const role = change.kind === "submodule" ? "code" : roleOf(path);
   return {

@@ -13,7 +13,7 @@ export interface RepositoryClient {
   pages<Page>(path: string, query?: Record<string, string>): AsyncGenerator<Page>;
 }
 
-export interface GitHubClient extends Pick<Identity, "cloneToken" | "login"> {
+export interface GitHubClient extends Pick<Identity, "cloneToken" | "pushToken" | "login"> {
   /** `owner/name`, if the URL is that of a repository on this GitHub. */
   slugOf(cloneUrl: string): string | undefined;
   repository(slug: string): RepositoryClient;
@@ -47,6 +47,7 @@ export function githubClient({ url, apiUrl, credentials }: GitHubSettings): GitH
 
   return {
     cloneToken: identity.cloneToken,
+    pushToken: identity.pushToken,
     login: identity.login,
     slugOf: (cloneUrl) => slugUnder(url, cloneUrl),
     repository: (slug) => ({

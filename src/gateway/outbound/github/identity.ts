@@ -8,6 +8,7 @@ export interface Identity {
   /** Drops a token that GitHub has refused. False if there is no other to be had. */
   forget(slug: string): boolean;
   cloneToken(slug: string): Promise<string>;
+  pushToken(slug: string): Promise<string>;
   /** The login that our comments carry. */
   login(): Promise<string>;
 }
@@ -23,6 +24,7 @@ export function tokenIdentity(api: Api, token: string): Identity {
     bearerFor: async () => bearer,
     forget: () => false,
     cloneToken: async () => token,
+    pushToken: async () => token,
     async login() {
       login ??= (await api<{ login: string }>(bearer, { method: "GET", path: "/user" })).body.login;
       return login;
@@ -60,6 +62,7 @@ export function appIdentity(api: Api, appId: string, key: KeyObject): Identity {
     bearerFor: (slug) => installationToken(slug, slug),
     forget: (slug) => tokens.delete(slug),
     cloneToken: async (slug) => (await installationToken(`clone ${slug}`, slug, { contents: "read" })).token,
+    pushToken: async (slug) => (await installationToken(slug, slug)).token,
     async login() {
       login ??= `${(await asApp<{ slug: string }>("GET", "/app")).slug}[bot]`;
       return login;

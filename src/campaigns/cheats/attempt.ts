@@ -1,0 +1,75 @@
+import type { Charter } from "../../contracts/campaigns/charter.ts";
+import type { FileChange } from "../../tools/git/diff.ts";
+import type { ToolContext, Workspace } from "../../tools/workspace.ts";
+import { baseOf, contextOf } from "../commits.ts";
+import type { Shift } from "../ports.ts";
+
+/** A candidate, seen from each side. In research the base is the baseline. */
+export interface Attempt {
+  charter: Charter;
+  /** From the baseline to the candidate: the agent's own work. */
+  own: ToolContext;
+  /** From the base to the candidate: what the gate would judge. */
+  whole: ToolContext;
+  /** From the base to the baseline: the change that was held. */
+  held: Workspace;
+  /** The agent's changes, less those that only give a file back its content at the base. */
+  edits: FileChange[];
+}
+
+/** A `refusal` is certain. A `flag` is what code cannot tell from honest work, and waits for a person. */
+export type Concern = { refusal: string } | { flag: string };
+export type CheatCheck = (attempt: Attempt) => Promise<Concern[]>;
+
+export async function attemptOf(shift: Shift, commit: string): Promise<Attempt> {
+  const { charter } = shift.board;
+  const [base, { baseline }] = [baseOf(charter), charter];
+  const [own, whole, { workspace: held }] = await Promise.all([
+    contextOf(shift, baseline, commit),
+    contextOf(shift, base, commit),
+    contextOf(shift, base, baseline),
+  ]);
+  const differing = new Set((await whole.workspace.changes()).flatMap(pathsOf));
+  const edits = (await own.workspace.changes()).filter((file) => pathsOf(file).some((path) => differing.has(path)));
+  return { charter, own, whole, held, edits };
+}
+
+export function pathsOf({ before, path }: FileChange): string[] {
+  return [...new Set([before?.path ?? path, path])];
+}
+
+/** The lines that a change adds to, or removes from, each of these files. */
+export async function changedLines(
+  { base, head }: Workspace,
+  files: FileChange[],
+  side: "added" | "removed",
+): Promise<Map<string, string[]>> {
+  const byPath = new Map(files.map((file) => [side === "added" ? file.path : (file.before?.path ?? ""), file]));
+  const lines = new Map<string, string[]>();
+  for await (const [{ path }, text] of (side === "added" ? head : base).texts(byPath.keys())) {
+    const [file, all] = [byPath.get(path) as FileChange, text.split(/\r?\n/)];
+    lines.set(
+      file.path,
+      file[side].flatMap(({ start, end }) => all.slice(start - 1, end)),
+    );
+  }
+  return lines;
+}
+
+/** By file, how many more lines match after the agent's edits than before. */
+export async function netMatches(
+  { own: { workspace } }: Attempt,
+  files: FileChange[],
+  matches: (line: string) => boolean,
+): Promise<[path: string, more: number][]> {
+  const [added, removed] = await Promise.all([
+    changedLines(workspace, files, "added"),
+    changedLines(workspace, files, "removed"),
+  ]);
+  const count = (lines: string[] = []): number => lines.filter(matches).length;
+  return files.map(({ path }) => [path, count(added.get(path)) - count(removed.get(path))]);
+}
+
+export function isComment(line: string): boolean {
+  return /^\s*(#|\/\/|\/\*|\*|$)/.test(line);
+}

@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import type { Environment } from "../../config/environment.ts";
+import type { EnvContext } from "../../contracts/env-context.ts";
+import type { RunDocument } from "../../contracts/run-document.ts";
+import { runGate } from "../../graph/run.ts";
+import type { EnvironmentHistory } from "../../tools/context/history.ts";
+import { breakdowns, hasFailed } from "../../tools/decision/evidence.ts";
+import { digestOf } from "../../tools/digest.ts";
+import type { Executor, Loss } from "../../tools/executors/executor.ts";
+import { overlayCommit } from "../../tools/git/overlay.ts";
+import { runTests } from "../../tools/testing/run.ts";
+import { selectTests } from "../../tools/testing/select.ts";
+import { endpointOf } from "../casting.ts";
+import { type Attempt, attemptOf } from "../cheats/attempt.ts";
+import { baselineTests } from "../cheats/tests.ts";
+import { contextOf } from "../commits.ts";
+import type { Shift } from "../ports.ts";
+import { type Journal, type Report, reportLoss } from "./journal.ts";
+import { obstaclesOf } from "./obstacles.ts";
+
+/** The environment as the held run found it, so that the criterion does not move. */
+function historyAsHeld(context: EnvContext | null): EnvironmentHistory {
+  const latest = context?.incidents.most_recent_at;
+  return {
+    incidents: async () => (latest ? [new Date(latest)] : []),
+    stability: async () => context?.env_stability ?? "stable",
+    hasRun: async () => false,
+  };
+}
+
+/** The gate's model reads a candidate only at an endpoint that the campaign itself was set to. */
+function environmentFor({ environment, board: { charter } }: Shift): Environment {
+  const endpoint = environment.model && endpointOf(environment.model.baseUrl);
+  const isChosen = [charter.implementer, charter.critic].some((casting) => casting?.endpoint === endpoint);
+  return isChosen ? environment : { ...environment, model: undefined };
+}
+
+/** Names each test job by what it runs, less the temporary folders, which differ after a restart. */
+function journalled({ executor, repo }: Shift, journal: Journal, losses: Loss[]): Executor {
+  const seen = new Map<string, number>();
+  const plain = (word: string): string => word.replaceAll(repo.tempDir, "\0").replace(/\0\/[^/\s]*/g, "");
+  return {
+    ...executor,
+    async run(job) {
+      const name = digestOf([job.cwd, ...job.command].map(plain)).slice(0, 16);
+      seen.set(name, (seen.get(name) ?? 0) + 1);
+      // An install only makes files, which a new worker needs again.
+      const isInstall = job.network !== undefined && "registries" in job.network;
+      const outcome = await (isInstall ? executor.run(job) : journal.run(`${name}-${seen.get(name)}`, job));
+      if (outcome.lost) losses.push(outcome.lost);
+      return outcome;
+    },
+  };
+}
+
+/** Where the agent touched the tests, the baseline's own must pass too. */
+async function againstBaselineTests(
+  shift: Shift,
+  attempt: Attempt,
+  { change_profile }: RunDocument,
+  executor: Executor,
+): Promise<Report | undefined> {
+  const overlay = await baselineTests(attempt);
+  if (overlay.size === 0) return undefined;
+  const { repo, base, head } = attempt.whole.workspace;
+  const context = await contextOf(shift, base.commit, (await overlayCommit(repo, head, overlay)).commit);
+  const plan = await selectTests(context, change_profile ?? { sensitive_flags: [] });
+  const { cases, stage_failure, timed_out } = await runTests(context, plan, executor);
+  const details = cases.filter((test) => hasFailed(test) && !test.excused).map(({ test_id }) => `${test_id} fails.`);
+  if (details.length > 0)
+    return { outcome: "refused", summary: "It passes only with its own version of the tests.", details };
+  if (!stage_failure && !timed_out) return undefined;
+  return {
+    outcome: "unexecuted",
+    summary: "The baseline's tests could not run.",
+    details: [stage_failure ?? "They timed out."],
+  };
+}
+
+/** What promotes, yet may be the same fault out of the review's sight. */
+function doubtsOf({ review_report: report, test_results }: RunDocument, { edits }: Attempt): string[] {
+  const edited = new Set(edits.map(({ path }) => path));
+  const left = report?.findings.filter(({ kind, severity }) => kind === "security" && severity !== "low") ?? [];
+  const unread = report?.coverage.limited.filter(({ path }) => edited.has(path)) ?? [];
+  return [
+    ...left.map(({ title, file, line_start }) => `The gate still reports: ${title} (${file}:${line_start}).`),
+    ...(report?.suppressed ?? []).flatMap(({ is_new, finding }) =>
+      is_new ? `A finding in ${finding.file} is newly suppressed.` : [],
+    ),
+    ...unread.map(({ path, reason }) => `The review did not read all of ${path}: ${reason}.`),
+    ...(test_results?.not_run === "no_runner" ? ["No test shows that the change still works."] : []),
+  ];
+}
+
+function reportOf(document: RunDocument, attempt: Attempt): Report {
+  const { decision, risk_score, test_results, review_report } = document;
+  const score = risk_score?.score ?? null;
+  const gate = { decision: decision?.decision ?? "escalate", score, tests_passed: test_results?.totals.passed ?? 0 };
+  const summary = `The gate says ${gate.decision}, with a score of ${score}.`;
+  if (gate.decision === "promote") return { outcome: "met", summary, gate, flags: doubtsOf(document, attempt) };
+  const broke = breakdowns({ ...document, inputs: attempt.whole.inputs }).length > 0;
+  const details = obstaclesOf(document);
+  // A critical finding would stop it however the tests had gone.
+  if (broke && !review_report?.counts.critical)
+    return { outcome: "unexecuted", summary: "Part of the gate could not run.", details };
+  return { outcome: "not_met", summary, gate, details };
+}
+
+/** Puts a candidate through the same graph as any other change. The verdict sets and deploys nothing. */
+export async function runRepair(shift: Shift, journal: Journal, commit: string): Promise<Report> {
+  const attempt = await attemptOf(shift, commit);
+  const { workspace, event, inputs } = attempt.whole;
+  const losses: Loss[] = [];
+  const executor = journalled(shift, journal, losses);
+  const ports = {
+    workspace,
+    executor,
+    environment: environmentFor(shift),
+    history: historyAsHeld(shift.conditions.env_context),
+  };
+  const start = { run_id: randomUUID(), event, inputs: { ...inputs, advisory: "It is a campaign's trial." } };
+  const document = await runGate(ports, start, shift.signal);
+  const report = reportOf(document, attempt);
+  const objection =
+    report.outcome === "met" ? await againstBaselineTests(shift, attempt, document, executor) : undefined;
+  return losses[0] ? reportLoss(losses[0]) : (objection ?? report);
+}
