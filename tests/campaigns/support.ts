@@ -7,7 +7,7 @@ import { packagePath } from "../../src/config/package.ts";
 import type { Campaign } from "../../src/contracts/api/campaigns.ts";
 import { Entry } from "../../src/contracts/campaigns/entries.ts";
 import { validated } from "../../src/contracts/validate.ts";
-import { quote } from "../../src/tools/testing/shell.ts";
+import { quote } from "../../src/tools/shell-quote.ts";
 import { eventually, type GatewayClient } from "../support/gateway-client.ts";
 import { type Files, tempDir, tempRepo } from "../support/repo.ts";
 import { available } from "../support/requires.ts";

@@ -6,7 +6,7 @@ import { runGate } from "../../graph/run.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { breakdowns, hasFailed } from "../../tools/decision/evidence.ts";
 import { digestOf } from "../../tools/digest.ts";
-import type { Executor, Loss } from "../../tools/executors/executor.ts";
+import { type Executor, type Loss, lostJob } from "../../tools/executors/executor.ts";
 import { overlayCommit } from "../../tools/git/overlay.ts";
 import { runTests } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
@@ -42,6 +42,7 @@ function journalled({ executor, repo }: Shift, journal: Journal, losses: Loss[])
   return {
     ...executor,
     async run(job) {
+      if (losses[0]) return lostJob(losses[0].reason, losses[0].detail);
       const name = digestOf([job.cwd, ...job.command].map(plain)).slice(0, 16);
       seen.set(name, (seen.get(name) ?? 0) + 1);
       // An install only makes files, which a new worker needs again.

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { quote } from "../../tools/testing/shell.ts";
+import { quote } from "../../tools/shell-quote.ts";
 import { lastLines } from "../../tools/testing/site/setup-job.ts";
 import { scratchFolder } from "../../tools/testing/site/site.ts";
 import { benchOf } from "../worktree.ts";
