@@ -5,7 +5,6 @@ import type { RunDocument } from "../../contracts/run-document.ts";
 import { runGate } from "../../graph/run.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { breakdowns, hasFailed } from "../../tools/decision/evidence.ts";
-import { digestOf } from "../../tools/digest.ts";
 import { type Executor, type Loss, lostJob } from "../../tools/executors/executor.ts";
 import { overlayCommit } from "../../tools/git/overlay.ts";
 import { runTests } from "../../tools/testing/run.ts";
@@ -35,19 +34,20 @@ function environmentFor({ environment, board: { charter } }: Shift): Environment
   return isChosen ? environment : { ...environment, model: undefined };
 }
 
-/** Names each test job by what it runs, less the temporary folders, which differ after a restart. */
-function journalled({ executor, repo }: Shift, journal: Journal, losses: Loss[]): Executor {
-  const seen = new Map<string, number>();
-  const plain = (word: string): string => word.replaceAll(repo.tempDir, "\0").replace(/\0\/[^/\s]*/g, "");
+/** The gate's tools give each job a key that holds across restarts. */
+function journalled(executor: Executor, journal: Journal, losses: Loss[]): Executor {
+  const seen = new Map<string | undefined, number>();
   return {
     ...executor,
     async run(job) {
       if (losses[0]) return lostJob(losses[0].reason, losses[0].detail);
-      const name = digestOf([job.cwd, ...job.command].map(plain)).slice(0, 16);
-      seen.set(name, (seen.get(name) ?? 0) + 1);
+      const nth = (seen.get(job.key) ?? 0) + 1;
+      seen.set(job.key, nth);
       // An install only makes files, which a new worker needs again.
       const isInstall = job.network !== undefined && "registries" in job.network;
-      const outcome = await (isInstall ? executor.run(job) : journal.run(`${name}-${seen.get(name)}`, job));
+      const outcome = await (isInstall
+        ? executor.run({ ...job, key: undefined })
+        : journal.run(`${job.key}-${nth}`, job));
       if (outcome.lost) losses.push(outcome.lost);
       return outcome;
     },
@@ -112,7 +112,7 @@ export async function runRepair(shift: Shift, journal: Journal, commit: string):
   const attempt = await attemptOf(shift, commit);
   const { workspace, event, inputs } = attempt.whole;
   const losses: Loss[] = [];
-  const executor = journalled(shift, journal, losses);
+  const executor = journalled(shift.executor, journal, losses);
   const ports = {
     workspace,
     executor,

@@ -5,7 +5,7 @@ import { readTree, type Tree } from "../../tools/git/tree.ts";
 import { custom } from "../../tools/testing/runners/custom.ts";
 import { readWritten } from "../../tools/testing/runners/reports.ts";
 import type { Project } from "../../tools/testing/runners/runner.ts";
-import { type Bench, memoryLimit } from "../../tools/testing/site/bench.ts";
+import { type Bench, jobBasics } from "../../tools/testing/site/bench.ts";
 import { lastLines, SetupError } from "../../tools/testing/site/setup-job.ts";
 import { openSite, scratchFolder } from "../../tools/testing/site/site.ts";
 import type { Shift } from "../ports.ts";
@@ -63,9 +63,8 @@ async function measure(
     expendable: [site.root, ...packages.writable],
     readable: packages.readable,
     network: { services: bench.settings.test_services },
-    ...memoryLimit(bench),
+    ...jobBasics(bench, tree, project, key),
     timeoutMs: project.timeoutSeconds * 1000,
-    signal: bench.signal,
   });
   if (lost) return reportLoss(lost);
   if (exitCode !== 0) return failed(timedOut ? "timed out" : "failed", lastLines(output, site.root));

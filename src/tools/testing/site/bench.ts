@@ -25,7 +25,7 @@ export interface Bench {
 
 const UNITS = "kmg";
 
-function memoryLimit({ settings }: Bench): Pick<Job, "memoryBytes"> {
+export function memoryLimit({ settings }: Bench): Pick<Job, "memoryBytes"> {
   const [, amount, unit = "", binary] =
     /^([\d.]+) ?([kmg])(i?)/.exec(settings.runner_quota.mem?.toLowerCase() ?? "") ?? [];
   return amount
