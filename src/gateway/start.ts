@@ -35,7 +35,15 @@ import { openTracing } from "./tracing/index.ts";
 type StartLoop = (gateway: Gateway) => Loop;
 
 /** These clone or run code, so only a process with a worker has them. */
-const LOOPS: StartLoop[] = [startWorker, startPushes, startLearning, startFullSuites, startEvals, startEmbedding, startCampaigns];
+const LOOPS: StartLoop[] = [
+  startWorker,
+  startPushes,
+  startLearning,
+  startFullSuites,
+  startEvals,
+  startEmbedding,
+  startCampaigns,
+];
 /** Every process has these, so that an approval takes effect while there is no worker. */
 const CHORES: StartLoop[] = [startOutbox, startExpiry, startRetention];
 
