@@ -22,9 +22,16 @@ export interface Turn {
 }
 
 /** The variables of a gateway with these agents. The first, `scripted`, plays as `script` or else `playTurns` says. */
-export function withAgents(agents: object = {}, script = "export default (turn) => globalThis.playTurn(turn);") {
+export function withAgents(
+  agents: object = {},
+  script = "export default (turn) => globalThis.playTurn(turn);",
+  settings = "",
+) {
   const roster = stringify({ agents: { scripted: { script: "agent.mjs" }, ...agents } });
-  return { SENTINEL_CONFIG_DIR: tempDir({ "agents.yaml": roster, "agent.mjs": script }), RUNNER_MODE: "sandbox" };
+  return {
+    SENTINEL_CONFIG_DIR: tempDir({ "agents.yaml": roster, "agent.mjs": script, "repo_config.yaml": settings }),
+    RUNNER_MODE: "sandbox",
+  };
 }
 
 /** An expectation that fails in a turn ends that turn, and so blocks the campaign with its message. */
