@@ -25,7 +25,7 @@ function importsIn(program: Program): LoweredFile["imports"] {
 }
 
 export const task: BlobTask<LoweredFile> = {
-  name: "program-6",
+  name: "program-7",
   module: "dist/tools/languages/programs.js",
   async run(path, text) {
     const [grammar, lower] = [grammarOf(path), languageFor(path)?.lower];

@@ -55,7 +55,11 @@ export const eachOf = (collection: Ir): Ir => operator("element", operator("iter
 function lowerString(node: PlainNode, lower: Lower): Ir {
   const prefix = node.children[0]?.text.toLowerCase() ?? "";
   const parts = node.ofType("string_content", "interpolation").map((part) => {
-    if (part.type === "interpolation") return lower(part.get("expression"));
+    if (part.type === "interpolation") {
+      const value = lower(part.get("expression"));
+      // Such a format refuses anything but a number.
+      return /[dfx]$/.test(part.get("format_specifier")?.text ?? "") ? operator("number", value) : value;
+    }
     return literal(prefix.includes("r") ? part.text : unescaped(part.text));
   });
   if (parts.length === 0) return literal("");

@@ -4,7 +4,7 @@ import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { frameFor, runBody } from "./functions.ts";
 import type { EntryPoint, Seed, Site } from "./model.ts";
-import { isolated, undo } from "./paths.ts";
+import { assume, isolated, undo } from "./paths.ts";
 import { EMPTY_SUMMARY, type Pending, type Run, type Summary } from "./state.ts";
 import { hazards, INPUT, newTaint } from "./taint.ts";
 import { type Closure, HARMLESS, taintsIn, UNKNOWN, type Value } from "./values.ts";
@@ -88,6 +88,7 @@ function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
   const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name, fn }, 0), () => {
     const entry = entryPoint(run, closure, registration);
     const seeds = run.model.seeds(entry);
+    for (const decorator of entry.decorators) assume(run, run.model.routeChecks?.(decorator));
     run.frame.returnsTo = run.model.returnsTo?.(entry);
     const values = fn.parameters.map((parameter, at) => seedValue(run, closure, parameter, seeds[at]));
     const exit = runBody(run, ownSelf(run, closure), values);

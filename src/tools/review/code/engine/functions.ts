@@ -2,7 +2,7 @@ import type { Parameter } from "../../../languages/ir.ts";
 import { leave } from "./control.ts";
 import { analysePending, generalSummary, ownSelf, seeded } from "./entries.ts";
 import { evaluate } from "./evaluate.ts";
-import { checksOn, URL_HAZARDS } from "./guards.ts";
+import { asUrlCheck } from "./guards.ts";
 import { type Cell, EMPTY_SUMMARY, type Frame, newFrame, type Run, type Summary } from "./state.ts";
 import { stepped } from "./taint.ts";
 import { type Closure, HOLE, isContainer, mapTaints, shapeOf, taintsIn, UNKNOWN, type Value } from "./values.ts";
@@ -101,12 +101,6 @@ function signature(value: Value | undefined, depth = 0): string {
   return `${own}{${telling.map(([key, part]) => `${key}=${signature(part, depth + 1)}`)}}`;
 }
 
-/** A predicate that looks at a URL's host is taken at its word: real ones are too intricate to prove. */
-function asUrlVerdict(result: Value, args: (Value | undefined)[]): Value {
-  if (result.constant !== undefined || taintsIn(result).length > 0 || isContainer(result)) return result;
-  return { ...result, ifTrue: [...(result.ifTrue ?? []), ...args.flatMap((arg) => checksOn(arg, URL_HAZARDS) ?? [])] };
-}
-
 /** Runs a function on the current path, with these arguments. */
 export function runWith(run: Run, closure: Closure, call: Invocation): Summary | undefined {
   const { fn } = closure;
@@ -161,7 +155,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
   summaries.set(key, null);
   const { hostReads } = run;
   const summary = runWith(run, closure, call);
-  if (summary && run.hostReads > hostReads) summary.value = asUrlVerdict(summary.value, values);
+  if (summary && run.hostReads > hostReads) Object.assign(summary, asUrlCheck(closure.fn, summary, values));
   if (summary) summaries.set(key, summary);
   else summaries.delete(key);
   return summary;

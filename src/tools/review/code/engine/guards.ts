@@ -1,6 +1,8 @@
-import { type Check, type Hazard, hazards, INPUT } from "./taint.ts";
+import { childrenOf, type FunctionIr, type Ir } from "../../../languages/ir.ts";
+import type { Summary } from "./state.ts";
+import { bothChecks, type Check, type Hazard, hazards, INPUT } from "./taint.ts";
 import { fixesHost } from "./text.ts";
-import { HARMLESS, MAX_TEXT, shapeOf, taintsIn, type Value } from "./values.ts";
+import { HARMLESS, isContainer, MAX_TEXT, shapeOf, taintsIn, type Value } from "./values.ts";
 
 export const URL_HAZARDS = hazards("ssrf", "redirect");
 
@@ -125,4 +127,14 @@ export function prefixVerdict(subject: Value, prefix: Value | undefined): Value 
     (start === "/" ? 0 : confined) | (fixesHost(start) ? URL_HAZARDS : 0),
     start === "__" ? hazards("prototype") : 0,
   );
+}
+
+const mayThrow = (node: Ir): boolean => (node.kind === "jump" ? node.to === "throw" : childrenOf(node).some(mayThrow));
+
+/** A function that looks at a URL's host, then answers or throws, is taken at its word: real ones are too intricate to prove. */
+export function asUrlCheck(fn: FunctionIr, { value, checks }: Summary, args: (Value | undefined)[]): Partial<Summary> {
+  const passed = args.flatMap((arg) => checksOn(arg, URL_HAZARDS) ?? []);
+  if (value.constant === null && mayThrow(fn.body)) return { checks: bothChecks(checks, passed) };
+  if (value.constant !== undefined || taintsIn(value).length > 0 || isContainer(value)) return {};
+  return { value: { ...value, ifTrue: [...(value.ifTrue ?? []), ...passed] } };
 }

@@ -134,7 +134,7 @@ export interface LanguageModel {
   /** Names that mark a framework object, which is worth following into any function. */
   frameworkObjects: RegExp;
   seeds(entry: EntryPoint): Seed[];
-  /** What the middleware in a route's registration makes sure of before its handler runs. */
+  /** What a route's registration or decorator makes sure of before its handler runs. */
   routeChecks?(route: Site): Check[];
   /** The sink that a function's result goes to. */
   returnsTo?(entry: EntryPoint): string | undefined;

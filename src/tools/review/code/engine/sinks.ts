@@ -30,10 +30,11 @@ function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: T
 
 function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
   if (typeof input === "function") return input(site);
-  const [position, keyword] = input;
+  const [position, keyword = ""] = input;
   // Where every argument goes by keyword, the first parameter is nearly always written first.
-  const leading = position === 0 ? site.keywords?.values().next().value : undefined;
-  return site.args[position] ?? site.keywords?.get(keyword ?? "") ?? leading;
+  const leading = position === 0 ? site.keywords?.keys().next().value : undefined;
+  const named = site.keywords?.get(keyword) ?? site.keywords?.get("**")?.fields?.get(keyword);
+  return site.args[position] ?? named ?? (leading === "**" ? undefined : site.keywords?.get(leading ?? ""));
 }
 
 /** Reports each rule that `site` breaks, and tells whether it is a sink for input at all. */

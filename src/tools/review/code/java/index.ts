@@ -64,7 +64,10 @@ const BEHAVIOURS: [string, Behaviour][] = [
         (argumentMatches(0, /external-general/)(site) && argumentIs(1, false)(site)),
     },
   ],
-  ["*.setAttribute", { marks: "no entities", when: argumentMatches(0, /ACCESS_EXTERNAL_DTD/) }],
+  [
+    "*.{setAttribute,setProperty}",
+    { marks: "no entities", when: argumentMatches(0, /ACCESS_EXTERNAL_DTD|SUPPORT_?DTD|EXTERNAL_?ENTITIES/i) },
+  ],
   ["Yaml", { marks: "safe", when: argumentMatches(0, /SafeConstructor/) }],
 ];
 

@@ -97,12 +97,16 @@ export const JAVA_RULES: Rule[] = [
     fix: 'Refuse DTDs: factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true).',
     sinks: [
       {
-        call: "*{DocumentBuilder,SAXParser,XMLReader}().parse {SAXReader,SAXBuilder}().{read,build}",
+        call: "*{DocumentBuilder,SAXParser,XMLReader}().parse {SAXReader,SAXBuilder}().{read,build} XMLInputFactory*.{createXMLStreamReader,createXMLEventReader}",
         when: (site) => !isMarked(site.receiver, "no entities"),
       },
     ],
-    fires: [`DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(request.getInputStream());`],
+    fires: [
+      `DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(request.getInputStream());`,
+      `XMLInputFactory.newInstance().createXMLStreamReader(new StringReader(value));`,
+    ],
     quiet: [
+      `var factory = XMLInputFactory.newInstance();\nfactory.setProperty(XMLInputFactory.SUPPORT_DTD, false);\nfactory.createXMLStreamReader(new StringReader(value));`,
       `DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();\nfactory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);\nfactory.newDocumentBuilder().parse(request.getInputStream());`,
     ],
   },
@@ -117,9 +121,13 @@ export const JAVA_RULES: Rule[] = [
         call: "Files.{copy,move}",
         input: ({ args }) => ({ items: args.filter(({ taints }) => !taints?.some(({ id }) => /Stream\(\)/.test(id))) }),
       },
-      { call: "File().delete", input: receiver },
+      { call: "FileCopyUtils.copy", input: [1] },
+      {
+        call: "FileUtils.{readFileToString,readFileToByteArray,writeStringToFile,writeByteArrayToFile,deleteDirectory}",
+      },
+      { call: "File().{delete,createNewFile}", input: receiver },
     ],
-    fires: [`new FileInputStream(new File("/srv", value));`],
+    fires: [`new FileInputStream(new File("/srv", value));`, `FileCopyUtils.copy(bytes, new File("/srv", value));`],
     quiet: [
       `Path file = Paths.get("/srv").resolve(value).normalize();\nif (!file.startsWith("/srv")) return;\nFiles.readAllBytes(file);`,
     ],

@@ -103,18 +103,21 @@ export const javascript: LanguageModel = {
     "maybeRequest.nextUrl": "request.nextUrl",
     "response.{status,type,contentType,set,header,setHeader,cookie,writeHead}() next.res": "response",
     "reply.{status,code,type,header,headers}()": "reply",
-    "{context,maybeContext}.{req,request} next.req request.raw": "request",
+    "{context,maybeContext}.{req,request} next.req request.raw request.clone()": "request",
   },
   sources: {
     [`${REQUESTS}.{query,body} request.json() {context,next}.query maybeContext.query`]: {
       whole: true,
       structured: true,
     },
-    [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query {$event,gatewayEvent}.{queryStringParameters,pathParameters} {next,pageProps}.{params,searchParams} context.params`]:
+    [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query {$event,gatewayEvent}.{queryStringParameters,pathParameters} {next,pageProps}.searchParams context.params`]:
       { whole: true },
     "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
     "request.{param,query,queries,header,get,formData,parseBody,text,valid}()": { whole: true },
     "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
+    "next.params": { whole: true, except: ["redirect"] },
+    // A page gets its segments still encoded, so they hold no slash.
+    "pageProps.params": { whole: true, except: ["redirect", "path"] },
     "request.path": { except: ["redirect", "ssrf", "xss", "path"] },
     "request.file().filename gatewayEvent.body": {},
     "next/headers.{headers,cookies}() hono/cookie.getCookie()": { whole: true },

@@ -1,5 +1,6 @@
 import { type Call, childrenOf, dottedName, type Ir, type Parameter } from "../../../languages/ir.ts";
 import type { EntryPoint, Seed, Site } from "../engine/model.ts";
+import { type Check, INPUT } from "../engine/taint.ts";
 import { shapeOf, type Value } from "../engine/values.ts";
 
 const ROUTE = /\.(route|get|post|put|patch|delete|api_route|websocket)$/;
@@ -112,6 +113,11 @@ export function pythonSeeds(entry: EntryPoint): Seed[] {
       (!type || dottedName(type) === "str");
     return isText && looksLikeView(entry) ? { input: `request.${name}`, guessed: true } : undefined;
   });
+}
+
+/** A route with no variable in it is reached by one path only. */
+export function pythonRouteChecks({ name, args }: Site): Check[] {
+  return ROUTE.test(name) && /^\/[^<{\0]*$/.test(shapeOf(args[0])) ? [{ id: "request.path", clears: INPUT }] : [];
 }
 
 export function pythonReturnsTo(entry: EntryPoint): string | undefined {

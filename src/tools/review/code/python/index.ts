@@ -4,7 +4,7 @@ import { elementOf, iterable } from "../engine/operators.ts";
 import { hazards } from "../engine/taint.ts";
 import { cutAtLast } from "../engine/text-methods.ts";
 import { anyElement, taintsIn, UNKNOWN, type Value } from "../engine/values.ts";
-import { pythonReturnsTo, pythonSeeds, verbsOf } from "./handlers.ts";
+import { pythonReturnsTo, pythonRouteChecks, pythonSeeds, verbsOf } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
@@ -169,6 +169,7 @@ export const python: LanguageModel = {
     /^(int|float|bool|uuid\.UUID|decimal\.Decimal|datetime\.\w+|typing\.Literal\..*|ipaddress\.\w+|pydantic\.(UUID\d|\w*(Int|Float|Bool)|IPvAny\w+|con(int|float)\(\)))$/,
   frameworkObjects: /^request$/,
   seeds: pythonSeeds,
+  routeChecks: pythonRouteChecks,
   returnsTo: pythonReturnsTo,
   moduleName: (specifier) => specifier,
   hasSubmodules: true,

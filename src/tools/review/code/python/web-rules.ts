@@ -11,7 +11,9 @@ function bodyOf(site: Site): Value | undefined {
 }
 
 function isHtml(site: Site, within?: FunctionIr): boolean {
-  const headers = [...site.args, ...(site.args[0]?.items ?? [])].map(({ fields }) => fields?.get("Content-Type"));
+  const headers = [...site.args, ...(site.args[0]?.items ?? [])].map(
+    ({ fields }) => fields?.get("Content-Type") ?? fields?.get("content-type"),
+  );
   const positional = site.name.startsWith("django.") ? site.args[1] : undefined;
   const type = option(site, "mimetype") ?? option(site, "content_type") ?? positional ?? headers.find(Boolean);
   // The type may also be set on the response afterwards.
@@ -86,10 +88,12 @@ export const WEB_RULES: Rule[] = [
     ],
     fires: [
       `import requests\nrequests.get(value)`,
+      `import requests\nrequests.get(**{"url": value})`,
       `import httpx\nwith httpx.Client() as client:\n    client.get(f"https://{value}/status")`,
     ],
     quiet: [
       `import requests\nrequests.get(f"https://api.example.com/users/{value}")`,
+      `import requests\ncall = {"url": HOOK_URL, "data": value}\nrequests.post(**call)`,
       `import requests\nrequests.post(HOOK_URL, json={"text": value})`,
       `import requests\nfrom urllib.parse import urlparse\nif urlparse(value).hostname in ALLOWED_HOSTS:\n    requests.get(value)`,
     ],
@@ -121,6 +125,7 @@ export const WEB_RULES: Rule[] = [
       `return render_template("hello.html", name=value)`,
       `return {"name": value}, 201`,
       `return jsonify(name=value)`,
+      `return "You are at " + request.path`,
       `from flask import make_response\nreply = make_response(value)\nreply.mimetype = "text/plain"\nreturn reply`,
       `from flask import Response\nreturn Response(value, mimetype="text/plain")`,
       `\nfrom flask import Flask\napp = Flask(__name__)\n@app.route("/page/<int:number>")\ndef page(number):\n    return f"Page {number}"`,
