@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { withLocalChange } from "../../dist/cli/local-change.js";
-import { planOf } from "../../dist/cli/select.js";
+import { planOf } from "../../dist/tools/testing/plan-alone.js";
 import { cpuLimitFor, newFailures, runSuite } from "./suite.mjs";
 
 /** Sentinel's plan for the checkout's uncommitted change. */

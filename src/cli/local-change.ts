@@ -2,11 +2,10 @@ import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { readEnvironment } from "../config/environment.ts";
 import { loadOperatorConfig, readText, resolveSettings } from "../config/operator.ts";
-import { environmentName, firstRung } from "../config/policy.ts";
+import { transitionBetween } from "../config/policy.ts";
 import { parseSettingsFile } from "../config/settings.ts";
 import { InputError } from "../contracts/errors.ts";
 import type { DeliveryEvent, Transition } from "../contracts/event.ts";
-import type { Policy } from "../contracts/policy.ts";
 import type { RunInputs } from "../contracts/run-document.ts";
 import { settingsAt } from "../tools/change/settings.ts";
 import { isPastFirstRung } from "../tools/decision/ladder.ts";
@@ -37,17 +36,6 @@ function clockOf(now: string | undefined): string {
   const time = ISO_TIME.test(now) && new Date(day).toJSON()?.startsWith(day) && new Date(now).toJSON();
   if (!time) throw new InputError(`--now "${now}" must be an ISO time with its zone, such as 2027-01-31T09:00:00Z.`);
   return time;
-}
-
-/** An end that is left out comes from the policy's transition that has the other. */
-function transitionOf(policy: Policy, { from, to }: LocalOptions): Transition {
-  const [source, target] = [from, to].map((name) => name && environmentName(name));
-  if (source === "" || target === "") throw new InputError("--from and --to need the name of an environment.");
-  if (source && target) return { from_env: source, to_env: target };
-  const listed = Object.keys(policy.transitions).map((key) => key.split("->"));
-  const [from_env, to_env] = listed.find((ends) => (source ? ends[0] === source : ends[1] === target)) ?? [];
-  const first = firstRung(policy);
-  return { from_env: source ?? from_env ?? first.from_env, to_env: target ?? to_env ?? first.to_env };
 }
 
 /** `owner/name` from the remote, as the gateway knows the repository; else the name of its folder. */
@@ -104,7 +92,7 @@ export async function withLocalChange<Result>(
   const environment = readEnvironment();
   const operator = loadOperatorConfig(environment.configDir);
   const { policy, weights } = operator;
-  const [now, transition] = [clockOf(options.now), transitionOf(policy, options)];
+  const [now, transition] = [clockOf(options.now), transitionBetween(policy, options)];
 
   const repo = await openRepository(options.dir);
   try {

@@ -1,11 +1,8 @@
 import type { Payload } from "../contracts/envelope.ts";
 import type { TestPlan } from "../contracts/test-plan.ts";
 import { penFor, plain } from "../reporters/terminal.ts";
-import { withOutlines } from "../tools/change/functions.ts";
-import { sensitiveFlags } from "../tools/change/sensitive-flags.ts";
 import { folderOf } from "../tools/languages/folders.ts";
-import { selectTests } from "../tools/testing/select.ts";
-import type { ToolContext } from "../tools/workspace.ts";
+import { planOf } from "../tools/testing/plan-alone.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { withLocalChange } from "./local-change.ts";
 import { assertWritable, terminalFor, writeResult } from "./output.ts";
@@ -16,13 +13,6 @@ export interface SelectOptions {
   head?: string;
   format: "text" | "json";
   output?: string;
-}
-
-export async function planOf(context: ToolContext): Promise<TestPlan> {
-  const changes = await withOutlines(context, await context.workspace.changes());
-  const plan = await selectTests(context, { sensitive_flags: sensitiveFlags(context, changes) });
-  const { run_id } = context.event;
-  return { schema_version: "1", run_id, produced_by: "select", produced_at: new Date().toISOString(), ...plan };
 }
 
 /** `go test` takes packages. Parameters are left off: they can hold blanks and quotes, and the change can rename them. */

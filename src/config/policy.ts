@@ -1,4 +1,5 @@
 import Type from "typebox";
+import { InputError } from "../contracts/errors.ts";
 import type { Transition } from "../contracts/event.ts";
 import { Policy, type Rung } from "../contracts/policy.ts";
 import type { Violation } from "../contracts/validate.ts";
@@ -47,4 +48,15 @@ export function parsePolicyFile(name: string, text: string): Policy {
     ([key, rung]) => [transitionKey(transitionOf(key)), rung] as const,
   );
   return { ...file, transitions: Object.fromEntries(rungs), first_rung: rungs[0]?.[0] ?? "" };
+}
+
+/** An end that is left out comes from the policy's transition that has the other. */
+export function transitionBetween(policy: Policy, { from, to }: { from?: string; to?: string }): Transition {
+  const [source, target] = [from, to].map((name) => name && environmentName(name));
+  if (source === "" || target === "") throw new InputError("--from and --to need the name of an environment.");
+  if (source && target) return { from_env: source, to_env: target };
+  const listed = Object.keys(policy.transitions).map((key) => key.split("->"));
+  const [from_env, to_env] = listed.find((ends) => (source ? ends[0] === source : ends[1] === target)) ?? [];
+  const first = firstRung(policy);
+  return { from_env: source ?? from_env ?? first.from_env, to_env: target ?? to_env ?? first.to_env };
 }

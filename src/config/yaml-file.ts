@@ -20,13 +20,15 @@ function offsetOf(document: Document, path: string[]): number {
 
 /**
  * Parses and validates a YAML file. A fault names the file, the line and the key. `check` adds what a schema cannot
- * say. A key with no value counts as left out, as when all its entries are commented out.
+ * say. A key with no value counts as left out, as when all its entries are commented out. Where a file holds data
+ * and `keepsNull`, a `null` that is written out stays.
  */
 export function parseYamlFile<Schema extends Type.TSchema>(
   name: string,
   text: string,
   schema: Schema,
   check: (value: Type.Static<Schema>) => Violation | undefined = () => undefined,
+  { keepsNull = false } = {},
 ): Type.Static<Schema> {
   if (text.length > MAX_YAML_LENGTH) throw new InputError(`${name}: the file is larger than the limit of 1 MiB.`);
   const lineCounter = new LineCounter();
@@ -38,7 +40,8 @@ export function parseYamlFile<Schema extends Type.TSchema>(
   if (syntax) throw fault(syntax.pos[0], `not valid YAML: ${syntax.message}`);
 
   const filled = document.clone();
-  visit(filled, { Pair: (_, { value }) => (isScalar(value) && value.value === null ? visit.REMOVE : undefined) });
+  const isLeftOut = (node: unknown): boolean => isScalar(node) && node.value === null && !(keepsNull && node.source);
+  visit(filled, { Pair: (_, { value }) => (isLeftOut(value) ? visit.REMOVE : undefined) });
   let value: Type.Static<Schema>;
   try {
     value = filled.toJS() ?? {};

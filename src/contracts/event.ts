@@ -11,7 +11,8 @@ export type Transition = Type.Static<typeof Transition>;
 
 const eventFields = {
   event_id: name(200),
-  source: Type.Enum(["github", "manual"]),
+  /** An agent's run over MCP is always advisory. */
+  source: Type.Enum(["github", "manual", "mcp"]),
   repo: Type.Object({ url: name(4096), name: name(300), default_branch: name(1000) }, closed),
   change: Type.Object(
     {

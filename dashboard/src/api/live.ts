@@ -7,6 +7,7 @@ const BATCH_MS = 700;
 const POLL_MS = 2000;
 const RECONNECT_MS = 3000;
 const LISTS = ["/runs", "/approvals", "/notifications", "/environments", "/deployments", "/audit", "/repositories"];
+const REGISTRY_LISTS = ["/tools", "/tools/discover", "/tool-evals", "/tool-violations", "/audit"];
 
 function onVisibility(notify: () => void): () => void {
   document.addEventListener("visibilitychange", notify);
@@ -59,6 +60,7 @@ export function useLiveUpdates(allowed: boolean): boolean {
         refreshSoon("/session");
         timer = window.setTimeout(connect, RECONNECT_MS);
       };
+      source.addEventListener("registry_changed", () => refreshSoon(...REGISTRY_LISTS));
       source.addEventListener("run_changed", ({ data }) => {
         const { run_id }: RunChanged = JSON.parse(data);
         refreshSoon(...LISTS, `/runs/${run_id}`, `/runs/${run_id}/status`);

@@ -13,6 +13,7 @@ import { NotificationsPage } from "../pages/notifications.tsx";
 import { RunPage } from "../pages/run.tsx";
 import { RunsPage } from "../pages/runs.tsx";
 import { SignInPage } from "../pages/sign-in.tsx";
+import { ToolsPage } from "../pages/tools.tsx";
 import { TrendsPage } from "../pages/trends.tsx";
 import { Empty } from "../ui/notice.tsx";
 import { Loaded } from "./loaded.tsx";
@@ -29,6 +30,7 @@ function Pages(): ReactNode {
       <Route path="/campaigns" component={CampaignsPage} />
       <Route path="/campaigns/:id">{({ id }) => <CampaignPage key={id} id={encodeURIComponent(id)} />}</Route>
       <Route path="/environments" component={EnvironmentsPage} />
+      <Route path="/tools/:view?" component={ToolsPage} />
       <Route path="/trends" component={TrendsPage} />
       <Route path="/audit" component={AuditPage} />
       <Route path="/notifications" component={NotificationsPage} />

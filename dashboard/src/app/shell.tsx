@@ -1,4 +1,4 @@
-import { Bell, ChartColumn, FlaskConical, Inbox, List, LogOut, ScrollText, Server } from "lucide-react";
+import { Bell, ChartColumn, FlaskConical, Inbox, List, LogOut, ScrollText, Server, Wrench } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
 import type { Identity, Page } from "../../../src/contracts/api.ts";
@@ -9,12 +9,13 @@ import { Logo } from "../ui/logo.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { ThemeToggle } from "../ui/theme.tsx";
 
-const READERS = ["viewer", "approver", "admin"];
+const READERS = ["viewer", "approver", "tool_author", "admin"];
 const TABS = [
   ["/runs", "Runs", List],
   ["/approvals", "Approvals", Inbox],
   ["/environments", "Environments", Server],
   ["/campaigns", "Campaigns", FlaskConical],
+  ["/tools", "Tools", Wrench],
   ["/trends", "Trends", ChartColumn],
   ["/audit", "Audit", ScrollText],
 ] as const;

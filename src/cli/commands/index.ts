@@ -7,6 +7,7 @@ import { register as demo } from "./demo.ts";
 import { register as doctor } from "./doctor.ts";
 import { register as init } from "./init.ts";
 import { register as learn } from "./learn.ts";
+import { register as mcp } from "./mcp.ts";
 import { register as osv } from "./osv.ts";
 import { register as replay } from "./replay.ts";
 import { register as schema } from "./schema.ts";
@@ -31,6 +32,7 @@ export const COMMANDS = [
   worker,
   token,
   tool,
+  mcp,
   backup,
   osv,
   backtest,

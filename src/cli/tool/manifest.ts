@@ -10,6 +10,7 @@ import { ReviewInput, ReviewOutput } from "../../contracts/registry/review.ts";
 import { JsonSchema, ToolManifest } from "../../contracts/registry/tools.ts";
 
 const REVIEW_SCHEMAS = { input_schema: ReviewInput, output_schema: ReviewOutput };
+const AS_DATA = { keepsNull: true };
 const SchemaSource = Type.Unknown();
 
 /** In the file, a schema may be a path or the word `review`, and `files` are paths. */
@@ -43,12 +44,12 @@ function beside(manifest: string, name: string): string {
 
 export function readManifest(given: string): ToolManifest {
   const path = manifestPath(given);
-  const { files, ...manifest } = parseYamlFile(path, readText(path), ManifestFile);
+  const { files, ...manifest } = parseYamlFile(path, readText(path), ManifestFile, undefined, AS_DATA);
   const schema = (key: keyof typeof REVIEW_SCHEMAS): JsonSchema => {
     const source = manifest[key];
     if (source === "review") return { ...REVIEW_SCHEMAS[key] };
     if (typeof source !== "string") return source as JsonSchema;
-    return parseYamlFile(source, readText(beside(path, source)), JsonSchema);
+    return parseYamlFile(source, readText(beside(path, source)), JsonSchema, undefined, AS_DATA);
   };
   const texts = new Map(files?.map((name) => [basename(name), readText(beside(path, name)).replaceAll("\r\n", "\n")]));
   if (files && texts.size < files.length) throw new InputError(`${path}: two of its files have the same name.`);

@@ -3,8 +3,6 @@ import { closed, Id, nullable, paging, Remark } from "../api/common.ts";
 import { Count, Timestamp } from "../envelope.ts";
 import { RegistryName } from "../registry-settings.ts";
 
-/** A version whose reliability is under this is neither found nor called. */
-export const RELIABILITY_GATE = 0.8;
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 
 export const JsonSchema = Type.Record(Type.String(), Type.Unknown());
@@ -74,6 +72,7 @@ export const ToolQuery = Type.Object(
   {
     ...paging,
     name: Type.Optional(RegistryName),
+    version: Type.Optional(ToolVersion),
     capability: Type.Optional(RegistryName),
     standing: Type.Optional(Standing),
   },

@@ -16,6 +16,8 @@ const PAGES = [
   "/campaigns/:id",
   "/approvals",
   "/environments",
+  "/tools",
+  "/tools/:view",
   "/trends",
   "/audit",
   "/notifications",

@@ -7,6 +7,7 @@ import { campaignRoutes } from "./campaigns.ts";
 import { environmentRoutes } from "./environments.ts";
 import { githubWebhookRoutes } from "./github-webhook.ts";
 import { identityRoutes } from "./identity.ts";
+import { mcpRoutes } from "./mcp.ts";
 import { notificationRoutes } from "./notifications.ts";
 import { outcomeRoutes } from "./outcomes.ts";
 import { repositoryRoutes } from "./repositories.ts";
@@ -28,6 +29,7 @@ export const ROUTES: Route[] = [
   ...toolRoutes,
   ...toolRecordRoutes,
   ...campaignRoutes,
+  ...mcpRoutes,
   ...identityRoutes,
   ...dashboardRoutes,
   ...githubWebhookRoutes,

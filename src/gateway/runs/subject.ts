@@ -117,6 +117,9 @@ export async function subjectOf(gateway: Gateway, claim: Claim): Promise<Subject
   const { run, event, clone, branches } = claim;
   const { emptyTree } = clone.repo;
   if (run.base_sha === emptyTree) return { kind: "audit", base: emptyTree, advisory: "An audit sets nothing." };
+  if (event.source === "mcp") {
+    return { ...(await proposal(claim, "branch", [])), advisory: "An agent's check sets nothing." };
+  }
   if (run.kind === "pull_request") return pullRequest(gateway, claim);
   if (run.kind === "merge_group") return mergeGroup(claim);
 

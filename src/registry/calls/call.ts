@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { CallOutcome, CallReply, SchemaFault } from "../../contracts/registry/calls.ts";
-import { RELIABILITY_GATE, type ToolSummary } from "../../contracts/registry/tools.ts";
+import { RELIABILITY_GATE } from "../../contracts/registry/gate.ts";
+import type { ToolSummary } from "../../contracts/registry/tools.ts";
 import { insertCall, insertViolations, type NewViolation } from "../../db/registry/calls.ts";
 import { lockTool, type StoredTool, updateTool } from "../../db/registry/tools.ts";
 import { signal as announce } from "../../db/signals.ts";

@@ -1,6 +1,7 @@
 import { InputError } from "../../contracts/errors.ts";
 import type { CaseResult } from "../../contracts/registry/evals.ts";
-import { RELIABILITY_GATE, type Standing } from "../../contracts/registry/tools.ts";
+import { RELIABILITY_GATE } from "../../contracts/registry/gate.ts";
+import type { Standing } from "../../contracts/registry/tools.ts";
 import { inSeconds } from "../../db/filters.ts";
 import { claimEval, type EvalRow, queueDueEval, resetAwaits, updateEval } from "../../db/registry/evals.ts";
 import { lockTool, updateTool } from "../../db/registry/tools.ts";

@@ -49,7 +49,8 @@ function suitesIn(folder: string): [string, EvalSuite][] {
     if (violationOf(RegistryName, capability)) {
       throw new InputError(`${path}: the file's name is its capability, and may hold letters, digits and dashes.`);
     }
-    const suite = parseYamlFile(path, readText(path), EvalSuite, ({ cases }) => cases.map(caseViolation).find(Boolean));
+    const check = ({ cases }: EvalSuite): Violation | undefined => cases.map(caseViolation).find(Boolean);
+    const suite = parseYamlFile(path, readText(path), EvalSuite, check, { keepsNull: true });
     return [[capability, { ...suite, cases: suite.cases.map(filled) }]];
   });
 }

@@ -1,0 +1,43 @@
+import type { RunDocument } from "../contracts/run-document.ts";
+import type { TestPlan } from "../contracts/test-plan.ts";
+
+const [MOST_ITEMS, MOST_TESTS] = [25, 200];
+const MESSAGE_LENGTH = 1500;
+
+/** What an agent needs of a run in order to fix its change. A whole document can fill its context. */
+export function runDigest(document: RunDocument): object {
+  const { run_id, state, decision, risk_score, review_report, test_results, stage_failures, inputs } = document;
+  const findings = review_report?.findings ?? [];
+  const failures = (test_results?.cases ?? []).filter(({ status }) => status === "failed" || status === "error");
+  return {
+    run_id,
+    state,
+    decision: decision?.decision ?? null,
+    advisory: inputs?.advisory,
+    transition: document.event.target_transition,
+    risk: risk_score && { score: risk_score.score, band: risk_score.band },
+    guards: decision?.guards ?? [],
+    to_promote: decision?.to_promote ?? [],
+    summary: review_report?.executive_summary,
+    findings: findings.slice(0, MOST_ITEMS).map((finding) => {
+      const { id, severity, rule, file, line_start: line, title, explanation, fix_suggestion: fix, flow } = finding;
+      return { id, severity, rule, file, line, title, explanation, fix, flow };
+    }),
+    total_findings: findings.length,
+    tests: test_results && { ...test_results.totals, not_run: test_results.not_run, fault: test_results.stage_failure },
+    failing_tests: failures
+      .toSorted((a, b) => Number(a.excused ?? false) - Number(b.excused ?? false))
+      .slice(0, MOST_ITEMS)
+      .map(({ test_id, attribution, excused, failure_message }) => {
+        return { test_id, attribution, excused, message: failure_message?.slice(0, MESSAGE_LENGTH) };
+      }),
+    unchecked: review_report?.coverage.unchecked.slice(0, MOST_ITEMS) ?? [],
+    stage_failures,
+  };
+}
+
+export function planDigest({ selected, run_all, selection_confidence, excluded_summary, notes }: TestPlan): object {
+  const files = [...new Set(selected.map(({ test_id }) => test_id.split("::")[0]))];
+  const tests = selected.slice(0, MOST_TESTS).map(({ test_id, reason }) => ({ test_id, reason }));
+  return { run_all, files, tests, total_tests: selected.length, selection_confidence, excluded_summary, notes };
+}
