@@ -25,9 +25,10 @@ for (const [name, rule] of Object.entries({ bandit: "B307", ruff: "S307" })) {
       "ruff.toml": 'exclude = ["*"]\n',
       ".bandit": "skips = 'B307'\n",
       "old.py": "print 'two'\n",
+      "z.py": "eval(x)\n".repeat(1001),
     });
-    expect(output.findings).toMatchObject([{ file: "../a b/-é.py", line: 2, rule, cwe: "CWE-94" }]);
-    expect(output.unchecked).toMatchObject([{ path: "old.py" }]);
+    expect(output.findings[0]).toMatchObject({ file: "../a b/-é.py", line: 2, rule, cwe: "CWE-94" });
+    expect(output.unchecked).toMatchObject([{ path: "old.py" }, { path: "z.py", reason: "over 1000 findings" }]);
   });
 }
 

@@ -10,7 +10,9 @@ import { doubles, pushed, sharedRegistry } from "./support.ts";
 const MODEL = "Xenova/all-MiniLM-L6-v2";
 const { signal } = new AbortController();
 // See scripts/install-embedding-model.sh.
-const hasModel = available("sh", "-c", `test -d "$TEST_MODEL_CACHE/models/${MODEL}" -a -d "$NODE_PATH/@huggingface"`);
+const hasModel =
+  available(process.execPath, "--eval", "require.resolve('@huggingface/transformers')") &&
+  available("test", "-d", `${process.env.TEST_MODEL_CACHE}/models/${MODEL}`);
 
 const { served, host } = sharedRegistry({
   env: () => (hasModel ? { EMBEDDING_MODEL_NAME: MODEL, SENTINEL_CACHE_DIR: process.env.TEST_MODEL_CACHE } : {}),

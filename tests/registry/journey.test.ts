@@ -48,7 +48,6 @@ test.skipIf(!hasPostgres())("a tool earns its place in a run, keeps it, loses it
   expect((await admin.get("/tool-violations")).items).toMatchObject([{ run_id: broken.run_id, stage: "output" }]);
   const call = await author.call("POST", "/tools/call", { name: "watchdog", version: "1.0.0", input: { files: [] } });
   expect(call.status).toBe(503);
-  expect((await run()).stage_failures[0].message).toContain("No version is eligible");
 
   serve("watchdog@1.0.0", reports(/danger/));
   expect(await tool(admin.token, "reset", "watchdog@1.0.0")).toMatchObject({

@@ -322,13 +322,15 @@ test("in a run, only a reviewer's own, well-formed word on the lines that it was
   await push("honest", reports(/danger|eval/, { severity: "critical", cwe: "CWE-95" }), { capability });
   await push("mended", reports(/danger/), { capability, on_bad_output: "repair" });
   await push("liar", reports(/danger/), { capability });
+  await push("blind", reports(/nothing/), { capability });
   host.tool("mended", () => "All is well.");
   host.tool("liar", reports(/danger/, { line: 900 }));
   await withModel(() => ({ answer: reports(/danger/)({ files: [{ path: "app.py", text: "danger()" }] }, null!) }));
 
   const settings = `review_tools:
   - { capability: danger-review }
-  - { tool: mended, required: true }
+  - { tool: blind, required: true }
+  - { tool: mended }
   - { tool: liar }
   - { tool: absent }\n`;
   const old = "from flask import request\ndanger(1)\n";
@@ -345,9 +347,10 @@ test("in a run, only a reviewer's own, well-formed word on the lines that it was
     Object.fromEntries(review_report.coverage.tools.map((each: any) => [each.wanted, each.detail ?? each.tool])),
   ).toEqual({
     "danger-review": "honest@1.0.0",
+    blind: "No version is eligible. blind@1.0.0 is gated: its reliability of 0.5 is under 0.8.",
     mended: expect.stringContaining("a model had to repair"),
     liar: expect.stringContaining("is not on a line that the tool was sent. Its circuit is now broken."),
     absent: "The registry has no tool named absent.",
   });
-  expect(stage_failures).toMatchObject([{ stage: "reviewer", message: expect.stringMatching(/^mended is required/) }]);
+  expect(stage_failures).toMatchObject([{ stage: "reviewer", message: expect.stringMatching(/^blind is required/) }]);
 });

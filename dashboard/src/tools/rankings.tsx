@@ -73,7 +73,10 @@ export function Rankings(): ReactNode {
             </Card>
             {exclusionsText(found) && (
               <Notice tone="warn">
-                {exclusionsText(found)} <Link href="/tools/versions">See every version</Link>
+                {exclusionsText(found)}{" "}
+                <Link href="/tools/versions" className="underlined">
+                  See every version
+                </Link>
               </Notice>
             )}
           </>

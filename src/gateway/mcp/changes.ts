@@ -19,8 +19,8 @@ import { found } from "../api-error.ts";
 import { checkScope } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { readBranches } from "../runs/branches.ts";
-import { environmentOf } from "../runs/learning.ts";
 import { submitEvent } from "../runs/submit.ts";
+import { copyTestKnowledge, environmentOf } from "../runs/test-knowledge.ts";
 import { liveDocument } from "../runs/views.ts";
 import { withClone } from "../runs/workspace.ts";
 import { CHECK_CHANGE, SELECT_TESTS, transitionFields } from "./sentinel-tools.ts";
@@ -82,6 +82,7 @@ async function planFor(
   request: EventRequest,
   signal: AbortSignal,
 ): Promise<object> {
+  await copyTestKnowledge(gateway, known.url);
   return withClone(gateway, known, { fresh: true, signal }, async (clone) => {
     const { defaultTip, settings } = await readBranches(gateway, clone, known, true);
     const { head_sha, base_sha = defaultTip } = request.change;

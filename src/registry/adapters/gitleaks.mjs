@@ -4,15 +4,15 @@ import { review } from "./review.mjs";
 const OPTIONS = ["--no-banner", "--redact", "--exit-code=0", "--ignore-gitleaks-allow", "--report-format=json"];
 
 review((run) => ({
-  findings: run("gitleaks", "dir", ...OPTIONS, "--report-path=-", ".")
-    // A rule that goes by a file's name alone gives no line.
-    .map(({ File, StartLine, EndLine, RuleID, Description }) => ({
+  findings: run("gitleaks", "dir", ...OPTIONS, "--report-path=-", ".").map(
+    ({ File, StartLine, EndLine, RuleID, Description }) => ({
       file: File,
-      line: Math.max(StartLine, 1),
-      end_line: Math.max(EndLine, 1),
+      line: StartLine,
+      end_line: EndLine,
       rule: RuleID,
       severity: RuleID.startsWith("generic") ? "medium" : "high",
       message: Description,
       cwe: "CWE-798",
-    })),
+    }),
+  ),
 }));

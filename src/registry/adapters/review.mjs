@@ -5,13 +5,34 @@ import { tmpdir } from "node:os";
 import { basename, join, relative, resolve } from "node:path";
 
 const MAX_MESSAGE = 500;
+const MAX_FINDINGS = 1000;
+
+/**
+ * Whatever a file holds, the reply must not break the circuit. A file can give any number of findings, and one that
+ * declares an odd encoding has more lines for Python than it was sent with.
+ */
+function withinContract(findings, unchecked, fileOf) {
+  const cut = findings.slice(MAX_FINDINGS).map(({ file }) => ({ path: file, reason: `over ${MAX_FINDINGS} findings` }));
+  const reasons = new Map([...unchecked, ...cut].map(({ path, reason }) => [fileOf(path).path, reason]));
+  return {
+    findings: findings.slice(0, MAX_FINDINGS).map((finding) => {
+      const { path, lines } = fileOf(finding.file);
+      const [line, end_line] = [finding.line, finding.end_line].map((number) => Math.min(Math.max(number, 1), lines));
+      return { ...finding, file: path, line, end_line, message: finding.message.slice(0, MAX_MESSAGE) };
+    }),
+    unchecked: [...reasons].map(([path, reason]) => ({ path, reason: reason.slice(0, MAX_MESSAGE) })),
+  };
+}
 
 /**
  * Writes the files out, and hands `analyse` a function that runs a program in their folder and parses its JSON. Each
- * file lies in a numbered folder of its own, under a name that no analyser takes for its settings.
+ * file lies in a numbered folder of its own, so that none is taken for the analyser's settings.
  */
-export function review(analyse, nameOf = (path) => `file-${basename(path).slice(-100)}`) {
-  const { files } = JSON.parse(readFileSync(0, "utf8"));
+export function review(analyse, nameOf = (path) => basename(path).slice(-60)) {
+  const files = JSON.parse(readFileSync(0, "utf8")).files.map((file) => ({
+    ...file,
+    lines: file.text.split("\n").length,
+  }));
   const cwd = mkdtempSync(join(tmpdir(), "review-"));
   for (const [index, { path, text }] of files.entries()) {
     mkdirSync(join(cwd, `${index}`));
@@ -25,15 +46,6 @@ export function review(analyse, nameOf = (path) => `file-${basename(path).slice(
     process.exit(1);
   });
 
-  const pathOf = (written) => files[Number.parseInt(relative(cwd, resolve(cwd, written)), 10)].path;
-  const reasons = new Map(unchecked.map(({ path, reason }) => [pathOf(path), reason.slice(0, MAX_MESSAGE)]));
-  const reply = {
-    findings: findings.map((each) => ({
-      ...each,
-      file: pathOf(each.file),
-      message: each.message.slice(0, MAX_MESSAGE),
-    })),
-    unchecked: [...reasons].map(([path, reason]) => ({ path, reason })),
-  };
-  console.log(JSON.stringify(reply));
+  const fileOf = (written) => files[Number.parseInt(relative(cwd, resolve(cwd, written)), 10)];
+  console.log(JSON.stringify(withinContract(findings, unchecked, fileOf)));
 }

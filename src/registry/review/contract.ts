@@ -8,7 +8,12 @@ const lineCount = (text: string): number => text.split(/\r\n?|\n/).length;
 /** By path. A direct call's input has met only the author's own schema, and may be anything. */
 function linesSent(input: unknown): Map<unknown, number> {
   const files = (input as Partial<ReviewInput> | null)?.files;
-  return new Map((Array.isArray(files) ? files : []).map((file) => [file?.path, lineCount(String(file?.text))]));
+  const lines = new Map<unknown, number>();
+  for (const file of Array.isArray(files) ? files : []) {
+    const count = typeof file?.text === "string" ? lineCount(file.text) : 0;
+    lines.set(file?.path, Math.max(count, lines.get(file?.path) ?? 0));
+  }
+  return lines;
 }
 
 /** A reviewer must answer in the shape of a review, and speak only of lines that it was sent. */

@@ -63,8 +63,7 @@ test("over stdio, an agent gates its uncommitted work, mends it, and uses the re
 
 test("over HTTP, a check deploys nothing, and a token's role and scope hold", async () => {
   const repo = tempRepo({ base: { "README.md": "Shop\n" } });
-  const { name, url } = eventFor(repo).repo;
-  await served.admin.post("/repositories", { name, url });
+  const { name } = await served.admin.post("/repositories", eventFor(repo).repo);
   const change = { repo: name, base: repo.baseSha, head: repo.commit(SHOP) };
   const admin = await remote(served.admin.token);
   expect(admin.names).toEqual(ALL);

@@ -1,0 +1,111 @@
+// Discovery among 10,000 tools, and what the gateway adds to a call: node bench/registry/speed.mjs [ROUNDS]
+// With DATABASE_URL, on that server, which needs pgvector and an empty database; otherwise on the embedded one.
+import { createHash, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { insertTool, lockName, updateTool } from "../../dist/db/registry/tools.js";
+import { transaction } from "../../dist/db/transaction.js";
+import { startGateway } from "../../dist/gateway/start.js";
+import { discoverTools } from "../../dist/registry/discovery/discover.js";
+
+const [NAMES, VERSIONS, TOPICS, DIMENSIONS] = [5000, 2, 20, 384];
+const ROUNDS = Number(process.argv[2] ?? 200);
+const { signal } = new AbortController();
+
+// A stand-in for the model, which answers at once. Texts of one topic lie close, so 500 versions match each query.
+const noise = (seed) => new Int8Array(createHash("shake256", { outputLength: DIMENSIONS }).update(seed).digest());
+function vectorOf(text) {
+  const [topic, own] = [noise(/topic\d+/.exec(text)?.[0] ?? ""), noise(text)];
+  return Array.from(topic, (value, index) => (2 * value + own[index]) / 384);
+}
+const server = createServer(async (request, response) => {
+  const body = await json(request);
+  const embedded = (text, index) => ({ index, embedding: vectorOf(text) });
+  response.end(JSON.stringify(request.url === "/embeddings" ? { data: body.input.map(embedded) } : body));
+});
+await once(server.listen(0, "127.0.0.1"), "listening");
+const host = `http://127.0.0.1:${server.address().port}`;
+
+const [folder, token] = [mkdtempSync(join(tmpdir(), "sentinel-bench-")), randomUUID()];
+writeFileSync(join(folder, "registry.yaml"), `endpoints: [${host}]`);
+const env = {
+  ...{ DATABASE_URL: process.env.DATABASE_URL, SENTINEL_TOKEN: token, SENTINEL_CONFIG_DIR: folder },
+  ...{ EMBEDDING_MODEL_NAME: "stand-in", EMBEDDING_MODEL_BASE_URL: host, EMBEDDING_MODEL_FLOOR: "0.5" },
+  ...{ RUNNER_MODE: "host", GW_LOG_LEVEL: "silent" },
+};
+const { url, gateway, close } = await startGateway({ dataDir: join(folder, "data"), env });
+
+const schema = { type: "object", required: ["lines"], properties: { lines: { items: { type: "string" } } } };
+const common = { capability: "echo", input_schema: schema, output_schema: schema, cost_per_call_usd: 0 };
+async function add(tx, manifest, reliability) {
+  await lockName(tx, manifest.name, "bench");
+  const id = await insertTool(tx, { ...common, ...manifest }, "bench");
+  await updateTool(tx, id, { reliability, standing: reliability < 0.8 ? "gated" : "eligible" });
+}
+await transaction(gateway.db, async (tx) => {
+  for (let n = 0; n < NAMES * VERSIONS; n++) {
+    const description = `Checks topic${n % TOPICS} in the files of a change, and reports each fault, as tool ${n} does.`;
+    const identity = { name: `tool-${n % NAMES}`, version: `1.${Math.floor(n / NAMES)}.0` };
+    await add(tx, { ...identity, description, endpoint: `${host}/echo` }, 0.7 + (n % 31) / 100);
+  }
+  await add(tx, { name: "sandboxed", version: "1.0.0", description: "Echoes.", command: ["cat"] }, 1);
+});
+while (await gateway.registry.meaning.embedNewTools(signal));
+await gateway.engine.pool.query("vacuum analyze");
+
+async function ask(address, body) {
+  const init = {
+    method: body ? "POST" : "GET",
+    headers: { Authorization: `Bearer ${token}` },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(address, init);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+const rows = {};
+async function measure(name, action) {
+  for (let round = 0; round < 10; round++) await action(round);
+  const [times, cpu] = [[], process.cpuUsage()];
+  for (let round = 0; round < ROUNDS; round++) {
+    const start = performance.now();
+    await action(round);
+    times.push(performance.now() - start);
+  }
+  const { user, system } = process.cpuUsage(cpu);
+  const at = (share) => +times.toSorted((a, b) => a - b)[Math.ceil(share * ROUNDS) - 1].toFixed(1);
+  rows[name] = {
+    "p50 ms": at(0.5),
+    "p95 ms": at(0.95),
+    "CPU ms in Node": +((user + system) / 1000 / ROUNDS).toFixed(1),
+  };
+}
+function check({ method, items, excluded }, wanted) {
+  if (method !== wanted || items.length !== 5 || excluded.gated === 0)
+    throw new Error(`Not a full search by ${wanted}.`);
+}
+
+const input = { lines: Array.from({ length: 100 }, (_, n) => `line ${n} of a file that is sent for review`) };
+await measure("discovery by meaning", async (round) =>
+  check(await ask(`${url}/api/v1/tools/discover?q=topic${round % TOPICS}+${round}`), "embedding"),
+);
+await measure("discovery by words, without HTTP", async (round) => {
+  const byWords = { ...gateway.registry, meaning: undefined };
+  check(await discoverTools(byWords, { q: `topic${round % TOPICS}` }, signal), "full_text");
+});
+await measure("the endpoint, called directly", () => ask(`${host}/echo`, input));
+await measure("the endpoint, through the gateway", () => ask(`${url}/api/v1/tools/call`, { name: "tool-30", input }));
+await measure("`cat` in the sandbox, through the gateway", () =>
+  ask(`${url}/api/v1/tools/call`, { name: "sandboxed", input }),
+);
+console.log(`${env.DATABASE_URL ? "PostgreSQL" : "Embedded"}, ${ROUNDS} rounds, load ${loadavg()[0].toFixed(1)}`);
+console.table(rows);
+
+await close();
+server.close().closeAllConnections();
+rmSync(folder, { recursive: true });
