@@ -46,8 +46,13 @@ const PEERS = {
 
 const journal = openJournal(join(results, `${name}.peer.jsonl`));
 const ask = await PEERS[subject.runner]();
+const answers = new Map();
 for (const fault of faults.filter(({ failed }) => failed.length > 0)) {
-  await journal.once(fault.id, () => withFault(checkout, fault, async () => ({ ids: await ask(fault.path) })));
+  // Jest and Vitest choose by the file alone.
+  const key = subject.runner === "pytest" ? fault.id : fault.path;
+  const asked = () => withFault(checkout, fault, async () => ({ ids: await ask(fault.path) }));
+  const { ids } = await journal.once(fault.id, async () => answers.get(key) ?? asked());
+  answers.set(key, { ids });
 }
 rmSync(scratch, { recursive: true });
 // Vitest's server would keep the process alive.
