@@ -1,7 +1,8 @@
-import { counted } from "../contracts/wording.ts";
+import { counted, listed } from "../contracts/wording.ts";
 import { plain } from "../reporters/terminal.ts";
 import { hostExecutor } from "../tools/executors/host.ts";
 import { learn } from "../tools/testing/learn/learn.ts";
+import { MapIndex } from "../tools/testing/selection/map-index.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { withLocalChange } from "./local-change.ts";
 import { writeResult } from "./output.ts";
@@ -19,11 +20,14 @@ export async function learnAndReport(dir: string, head: string): Promise<void> {
     [map.tests.length - singles, "test file"],
   ] as const;
   const recorded = amounts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : [])).join(" and ");
+  const index = new MapIndex(map);
+  const always = [...index.testsUsing(index.nodes("unseen").map((node) => [node, ""])).keys()].map(({ id }) => id);
   const lines = [
     `Learned ${recorded} at ${map.commit.slice(0, 7)}, executing code in ${counted(sources.size, "file")}.`,
     ...(failed > 0
       ? [`${counted(failed, "test")} failed, and will be chosen for any change to a file they load.`]
       : []),
+    ...(always.length > 0 ? [`Chosen for every change, since they start other processes: ${listed(always)}.`] : []),
     ...problems.flatMap((problem) => `Not learned, and so chosen by imports: ${problem}`.split("\n")),
     `The map is in ${file}`,
   ];

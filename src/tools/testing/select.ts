@@ -42,6 +42,7 @@ function summaryOf({ runAll, inert }: Selection, selected: SelectedTest[], total
   if (inert) return "No test runs: nothing changed that a test can read.";
   const files = new Set(selected.map(({ test_id }) => testFileOf(test_id)));
   const partly = new Set(selected.flatMap(({ test_id }) => (files.has(test_id) ? [] : testFileOf(test_id)))).size;
+  if (files.size >= total && partly === 0) return "Every test file can be affected by what changed.";
   const count = `${Math.max(total - files.size, 0)} of ${total} test files${partly > 0 ? `, and parts of ${partly} more` : ""}`;
   return `Left out ${count}: they do not ${map ? "execute or read" : "depend on"} what changed.`;
 }

@@ -37,6 +37,8 @@ def unused():\r
     "property",
     "thread",
     "yield",
+    "late_entry",
+    "early",
   ]
     .map((name) => `def for_${name}():\n\treturn "${name}"\n`)
     .join("\n"),
@@ -87,6 +89,12 @@ class Store:
         return work.for_property()
 
 store = Store()
+
+_handlers = []
+def register(make):
+    _handlers.append(make())
+
+register(int)
 `,
   "tests/conftest.py": `import pytest
 from shop import work
@@ -121,6 +129,13 @@ def test_number(number):
 `,
   "tests/test_table.py": `from shop.table import TABLE\n${twice("table", "assert TABLE")}`,
   "tests/test_table_again.py": `from shop import table\n${twice("table", "assert table.TABLE")}`,
+  "src/shop/early.py": "import functools\nfrom shop import work\nget = functools.cache(work.for_early)\n",
+  ...Object.fromEntries(
+    ["early", "early_again"].map((name) => [
+      `tests/test_${name}.py`,
+      `from shop import early\nVALUE = early.get()\n${twice(name, "assert VALUE")}`,
+    ]),
+  ),
   "tests/test_collected.py": `from shop import work\nNAME = work.for_collection()\n${twice("name", "assert NAME")}`,
   "tests/test_shared.py": [
     "import importlib, pathlib, threading\nfrom shop import caches, work\n",
@@ -130,6 +145,7 @@ def test_number(number):
     twice("object", "assert caches.store.get()"),
     twice("property", "assert caches.store.lazy"),
     twice("thread", "thread = threading.Thread(target=work.for_thread); thread.start(); thread.join()"),
+    twice("register", "caches.register(work.for_late_entry)"),
     twice("late", 'assert importlib.import_module("shop." + "late").VALUE'),
     twice("data", 'assert [path.read_text() for path in pathlib.Path("rates").iterdir()]'),
   ].join("\n"),
@@ -150,6 +166,8 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("a map learn
       [edit("tests/conftest.py", "return 1", "return 2"), ["tests/test_price.py::test_number"]],
       [edit("tests/test_table.py", "assert TABLE", "assert not TABLE"), ["tests/test_table.py"]],
       [work("import"), ["tests/test_table.py", "tests/test_table_again.py"]],
+      [work("early"), ["tests/test_early.py", "tests/test_early_again.py"]],
+      [work("late_entry"), inShared("register")],
       [work("collection"), ["tests/test_collected.py"]],
       ...shared.map((name): (typeof cases)[0] => [work(name), inShared(name)]),
       [work("object"), [...inShared("object"), "tests/test_shared.py::test_property_1"]],
@@ -179,7 +197,8 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("a map learn
   it("chooses tests whose work it could not see in full", async () => {
     const { planFor, edit } = await learnedRepo({
       "tax.py": "def rate():\n    return 1\n",
-      "test_tax.py": `import subprocess, sys, pytest, tax
+      "test_tax.py": `import ctypes.util, subprocess, sys, pytest, tax
+ctypes.util.find_library("c")
 def test_process():
     subprocess.run([sys.executable, "-c", "import tax; tax.rate()"], check=True)
 def test_plain_program():

@@ -13,6 +13,7 @@ from os.path import realpath
 from sentinel_state import Function
 
 CONFTEST = "conftest.py"
+CACHES = ("state ", "cache ")
 
 
 class Scope:
@@ -138,9 +139,21 @@ class Tracer:
         self.hit(probe)
         return guard
 
+    def settle(self, scope):
+        """Gives a scope what its caches hold now, in place of all that they will ever hold."""
+        taken = set()
+        while caches := {node for node in scope.uses if node[0] == "shared" and node[1].startswith(CACHES)} - taken:
+            taken |= caches
+            for _, name in caches:
+                scope.absorb(self.shared_scope(name))
+        scope.uses -= taken
+
     def flush(self, scope):
         for memory in list(scope.memories):
             scope.absorb(memory)
+        # A module that registers itself somewhere on import does not depend on what tests later put there.
+        if scope.node[0] == "load":
+            self.settle(scope)
         if os.getpid() == self.pid:
             os.write(self.output, (json.dumps([scope.node, sorted(scope.hits), list(scope.uses)]) + "\n").encode())
 

@@ -12,7 +12,12 @@ from multiprocessing.process import BaseProcess
 from sentinel_tracer import Scope
 
 # Programs that run none of the repository's code. A file among their arguments counts as read.
-INERT_PROGRAMS = frozenset("cat echo false grep head less ls more sed sleep sort tail tee tr true uname wc".split())
+INERT_PROGRAMS = frozenset(
+    """cat date echo false fc-list getconf grep head hostname id ldconfig less ls lsb_release lscpu more nproc sed sleep
+    sort stty sysctl tail tee tput tr true uname wc which whoami""".split()
+)
+# These start programs only to ask about the machine, as libraries do on import.
+INERT_CALLERS = frozenset(["ctypes.util", "platform", "uuid"])
 MACHINERY = re.compile(r"importlib(._bootstrap|.metadata)|/_pytest/")
 SHELL_SYNTAX = re.compile(r"[;&|`$(\n]")
 STARTS_PROCESS = ["subprocess.Popen", "os.system", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn"]
@@ -84,8 +89,8 @@ def inert_arguments(command):
     if words[:2] == ["/bin/sh", "-c"]:
         words = [] if SHELL_SYNTAX.search(words[2]) else words[2].split()
     installed = shutil.which(words[0]) if words else None
-    is_inert = installed and installed.startswith(("/bin/", "/usr/bin/")) and os.path.basename(installed) in INERT_PROGRAMS
-    return words[1:] if is_inert else None
+    is_system = installed and installed.startswith(("/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/"))
+    return words[1:] if is_system and os.path.basename(installed) in INERT_PROGRAMS else None
 
 
 def watch_files_and_processes(tracer):
@@ -100,6 +105,12 @@ def watch_files_and_processes(tracer):
             caller = caller.f_back
         return MACHINERY.search(caller.f_code.co_filename)
 
+    def is_inert_caller():
+        caller = sys._getframe(2)
+        while caller.f_back and caller.f_globals.get("__name__") == "subprocess":
+            caller = caller.f_back
+        return caller.f_globals.get("__name__") in INERT_CALLERS
+
     def on_event(event, args):
         if event not in WATCHED:
             return
@@ -113,7 +124,7 @@ def watch_files_and_processes(tracer):
             if len(tracer.stack) > 1 and not is_machinery():
                 note("list", args[0] or ".")
         elif event == "subprocess.Popen":
-            arguments = inert_arguments(args[1])
+            arguments = () if is_inert_caller() else inert_arguments(args[1])
             for argument in arguments or ():
                 note("read", argument)
             if arguments is None:
