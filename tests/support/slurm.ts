@@ -1,10 +1,10 @@
-import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { hostname, tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { daemons } from "./daemons.ts";
 import { eventually } from "./gateway-client.ts";
 import { freePort } from "./postgres.ts";
 import { available } from "./requires.ts";
@@ -60,36 +60,21 @@ export async function startSlurm() {
   writeFileSync(env.SLURM_CONF, await configuration(dir));
   const variables = { PATH: process.env.PATH, SLURM_CONF: env.SLURM_CONF };
 
-  const daemons: ChildProcess[] = [];
-  let log = "";
-  const start = (program: string, ...args: string[]) => {
-    const daemon = spawn(`/usr/sbin/${program}`, args, { env: variables, stdio: ["ignore", "ignore", "pipe"] });
-    daemon.stderr.on("data", (text) => (log = `${log}${text}`.slice(-4000)));
-    daemons.unshift(daemon);
-  };
-  const isAlive = ({ exitCode, signalCode }: ChildProcess) => exitCode === null && signalCode === null;
-  const until = (ready: () => unknown) =>
-    eventually(() => {
-      if (!daemons.every(isAlive)) throw new Error(`Slurm did not start:\n${log}`);
-      return ready();
-    });
+  const { start, until, stop: stopDaemons } = daemons(variables);
   /** Runs one of Slurm's commands against this cluster. */
   const call = async (program: string, ...args: string[]) =>
     (await promisify(execFile)(program, args, { env: variables })).stdout.trim();
   const stop = async () => {
-    for (const daemon of daemons.filter(isAlive)) {
-      daemon.kill("SIGKILL");
-      await once(daemon, "exit");
-    }
+    await stopDaemons();
     rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   };
 
   try {
     const files = ["key", "pid", "seed"].map((name) => `--${name}-file=${dir}/munge.${name}`);
-    start("munged", "--foreground", `--socket=${dir}/munge.socket`, ...files);
+    start("/usr/sbin/munged", "--foreground", `--socket=${dir}/munge.socket`, ...files);
     await until(() => existsSync(join(dir, "munge.socket")));
-    start("slurmctld", "-D");
-    start("slurmd", "-D", "-N", "node");
+    start("/usr/sbin/slurmctld", "-D");
+    start("/usr/sbin/slurmd", "-D", "-N", "node");
     await until(async () => (await call("sinfo", "--noheader", "--partition=tests", "--format=%T")) === "idle");
   } catch (error) {
     await stop();

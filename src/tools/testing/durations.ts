@@ -17,6 +17,15 @@ const KEPT_FILES = 50_000;
 
 const fileOf = (place: Place): string => join(cacheFolder(place, "durations-v1"), "durations.json");
 
+export function durationsOf(timed: { id: string; seconds: number }[]): Durations {
+  const durations: Durations = new Map();
+  for (const test of timed) {
+    const { seconds = 0, tests = 0 } = durations.get(testFileOf(test.id)) ?? {};
+    durations.set(testFileOf(test.id), { seconds: seconds + test.seconds, tests: tests + 1 });
+  }
+  return durations;
+}
+
 export async function readDurations(place: Place): Promise<Durations> {
   try {
     return new Map(JSON.parse(await readFile(fileOf(place), "utf8")));
@@ -27,13 +36,8 @@ export async function readDurations(place: Place): Promise<Durations> {
 
 export async function recordDurations(place: Place, plan: Payload<TestPlan>, cases: TestCase[]): Promise<void> {
   const chosen = new Set(plan.selected.map(({ test_id }) => test_id));
-  const measured: Durations = new Map();
-  for (const { test_id, duration_ms } of cases) {
-    const file = testFileOf(test_id);
-    const { seconds = 0, tests = 0 } = measured.get(file) ?? {};
-    if (plan.run_all || chosen.has(file))
-      measured.set(file, { seconds: seconds + duration_ms / 1000, tests: tests + 1 });
-  }
+  const whole = cases.filter(({ test_id }) => plan.run_all || chosen.has(testFileOf(test_id)));
+  const measured = durationsOf(whole.map(({ test_id, duration_ms }) => ({ id: test_id, seconds: duration_ms / 1000 })));
   const older = [...(await readDurations(place))].filter(([file]) => !measured.has(file));
   const draft = `${fileOf(place)}.${randomUUID()}`;
   try {

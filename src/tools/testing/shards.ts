@@ -6,7 +6,8 @@ import type { TestCase } from "../../contracts/test-results.ts";
 import { append } from "../languages/folders.ts";
 import type { ToolContext } from "../workspace.ts";
 import { assign } from "./assignment.ts";
-import { type Durations, readDurations } from "./durations.ts";
+import { type Durations, durationsOf, readDurations } from "./durations.ts";
+import { findMap } from "./learn/test-map.ts";
 import { projectsOfChange } from "./projects.ts";
 import { addHit, isFailure } from "./runners/reports.ts";
 import type { LineHits, Project } from "./runners/runner.ts";
@@ -66,7 +67,9 @@ export function balance(project: Project, ids: string[] | undefined, durations: 
 
 export async function planShards(context: ToolContext, plan: Payload<TestPlan>): Promise<Shards> {
   const { environment, event, inputs } = context;
-  const durations = await readDurations({ environment, repoUrl: event.repo.url });
+  // All workers share the test map. What this one has timed itself is nearer the truth, since learning slows tests.
+  const [map, own] = await Promise.all([findMap(context), readDurations({ environment, repoUrl: event.repo.url })]);
+  const durations = new Map([...durationsOf(map?.tests ?? []), ...own]);
   const assigned = assign(await projectsOfChange(context), plan);
   return [...assigned].flatMap(([project, ids]) => balance(project, ids, durations, inputs.settings.test_shards));
 }

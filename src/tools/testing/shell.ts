@@ -1,10 +1,6 @@
-import { quote } from "../shell-quote.ts";
-
-export { quote };
-
 import { basename } from "node:path/posix";
-
 import { InputError } from "../../contracts/errors.ts";
+import { quote } from "../shell-quote.ts";
 
 export interface ShellCommand {
   words: string[];

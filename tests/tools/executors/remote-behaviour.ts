@@ -3,14 +3,12 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, statSync, symlinkSyn
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { type Executor, HandOver, type Job } from "../../../src/tools/executors/executor.ts";
-import { eventFor, eventually, prepareDataDir, serveProcess } from "../../support/gateway.ts";
+import { eventFor, eventually } from "../../support/gateway-client.ts";
 import { loopback } from "../../support/loopback.ts";
 import { tempDir, tempRepo } from "../../support/repo.ts";
 
 export interface ClusterUnderTest {
   executor: Executor;
-  /** The variables of a gateway that uses it. */
-  env: NodeJS.ProcessEnv;
   /** The jobs that the cluster has not finished with. */
   unfinished(): Promise<string[]>;
   /** How many commands it has been given so far. */
@@ -128,50 +126,45 @@ export function behavesAsACluster(cluster: ClusterUnderTest) {
     expect(again.lost?.reason).toBe("vanished");
     expect(await cluster.submissions()).toBe(before + 1);
   });
+}
 
-  it("takes a gateway's run through setup, shards, a killed worker, a retry and the base", async () => {
-    const { python, network, reached, open } = await latch();
-    const waiting = (name: string) =>
-      `${python}\nfrom shop import total\n\ndef test_${name}():\n    assert total(2) == 4\n`;
-    const repo = tempRepo({
-      base: {
-        ".sentinel.yaml": "setup: git rev-parse HEAD && echo 'RATE = 2' > generated.py\nfull_suite_override: true\n",
-        "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
-        "shop.py": '""">>> total(1)\n2\n"""\nfrom generated import RATE\n\ndef total(n):\n    return n * RATE\n',
-        "test_a.py": waiting("a"),
-        "test_b.py": `${waiting("b")}\ndef test_large():\n    assert total(50) == 100\n`,
-      },
-    });
-    repo.git("checkout", "--quiet", "-b", "change");
-    const headSha = repo.commit({ "shop.py": read(repo.dir, "shop.py").replace("n * RATE", "min(n * RATE, 10)") });
-    const operator = `defaults: ${JSON.stringify({ test_services: network.services, test_shards: 2 })}\n`;
-    const env = { ...cluster.env, SENTINEL_CONFIG_DIR: tempDir({ "repo_config.yaml": operator }) };
-    const [dataDir, before] = [await prepareDataDir(tempDir()), await cluster.submissions()];
-
-    const killed = await serveProcess(dataDir, { env });
-    const runId = await killed.admin.submit(eventFor({ ...repo, headSha }));
-    await reached();
-    const [setupJobs, shards] = [2, 2];
-    await eventually(async () => (await cluster.submissions()) === before + setupJobs + shards);
-    await killed.kill("SIGKILL");
-    const { admin } = await serveProcess(dataDir, { env });
-    open();
-    await admin.finished(runId);
-
-    const { test_plan, test_results, decision, stage_failures } = await admin.get(`/runs/${runId}`);
-    expect([stage_failures, test_results.stage_failure]).toEqual([[], undefined]);
-    expect(test_plan.shards.map(({ files }: any) => files)).toEqual([["test_a.py"], ["test_b.py"]]);
-    expect(test_results.cases.map(({ test_id, status, attribution }: any) => [test_id, attribution ?? status])).toEqual(
-      [
+/**
+ * A change that needs setup, runs as two shards and breaks one test, so that a retry and the base run too. Its tests
+ * wait for `latch`.
+ */
+export async function shardedChange() {
+  const gate = await latch();
+  const waiting = (name: string) =>
+    `${gate.python}\nfrom shop import total\n\ndef test_${name}():\n    assert total(2) == 4\n`;
+  const shop = '""">>> total(1)\n2\n"""\nfrom generated import RATE\n\ndef total(n):\n    return n * RATE\n';
+  const repo = tempRepo({
+    base: {
+      ".sentinel.yaml": "setup: git rev-parse HEAD && echo 'RATE = 2' > generated.py\nfull_suite_override: true\n",
+      "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
+      "shop.py": shop,
+      "test_a.py": waiting("a"),
+      "test_b.py": `${waiting("b")}\ndef test_large():\n    assert total(50) == 100\n`,
+    },
+    head: { "shop.py": shop.replace("n * RATE", "min(n * RATE, 10)") },
+  });
+  const defaults = { test_services: gate.network.services, test_shards: 2, image: "shop-tests:7" };
+  return {
+    latch: gate,
+    event: eventFor(repo),
+    configDir: tempDir({ "repo_config.yaml": JSON.stringify({ defaults }) }),
+    jobs: { setup: 2, shards: 2 },
+    expectJudged({ test_plan, test_results, decision, stage_failures }: any) {
+      expect([stage_failures, test_results.stage_failure]).toEqual([[], undefined]);
+      expect(test_plan.shards.map(({ files }: any) => files)).toEqual([["test_a.py"], ["test_b.py"]]);
+      expect(
+        test_results.cases.map(({ test_id, status, attribution }: any) => [test_id, attribution ?? status]),
+      ).toEqual([
         ["test_a.py::test_a", "passed"],
         ["shop.py::shop", "passed"],
         ["test_b.py::test_b", "passed"],
         ["test_b.py::test_large", "change"],
-      ],
-    );
-    expect(decision).toMatchObject({ decision: "hold", guards: [{ id: "tests_failed" }] });
-    // Setup runs for each worker and at the base. Then come the retry and the base's run, but no shard again.
-    expect((await cluster.submissions()) - before).toBe(3 * setupJobs + shards + 2);
-    await drained();
-  }, 300_000);
+      ]);
+      expect(decision).toMatchObject({ decision: "hold", guards: [{ id: "tests_failed" }] });
+    },
+  };
 }

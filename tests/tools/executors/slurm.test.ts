@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { slurmExecutor } from "../../../src/tools/executors/slurm/executor.ts";
+import { testGateway } from "../../support/gateway.ts";
 import { tempDir } from "../../support/repo.ts";
 import { hasSlurm, startSlurm, type TestSlurm } from "../../support/slurm.ts";
-import { behavesAsACluster, type ClusterUnderTest, latch, shellJob } from "./remote-behaviour.ts";
+import { behavesAsACluster, type ClusterUnderTest, latch, shardedChange, shellJob } from "./remote-behaviour.ts";
 
 it("names the setting that Slurm lacks", async () => {
   await expect(slurmExecutor({})).rejects.toThrow("needs RUNNER_SLURM_DIR");
@@ -20,7 +21,6 @@ describe.skipIf(!hasSlurm())("on a one-node Slurm", () => {
     (await slurm.call("squeue", "--noheader", "--all", "--format=%i", ...filter)).split("\n").filter(Boolean);
   beforeAll(async () => {
     slurm = await startSlurm();
-    cluster.env = { ...slurm.env, RUNNER_MODE: "slurm" };
     cluster.executor = await slurmExecutor(slurm.env);
     cluster.unfinished = async () => [...(await jobs()), ...readdirSync(slurm.env.RUNNER_SLURM_DIR)];
     cluster.submissions = async () => Math.max(0, ...(await jobs("--states=all")).map(Number));
@@ -28,6 +28,15 @@ describe.skipIf(!hasSlurm())("on a one-node Slurm", () => {
   afterAll(() => slurm?.close());
 
   behavesAsACluster(cluster);
+
+  it("takes a gateway's run through setup, shards, a retry and the base", async () => {
+    const [change, before] = [await shardedChange(), await cluster.submissions()];
+    const env = { ...slurm.env, RUNNER_MODE: "slurm", SENTINEL_CONFIG_DIR: change.configDir };
+    const { admin } = await testGateway({ env });
+    change.latch.open();
+    change.expectJudged(await admin.get(`/runs/${(await admin.run(change.event)).run_id}`));
+    expect((await cluster.submissions()) - before).toBe(2 * change.jobs.setup + change.jobs.shards + 2);
+  }, 300_000);
 
   it("could not run a job that fits no node, or waits too long, or names no partition", async () => {
     const lossWith = async (env: NodeJS.ProcessEnv, memoryBytes?: number) =>

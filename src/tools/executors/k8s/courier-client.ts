@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type ClientRequest, type IncomingMessage, request } from "node:http";
 import { connect } from "node:net";
-import type { Duplex, Readable } from "node:stream";
+import { addAbortSignal, type Duplex, type Readable } from "node:stream";
 import { json, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Route } from "../egress.ts";
@@ -35,10 +35,10 @@ export function courierAt(host: string, token: string, signal: AbortSignal): Cou
     request({
       ...{ host, port: COURIER_PORT, method, path, signal, agent: false },
       headers: { authorization: `Bearer ${token}`, ...headers },
-    });
+    }).on("error", () => {});
 
   async function call(path: string, send?: (outgoing: ClientRequest) => unknown): Promise<IncomingMessage> {
-    const outgoing = open(send ? "PUT" : "GET", path).on("error", () => {});
+    const outgoing = open(send ? "PUT" : "GET", path);
     outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(new Error("The pod does not answer.")));
     const [[reply]] = await Promise.all([once(outgoing, "response"), send ? send(outgoing) : outgoing.end()]);
     if (reply.statusCode !== 200) throw new Error(`The pod answered ${reply.statusCode}: ${await text(reply)}`);
@@ -51,7 +51,7 @@ export function courierAt(host: string, token: string, signal: AbortSignal): Cou
       const outgoing = open("GET", "/line", { connection: "Upgrade", upgrade: "tcp" });
       outgoing.on("upgrade", ({ headers }, line, head) => {
         const route = routes[Number(headers.route)];
-        if (route) bridge(line, head, route.socket);
+        if (route) bridge(addAbortSignal(signal, line), head, route.socket);
         else line.destroy();
       });
       await once(outgoing.end(), "upgrade").catch(() => sleep(REDIAL_MS));

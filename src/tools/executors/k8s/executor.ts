@@ -20,10 +20,12 @@ interface Cluster {
 /** How long a pod that does not answer is asked again. The API server is slow to learn of a node that has died. */
 const UNREACHABLE_MS = 120_000;
 
-async function readState({ api }: Cluster, created: V1Job, signal: AbortSignal): Promise<PodState> {
-  const read = (): Promise<[V1Job | undefined, Awaited<ReturnType<Api["podOf"]>>]> =>
-    Promise.all([api.find(created.metadata?.name ?? ""), api.podOf(created)]);
-  const [current, pod] = await patiently(signal, read, isRefusal);
+async function readState({ api }: Cluster, created: V1Job): Promise<PodState> {
+  const pod = await api.podOf(created);
+  const state = podState(created, pod);
+  // While its pod runs, a Job has nothing to add.
+  if (state.address) return state;
+  const current = await api.find(created.metadata?.name ?? "");
   return podState(current?.metadata?.uid === created.metadata?.uid ? current : undefined, pod);
 }
 
@@ -51,7 +53,7 @@ function follow(cluster: Cluster, created: V1Job, job: Job, egress: Egress, sign
   }
 
   return poll(signal, async (waited) => {
-    const { lost, waiting, address, ended } = await readState(cluster, created, signal);
+    const { lost, waiting, address, ended } = await patiently(signal, () => readState(cluster, created), isRefusal);
     if (lost) return lostJob(lost.reason, lost.detail);
     if (waited > (created.spec?.activeDeadlineSeconds ?? 0))
       return lostJob("vanished", "Its Job outlived its deadline.");

@@ -55,16 +55,23 @@ function batchScript(folder: string): string {
   ].join("\n");
 }
 
-async function submit({ slurm, spool }: Cluster, folder: string, name: string, job: Job): Promise<string> {
+async function submit(
+  { slurm, spool, queueSeconds }: Cluster,
+  folder: string,
+  name: string,
+  job: Job,
+): Promise<string> {
   await sweep(spool);
   await packFolders(foldersOf(job), createWriteStream(join(folder, FILES.input)));
   const { signal, onSubmitted: _, ...sent } = job;
   await writeWhole(join(folder, FILES.order), { name, job: sent });
   signal.throwIfAborted();
+  const minutes = Math.ceil((job.timeoutMs / 1000 + SPARE_SECONDS) / 60);
   const options = [
     ...[`--job-name=${name}`, `--chdir=${folder}`, `--output=${FILES.log}`, "--export=ALL", "--no-requeue"],
     ...["--nodes=1", "--ntasks=1", `--cpus-per-task=${Math.ceil(job.cpus ?? 1)}`],
-    `--time=${Math.ceil((job.timeoutMs / 1000 + SPARE_SECONDS) / 60)}`,
+    // The deadline takes a job out of the queue if no worker is left to cancel it.
+    ...[`--time=${minutes}`, `--deadline=now+${minutes + Math.ceil((queueSeconds + SPARE_SECONDS) / 60)}minutes`],
     ...(job.memoryBytes ? [`--mem=${Math.ceil(job.memoryBytes / 1024 ** 2) + OWN_MEGABYTES}M`] : []),
   ];
   return slurm.submit(options, batchScript(folder));
@@ -105,8 +112,12 @@ function awaitOutcome({ slurm, queueSeconds }: Cluster, folder: string, name: st
 async function findEarlier({ slurm }: Cluster, folder: string, job: Job): Promise<[string, string] | undefined> {
   const order = await readIfWritten<Order>(folder, FILES.order);
   if (!order) return undefined;
-  const entry = await patiently(job.signal, () => slurm.find(order.name));
-  return entry || (await readText(folder, FILES.result)) ? [order.name, entry?.id ?? order.name] : undefined;
+  const entry = await patiently(job.signal, () => slurm.find(order.name)).catch(() => null);
+  job.signal.throwIfAborted();
+  // While the controller is down, the job may well be there.
+  return entry !== undefined || (await readText(folder, FILES.result))
+    ? [order.name, entry?.id ?? order.name]
+    : undefined;
 }
 
 async function runOnSlurm(cluster: Cluster, job: Job): Promise<JobOutcome> {

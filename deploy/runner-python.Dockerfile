@@ -1,0 +1,4 @@
+# Where Python projects are installed and tested on Kubernetes. The full image has git and a compiler.
+FROM python:3.12-bookworm
+RUN pip install --no-cache-dir pytest uv && useradd --uid 1000 --home-dir /tmp/home --no-create-home tests
+USER 1000:1000
