@@ -7,7 +7,7 @@ import { readEmbeddingConfig } from "../../dist/config/embedding.js";
 import { readEnvironment } from "../../dist/config/environment.js";
 import { openEmbedder } from "../../dist/models/embeddings.js";
 import { bestFloor, calibrateFloor, pairsOf } from "../../dist/registry/discovery/calibration.js";
-import { WORDS_FLOOR } from "../../dist/registry/discovery/discover.js";
+import { EMPTY_WORDS, WORDS_FLOOR } from "../../dist/registry/discovery/discover.js";
 
 const { signal } = new AbortController();
 const read = (path) => parse(readFileSync(new URL(path, import.meta.url), "utf8"));
@@ -20,7 +20,8 @@ const [embed, lite] = await Promise.all([openEmbedder(config, readEnvironment())
 
 async function pairsByWords(labelled) {
   const stemmed = "select tsvector_to_array(to_tsvector('english', $1)) as stems";
-  const stems = async (text) => (await lite.query(stemmed, [text.replaceAll("-", " ")])).rows[0].stems;
+  const stems = async (text) =>
+    (await lite.query(stemmed, [text.replace(EMPTY_WORDS, " ").replaceAll("-", " ")])).rows[0].stems;
   const pairs = [];
   for (const { description } of labelled.filter((each) => each.description)) {
     const words = await stems(description);

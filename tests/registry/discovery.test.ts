@@ -1,9 +1,9 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { openDatabase } from "../../src/db/database.ts";
 import { discoverTools } from "../../src/registry/discovery/discover.ts";
 import { openMeaningIndex } from "../../src/registry/discovery/meaning.ts";
 import { loopback } from "../support/loopback.ts";
-import { hasPostgres, sqlOn, startPostgres } from "../support/postgres.ts";
+import { hasPostgres, migratedDatabase, sqlOn } from "../support/postgres.ts";
 import { available } from "../support/requires.ts";
 import { doubles, pushed, sharedRegistry } from "./support.ts";
 
@@ -12,10 +12,11 @@ const { signal } = new AbortController();
 // See scripts/install-embedding-model.sh.
 const hasModel =
   available(process.execPath, "--eval", "require.resolve('@huggingface/transformers')") &&
-  available("test", "-d", `${process.env.TEST_MODEL_CACHE}/models/${MODEL}`);
+  available("test", "-d", `${process.env.TEST_EMBEDDING_DIR}/models/${MODEL}`);
 
 const { served, host } = sharedRegistry({
-  env: () => (hasModel ? { EMBEDDING_MODEL_NAME: MODEL, SENTINEL_CACHE_DIR: process.env.TEST_MODEL_CACHE } : {}),
+  database: "embedded",
+  env: hasModel ? { EMBEDDING_MODEL_NAME: MODEL, SENTINEL_CACHE_DIR: process.env.TEST_EMBEDDING_DIR } : {},
 });
 const push = (label: string, description: string, behaviour = doubles) =>
   pushed(served.admin, host.tool(label, behaviour, { description }));
@@ -75,9 +76,7 @@ describe("discovery on pgvector", () => {
 });
 
 test.skipIf(!hasPostgres())("a server without pgvector migrates, and searches by words", async ({ skip }) => {
-  const postgres = await startPostgres();
-  onTestFinished(postgres.close);
-  const url = await postgres.createDatabase();
+  const url = await migratedDatabase();
   const installed = await sqlOn(url, "select from pg_available_extensions where name = 'vector'");
   skip(installed.rowCount === 1 && !process.env.CI, "This server has pgvector.");
   const { db, engine } = await openDatabase(url, "");

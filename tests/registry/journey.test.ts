@@ -2,15 +2,14 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sentinel } from "../support/cli.ts";
 import { eventFor, serveProcess } from "../support/gateway.ts";
-import { hasPostgres, startPostgres } from "../support/postgres.ts";
+import { hasPostgres, migratedDatabase } from "../support/postgres.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 import { type Behaviour, reports, toolHost } from "./support.ts";
 
 test.skipIf(!hasPostgres())("a tool earns its place in a run, keeps it, loses it and regains it", async () => {
-  const [host, postgres] = await Promise.all([toolHost(), startPostgres()]);
+  const host = await toolHost();
   onTestFinished(host.close);
-  onTestFinished(postgres.close);
-  const env = { SENTINEL_CONFIG_DIR: host.configDir, DATABASE_URL: await postgres.createDatabase() };
+  const env = { SENTINEL_CONFIG_DIR: host.configDir, DATABASE_URL: await migratedDatabase() };
   const { url, admin, as } = await serveProcess(tempDir(), { env });
   const author = await as("tool_author");
   const tool = (token: string, ...args: string[]) =>

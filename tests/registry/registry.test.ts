@@ -303,7 +303,7 @@ test("without an embedding model, discovery goes by words and says so", async ()
   await push("counter@2.0.0-beta", doubles, about());
   await served.admin.post("/tools/counter/2.0.0-beta/deprecate", {});
   await push("counter@3.0.0", () => ({ doubled: 2 }), about());
-  await push("feeder", doubles, { description: "Feeds a penguin." });
+  await push("feeder", doubles, { description: "Finds a penguin." });
 
   const found = await served.admin.get("/tools/discover?q=counting+penguins");
   expect(found).toMatchObject({ method: "full_text", note: expect.stringContaining("no embedding model is set") });
@@ -313,7 +313,7 @@ test("without an embedding model, discovery goes by words and says so", async ()
   for (const filter of ["max_cost_usd=1", "max_latency_ms=100"]) {
     expect(ranks(await items(`/tools/discover?q=counting+penguins&${filter}`))).toEqual(["counter@1.9.0 1"]);
   }
-  for (const q of ["the", "' & | !", "walrus"])
+  for (const q of ["the", "' & | !", "find a walrus"])
     expect(await items(`/tools/discover?q=${encodeURIComponent(q)}`)).toEqual([]);
 });
 

@@ -9,7 +9,7 @@ import { afterAll } from "vitest";
 import { stringify } from "yaml";
 import type { EvalRun } from "../../src/contracts/registry/evals.ts";
 import type { ToolManifest } from "../../src/contracts/registry/tools.ts";
-import { sharedGateway } from "../support/gateway.ts";
+import { sharedGateway, type TestGatewayOptions } from "../support/gateway.ts";
 import type { GatewayClient } from "../support/gateway-client.ts";
 import { writeFiles } from "../support/repo.ts";
 
@@ -91,13 +91,16 @@ export async function toolHost(suites: object = SUITES, settings: object = {}) {
 export type ToolHost = Awaited<ReturnType<typeof toolHost>>;
 
 /** A gateway and a host of tools for all the tests of a file. */
-export function sharedRegistry(
-  options: { suites?: object; settings?: object; env?: () => Promise<object> | object } = {},
-) {
+export function sharedRegistry({
+  suites,
+  settings,
+  env,
+  database,
+}: { suites?: object; settings?: object } & TestGatewayOptions = {}) {
   const host = {} as ToolHost;
   const served = sharedGateway(async () => {
-    Object.assign(host, await toolHost(options.suites, options.settings));
-    return { env: { SENTINEL_CONFIG_DIR: host.configDir, ...(await options.env?.()) } };
+    Object.assign(host, await toolHost(suites, settings));
+    return { database, env: { SENTINEL_CONFIG_DIR: host.configDir, ...env } };
   });
   afterAll(() => host.close?.());
   return { served, host };

@@ -4,8 +4,10 @@ import { counted } from "../../contracts/wording.ts";
 import { type Likeness, searchTools } from "../../db/registry/search.ts";
 import type { Registry } from "../registry.ts";
 
-/** The share of a query's words that a description must hold. */
-export const WORDS_FLOOR = 0.5;
+/** The share of a query's words that a description must hold. bench/registry/floor.mjs finds it. */
+export const WORDS_FLOOR = 0.1;
+/** Nearly every analyser's description has one of these. */
+export const EMPTY_WORDS = /\b(find|check|detect|tool)(s|ing)?\b/gi;
 
 type Approach = Pick<Discovery, "method" | "note"> & { likeness?: Likeness };
 
@@ -14,7 +16,7 @@ async function approachTo({ meaning }: Registry, words: string, signal: AbortSig
   const byWords = (why: string): Approach => ({
     method: "full_text",
     note: `Searched by words, not by meaning: ${why}.`,
-    likeness: { words, floor: WORDS_FLOOR },
+    likeness: { words: words.replace(EMPTY_WORDS, " "), floor: WORDS_FLOOR },
   });
   if (!meaning) return byWords("no embedding model is set");
   try {
