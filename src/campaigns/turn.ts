@@ -127,6 +127,12 @@ async function draftOf({ shift, agent, worktree, currentBoard }: Seat): Promise<
   }
 }
 
+/** A critic has nothing to write once a person has decided its finding. */
+async function wasOvertaken({ currentBoard }: Seat, { agent, board }: Started): Promise<boolean> {
+  if (agent.role !== "critic") return false;
+  return numbered((await currentBoard()).findings, findingInReview(board)?.seq)?.state !== "in_review";
+}
+
 export async function takeTurn(shift: Shift, name: string): Promise<void> {
   const { charter } = shift.board;
   const held = await contextOf(shift, baseOf(charter), charter.baseline);
@@ -147,6 +153,7 @@ export async function takeTurn(shift: Shift, name: string): Promise<void> {
         ? { ending: "exhausted", said: "The budget of tokens is spent." }
         : { ending: "failed", said };
   }
+  if (seat && (await wasOvertaken(seat, started))) ending = { ending: "finished", said: ending.said };
   const draft = seat && started.agent.role === "implementer" && !limit.isUp() ? await draftOf(seat) : null;
   await endTurn(shift, name, { ...ending, seconds: limit.elapsed(), draft });
 }

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { eventually, prepareDataDir, serveProcess } from "../support/gateway.ts";
+import { eventually, serveProcess } from "../support/gateway.ts";
 import { loopback } from "../support/loopback.ts";
+import { hasPostgres, migratedDatabase } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
 import { hasSlurm, startSlurm } from "../support/slurm.ts";
 import { atRest, hasSandbox, MORE_NEIGHBOURS, sorterOn, withAgents } from "./support.ts";
@@ -18,7 +19,7 @@ export default async ({ agent, call }) => {
   if (!last) await new Promise(() => {});
 };`;
 
-test.skipIf(!hasSandbox || !hasSlurm())(
+test.skipIf(!hasSandbox || !hasSlurm() || !hasPostgres())(
   "a campaign on Slurm survives kill -9, and submits no job twice",
   async () => {
     const slurm = await startSlurm();
@@ -27,8 +28,8 @@ test.skipIf(!hasSandbox || !hasSlurm())(
     const witness = await loopback(() => ({ body: { started: ++started } }));
     const hang = `fetch("${witness.url}"); setInterval(() => {}, 1000); exports.isRipe = () => true;`;
     const agents = withAgents({}, agentWith(hang), `defaults: { test_services: ["${new URL(witness.url).host}"] }`);
-    const dataDir = await prepareDataDir(tempDir());
-    const serve = (RUNNER_MODE: string) => serveProcess(dataDir, { env: { ...agents, ...slurm.env, RUNNER_MODE } });
+    const env = { ...agents, ...slurm.env, DATABASE_URL: await migratedDatabase(), GW_LEASE_SECONDS: "2" };
+    const serve = (RUNNER_MODE: string) => serveProcess(tempDir(), { env: { ...env, RUNNER_MODE } });
 
     // Killed in the middle of a turn, and of a job that cannot outlive it.
     let gateway = await serve("sandbox");
