@@ -59,10 +59,13 @@ export async function submit(turn: Turn, summary: string, files: Record<string, 
 
 /** Waits until the campaign is no longer active, and checks that its entries alone give its board. */
 export async function atRest(client: GatewayClient, id: string) {
-  const campaign: Campaign = await eventually(async () => {
-    const now = await client.get(`/campaigns/${id}`);
-    return now.status !== "active" && now;
-  });
+  let campaign: Campaign = await client.get(`/campaigns/${id}`);
+  // Entry by entry, so that the patience is for a hang and not for a slow machine.
+  while (campaign.status === "active") {
+    const after = campaign.board.entries;
+    await eventually(async () => (await client.get(`/campaigns/${id}/entries?after=${after}`)).items.length > 0);
+    campaign = await client.get(`/campaigns/${id}`);
+  }
   const { items } = await client.get(`/campaigns/${id}/entries`);
   const entries = (items as unknown[]).map((entry) => validated(Entry, entry, "An entry"));
   expect(rebuildBoard(entries.slice(0, campaign.board.entries))).toEqual(campaign.board);
