@@ -30,7 +30,8 @@ export async function startRepair(
 ): Promise<string> {
   const { db, config } = gateway;
   const { conditions, ...subject } = repairOf(await readDocument(db, run));
-  const { url } = config.allows(conditions.event.repo.url);
+  const { url } = conditions.event.repo;
+  config.allows(url);
   // A campaign pushes, and the caller's scope goes by the name.
   const known = await findRepository(db, run.repo);
   if (!known || !isSamePlace(known.url, url)) throw new InputError(`The name ${run.repo} belongs to another URL.`);
