@@ -39,6 +39,7 @@ test.skipIf(!hasChromium || !hasSandbox)(
     await findings.getByText("The feature is kept.").waitFor();
     expect(await findings.innerText()).toMatch(/It edits test\/search.test.js[\s\S]*process.env.STRIPE_KEY/);
     expect(await page.locator("main").innerText()).toMatch(/The key must be rotated/);
+    expect(await findings.locator(".notice").count()).toBe(1);
     expect(await page.content()).not.toContain(key);
     expect(await page.locator(".plot-dots .good i").count()).toBe(1);
     expect(await usabilityFaults(page)).toEqual([]);

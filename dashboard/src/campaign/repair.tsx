@@ -4,7 +4,6 @@ import { Link, useLocation } from "wouter";
 import type { Campaign, CampaignSummary, RepairRequest } from "../../../src/contracts/api/campaigns.ts";
 import type { Page, RunStatus } from "../../../src/contracts/api.ts";
 import { useApi, useMayApprove, usePost } from "../api/client.ts";
-import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Ago } from "../ui/time.tsx";
 import { StatusBadge } from "./standing.tsx";
@@ -28,20 +27,22 @@ export function Repair({ status: { run_id, decision, outcome } }: { status: RunS
     </button>
   );
   return (
-    <Card
-      title="Repair"
-      note="Agents try to make this change promote, and open a pull request if they do."
-      tools={mayStart && !campaigns.some(({ status }) => status === "active") && button}
-    >
+    <>
+      {mayStart && !campaigns.some(({ status }) => status === "active") && (
+        <div className="row claim">
+          <span className="row-main muted">Agents can try to make this change promote, in a new pull request.</span>
+          {button}
+        </div>
+      )}
       {start.error && <Notice tone="bad">{start.error.message}</Notice>}
       {campaigns.map(({ id, status, created_at }) => (
         <Link key={id} href={`/campaigns/${id}`} className="row">
           <span className="row-main">
-            Campaign started <Ago at={created_at} />
+            A repair was started <Ago at={created_at} />
           </span>
           <StatusBadge status={status} />
         </Link>
       ))}
-    </Card>
+    </>
   );
 }

@@ -45,7 +45,13 @@ function EntryRow({ id, entry }: { id: string; entry: Entry }): ReactNode {
   ];
   if (kind === "turn_start") {
     return (
-      <Fold summary={<span className="muted">{summary} Its assignment</span>}>
+      <Fold
+        summary={
+          <span className="muted">
+            Turn {seq}: the assignment of {body.agent}
+          </span>
+        }
+      >
         <div className="fold-body">
           <Assignment id={id} turn={seq} />
         </div>

@@ -3,6 +3,7 @@ import type { Environment } from "../../config/environment.ts";
 import type { EnvContext } from "../../contracts/env-context.ts";
 import type { RunDocument } from "../../contracts/run-document.ts";
 import { runGate } from "../../graph/run.ts";
+import { roleOf } from "../../tools/change/roles.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { breakdowns, hasFailed } from "../../tools/decision/evidence.ts";
 import { type Executor, type Loss, lostJob } from "../../tools/executors/executor.ts";
@@ -80,7 +81,7 @@ async function againstBaselineTests(
 
 /** What promotes, yet may be the same fault out of the review's sight. */
 function doubtsOf({ review_report: report, test_results }: RunDocument, { edits }: Attempt): string[] {
-  const edited = new Set(edits.map(({ path }) => path));
+  const edited = new Set(edits.flatMap(({ path }) => (roleOf(path) === "code" ? path : [])));
   const left = report?.findings.filter(({ kind, severity }) => kind === "security" && severity !== "low") ?? [];
   const unread = report?.coverage.limited.filter(({ path }) => edited.has(path)) ?? [];
   return [
