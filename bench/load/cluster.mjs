@@ -21,6 +21,8 @@ export function percentile(values, share) {
 export const spread = (values) =>
   `median ${percentile(values, 0.5).toFixed(0)} ms, p95 ${percentile(values, 0.95).toFixed(0)} ms`;
 
+export const megabytes = (bytes) => (bytes / 2 ** 20).toFixed(0);
+
 export async function timed(work) {
   const start = performance.now();
   return [await work(), performance.now() - start];

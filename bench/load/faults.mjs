@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { changesOf } from "./changes.mjs";
-import { spread, timed } from "./cluster.mjs";
+import { megabytes, spread, timed } from "./cluster.mjs";
 
 const [CLIENTS, KILL_MS] = [20, 20_000];
 
@@ -10,17 +10,22 @@ export async function faults(cluster, { runs }) {
   const gateways = await Promise.all([0, 1].map((index) => start("api", `gateway-${index}`)));
   const workers = await Promise.all([0, 1, 2].map((index) => start("worker", `worker-${index}`)));
   const lists = Array.from({ length: CLIENTS }, (_, index) => changesOf(cluster, `shop-${index}`, runs / CLIENTS));
-  const [accepts, done] = [[], new AbortController()];
+  const [accepts, heaps, done] = [[], [], new AbortController()];
   let [decided, kills, broken] = [0, 0, 0];
 
   async function killWorkers() {
     while (await sleep(KILL_MS, true, { signal: done.signal }).catch(() => false)) {
-      const index = kills++ % workers.length;
+      // The last is spared, to show whether its memory grows.
+      const index = kills++ % (workers.length - 1);
       await workers[index].kill("SIGKILL");
       // As a supervisor would, since one that starts while the database is down exits.
       do workers[index] = await start("worker", `worker-${index}`).catch(() => undefined);
       while (!workers[index]);
     }
+  }
+  async function sample(count) {
+    heaps.push(await Promise.all([gateways[0], workers[2]].map(async (each) => megabytes((await each.memory()).heapUsed))));
+    console.error(`${count} decided; heaps ${heaps.at(-1)} MB; accepting ${spread(accepts)}`);
   }
   async function post(events, index) {
     for (const event of events) {
@@ -28,7 +33,9 @@ export async function faults(cluster, { runs }) {
       accepts.push(ms);
       let seen = 0;
       for await (const { seq } of gateways[1 - (index % 2)].client.events(runId)) if (seq !== ++seen) broken++;
-      if (++decided === runs / 2) await postgres.crash().then(postgres.start);
+      const count = ++decided;
+      if (count % (runs / 10) === 0) await sample(count);
+      if (count === runs / 2) await postgres.crash().then(postgres.start);
     }
   }
   const killing = killWorkers();
@@ -46,6 +53,7 @@ export async function faults(cluster, { runs }) {
     "Events out of order in a client's stream": broken,
     "Audit chain": fault ? fault.problem : "sound",
     "Accepting an event": spread(accepts),
+    "Heap after each tenth, MB: a gateway; the spared worker": [0, 1].map((which) => heaps.map((pair) => pair[which]).join(" ")).join("; "),
     "Wall time": `${(ms / 1000).toFixed(0)} s`,
   };
 }

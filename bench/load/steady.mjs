@@ -1,8 +1,7 @@
 import { changesOf } from "./changes.mjs";
-import { spread, timed } from "./cluster.mjs";
+import { megabytes, spread, timed } from "./cluster.mjs";
 
 const [WARM_UP, MEASURED, CLIENTS, SAMPLES] = [10, 50, 4, 10];
-const megabytes = (bytes) => (bytes / 2 ** 20).toFixed(0);
 
 /** The time during which at least one stage was at work. */
 function timeInStages(stages) {

@@ -48,17 +48,11 @@ export async function renewLease(db: Db, run: RunRow, leaseSeconds: number): Pro
   return renewed.rowCount === 1;
 }
 
-/** Every write of a worker starts here. It locks the run and returns it as it now stands. */
+/** Every transaction of a worker starts here. It locks the run and returns it as it now stands. */
 export async function fence(tx: Tx, claimed: RunRow): Promise<RunRow> {
   const run = await lockRun(tx, claimed.run_id);
   if (run.finished_at || run.lease_id !== claimed.lease_id) throw new LeaseLost();
   return run;
-}
-
-/** As `fence`, for a write that leaves the run's own row alone. */
-export async function assertHeld(tx: Tx, claimed: RunRow): Promise<void> {
-  const held = await tx.select({ run_id: runs.run_id }).from(runs).where(stillHeld(claimed)).for("share");
-  if (held.length === 0) throw new LeaseLost();
 }
 
 /** By default the run has had its turn in the queue, so it goes ahead of those that have not. */

@@ -4,7 +4,7 @@ import type { RunChanged } from "../contracts/api.ts";
 import type { Engine } from "./engine.ts";
 import type { Tx } from "./transaction.ts";
 
-const CHANNEL = "sentinel";
+export const CHANNEL = "sentinel";
 
 interface Signals {
   /** A run has a new event. */
@@ -24,9 +24,13 @@ interface Signals {
 }
 export type SignalEmitter = EventEmitter<Signals>;
 
+export function payloadOf<Name extends keyof Signals>(name: Name, ...args: Signals[Name]): string {
+  return JSON.stringify([name, ...args]);
+}
+
 /** Reaches every process on the database when `tx` commits. Signals only save waiting: listeners also poll. */
 export async function signal<Name extends keyof Signals>(tx: Tx, name: Name, ...args: Signals[Name]): Promise<void> {
-  await tx.execute(sql`select pg_notify(${CHANNEL}, ${JSON.stringify([name, ...args])})`);
+  await tx.execute(sql`select pg_notify(${CHANNEL}, ${payloadOf(name, ...args)})`);
 }
 
 export async function listenForSignals(engine: Engine): Promise<SignalEmitter> {

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
-import { type Identity, isWaiting, type RunChanged } from "../../contracts/api.ts";
+import { type Identity, isWaiting, type RunChanged, type RunEvent } from "../../contracts/api.ts";
 import { runEventsAfter } from "../../db/run-events.ts";
 import { findRun } from "../../db/runs.ts";
 import { maySee } from "../auth/access.ts";
@@ -66,13 +66,19 @@ export function streamRun(
 ): Response {
   let last = after;
   const wants = (change: Change): boolean => change !== "registry" && change.run_id === runId;
-  return follow(http, gateway, wants, async (stream) => {
-    // The run is read first: if it has ended, its events are all there.
-    const run = await findRun(gateway.db, runId);
-    for (const event of await runEventsAfter(gateway.db, runId, last)) {
+  async function sendNew(stream: SSEStreamingApi): Promise<RunEvent | undefined> {
+    const events = await runEventsAfter(gateway.db, runId, last);
+    for (const event of events) {
       await stream.writeSSE({ id: `${event.seq}`, event: event.type, data: JSON.stringify(event) });
       last = event.seq;
     }
+    return events.at(-1);
+  }
+  return follow(http, gateway, wants, async (stream) => {
+    if ((await sendNew(stream))?.type === "agent_message") return true;
+    // If the run has ended, its events are all there, so they are read once more.
+    const run = await findRun(gateway.db, runId);
+    if (run && run.last_event > last) await sendNew(stream);
     return run !== undefined && (!run.finished_at || (untilOutcome && isWaiting(run.outcome)));
   });
 }

@@ -111,6 +111,7 @@ async function work(gateway: Gateway, claimed: RunRow, stopping: AbortSignal, st
 
 export function startWorker(gateway: Gateway): Loop {
   const { db, queue, log, config } = gateway;
+  let nextSearch = 0;
   return startLoop<RunRow>(gateway, {
     component: "worker",
     slots: config.limits.workers,
@@ -118,8 +119,11 @@ export function startWorker(gateway: Gateway): Loop {
     wakeOn: "queued",
     async claim(inHand) {
       const alive = inHand.map((run) => run.run_id);
-      for (const run_id of await requeueAbandoned(db, queue, alive)) {
-        log.warn({ component: "worker", run_id }, "A run's worker was lost; it is queued again.");
+      if (Date.now() >= nextSearch) {
+        nextSearch = Date.now() + POLL_MS / 2;
+        for (const run_id of await requeueAbandoned(db, queue, alive)) {
+          log.warn({ component: "worker", run_id }, "A run's worker was lost; it is queued again.");
+        }
       }
       return claimRun(db, queue, "runs", config.limits.leaseSeconds);
     },

@@ -51,16 +51,18 @@ export async function withClone<Result>(
   const folder = await mkdtemp(join(gateway.config.workspaceRoot, markOf(gateway)));
   try {
     const repo = await openRepository(mirror.dir, folder);
+    const found = new Set<string>();
     const commit = async (sha: string, pullRequest?: string | null): Promise<string> => {
-      let id = await findCommit(repo, sha);
+      let id = found.has(sha) ? sha : await findCommit(repo, sha);
       for (const wanted of /^\d+$/.test(pullRequest ?? "") ? [`refs/pull/${pullRequest}/head`, sha] : [sha]) {
         if (!id && (await mirror.fetch(wanted))) id = await findCommit(repo, sha);
       }
       // Another machine may have begun the work, and not every remote gives out a commit by its id.
       if (!id && !updated) id = await mirror.update().then(() => findCommit(repo, sha));
       // A branch may be named like a commit id.
-      if (id?.startsWith(sha.toLowerCase())) return id;
-      throw new InputError(`The repository has no commit ${sha}.`);
+      if (!id?.startsWith(sha.toLowerCase())) throw new InputError(`The repository has no commit ${sha}.`);
+      found.add(id);
+      return id;
     };
     return await work({ repo, mirror, commit });
   } finally {
