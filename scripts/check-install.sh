@@ -1,17 +1,23 @@
 #!/usr/bin/env bash
-# Installs the committed Sentinel outside this checkout, from a tarball and from a git URL, and gates a change with each.
+# Installs Sentinel outside this checkout from a tarball, and gates a change with it. With --git it also installs the
+# last commit from a git URL, which builds it again and takes minutes.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 (cd "$checkout" && npm pack --silent --ignore-scripts --pack-destination "$work" >/dev/null)
-npm install --silent --global --prefix "$work/packed" "$work"/*.tgz
-npm install --silent --global --prefix "$work/cloned" --install-links "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+install=(npm install --silent --global --no-audit --prefer-offline)
+prefixes=(packed)
+"${install[@]}" --prefix "$work/packed" "$work"/*.tgz
+if [ "${1:-}" = --git ]; then
+  prefixes+=(cloned)
+  "${install[@]}" --prefix "$work/cloned" --install-links "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+fi
 
 git init --quiet --initial-branch=main "$work/shop"
 printf 'from flask import request\neval(request.args["x"])\n' >"$work/shop/app.py"
-for prefix in packed cloned; do
+for prefix in "${prefixes[@]}"; do
   status=0
   SENTINEL_CACHE_DIR="$work/cache" "$work/$prefix/bin/sentinel" check "$work/shop" --report "html=$work/run.html" >"$work/report" 2>&1 || status=$?
   if [ "$status" != 3 ] || ! grep -q 'app.py:2' "$work/report"; then

@@ -3,9 +3,13 @@ import { createHash } from "node:crypto";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import formats from "ajv-formats";
+import { RepoConfigFile } from "../dist/config/operator.js";
+import { PolicyFile } from "../dist/config/policy.js";
+import { SettingsFile } from "../dist/config/settings.js";
+import { Weights } from "../dist/contracts/policy.js";
 import { CONTRACTS } from "../dist/graph/state.js";
 
-const SCHEMAS = Object.values(CONTRACTS);
+const SCHEMAS = [...Object.values(CONTRACTS), PolicyFile, Weights, RepoConfigFile, SettingsFile];
 const keyOf = (schema) => `v${createHash("sha1").update(JSON.stringify(schema)).digest("hex")}`;
 
 export function validatorsModule() {
