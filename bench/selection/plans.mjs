@@ -21,7 +21,10 @@ export function runPlan(checkout, subject, ids, baseline, { bail } = {}) {
   writeFileSync(join(scratch, "ids"), ids.join("\n"));
   const paths = ids.map((id) => join(checkout, id));
   const args = { pytest: [`@${scratch}/ids`], jest: ["--runTestsByPath", ...paths], vitest: paths }[subject.runner];
-  const run = runSuite(checkout, subject, args, { bail, cpuLimit: cpuLimitFor(baseline) });
+  const run = runSuite(checkout, subject, args, {
+    bail: bail && baseline.failed.length + 1,
+    cpuLimit: cpuLimitFor(baseline),
+  });
   rmSync(scratch, { recursive: true });
   return { ids, failed: newFailures(run, baseline), status: run.status, wall: run.wall, cpu: run.cpu };
 }

@@ -21,20 +21,20 @@ function readJestReport(scratch, checkout) {
 const RUNNERS = {
   pytest: {
     command: (scratch) => `.venv/bin/python -m pytest -q --tb=no -o cache_dir=${scratch}`,
-    bail: ["-x"],
+    bail: (count) => [`--maxfail=${count}`],
     read: (scratch) => ({ failed: Object.keys(readJson(join(scratch, "v/cache/lastfailed")) ?? {}) }),
   },
   jest: {
     command: (scratch) =>
       `node_modules/.bin/jest -i --env=node --coverage=false --json --outputFile=${scratch}/report.json`,
     // Jest writes no report when it stops early.
-    bail: [],
+    bail: () => [],
     read: readJestReport,
   },
   vitest: {
     command: (scratch) =>
       `node_modules/.bin/vitest run --maxWorkers=1 --testTimeout=60000 --coverage.enabled=false --reporter=json --outputFile=${scratch}/report.json`,
-    bail: ["--bail=1"],
+    bail: (count) => [`--bail=${count}`],
     read: readJestReport,
   },
 };
@@ -57,7 +57,7 @@ export function runSuite(checkout, subject, args = [], { bail, ...options } = {}
   const scratch = mkdtempSync(join(tmpdir(), "selection-bench-"));
   try {
     const runner = RUNNERS[subject.runner];
-    const command = [...runner.command(scratch).split(" "), ...(bail ? runner.bail : []), ...args];
+    const command = [...runner.command(scratch).split(" "), ...(bail ? runner.bail(bail) : []), ...args];
     const run = timed(command, { cwd: checkout, ...options });
     return { ...run, ...runner.read(scratch, checkout) };
   } finally {
