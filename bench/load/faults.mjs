@@ -24,7 +24,9 @@ export async function faults(cluster, { runs }) {
     }
   }
   async function sample(count) {
-    heaps.push(await Promise.all([gateways[0], workers[2]].map(async (each) => megabytes((await each.memory()).heapUsed))));
+    heaps.push(
+      await Promise.all([gateways[0], workers[2]].map(async (each) => megabytes((await each.memory()).heapUsed))),
+    );
     console.error(`${count} decided; heaps ${heaps.at(-1)} MB; accepting ${spread(accepts)}`);
   }
   async function post(events, index) {
@@ -53,7 +55,9 @@ export async function faults(cluster, { runs }) {
     "Events out of order in a client's stream": broken,
     "Audit chain": fault ? fault.problem : "sound",
     "Accepting an event": spread(accepts),
-    "Heap after each tenth, MB: a gateway; the spared worker": [0, 1].map((which) => heaps.map((pair) => pair[which]).join(" ")).join("; "),
+    "Heap after each tenth, MB: a gateway; the spared worker": [0, 1]
+      .map((which) => heaps.map((pair) => pair[which]).join(" "))
+      .join("; "),
     "Wall time": `${(ms / 1000).toFixed(0)} s`,
   };
 }

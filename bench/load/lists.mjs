@@ -1,7 +1,7 @@
 import { changesOf } from "./changes.mjs";
 import { percentile, timed } from "./cluster.mjs";
 
-const [BATCH, REQUESTS] = [2000, 200];
+const [BATCH, REQUESTS] = [1000, 200];
 
 /** Copies of a real run with its whole document, over 100 repositories; every tenth is an escalate. */
 const COPY_RUNS = `

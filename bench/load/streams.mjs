@@ -1,7 +1,7 @@
 import { changesOf } from "./changes.mjs";
 import { spread } from "./cluster.mjs";
 
-const [STREAMS, RUNS] = [500, 50];
+const [STREAMS, RUNS] = [500, 20];
 
 /** Every stream is open before a worker starts, and none reconnects. */
 export async function streams(cluster) {

@@ -4,8 +4,11 @@ import { PolicyFile } from "../config/policy.ts";
 import { SETTINGS_FILE, SettingsFile } from "../config/settings.ts";
 import { InputError } from "../contracts/errors.ts";
 import { Weights } from "../contracts/policy.ts";
+import { EvalSuite } from "../contracts/registry/evals.ts";
 import { sandboxSettings } from "../contracts/sandbox-settings.ts";
 import { OidcFile } from "../gateway/oidc/settings.ts";
+import { RegistryFile } from "../registry/config.ts";
+import { ManifestFile } from "./tool/manifest.ts";
 
 /** The very schemas that the files are checked against, by the name that each is published under. */
 const YAML_FILES: Record<string, [file: string, schema: Type.TSchema]> = {
@@ -14,6 +17,9 @@ const YAML_FILES: Record<string, [file: string, schema: Type.TSchema]> = {
   policy: ["trust_ladder_policy.yaml", PolicyFile],
   weights: ["risk_weights_v1.yaml", Weights],
   oidc: ["GW_OIDC_FILE", OidcFile],
+  registry: ["registry.yaml", RegistryFile],
+  tool: ["a tool's manifest", ManifestFile],
+  suite: ["an eval suite", EvalSuite],
 };
 
 export const SCHEMA_NAMES: string[] = Object.keys(YAML_FILES);

@@ -7,7 +7,7 @@ import { Strings } from "../contracts/envelope.ts";
 import type { Violation } from "../contracts/validate.ts";
 import { isEndpointPattern } from "./calls/allow-list.ts";
 
-const RegistryFile = Type.Object(
+export const RegistryFile = Type.Object(
   {
     /** URL prefixes. No other endpoint is called. */
     endpoints: Type.Optional(Strings),

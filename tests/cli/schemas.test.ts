@@ -5,13 +5,14 @@ import { parse } from "yaml";
 import { SCHEMA_NAMES, schemaText } from "../../src/cli/schemas.ts";
 
 const published = (name: string) =>
-  new Ajv({ validateFormats: false }).compile(JSON.parse(readFileSync(`dist/schemas/${name}.json`, "utf8")));
+  new Ajv({ validateFormats: false, allErrors: true }).compile(
+    JSON.parse(readFileSync(`dist/schemas/${name}.json`, "utf8")),
+  );
 
 test.each(SCHEMA_NAMES)("the %s schema is valid draft 7, and refuses an unknown key", (name) => {
   const validate = published(name);
   validate({ typo: 1 });
-  expect(validate.errors).not.toBeNull();
-  expect(validate.schema).toMatchObject({ additionalProperties: false });
+  expect(validate.errors?.map(({ params }) => params)).toContainEqual({ additionalProperty: "typo" });
 });
 
 test.each([

@@ -8,7 +8,7 @@ import { recordProgress } from "../../src/gateway/runs/progress.ts";
 import type { Duty } from "../../src/gateway/start.ts";
 import { eventFor, eventually, serveProcess, startTestGateway, testGateway } from "../support/gateway.ts";
 import { loopback } from "../support/loopback.ts";
-import { emptyDatabase, hasPostgres, sqlOn } from "../support/postgres.ts";
+import { emptyDatabase, hasPostgres, migratedDatabase, sqlOn } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
 import { merged, pausedProject, projectTesting, proposed } from "./changes.ts";
 
@@ -18,8 +18,8 @@ test("a worker needs a database that others can share", async () => {
 
 describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
   /** Each process that it starts has a disk of its own. */
-  async function cluster(shared: NodeJS.ProcessEnv = {}) {
-    const DATABASE_URL = await emptyDatabase();
+  async function cluster(shared: NodeJS.ProcessEnv = {}, createDatabase = migratedDatabase) {
+    const DATABASE_URL = await createDatabase();
     const start = (duty: Duty, env: NodeJS.ProcessEnv = {}) =>
       testGateway({ duty, env: { DATABASE_URL, SENTINEL_CACHE_DIR: tempDir(), GW_WORKERS: "1", ...shared, ...env } });
     return { DATABASE_URL, start, rows: async (statement: string) => (await sqlOn(DATABASE_URL, statement)).rows };
@@ -28,7 +28,7 @@ describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
 
   test("migrate once when they start together, and share one run, one stream and one trace", async () => {
     const collector = await loopback(() => ({ body: {} }));
-    const { start, rows } = await cluster({ OTEL_EXPORTER_OTLP_ENDPOINT: collector.url });
+    const { start, rows } = await cluster({ OTEL_EXPORTER_OTLP_ENDPOINT: collector.url }, emptyDatabase);
     // A gateway without a worker never starts the executor.
     const duties = [start("api", { RUNNER_MODE: "none" }), start("api"), start("worker"), start("worker")] as const;
     const [first, second, worker, other] = await Promise.all(duties);

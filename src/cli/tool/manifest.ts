@@ -14,7 +14,7 @@ const AS_DATA = { keepsNull: true };
 const SchemaSource = Type.Unknown();
 
 /** In the file, a schema may be a path or the word `review`, and `files` are paths. */
-const ManifestFile = Type.Object(
+export const ManifestFile = Type.Object(
   {
     ...ToolManifest.properties,
     input_schema: SchemaSource,
