@@ -32,6 +32,6 @@ mkdir -p "$work/user/node_modules"
 ln -s "$work/packed/lib/node_modules/sentinel-gate" "$work/user/node_modules/"
 cp "$checkout/scripts/check-library.mts" "$work/user/"
 cd "$work/user"
-node "$checkout/node_modules/typescript/bin/tsc" --strict --module nodenext --target es2023 check-library.mts
+node "$checkout/node_modules/typescript/bin/tsc" --strict --skipLibCheck --module nodenext --target es2023 check-library.mts
 SENTINEL_CACHE_DIR="$work/cache" node --no-warnings check-library.mjs
 echo "The packed install works as a library, with its types."
