@@ -3,6 +3,7 @@ import { type Board, type CampaignRun, numbered } from "../contracts/campaigns/b
 import type { Link } from "../contracts/campaigns/entries.ts";
 import { InputError } from "../contracts/errors.ts";
 import { GitError } from "../tools/git/command.ts";
+import type { Repository } from "../tools/git/repository.ts";
 import { INTEGRATOR } from "./agenda.ts";
 import { restoreCommit } from "./commits.ts";
 import type { Shift } from "./ports.ts";
@@ -11,19 +12,14 @@ import { appendSubmission, prepareSubmission, type Submission } from "./submissi
 const runOf = ({ runs, findings }: Board, finding: number): CampaignRun | undefined =>
   numbered(runs, numbered(findings, finding)?.run);
 
-/** Each finding is one commit on the baseline, so their patches are applied in turn. Throws on a conflict. */
-async function mergedTree(shift: Shift, findings: number[]): Promise<string> {
-  const { repo, board } = shift;
-  const { baseline } = board.charter;
+/** Each commit stands on the baseline, so their patches are applied in turn. A conflict is an `InputError`. */
+export async function mergedTree(repo: Repository, baseline: string, commits: string[]): Promise<string> {
   const env = { GIT_INDEX_FILE: join(repo.tempDir, "merged") };
   await repo.scratchGit(["read-tree", baseline], { env });
-  for (const finding of findings) {
-    const commit = await restoreCommit(shift, runOf(board, finding)?.commit ?? "");
+  for (const commit of commits) {
     const input = await repo.scratchGit(["diff-tree", "-r", "--patch", "--binary", "--full-index", baseline, commit]);
     await repo.scratchGit(["apply", "--cached", "--3way"], { env, input }).catch((error) => {
-      throw error instanceof GitError
-        ? new InputError(`Finding ${finding} conflicts with the others. ${error.message}`)
-        : error;
+      throw error instanceof GitError ? new InputError(`The findings conflict. ${error.message}`) : error;
     });
   }
   return (await repo.scratchGit(["write-tree"], { env })).toString().trim();
@@ -49,7 +45,9 @@ export async function recordIntegration(
 
 /** Gains do not always add up, so the combination is a hypothesis like any other, and is measured. */
 export async function integrate(shift: Shift, findings: number[]): Promise<void> {
-  const outcome = await mergedTree(shift, findings)
+  const { repo, board } = shift;
+  const commits = await Promise.all(findings.map((seq) => restoreCommit(shift, runOf(board, seq)?.commit ?? "")));
+  const outcome = await mergedTree(repo, board.charter.baseline, commits)
     .then((tree) => prepareSubmission(shift, tree, titleOf(findings)))
     .catch((error) => (error instanceof InputError ? error : Promise.reject(error)));
   await recordIntegration(shift, findings, outcome);

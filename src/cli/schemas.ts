@@ -1,4 +1,5 @@
 import Type from "typebox";
+import { AgentsFile } from "../config/agents.ts";
 import { RepoConfigFile } from "../config/operator.ts";
 import { PolicyFile } from "../config/policy.ts";
 import { SETTINGS_FILE, SettingsFile } from "../config/settings.ts";
@@ -16,6 +17,7 @@ const YAML_FILES: Record<string, [file: string, schema: Type.TSchema]> = {
   "repo-config": ["repo_config.yaml", RepoConfigFile],
   policy: ["trust_ladder_policy.yaml", PolicyFile],
   weights: ["risk_weights_v1.yaml", Weights],
+  agents: ["agents.yaml", AgentsFile],
   oidc: ["GW_OIDC_FILE", OidcFile],
   registry: ["registry.yaml", RegistryFile],
   tool: ["a tool's manifest", ManifestFile],

@@ -47,7 +47,8 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
       ],
     },
     { calls: [["ask", { question: "Is 11 fine?" }]] },
-    { status: 401, error: "Not today" },
+    { status: 400, error: "Tools are not supported" },
+    { text: "I am ready." },
   ];
   const hosted = await modelServer(() => ({ text: "Hosted" }), {
     FALLBACK_MODEL_NAME: "other",
@@ -74,14 +75,15 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
     expect.stringMatching(/^Error: .*No such file/),
     expect.stringContaining("3|const NEIGHBOURS = 11;"),
   ]);
+  expect(JSON.stringify(local.requests[0]!.tools)).not.toMatch(/"(pattern|maxLength)"/);
   expect(existsSync(join(host, "made"))).toBe(false);
 
   await admin.post(`/campaigns/${id}/steering`, { action: "answer", text: "Yes" });
-  expect((await atRest(admin, id)).reason).toMatch(/the model small failed: .*Not today/);
+  expect((await atRest(admin, id)).reason).toMatch(/the model small can work only without tools: .*not supported/);
   const poor = await atRest(admin, await research({ implementer: "local", budget: { tokens: 500 } }));
   expect(poor).toMatchObject({ status: "done", reason: "The budget of tokens is spent." });
   expect(local.requests.map(({ model, authorization }) => `${model} ${authorization}`)).toEqual(
-    Array(4).fill("small Bearer none"),
+    Array(5).fill("small Bearer none"),
   );
   expect(hosted.requests).toEqual([]);
 

@@ -1,6 +1,6 @@
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import type { AgentRun } from "../../contracts/model.ts";
-import { ModelError } from "../../models/chat.ts";
+import { ModelError, type ToolDefinition } from "../../models/chat.ts";
 import { CHARACTERS_PER_TOKEN, openSession } from "../../models/session.ts";
 import { hasHandedOff } from "../agenda.ts";
 import { type ToolClient, withTools } from "./client.ts";
@@ -13,6 +13,12 @@ const LONGEST_REPLY = 4096;
 const SYSTEM =
   "You are a careful software engineer. You act only by calling tools: what you write as text reaches nobody.";
 const REMINDER = "Nothing has been handed in yet, and text reaches nobody. Call a tool to take the next step.";
+
+/** llama.cpp turns a schema into a grammar, and refuses one that has these. The tools check them all the same. */
+function withoutLimits(definitions: ToolDefinition[]): ToolDefinition[] {
+  const limits = ["pattern", "minLength", "maxLength", "minimum", "maximum"];
+  return JSON.parse(JSON.stringify(definitions, (key, value) => (limits.includes(key) ? undefined : value)));
+}
 
 /** Drops the oldest tool results until the conversation fits. They can be asked for again. */
 function fitInto(messages: BaseMessage[], characters: number): void {
@@ -61,18 +67,21 @@ export const playModel: Substrate<"model"> = ({ config }, order) =>
       duration_ms: 0,
       steps: [],
     };
+    const definitions = withoutLimits(tools.definitions);
     const maxTokens = Math.min(LONGEST_REPLY, Math.ceil(config.contextTokens / 4));
-    const room = (config.contextTokens - maxTokens) * CHARACTERS_PER_TOKEN - JSON.stringify(tools.definitions).length;
+    const room = (config.contextTokens - maxTokens) * CHARACTERS_PER_TOKEN - JSON.stringify(definitions).length;
     const messages: BaseMessage[] = [new SystemMessage(SYSTEM), new HumanMessage(assignment)];
 
     for (let step = 1, reminders = 0; step <= MOST_STEPS; step++) {
       fitInto(messages, room);
       const reply = await session
-        .send({ model, messages, maxTokens, tools: tools.definitions }, run, shift.signal)
+        .send({ model, messages, maxTokens, tools: definitions }, run, shift.signal)
         .catch((error) => {
           if (!(error instanceof ModelError)) throw error;
           throw error.fault === "budget" ? new BudgetSpent() : new Error(`the model ${model} failed: ${error.message}`);
         });
+      const refusal = run.steps.find(({ detail }) => detail.startsWith("without tools"));
+      if (refusal) throw new Error(`the model ${model} can work only ${refusal.detail}`);
       const answers = await answerCalls(reply, step, tools).finally(() =>
         order.charge(run.input_tokens + run.output_tokens),
       );
