@@ -8,6 +8,7 @@ import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { insertTool, lockName, updateTool } from "../../dist/db/registry/tools.js";
+import { insertVectors, unembeddedTools } from "../../dist/db/registry/vectors.js";
 import { transaction } from "../../dist/db/transaction.js";
 import { startGateway } from "../../dist/gateway/start.js";
 import { discoverTools } from "../../dist/registry/discovery/discover.js";
@@ -20,7 +21,7 @@ const { signal } = new AbortController();
 const noise = (seed) => new Int8Array(createHash("shake256", { outputLength: DIMENSIONS }).update(seed).digest());
 function vectorOf(text) {
   const [topic, own] = [noise(/topic\d+/.exec(text)?.[0] ?? ""), noise(text)];
-  return Array.from(topic, (value, index) => (2 * value + own[index]) / 384);
+  return Array.from(topic, (value, index) => 2 * value + own[index]);
 }
 const server = createServer(async (request, response) => {
   const body = await json(request);
@@ -41,20 +42,31 @@ const { url, gateway, close } = await startGateway({ dataDir: join(folder, "data
 
 const schema = { type: "object", required: ["lines"], properties: { lines: { items: { type: "string" } } } };
 const common = { capability: "echo", input_schema: schema, output_schema: schema, cost_per_call_usd: 0 };
-async function add(tx, manifest, reliability) {
-  await lockName(tx, manifest.name, "bench");
-  const id = await insertTool(tx, { ...common, ...manifest }, "bench");
-  await updateTool(tx, id, { reliability, standing: reliability < 0.8 ? "gated" : "eligible" });
-}
 await transaction(gateway.db, async (tx) => {
-  for (let n = 0; n < NAMES * VERSIONS; n++) {
-    const description = `Checks topic${n % TOPICS} in the files of a change, and reports each fault, as tool ${n} does.`;
-    const identity = { name: `tool-${n % NAMES}`, version: `1.${Math.floor(n / NAMES)}.0` };
-    await add(tx, { ...identity, description, endpoint: `${host}/echo` }, 0.7 + (n % 31) / 100);
+  for (const manifest of [
+    { name: "echo", endpoint: `${host}/echo` },
+    { name: "sandboxed", command: ["cat"] },
+  ]) {
+    await lockName(tx, manifest.name, "bench");
+    const id = await insertTool(tx, { ...common, ...manifest, version: "1.0.0", description: "Echoes." }, "bench");
+    await updateTool(tx, id, { reliability: 1, standing: "eligible" });
   }
-  await add(tx, { name: "sandboxed", version: "1.0.0", description: "Echoes.", command: ["cat"] }, 1);
 });
-while (await gateway.registry.meaning.embedNewTools(signal));
+// Written in bulk: pushing and evaluating each would take many minutes. A third of them are gated.
+await gateway.engine.pool.query(`
+  insert into tool_names (name, owner) select 'tool-' || n, 'bench' from generate_series(0, ${NAMES - 1}) n;
+  insert into tools (name, version, precedence, description, words, capability, author, kind, standing, reliability)
+  select 'tool-' || n % ${NAMES}, '1.' || n / ${NAMES} || '.0', lpad((n / ${NAMES})::text, 28, '0'), text,
+    strip(to_tsvector('english', text)), 'echo', 'bench', 'endpoint',
+    case when n % 31 < 10 then 'gated' else 'eligible' end, (70 + n % 31) / 100.0
+  from generate_series(0, ${NAMES * VERSIONS - 1}) n,
+    format('Checks topic%s in the files of a change, and reports each fault, as tool %s does.', n % ${TOPICS}, n) text;
+  insert into tool_manifests select id, (select max(manifest) from tool_manifests) from tools on conflict do nothing;
+  analyze`);
+await gateway.registry.meaning.embedNewTools(signal);
+const waiting = await unembeddedTools(gateway.db, "stand-in", NAMES * VERSIONS);
+const embedded = ({ id, description }) => ({ model: "stand-in", tool_id: id, embedding: vectorOf(description) });
+while (waiting.length > 0) await insertVectors(gateway.db, waiting.splice(0, 1000).map(embedded));
 await gateway.engine.pool.query("vacuum analyze");
 
 async function ask(address, body) {
@@ -70,6 +82,7 @@ async function ask(address, body) {
 
 const rows = {};
 async function measure(name, action) {
+  console.error(`Measuring ${name}.`);
   for (let round = 0; round < 10; round++) await action(round);
   const [times, cpu] = [[], process.cpuUsage()];
   for (let round = 0; round < ROUNDS; round++) {
@@ -99,7 +112,7 @@ await measure("discovery by words, without HTTP", async (round) => {
   check(await discoverTools(byWords, { q: `topic${round % TOPICS}` }, signal), "full_text");
 });
 await measure("the endpoint, called directly", () => ask(`${host}/echo`, input));
-await measure("the endpoint, through the gateway", () => ask(`${url}/api/v1/tools/call`, { name: "tool-30", input }));
+await measure("the endpoint, through the gateway", () => ask(`${url}/api/v1/tools/call`, { name: "echo", input }));
 await measure("`cat` in the sandbox, through the gateway", () =>
   ask(`${url}/api/v1/tools/call`, { name: "sandboxed", input }),
 );
