@@ -11,13 +11,14 @@ import { timed } from "./suite.mjs";
 
 const { name, checkout, subject, results, faults } = openStudy();
 const scratch = mkdtempSync(join(tmpdir(), "selection-bench-"));
-const linesOf = (command, env) => timed(command, { cwd: checkout, env }).stdout.split("\n");
+const NONE_COLLECTED = 5;
 
 const PEERS = {
   pytest() {
     const pytest = (folder, ...args) =>
-      linesOf([".venv/bin/python", "-m", "pytest", "-q", "-p", "no:cacheprovider", ...args], {
-        TESTMON_DATAFILE: join(scratch, folder, "data"),
+      timed([".venv/bin/python", "-m", "pytest", "-q", "-p", "no:cacheprovider", ...args], {
+        cwd: checkout,
+        env: { TESTMON_DATAFILE: join(scratch, folder, "data") },
       });
     mkdirSync(join(scratch, "clean"));
     pytest("clean", "--testmon-noselect");
@@ -25,11 +26,17 @@ const PEERS = {
       rmSync(join(scratch, "copy"), { recursive: true, force: true });
       cpSync(join(scratch, "clean"), join(scratch, "copy"), { recursive: true });
       // Without "force", testmon selects everything in a project that sets -m, as click does.
-      return pytest("copy", "--testmon-forceselect", "--collect-only").filter((line) => /^\S+\.py::/.test(line));
+      const { status, stdout } = pytest("copy", "--testmon-forceselect", "--collect-only");
+      // A fault that breaks collection is caught, but leaves no list to compare.
+      return [0, NONE_COLLECTED].includes(status) ? (stdout.match(/^\S+\.py::.*/gm) ?? []) : undefined;
     };
   },
+  // Jest finds nothing related to a file outside its `roots`, and dayjs lists only `test`.
   jest: () => (path) =>
-    linesOf(["node_modules/.bin/jest", "--listTests", "--findRelatedTests", path])
+    timed(["node_modules/.bin/jest", "--roots=src", "--roots=test", "--listTests", "--findRelatedTests", path], {
+      cwd: checkout,
+    })
+      .stdout.split("\n")
       .filter(Boolean)
       .map((file) => relative(checkout, file)),
   async vitest() {

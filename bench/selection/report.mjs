@@ -50,13 +50,15 @@ const caught = faults.filter(({ failed }) => failed.length > 0);
 console.log(`${name}: ${faults.length} faults, ${caught.length} caught, ${sum(Object.values(counts))} tests`);
 const table = [];
 const { rows: runs } = stored("run");
-for (const selector of ["map", "static", "peer"]) {
-  const { rows } = stored(selector);
+const peer = stored("peer").rows;
+for (const selector of ["map", "static", "peer", "map, on the peer's faults"]) {
+  const { rows } = stored(selector.split(",")[0]);
+  const isScored = ({ id }) => rows.get(id)?.ids && (!selector.includes("peer") || peer.get(id)?.ids);
   const idsOf = (fault) => rows.get(fault.id).ids;
   const wasRun = (fault) => runs.get(fault.id)?.ids.join() === idsOf(fault).join();
   const finds = (fault) => (wasRun(fault) ? runs.get(fault.id).failed.length > 0 : catches(idsOf(fault), fault));
   for (const kind of ["all", "function", "module", "data"]) {
-    const group = caught.filter((fault) => rows.has(fault.id) && [fault.kind, "all"].includes(kind));
+    const group = caught.filter((fault) => isScored(fault) && [fault.kind, "all"].includes(kind));
     if (group.length === 0) continue;
     const shares = group.map((fault) => shareOf(idsOf(fault)));
     const unfound = group.filter((fault) => !finds(fault));
