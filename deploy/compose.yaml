@@ -36,7 +36,19 @@ services:
 
   gateway:
     <<: *sentinel
-    command: [serve, --no-worker, --host, 0.0.0.0, --port, "8000", --data-dir, /data, --allow, "${SENTINEL_ALLOW:?set it to a glob of repository URLs}"]
+    command:
+      [
+        serve,
+        --no-worker,
+        --host,
+        0.0.0.0,
+        --port,
+        "8000",
+        --data-dir,
+        /data,
+        --allow,
+        "${SENTINEL_ALLOW:?set it to a glob of repository URLs}",
+      ]
     ports: ["127.0.0.1:8000:8000"]
 
   worker:

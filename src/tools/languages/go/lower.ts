@@ -70,14 +70,12 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
 function lowerType(node: PlainNode, lower: Lower): Ir {
   const fields = node.get("type")?.ofType("field_declaration_list")[0]?.children ?? [];
   const members = fields.flatMap((field) =>
-    field
-      .all("name")
-      .map(({ text }) => ({
-        name: text,
-        value: opaque(),
-        type: lower(field.get("type")),
-        constraints: field.get("tag")?.text,
-      })),
+    field.all("name").map(({ text }) => ({
+      name: text,
+      value: opaque(),
+      type: lower(field.get("type")),
+      constraints: field.get("tag")?.text,
+    })),
   );
   const bases = fields.filter((field) => !field.get("name")).map((field) => lower(field.get("type")));
   const type: ClassIr = { kind: "class", name: node.get("name")?.text ?? "", bases, members, line: node.line };

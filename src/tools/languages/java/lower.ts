@@ -55,14 +55,12 @@ function lowerMembers(node: PlainNode, lower: Lower): ClassIr["members"] {
   if (node.type === "formal_parameter")
     return [{ name: nameOf(node), value: opaque(), type: lower(node.get("type")), constraints }];
   if (node.get("declarator")) {
-    return node
-      .all("declarator")
-      .map((each) => ({
-        name: nameOf(each),
-        value: lower(each.get("value")),
-        type: lower(node.get("type")),
-        constraints,
-      }));
+    return node.all("declarator").map((each) => ({
+      name: nameOf(each),
+      value: lower(each.get("value")),
+      type: lower(node.get("type")),
+      constraints,
+    }));
   }
   if (node.type === "method_declaration" && !node.get("body")) return [];
   const name = node.type === "constructor_declaration" ? CONSTRUCTOR : nameOf(node);
