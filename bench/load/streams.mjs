@@ -39,6 +39,7 @@ export async function streams(cluster) {
   );
   return {
     "Streams, events received": `${received.length}, ${received.flat().length}`,
+    "Streams that the gateway refused": responses.filter(({ ok }) => !ok).length,
     "Streams that differ from the stored events": received.filter(
       (seen, index) => `${seen}` !== `${stored.get(ids[index % RUNS])}`,
     ).length,
