@@ -1,5 +1,3 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import type { RunEvent } from "../../src/contracts/api.ts";
 import { type Call, jsonHeaders, request, requestJson } from "../http.ts";
 import type { Inputs } from "../inputs.ts";
@@ -32,8 +30,12 @@ export function gatewayClient(gatewayUrl: string, inputs: Inputs): GatewayClient
         const headers = { ...jsonHeaders(await bearer()), accept: "text/event-stream", "last-event-id": `${after}` };
         const { body } = await fetch(at(path), { headers, signal });
         if (!body) return;
-        for await (const line of createInterface(Readable.fromWeb(body))) {
-          if (/^data: ?\{/.test(line)) yield JSON.parse(line.slice("data:".length));
+        // `readline` would also end a line at U+2028, which JSON leaves as it is.
+        let rest = "";
+        for await (const chunk of body.pipeThrough(new TextDecoderStream())) {
+          const lines = (rest + chunk).split("\n");
+          rest = lines.pop() ?? "";
+          for (const line of lines) if (/^data: ?\{/.test(line)) yield JSON.parse(line.slice("data:".length));
         }
       } catch {
         // The caller next asks for the run's status, which reports a fault that lasts.
