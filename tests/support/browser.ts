@@ -26,6 +26,8 @@ export async function openPage(allowed: string[], options: BrowserContextOptions
   browser ??= chromium.launch({
     executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     args: QUIET,
+    // Playwright would close the browser and keep the process, which Vitest then waits for.
+    handleSIGTERM: false,
   });
   const context = await (await browser).newContext({ reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
