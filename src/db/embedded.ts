@@ -23,7 +23,11 @@ class InProcessSocket extends Duplex {
   }
 
   connect(): void {
-    setImmediate(() => this.emit("connect"));
+    // After a failed query `pg` connects again, and expects a session without its prepared statements.
+    this.#lite.exec("rollback; deallocate all").then(
+      () => setImmediate(() => this.emit("connect")),
+      (error) => this.destroy(error),
+    );
   }
   setNoDelay(): void {}
   setKeepAlive(): void {}
