@@ -53,6 +53,8 @@ export async function approvalView(db: Queries, found: ApprovalWithRun, caller: 
 }
 
 export async function statusView(db: Queries, run: RunRow, caller: Identity): Promise<RunStatus> {
+  // Read first, so that a promotion that shows as sent never stands beside a deployment that still waits for it.
+  const effects = await effectsOf(db, run.run_id);
   const approval = await findApproval(db, "run_id", run.run_id);
   return {
     ...summaryOf(run),
@@ -61,6 +63,6 @@ export async function statusView(db: Queries, run: RunRow, caller: Identity): Pr
     approval: approval ? await approvalView(db, approval, caller) : null,
     override: run.override,
     deployment: (await deploymentOfRun(db, run.run_id)) ?? null,
-    effects: await effectsOf(db, run.run_id),
+    effects,
   };
 }
