@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["tests/**/*.test.ts"],
+    include: [mode === "long" ? "tests/**/*.long.ts" : "tests/**/*.test.ts"],
     globalSetup: ["tests/support/build.ts", "tests/support/shared-server.ts"],
     setupFiles: ["tests/support/environment.ts"],
     // Tests start real git, databases and runners. These limits only catch a hang.
@@ -12,5 +12,6 @@ export default defineConfig({
     // Loading the graph and the grammars anew for each file would take a quarter of the run.
     isolate: false,
     unstubEnvs: true,
+    execArgv: ["--expose-gc"],
   },
-});
+}));
