@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === "long" ? "tests/**/*.long.ts" : "tests/**/*.test.ts"],
+    include: ["tests/**/*.test.ts", ...(mode === "all" ? ["tests/**/*.long.ts"] : [])],
     globalSetup: ["tests/support/build.ts", "tests/support/shared-server.ts"],
     setupFiles: ["tests/support/environment.ts"],
     // Tests start real git, databases and runners. These limits only catch a hang.

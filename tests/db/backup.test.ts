@@ -59,7 +59,8 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
     await restoreBackup(engine, FIRST_SCHEMA);
     await expectToHold(engine, FIRST_SCHEMA);
 
-    const { admin, as } = await testGateway({ env: { DATABASE_URL } });
+    // The fixture's repositories were in this folder.
+    const { admin, as } = await testGateway({ env: { DATABASE_URL }, allow: ["/tmp/*"] });
     const { items, total } = await admin.get("/runs");
     const idOf = (name: string) => items.find(({ repo }: any) => repo === `acme/${name}`).run_id;
     expect([total, (await admin.get("/runs?outcome=cleared")).total]).toEqual([8, 2]);

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { join } from "node:path";
 import {
   AppsV1Api,
   AuthorizationV1Api,
@@ -19,6 +21,7 @@ import { BINARY } from "../../support/cli.ts";
 import { eventually, gatewayClient } from "../../support/gateway-client.ts";
 import { type ControlPlane, hasKubernetes, startControlPlane } from "../../support/kubernetes/control-plane.ts";
 import { type Kubelet, startKubelet } from "../../support/kubernetes/kubelet.ts";
+import { longTest } from "../../support/long.ts";
 import { freePort, hasPostgres, migratedDatabase } from "../../support/postgres.ts";
 import { tempDir } from "../../support/repo.ts";
 import { behavesAsACluster, type ClusterUnderTest, latch, shardedChange, shellJob } from "./remote-behaviour.ts";
@@ -103,7 +106,8 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
   it.each([
     [
       "drained from its node",
-      "evicted",
+      // The pod may be gone before the next poll can read why.
+      expect.stringMatching(/^(evicted|vanished)$/),
       ({ name }: Waiting) => core.createNamespacedPodEviction({ namespace, name, body: { metadata: { name } } }),
     ],
     ["evicted by its kubelet", "evicted", ({ pod }: Waiting) => kubelet.kill(pod, "Error", { reason: "Evicted" })],
@@ -161,7 +165,7 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
   });
 
   /** Starts a Deployment's own arguments and settings as a process, with a port and an empty disk of its own. */
-  async function startDeployment(name: string, variables: NodeJS.ProcessEnv) {
+  async function startDeployment(name: string, disks: string, variables: NodeJS.ProcessEnv) {
     const { spec } = await plane.config
       .makeApiClient(AppsV1Api)
       .readNamespacedDeployment({ namespace: "sentinel", name });
@@ -174,7 +178,9 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
       namespace: "sentinel",
       name: envFrom![0]!.configMapRef!.name!,
     });
-    const [port, disk] = [`${await freePort()}`, tempDir()];
+    // As in a cluster, a replacement has its disk at the same path.
+    const [port, disk] = [`${await freePort()}`, join(disks, name)];
+    rmSync(disk, { recursive: true, force: true });
     const here: Record<string, string> = {
       "0.0.0.0": "127.0.0.1",
       8000: port,
@@ -198,35 +204,41 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
     return { url, kill };
   }
 
-  it("takes a run through setup, shards, a worker that is replaced, a retry and the base", async () => {
-    const [change, before] = [await shardedChange(), kubelet.pods().length];
-    const secrets = { DATABASE_URL: await migratedDatabase(), SENTINEL_TOKEN: randomUUID() };
-    const variables = { ...secrets, SENTINEL_CONFIG_DIR: change.configDir, GW_DRAIN_SECONDS: "1" };
-    const [gateway, first] = await Promise.all(["gateway", "worker"].map((name) => startDeployment(name, variables)));
-    const admin = gatewayClient(gateway!.url, secrets.SENTINEL_TOKEN);
-    const runId = await admin.submit(change.event);
-    const { setup, shards } = change.jobs;
-    await eventually(() => kubelet.pods().length === before + setup + shards);
-    await change.latch.reached();
-    const scaler = await plane.config
-      .makeApiClient(AutoscalingV2Api)
-      .readNamespacedHorizontalPodAutoscaler({ namespace: "sentinel", name: "worker" });
-    const metric = scaler.spec!.metrics![0]!.external!.metric.name;
-    expect(await (await fetch(`${gateway!.url}/metrics`)).text()).toContain(`\n${metric} 1\n`);
+  longTest(
+    "takes a run through setup, shards, a worker that is replaced, a retry and the base",
+    async () => {
+      const [change, before, disks] = [await shardedChange(), kubelet.pods().length, tempDir()];
+      const secrets = { DATABASE_URL: await migratedDatabase(), SENTINEL_TOKEN: randomUUID() };
+      const variables = { ...secrets, SENTINEL_CONFIG_DIR: change.configDir, GW_DRAIN_SECONDS: "1" };
+      const [gateway, first] = await Promise.all(
+        ["gateway", "worker"].map((name) => startDeployment(name, disks, variables)),
+      );
+      const admin = gatewayClient(gateway!.url, secrets.SENTINEL_TOKEN);
+      const runId = await admin.submit(change.event);
+      const { setup, shards } = change.jobs;
+      await eventually(() => kubelet.pods().length === before + setup + shards);
+      await change.latch.reached();
+      const scaler = await plane.config
+        .makeApiClient(AutoscalingV2Api)
+        .readNamespacedHorizontalPodAutoscaler({ namespace: "sentinel", name: "worker" });
+      const metric = scaler.spec!.metrics![0]!.external!.metric.name;
+      expect(await (await fetch(`${gateway!.url}/metrics`)).text()).toContain(`\n${metric} 1\n`);
 
-    await first!.kill("SIGTERM");
-    await startDeployment("worker", variables);
-    change.latch.open();
-    await admin.finished(runId);
-    change.expectJudged(await admin.get(`/runs/${runId}`));
-    // Setup runs for each worker and at the base. Then come the retry and the base's run, but no shard again.
-    const images = kubelet
-      .pods()
-      .slice(before)
-      .map(({ spec }) => spec!.containers.map(({ image }) => image));
-    expect(images).toEqual(
-      Array(3 * setup + shards + 2).fill(["shop-tests:7", "registry.example.com/sentinel-gateway:0.1.0"]),
-    );
-    await eventually(async () => (await cluster.unfinished()).length === 0);
-  }, 400_000);
+      await first!.kill("SIGTERM");
+      await startDeployment("worker", disks, variables);
+      change.latch.open();
+      await admin.finished(runId);
+      change.expectJudged(await admin.get(`/runs/${runId}`));
+      // Setup runs for each worker and at the base. Then come the retry and the base's run, but no shard again.
+      const images = kubelet
+        .pods()
+        .slice(before)
+        .map(({ spec }) => spec!.containers.map(({ image }) => image));
+      expect(images).toEqual(
+        Array(3 * setup + shards + 2).fill(["shop-tests:7", "registry.example.com/sentinel-gateway:0.1.0"]),
+      );
+      await eventually(async () => (await cluster.unfinished()).length === 0);
+    },
+    400_000,
+  );
 });
