@@ -68,6 +68,11 @@ async function answerOf(
   }
 }
 
+/** The record that a session adds its tokens and steps to. */
+export function newAgentRun(role: string, model: string): AgentRun {
+  return { role, model, status: "answered", input_tokens: 0, output_tokens: 0, duration_ms: 0, steps: [] };
+}
+
 /** Puts one question to the model. Whatever goes wrong with it is an outcome, never an exception. */
 export async function ask<Schema extends Type.TObject>(
   asker: Asker,
@@ -75,15 +80,7 @@ export async function ask<Schema extends Type.TObject>(
 ): Promise<Outcome<Type.Static<Schema>>> {
   const { name, lightName } = asker.session.config;
   const model = question.light ? lightName : name;
-  const run: AgentRun = {
-    role: question.role,
-    model,
-    status: "answered",
-    input_tokens: 0,
-    output_tokens: 0,
-    duration_ms: 0,
-    steps: [],
-  };
+  const run = newAgentRun(question.role, model);
   const masked: Question = {
     ...question,
     instructions: asker.mask(question.instructions),

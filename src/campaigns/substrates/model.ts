@@ -1,5 +1,5 @@
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
-import type { AgentRun } from "../../contracts/model.ts";
+import { newAgentRun } from "../../models/ask.ts";
 import { ModelError, type ToolDefinition } from "../../models/chat.ts";
 import { CHARACTERS_PER_TOKEN, openSession } from "../../models/session.ts";
 import { hasHandedOff } from "../agenda.ts";
@@ -58,15 +58,7 @@ export const playModel: Substrate<"model"> = ({ config }, order) =>
     const { agent, assignment, shift } = order;
     const session = openSession(config, order.tokensLeft, shift.environment.offline);
     const model = config.name;
-    const run: AgentRun = {
-      role: agent,
-      model,
-      status: "answered",
-      input_tokens: 0,
-      output_tokens: 0,
-      duration_ms: 0,
-      steps: [],
-    };
+    const run = newAgentRun(agent, model);
     const definitions = withoutLimits(tools.definitions);
     const maxTokens = Math.min(LONGEST_REPLY, Math.ceil(config.contextTokens / 4));
     const room = (config.contextTokens - maxTokens) * CHARACTERS_PER_TOKEN - JSON.stringify(definitions).length;
