@@ -10,7 +10,6 @@ for (const name of Object.keys(process.env)) {
   }
 }
 // Each Node that a test starts would read these certificates, which takes longer than the rest of its start.
-process.env.TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? "";
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 const cacheDir = mkdtempSync(join(tmpdir(), "sentinel-test-cache-"));
