@@ -1,7 +1,8 @@
 // Usage: node bench/check-speed.mjs CHECKOUT
-// Edits ten source files in a clone of CHECKOUT and times `check --no-tests`, and `--help` beside a bare Node.
+// Changes ten source files in a clone of CHECKOUT and times `check --no-tests`, and `--help` beside a bare Node.
+// The files differ on every run, so the cache knows the rest of the repository and never the change.
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../dist/config/package.js";
@@ -13,8 +14,20 @@ const scratch = mkdtempSync(join(tmpdir(), "sentinel-bench-"));
 const [clone, probe, peakFile] = ["clone", "probe.cjs", "peak"].map((name) => join(scratch, name));
 const env = { ...process.env, SENTINEL_CACHE_DIR: join(scratch, "cache"), SENTINEL_OFFLINE: "1", MODEL_NAME: "" };
 
-function measure(runs, args) {
+// The first quoted word on an indented line, which nearly always lies in a function or a class.
+const INNER_WORD = /^([ \t]+\w.*["'])(\w+["'])/m;
+const CHANGES = {
+  "adds a function": (path, text, mark) =>
+    text +
+    (path.endsWith(".py")
+      ? `\ndef added(a):\n    return a + ${mark}\n`
+      : `\nfunction added(a) {\n  return a + ${mark};\n}\n`),
+  "edits a function": (_path, text, mark) => text.replace(INNER_WORD, `$1v${mark}$2`),
+};
+
+function measure(runs, args, prepare) {
   const samples = Array.from({ length: runs }, () => {
+    prepare?.();
     const start = performance.now();
     const { status, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], { env, maxBuffer: 1 << 28 });
     if (![0, 1, 3].includes(status)) throw new Error(`${args.join(" ")} failed: ${stderr}`);
@@ -30,11 +43,17 @@ try {
   execFileSync("git", ["clone", "--quiet", checkout, clone]);
   const files = execFileSync("git", ["ls-files", "-z"], { cwd: clone, encoding: "utf8" }).split("\0").slice(0, -1);
   const sources = files.filter((path) => roleOf(path) === "code" && /\.(py|[jt]s)$/.test(path));
-  for (let index = 0; index < 10; index++) {
-    const path = sources[Math.floor((index * sources.length) / 10)];
-    const added = path.endsWith(".py") ? "def added(a):\n    return a + 1" : "function added(a) {\n  return a + 1;\n}";
-    appendFileSync(join(clone, path), `\n${added}\n`);
-  }
+  const texts = new Map(sources.map((path) => [path, readFileSync(join(clone, path), "utf8")]));
+  let mark = 0;
+  const apply = (change) => () => {
+    execFileSync("git", ["checkout", "--quiet", "."], { cwd: clone });
+    mark++;
+    const open = sources.filter((path) => change(path, texts.get(path), mark) !== texts.get(path));
+    for (let index = 0; index < 10; index++) {
+      const path = open[Math.floor((index * open.length) / 10)];
+      writeFileSync(join(clone, path), change(path, texts.get(path), mark));
+    }
+  };
 
   const binary = packagePath(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).bin.sentinel);
   const check = [binary, "check", clone, "--base", "HEAD", "--no-tests"];
@@ -42,8 +61,10 @@ try {
   console.table({
     "node -e 0": measure(21, ["-e", "0"]),
     "sentinel --help": measure(21, [binary, "--help"]),
-    "check, cold": measure(1, check),
-    "check, warm": measure(7, check),
+    "check, cold": measure(1, check, apply(CHANGES["adds a function"])),
+    ...Object.fromEntries(
+      Object.entries(CHANGES).map(([name, change]) => [`check, warm: ${name}`, measure(7, check, apply(change))]),
+    ),
   });
 } finally {
   rmSync(scratch, { recursive: true, force: true });

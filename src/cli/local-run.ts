@@ -24,13 +24,14 @@ function leftToTheGateway({ tool, capability }: ReviewTool): Scanner {
 /** Gates a change in a repository on this machine, with the user's own environment for its tests. */
 export function runLocal(options: LocalRunOptions): Promise<RunDocument> {
   const reviewers = (options.sarif ?? []).map((path) => sarifScanner(path, readText(path)));
+  // It loads while git reads the change.
+  const graph = import("../graph/run.ts");
   return withLocalChange(options, async (context) => {
     const { workspace, environment, event, inputs, signal } = context;
     // The patches are written before the review runs.
     for (const scan of reviewers)
       await maskReported(workspace, (await scan(context, await workspace.changes())).findings);
-    // Loaded only now, so that a mistake in the command is answered at once.
-    const { runGate } = await import("../graph/run.ts");
+    const { runGate } = await graph;
     reviewers.push(...(inputs.settings.review_tools ?? []).map(leftToTheGateway));
     const ports = { workspace, environment, reviewers, executor: hostExecutor(), onProgress: options.onProgress };
     return runGate(ports, { run_id: event.run_id, event, inputs }, signal);

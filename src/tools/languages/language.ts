@@ -25,6 +25,8 @@ export interface Import {
   specifier: string;
   /** Names taken from the module; in Python each may be a submodule. */
   names: string[];
+  /** Beside `names`, it takes the module's default export. */
+  takesDefault?: boolean;
   /** Gone once types are stripped, so it runs no code. */
   typeOnly: boolean;
 }
@@ -39,6 +41,7 @@ export interface Outline {
   routes: string[];
   /** Some of it did not parse. */
   partial: boolean;
+  minified?: boolean;
 }
 
 /** The files of the repository that an import loads, the named module last; none for an outside package. */

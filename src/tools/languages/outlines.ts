@@ -3,17 +3,18 @@ import { type AnalysisContext, analyseFiles, type BlobTask } from "./analysis.ts
 import { languageFor } from "./index.ts";
 import type { Outline } from "./language.ts";
 import { grammarOf } from "./names.ts";
-import { withSyntax } from "./parse.ts";
+import { isMinified, withSyntax } from "./parse.ts";
 
 /** A file that could not be read at all might import anything. */
 const UNREADABLE: Outline = { definitions: [], imports: [], dynamicImports: true, routes: [], partial: true };
 
 export const task: BlobTask<Outline> = {
-  name: "outline-1",
+  name: "outline-2",
   module: "dist/tools/languages/outlines.js",
   async run(path, text) {
     const [grammar, language] = [grammarOf(path), languageFor(path)];
-    return grammar && language ? withSyntax(grammar, text, language.outline) : UNREADABLE;
+    if (!grammar || !language) return UNREADABLE;
+    return { ...(await withSyntax(grammar, text, language.outline)), minified: isMinified(text) };
   },
 };
 

@@ -56,3 +56,9 @@ export async function withSyntax<Result>(
     tree.delete();
   }
 }
+
+const MINIFIED_LINE_LENGTH = 200;
+
+export function isMinified(text: string): boolean {
+  return text.length > MINIFIED_LINE_LENGTH * (text.split("\n").length + 1);
+}

@@ -3,14 +3,12 @@ import { languageFor } from "./index.ts";
 import { childrenOf, type Ir, type Program } from "./ir.ts";
 import type { Import } from "./language.ts";
 import { grammarOf } from "./names.ts";
-import { withSyntax } from "./parse.ts";
+import { isMinified, withSyntax } from "./parse.ts";
 
 export interface LoweredFile extends Program {
   imports: Pick<Import, "specifier" | "names">[];
   minified: boolean;
 }
-
-const MINIFIED_LINE_LENGTH = 200;
 
 function importsIn(program: Program): LoweredFile["imports"] {
   const found = new Map<string, Set<string>>();
@@ -31,10 +29,6 @@ export const task: BlobTask<LoweredFile> = {
     const [grammar, lower] = [grammarOf(path), languageFor(path)?.lower];
     if (!grammar || !lower) throw new Error("its language has no rules");
     const program = await withSyntax(grammar, text, lower);
-    return {
-      ...program,
-      imports: importsIn(program),
-      minified: text.length > MINIFIED_LINE_LENGTH * (text.split("\n").length + 1),
-    };
+    return { ...program, imports: importsIn(program), minified: isMinified(text) };
   },
 };

@@ -101,7 +101,8 @@ function readImport(node: Node, { outline, text }: OutlineBuilder): void {
   if (specifier === undefined) return;
   const names = node.descendantsOfType(["import_specifier", "export_specifier"]).map((item) => fieldText(item, "name"));
   const typeOnly = /^(import|export)\s+type\s+(?!from\s*["'])/.test(text.slice(node.startIndex, node.endIndex));
-  outline.imports.push({ specifier, names, typeOnly });
+  const takesDefault = names.length > 0 && node.firstNamedChild?.firstNamedChild?.type === "identifier";
+  outline.imports.push({ specifier, names, typeOnly, ...(takesDefault && { takesDefault }) });
 }
 
 function readCall(node: Node, { outline }: OutlineBuilder): void {

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path/posix";
 import { parse } from "jsonc-parser";
 import type { Tree } from "../../git/tree.ts";
-import { append, folderOf, foldersAbove } from "../folders.ts";
+import { append, folderOf, foldersAbove, inFolder } from "../folders.ts";
 import type { Resolver } from "../language.ts";
 
 type Json = Record<string, unknown>;
@@ -38,12 +38,12 @@ export async function javaScriptResolver(tree: Tree): Promise<Resolver> {
     projectFiles.set(path, json);
     if (basename(path) === "package.json") append(packageFolders, json.name, folderOf(path));
   }
-  const manifest = (folder: string): Json | undefined => projectFiles.get(within(folder, "package.json"));
+  const manifest = (folder: string): Json | undefined => projectFiles.get(inFolder(folder, "package.json"));
 
   function file(path: string): string | undefined {
     if (tree.files.has(path)) return path;
     // TypeScript imports name the compiled file.
-    for (const stem of [path, path.replace(/\.([cm]?js|jsx|d\.[cm]?ts)$/, ""), within(path, "index")]) {
+    for (const stem of [path, path.replace(/\.([cm]?js|jsx|d\.[cm]?ts)$/, ""), inFolder(path, "index")]) {
       const ending = ENDINGS.find((candidate) => tree.files.has(stem + candidate));
       if (ending) return stem + ending;
     }
@@ -71,8 +71,8 @@ export async function javaScriptResolver(tree: Tree): Promise<Resolver> {
     const value = asObject(json?.compilerOptions)[name];
     if (value !== undefined) return [value, folderOf(config)];
     const parents = depth < MAX_EXTENDS ? stringsIn(json?.extends).slice(-MAX_EXTENDS).reverse() : [];
-    const relative = parents.find((parent) => parent.startsWith("."));
-    return relative === undefined ? undefined : option(within(folderOf(config), relative), name, depth + 1);
+    const own = parents.find((parent) => parent.startsWith("."));
+    return own === undefined ? undefined : option(within(folderOf(config), own), name, depth + 1);
   }
 
   const configsByFolder = new Map<string, string[]>();
@@ -90,14 +90,7 @@ export async function javaScriptResolver(tree: Tree): Promise<Resolver> {
     return [];
   }
 
-  return (fromPath, imported) => {
-    const specifier = imported.specifier.replace(/\?.*$/, "");
-    if (/^\.\.?(\/|$)/.test(specifier)) {
-      const target = within(folderOf(fromPath), specifier);
-      const found = /(^|\/)\.*$/.test(specifier) ? file(within(target, "index")) : file(target);
-      return found ? [found] : manifest(target) ? packageEntry(target, "") : [];
-    }
-    const folders = foldersAbove(fromPath);
+  function bare(folders: string[], specifier: string): string[] {
     const home = folders.find(manifest) ?? "";
     const byAlias = aliased(folders, specifier);
     if (byAlias.length > 0) return byAlias;
@@ -106,5 +99,27 @@ export async function javaScriptResolver(tree: Tree): Promise<Resolver> {
     if (/^[@~]\//.test(specifier)) return sourcesOf(home, [`src${specifier.slice(1)}`, specifier.slice(2)]);
     const [, name, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     return (name ? (packageFolders.get(name) ?? []) : []).flatMap((folder) => packageEntry(folder, subpath));
+  }
+
+  function relative(folder: string, specifier: string): string[] {
+    const target = within(folder, specifier);
+    const found = /(^|\/)\.*$/.test(specifier) ? file(within(target, "index")) : file(target);
+    return found ? [found] : manifest(target) ? packageEntry(target, "") : [];
+  }
+
+  // A name means the same in every file below one project file, and most files import the same few.
+  const projectFolders = new Set(paths.map(folderOf));
+  const known = new Map<string, string[]>();
+  return (fromPath, imported) => {
+    const specifier = imported.specifier.replace(/\?.*$/, "");
+    const isRelative = /^\.\.?(\/|$)/.test(specifier);
+    const folders = isRelative
+      ? [folderOf(fromPath)]
+      : foldersAbove(fromPath).filter((each) => projectFolders.has(each));
+    const [nearest = ""] = folders;
+    const key = `${nearest}\0${specifier}`;
+    const found = known.get(key) ?? (isRelative ? relative(nearest, specifier) : bare(folders, specifier));
+    known.set(key, found);
+    return found;
   };
 }

@@ -2,13 +2,15 @@ import { basename } from "node:path/posix";
 import type { Tree } from "../../git/tree.ts";
 import { append, folderOf, foldersAbove, inFolder } from "../folders.ts";
 import type { Resolver } from "../language.ts";
+import { oncePerText } from "../memo.ts";
 
 const PROJECT_FILES = new Set(["pyproject.toml", "setup.py", "setup.cfg", "manage.py"]);
 
 export async function pythonResolver({ files }: Tree): Promise<Resolver> {
-  const isPackage = (folder: string): boolean => files.has(inFolder(folder, "__init__.py"));
-  const moduleFile = (stem: string): string | undefined =>
-    [inFolder(stem, "__init__.py"), `${stem}.py`, `${stem}.pyi`].find((path) => files.has(path));
+  const isPackage = oncePerText((folder) => files.has(inFolder(folder, "__init__.py")));
+  const moduleFile = oncePerText((stem) =>
+    [inFolder(stem, "__init__.py"), `${stem}.py`, `${stem}.pyi`].find((path) => files.has(path)),
+  );
 
   // Where a top-level name may be installed from: a project, its src/ folder, or the folder that holds a package.
   const projects = ["", ...[...files.keys()].filter((path) => PROJECT_FILES.has(basename(path))).map(folderOf)];
@@ -34,7 +36,7 @@ export async function pythonResolver({ files }: Tree): Promise<Resolver> {
     return [...packages, ...named].filter((path) => path !== undefined);
   }
 
-  return (fromPath, { specifier, names }) => {
+  const resolve: Resolver = (fromPath, { specifier, names }) => {
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const parts = specifier.slice(dots).split(".").filter(Boolean);
     const above = foldersAbove(fromPath);
@@ -47,5 +49,13 @@ export async function pythonResolver({ files }: Tree): Promise<Resolver> {
       if (found.length > 0) return found;
     }
     return (rootsByName.get(parts[0] ?? "") ?? []).flatMap((root) => load(root, parts, names));
+  };
+
+  const known = new Map<string, string[]>();
+  return (fromPath, imported) => {
+    const key = `${folderOf(fromPath)}\0${imported.specifier}\0${imported.names}`;
+    const found = known.get(key) ?? resolve(fromPath, imported);
+    known.set(key, found);
+    return found;
   };
 }

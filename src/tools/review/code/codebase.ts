@@ -3,6 +3,8 @@ import type { Tree } from "../../git/tree.ts";
 import { type AnalysisContext, analyseFiles } from "../../languages/analysis.ts";
 import { append, folderOf } from "../../languages/folders.ts";
 import { resolverOf } from "../../languages/index.ts";
+import type { Outline } from "../../languages/language.ts";
+import { outlinesOf } from "../../languages/outlines.ts";
 import { type LoweredFile, task } from "../../languages/programs.ts";
 import { oncePer } from "../../workspace.ts";
 import type { Codebase } from "./engine/state.ts";
@@ -14,6 +16,8 @@ export interface LoadedCodebase extends Codebase {
   program(path: string): LoweredFile | undefined;
   importsOf(path: string): string[];
 }
+
+const MIN_LIBRARY_BYTES = 16 * 1024;
 
 const javaType = (path: string): string => basename(path).replace(/(Impl)?\.java$/, "");
 const packageKey = (path: string): string => `${modelFor(path)?.id}:${folderOf(path)}`;
@@ -44,6 +48,13 @@ export function partnersIn(tree: Tree, path: string): string[] {
     : [];
 }
 
+const isLarge = (tree: Tree, path: string): boolean => (tree.files.get(path)?.size ?? 0) > MIN_LIBRARY_BYTES;
+
+/** Unless it is changed or audited, a large minified file is taken for a library, like those under node_modules. */
+export function isLibrary(tree: Tree, path: string, outline: Outline | undefined): boolean {
+  return isLarge(tree, path) && outline?.minified === true;
+}
+
 /** Lowers `roots` and everything that they import. */
 export async function loadCodebase(
   context: AnalysisContext,
@@ -71,6 +82,12 @@ export async function loadCodebase(
       for (const target of [...targets, ...neighboursIn(tree, path), ...partnersIn(tree, path)])
         if (!seen.has(target) && seen.add(target)) wave.push(target);
     }
+    const outlines = await outlinesOf(
+      context,
+      tree,
+      wave.filter((path) => isLarge(tree, path)),
+    );
+    wave = wave.filter((path) => !isLibrary(tree, path, outlines.get(path)));
   }
 
   const importsOf = (path: string): string[] => imports.get(path) ?? [];

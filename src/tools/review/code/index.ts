@@ -2,11 +2,10 @@ import type { FileNote } from "../../../contracts/findings.ts";
 import { isTestPath } from "../../change/roles.ts";
 import { type FileChange, overlaps } from "../../git/diff.ts";
 import { append } from "../../languages/folders.ts";
-import { importGraph, reachable } from "../../languages/import-graph.ts";
 import { oncePer, type ToolContext, type Workspace } from "../../workspace.ts";
 import type { ScanFinding, Scanner } from "../scanner.ts";
 import { removedChecks } from "./access/removed-checks.ts";
-import { neighboursIn, partnersIn } from "./codebase.ts";
+import { affectedFiles } from "./affected.ts";
 import { introducedHits } from "./compare.ts";
 import type { Hit } from "./engine/state.ts";
 import { findingOf, flowOf } from "./findings.ts";
@@ -19,19 +18,6 @@ interface ChangeScan {
   moved: Set<string>;
   /** By the changed file that answers for each. */
   findings: Map<string, ScanFinding[]>;
-}
-
-/** The changed files, and all that may call into them. */
-async function affectedFiles(context: ToolContext, changed: string[]): Promise<string[]> {
-  const { base, head } = context.workspace;
-  if (base.files.size === 0 || changed.length === 0) return changed;
-  const { importers } = await importGraph(context, head);
-  return [
-    ...reachable(
-      importers,
-      new Set(changed.flatMap((path) => [path, ...neighboursIn(head, path), ...partnersIn(head, path)])),
-    ).keys(),
-  ];
 }
 
 /** One finding for each sink. It shows a new flow if there is one, and a traced one before one that is not. */
@@ -57,7 +43,7 @@ function bestOfEachSink(hits: Hit[], introduced: Set<Hit>): Hit[] {
 const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): Promise<ChangeScan> => {
   const sources = (await workspace.changes()).filter(({ path, kind }) => kind === "text" && modelFor(path));
   const changed = new Map(sources.filter(({ after }) => after).map((file) => [file.path, file]));
-  const head = await scanTree(context, workspace.head, await affectedFiles(context, [...changed.keys()]));
+  const head = await scanTree(context, workspace.head, await affectedFiles(context, [...changed.values()]));
 
   const moves = sources.flatMap(({ before, path }): [string, string][] => (before ? [[before.path, path]] : []));
   const oldPaths = new Map(moves.map(([before, after]) => [after, before]));

@@ -29,7 +29,8 @@ export type Hazard = (typeof HAZARDS)[number];
 export const hazards = (...names: Hazard[]): number =>
   names.reduce((bits, name) => bits | (1 << HAZARDS.indexOf(name)), 0);
 export const ANY_INJECTION = hazards(...INJECTIONS);
-export const INPUT = ANY_INJECTION | hazards(...FORMS);
+const ANY_FORM = hazards(...FORMS);
+export const INPUT = ANY_INJECTION | ANY_FORM;
 
 export interface Step {
   file: string;
@@ -85,12 +86,12 @@ function makeRoom(all: Taint[], taint: Taint): Taint[] {
 }
 
 export function cleared(taints: Taint[] | undefined, bits: number | ((taint: Taint) => number)): Taint[] | undefined {
-  const left = taints?.flatMap((taint) => {
+  const left: Taint[] = [];
+  for (const taint of taints ?? []) {
     const live = taint.live & ~(typeof bits === "number" ? bits : bits(taint));
-    if ((live & ~hazards(...FORMS)) === 0) return [];
-    return live === taint.live ? taint : { ...taint, live };
-  });
-  return left?.length ? left : undefined;
+    if (live & ~ANY_FORM) left.push(live === taint.live ? taint : { ...taint, live });
+  }
+  return left.length > 0 ? left : undefined;
 }
 
 export function partOf(taints: Taint[] | undefined, part: string): Taint[] | undefined {
@@ -105,21 +106,33 @@ export function stepped(taints: Taint[] | undefined, file: string, line: number,
   );
 }
 
+const DOT = 46;
+
 export function clearedBy(checks: Check[], id: string): number {
-  const covers = (check: Check): boolean =>
-    id.startsWith(check.id) && (id.length === check.id.length || id[check.id.length] === ".");
-  return checks.reduce((bits, check) => (covers(check) ? bits | check.clears : bits), 0);
+  let bits = 0;
+  for (const check of checks) {
+    const { length } = check.id;
+    if (length === id.length ? check.id === id : id.charCodeAt(length) === DOT && id.startsWith(check.id))
+      bits |= check.clears;
+  }
+  return bits;
 }
 
 export function bothChecks(first: Check[], second: Check[] = []): Check[] {
-  const added = second.filter(({ id, clears }) => clears & ~clearedBy(first, id));
+  if (first === second) return first;
+  const added = second.filter((check, at) => check !== first[at] && check.clears & ~clearedBy(first, check.id));
   return added.length > 0 ? [...first, ...added].slice(-MAX_CHECKS) : first;
 }
 
 /** What holds whichever of two paths was taken. */
 export function commonChecks(first: Check[], second: Check[]): Check[] {
   if (first === second) return first;
+  // Two paths mostly begin with the very same checks.
   const shared = (checks: Check[], others: Check[]): Check[] =>
-    checks.map(({ id, clears }) => ({ id, clears: clears & clearedBy(others, id) })).filter(({ clears }) => clears);
+    checks
+      .map((check, at) =>
+        check === others[at] ? check : { id: check.id, clears: check.clears & clearedBy(others, check.id) },
+      )
+      .filter(({ clears }) => clears);
   return bothChecks(shared(first, second), shared(second, first));
 }
