@@ -2,6 +2,7 @@ import { changesOf } from "./changes.mjs";
 import { percentile, timed } from "./cluster.mjs";
 
 const [BATCH, REQUESTS] = [1000, 200];
+const BROAD = "Search that every run matches";
 
 /** Copies of a real run with its whole document, over 100 repositories; every tenth is an escalate. */
 const COPY_RUNS = `
@@ -23,17 +24,20 @@ export async function lists(cluster, { stored }) {
     for (; count < size; count += BATCH) await cluster.rows(COPY_RUNS, [run_id, count]);
     await cluster.rows("vacuum analyze");
     await cluster.rows("checkpoint");
-    const ids = await cluster.rows(`select run_id from runs order by random() limit ${REQUESTS * 2}`);
+    const ids = await cluster.rows(`select run_id, title from runs order by random() limit ${REQUESTS * 2}`);
     const requests = {
       List: () => client.runs(),
       "List of one repository": (index) => client.runs({ repo: `shop-${index % 100}` }),
       "List of escalates": () => client.runs({ decision: "escalate" }),
       "Run document": (index) => client.run(ids[index].run_id),
       "Run status": (index) => client.status(ids[index].run_id),
-      "Text search": (index) => client.runs({ q: ids[index].run_id.slice(0, 8) }),
+      "Search for a run's id": (index) => client.runs({ q: ids[index].run_id.slice(0, 8) }),
+      "Search for part of a title": (index) => client.runs({ q: ids[index].title.slice(-12, -2) }),
+      "Search that 1 run in 100 matches": (index) => client.runs({ q: `shop-${10 + (index % 90)}` }),
+      [BROAD]: () => client.runs({ q: "change" }),
     };
     for (const [name, request] of Object.entries(requests)) {
-      const [times, rounds] = [[], name === "Text search" ? REQUESTS / 10 : REQUESTS];
+      const [times, rounds] = [[], name === BROAD ? REQUESTS / 10 : REQUESTS];
       for (let index = 0; index < rounds * 2; index++) times.push((await timed(() => request(index)))[1]);
       // The first half warms the gateway up, or the smaller size would seem the slower.
       const figure = [0.5, 0.95].map((share) => percentile(times.slice(rounds), share).toFixed(1)).join(" / ");

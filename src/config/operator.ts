@@ -66,9 +66,13 @@ export function loadOperatorConfig(configDir?: string): OperatorConfig {
   };
 }
 
+/** Read once: a gateway resolves settings for every event. */
+let shippedDefaults: Settings | undefined;
+
 /** Key by key, the later wins: shipped defaults, `.sentinel.yaml`, the operator's defaults, the operator's entry. */
 export function resolveSettings(operator: OperatorConfig, repoName: string, repoFile: SettingsFile = {}): Settings {
   const { defaults, repos = {} } = operator.repoConfig;
   const entry = Object.entries(repos).find(([name]) => name.toLowerCase() === repoName.toLowerCase());
-  return { ...shipped<{ defaults: Settings }>("repo_config.yaml").defaults, ...repoFile, ...defaults, ...entry?.[1] };
+  shippedDefaults ??= shipped<{ defaults: Settings }>("repo_config.yaml").defaults;
+  return { ...structuredClone(shippedDefaults), ...repoFile, ...defaults, ...entry?.[1] };
 }

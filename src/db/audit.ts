@@ -1,11 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { and, asc, desc, gt, lte, max, type SQL, sql } from "drizzle-orm";
 import type { AuditCheck, AuditEvent, AuditQuery, Page } from "../contracts/api.ts";
-import { digestOf } from "../tools/digest.ts";
-import { oncePer } from "../tools/workspace.ts";
+import { canonicalJson, digestOf } from "../tools/digest.ts";
 import { equalIfGiven, inScope, namedIfGiven, readPage, type Scope } from "./filters.ts";
 import { auditEvents, auditHead } from "./schema/audit.ts";
 import { storableJson } from "./schema/columns.ts";
-import { beforeCommit, type Queries, type Tx, theRow } from "./transaction.ts";
+import { beforeCommit, callOf, type Queries, type Tx } from "./transaction.ts";
 
 const GENESIS = "0".repeat(64);
 const BATCH_ROWS = 1000;
@@ -13,29 +13,20 @@ const BATCH_ROWS = 1000;
 export type AuditEntry = Pick<AuditEvent, "actor" | "action"> &
   Partial<Pick<AuditEvent, "repo" | "run_id" | "payload">>;
 
-/** A row's hash covers every other column, the hash of the row before it included. */
-async function extendChain(tx: Tx, entries: AuditEntry[]): Promise<void> {
-  let { id, hash } = theRow(await tx.select().from(auditHead).for("update"));
-  const rows = entries.map(({ actor, action, repo = null, run_id = null, payload = {} }) => {
-    const fields = { id: ++id, at: new Date(), actor, action, repo, run_id, payload, previous_hash: hash };
-    // What is hashed must be what is read back.
-    const row: Omit<AuditEvent, "hash"> = JSON.parse(storableJson(fields));
-    hash = digestOf(row);
-    return { ...row, hash };
-  });
-  const moved = tx.$with("moved").as(tx.update(auditHead).set({ id, hash }).returning());
-  await tx.with(moved).insert(auditEvents).values(rows);
+/**
+ * A row's hash covers every other column, the hash of the row before it included. The database fills in that hash and
+ * the row's number, so no writer holds the end of the chain while it waits for a reply or for its turn on a CPU.
+ */
+function extendChain({ actor, action, repo = null, run_id = null, payload = {} }: AuditEntry): string {
+  const blank = randomUUID();
+  const fields = { id: blank, at: new Date(), actor, action, repo, run_id, payload, previous_hash: blank };
+  // What is hashed must be what is read back.
+  return callOf("extend_audit", ...canonicalJson(JSON.parse(storableJson(fields))).split(`"${blank}"`));
 }
 
-const entriesOf = oncePer((tx: Tx): AuditEntry[] => {
-  const entries: AuditEntry[] = [];
-  beforeCommit(tx, () => extendChain(tx, entries));
-  return entries;
-});
-
-/** Written as `tx` commits: every writer waits for the end of the chain, so none should hold it for long. */
+/** Written as `tx` commits: every writer waits for the end of the chain. */
 export async function appendAudit(tx: Tx, entry: AuditEntry): Promise<void> {
-  entriesOf(tx).push(entry);
+  beforeCommit(tx, () => extendChain(entry));
 }
 
 function matching(query: AuditQuery, scope: Scope): SQL | undefined {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { Duplex } from "node:stream";
 import { PGlite } from "@electric-sql/pglite";
+import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
 import { vector } from "@electric-sql/pglite-pgvector";
 import pg from "pg";
 import type { Engine } from "./engine.ts";
@@ -68,7 +69,7 @@ async function create(folder: string): Promise<void> {
 /** The caller holds the folder's lock. There is one connection: a query that bypasses its transaction never ends. */
 export async function openEmbedded(folder: string): Promise<Engine> {
   if (!existsSync(folder)) await create(folder);
-  const lite = await PGlite.create(folder, { extensions: { vector } });
+  const lite = await PGlite.create(folder, { extensions: { vector, pg_trgm } });
   const pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new InProcessSocket(lite) });
   // PGlite has no autovacuum. A round that fails is made up for by the next.
   const vacuum = setInterval(() => pool.query("vacuum analyze").catch(() => {}), VACUUM_MS).unref();

@@ -1,17 +1,22 @@
-import { sql } from "drizzle-orm";
 import type { RunEvent } from "../contracts/api.ts";
-import { updateRun } from "./runs.ts";
-import { runEvents, runs } from "./schema/runs.ts";
+import { storableJson } from "./schema/columns.ts";
 import { signal } from "./signals.ts";
-import type { Db, Tx } from "./transaction.ts";
+import { type Db, type Tx, theRow } from "./transaction.ts";
 
 type Unnumbered<Event> = Event extends RunEvent ? Omit<Event, "seq" | "at"> : never;
 export type NewRunEvent = Unnumbered<RunEvent>;
 
+const APPEND = `
+  with run as (update runs set last_event = last_event + 1 where run_id = $1 returning last_event, repo), added as (
+    insert into run_events (run_id, seq, event)
+    select $1, last_event, $2::jsonb || jsonb_build_object('seq', last_event) from run
+  )
+  select repo from run`;
+
 /** The run's row is locked until `tx` ends, so events become visible in the order of their numbers. */
 export async function appendRunEvent(tx: Tx, runId: string, event: NewRunEvent): Promise<void> {
-  const { last_event: seq, repo } = await updateRun(tx, runId, { last_event: sql`${runs.last_event} + 1` });
-  await tx.insert(runEvents).values({ run_id: runId, seq, event: { seq, at: new Date().toISOString(), ...event } });
+  const values = [runId, storableJson({ at: new Date().toISOString(), ...event })];
+  const { repo } = theRow((await tx.$client.query({ name: "append_event", text: APPEND, values })).rows);
   await signal(tx, "run", { run_id: runId, repo });
 }
 

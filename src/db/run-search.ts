@@ -6,6 +6,9 @@ import { type Queries, theRow } from "./transaction.ts";
 
 const SUMMARY_KEYS = Object.keys(RunSummary.properties) as (keyof RunSummary)[];
 
+/** Up to this many matches of a search are sorted. More are met soon enough by reading back from the newest run. */
+const FEW_MATCHES = 2000;
+
 export function summaryOf(run: RunRow): RunSummary {
   return Object.fromEntries(SUMMARY_KEYS.map((key) => [key, run[key]])) as RunSummary;
 }
@@ -49,6 +52,8 @@ export async function searchRuns(db: Queries, query: RunQuery, scope: Scope): Pr
   const total = await (particular ? db.$count(runs, wanted) : countOfSort(db, query, scope));
   // To find that nothing matches, the database would read every run.
   if (total === 0) return { items: [], page: query.page ?? 1, total };
-  const page = await readPage(query, db.select().from(runs).where(wanted).orderBy(desc(runs.seq)), total);
+  // The planner only guesses how many match. The sum keeps it from reading every run to find one that is old.
+  const age = query.q !== undefined && total <= FEW_MATCHES ? sql`${runs.seq} + 0` : runs.seq;
+  const page = await readPage(query, db.select().from(runs).where(wanted).orderBy(desc(age)), total);
   return { ...page, items: page.items.map(summaryOf) };
 }

@@ -1,8 +1,7 @@
 import { EventEmitter } from "node:events";
-import { sql } from "drizzle-orm";
 import type { RunChanged } from "../contracts/api.ts";
 import type { Engine } from "./engine.ts";
-import type { Tx } from "./transaction.ts";
+import { beforeCommit, callOf, type Tx } from "./transaction.ts";
 
 export const CHANNEL = "sentinel";
 
@@ -30,7 +29,7 @@ export function payloadOf<Name extends keyof Signals>(name: Name, ...args: Signa
 
 /** Reaches every process on the database when `tx` commits. Signals only save waiting: listeners also poll. */
 export async function signal<Name extends keyof Signals>(tx: Tx, name: Name, ...args: Signals[Name]): Promise<void> {
-  await tx.execute(sql`select pg_notify(${CHANNEL}, ${payloadOf(name, ...args)})`);
+  beforeCommit(tx, () => callOf("pg_notify", CHANNEL, payloadOf(name, ...args)));
 }
 
 export async function listenForSignals(engine: Engine): Promise<SignalEmitter> {

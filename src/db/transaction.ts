@@ -1,30 +1,41 @@
-import { DrizzleQueryError, sql } from "drizzle-orm";
+import { DrizzleQueryError } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
-import type pg from "pg";
+import pg from "pg";
+import { storableText } from "./schema/columns.ts";
 
 export type Db = NodePgDatabase & { $client: pg.Pool };
 export type Tx = NodePgDatabase & { $client: pg.PoolClient };
 /** Either will do. */
 export type Queries = Db | Tx;
 
-const lastSteps = new WeakMap<Tx, (() => Promise<void>)[]>();
+type Work<Result> = (tx: Tx) => Promise<Result>;
+/** It may give statements, which are sent together with the commit. */
+type LastStep = () => string | Promise<void>;
 
-/** For a step that takes a lock which all processes want. */
-export function beforeCommit(tx: Tx, step: () => Promise<void>): void {
+const lastSteps = new WeakMap<Tx, LastStep[]>();
+
+/** For a step whose answer nobody needs, or that takes a lock which all processes want. */
+export function beforeCommit(tx: Tx, step: LastStep): void {
   lastSteps.get(tx)?.push(step);
 }
 
+/** A statement that can share a round trip with others, which one with parameters cannot. */
+export function callOf(name: string, ...texts: string[]): string {
+  return `select ${name}(${texts.map(pg.escapeLiteral)});`;
+}
+
 /** drizzle's own `transaction` keeps the connection for ever when `begin` fails, as it does on a database restart. */
-export async function transaction<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+async function transactionAfter<Result>(db: Db, opening: string, work: Work<Result>): Promise<Result> {
   const client = await db.$client.connect();
   let broken = false;
   try {
-    await client.query("begin");
+    await client.query(`begin; ${opening}`);
     const tx = drizzle(client);
     lastSteps.set(tx, []);
     const result = await work(tx);
-    for (const step of lastSteps.get(tx) ?? []) await step();
-    await client.query("commit");
+    let closing = "";
+    for (const step of lastSteps.get(tx) ?? []) closing += (await step()) ?? "";
+    await client.query(`${closing} commit`);
     return result;
   } catch (error) {
     await client.query("rollback").catch(() => {
@@ -36,15 +47,17 @@ export async function transaction<Result>(db: Db, work: (tx: Tx) => Promise<Resu
   }
 }
 
+export function transaction<Result>(db: Db, work: Work<Result>): Promise<Result> {
+  return transactionAfter(db, "", work);
+}
+
 /**
  * A transaction beside which no other changes the outcomes, approvals or environments of `repo`. Locks are taken in
  * one order, so none deadlock: the repository, then its rows, and last the audit log.
  */
-export function repoTransaction<Result>(db: Db, repo: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-  return transaction(db, async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`sentinel:repo:${repo}`}, 0))`);
-    return work(tx);
-  });
+export function repoTransaction<Result>(db: Db, repo: string, work: Work<Result>): Promise<Result> {
+  const name = pg.escapeLiteral(`sentinel:repo:${storableText(repo)}`);
+  return transactionAfter(db, `select pg_advisory_xact_lock(hashtextextended(${name}, 0))`, work);
 }
 
 /** drizzle's wrapper quotes the query's parameters, which belong in no log or reply. */

@@ -10,6 +10,10 @@ function sortKeys(_key: string, value: unknown): unknown {
 }
 
 /** The same for equal values, in whatever order their keys come. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, sortKeys);
+}
+
 export function digestOf(value: unknown): string {
-  return sha256(JSON.stringify(value, sortKeys));
+  return sha256(canonicalJson(value));
 }

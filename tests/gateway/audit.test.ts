@@ -21,7 +21,7 @@ describe.each(databaseKinds())("the audit log on the %s database", (database) =>
   }
 
   test("keeps one sound chain under writers that race, whatever text they bring", async () => {
-    const payload = { z: 1e21, a: [0.1, "\0", "\ud800", "\\u0000", "größe"], left_out: undefined };
+    const payload = { z: 1e21, a: [0.1, "\0", "\ud800", "\\u0000", "größe"], left_out: undefined, "'); --": "\\'" };
     await Promise.all(Array.from({ length: 12 }, (_, index) => append(`user:\0${index}\udc00`, payload)));
     expect(await served.admin.get("/audit/verify")).toMatchObject({ rows: 12, fault: null });
     expect((await served.admin.get("/audit")).items[0].payload.a).toEqual([

@@ -5,6 +5,8 @@ import { describe, expect, test } from "vitest";
 import { RunEvent, RunStatus } from "../../src/contracts/api.ts";
 import { RunDocument } from "../../src/contracts/run-document.ts";
 import { violationOf } from "../../src/contracts/validate.ts";
+import { searchRuns } from "../../src/db/run-search.ts";
+import { transaction } from "../../src/db/transaction.ts";
 import { databaseKinds, eventFor, eventually, sharedGateway } from "../support/gateway.ts";
 import { parseEventStream } from "../support/gateway-client.ts";
 import { tempDir } from "../support/repo.ts";
@@ -103,7 +105,17 @@ describe.each(databaseKinds())("runs on the %s database", (database) => {
     expect(await found("per_page=1&page=2")).toEqual([first.run_id]);
     expect(await found("q=100%25+OF")).toEqual(both);
     expect(await found("q=1%25of")).toEqual([]);
-    expect(await found(`q=${repo.headSha.slice(0, 8)}`)).toEqual(both);
+    for (const text of [repo.headSha.slice(0, 8).toUpperCase(), "HOR-1", "ang", "%25"])
+      expect(await found(`q=${text}`)).toEqual(both);
+    expect(await found(`q=${first.run_id.slice(0, 13)}`)).toEqual([first.run_id]);
+    expect(await found(`q=${repo.headSha.slice(1, 12)}`)).toEqual([]);
+
+    const scans = await transaction(served.gateway.db, async (tx) => {
+      await tx.$client.query("set local enable_seqscan = off; set local enable_indexscan = off");
+      await searchRuns(tx, { q: "waste" }, null);
+      return (await tx.$client.query("select pg_stat_get_xact_numscans('runs_by_text'::regclass)::int as count")).rows;
+    });
+    expect(scans[0].count).toBeGreaterThan(0);
   });
 
   test("stops a run, ends its test process, and goes on to the run behind it", async () => {

@@ -8,6 +8,8 @@ export function storableJson(value: unknown): string {
   return JSON.stringify(value).replace(ESCAPE, (escaped) => (escaped.length > 2 ? "\\ufffd" : escaped));
 }
 
+export const storableText = (value: string): string => value.replaceAll("\0", "\uFFFD");
+
 export const json = customType<{ data: unknown; driverData: string }>({
   dataType: () => "jsonb",
   toDriver: storableJson,
@@ -15,7 +17,7 @@ export const json = customType<{ data: unknown; driverData: string }>({
 
 export const text = customType<{ data: string }>({
   dataType: () => "text",
-  toDriver: (value) => value.replaceAll("\0", "\uFFFD"),
+  toDriver: storableText,
 });
 
 /** Read and written as an ISO 8601 string, as the API spells it. */

@@ -63,6 +63,9 @@ export const runs = pgTable(
     index("runs_by_repo").on(run.repo, run.seq),
     index("runs_by_change").on(run.change_key, run.seq),
     index("runs_by_head").on(run.repo, run.head_sha),
+    // For search. Its index of trigrams needs an extension, so a migration makes that where it can.
+    index("runs_by_head_start").on(run.head_sha.op("text_pattern_ops")),
+    index("runs_by_id_start").using("btree", sql`(${run.run_id}::text) text_pattern_ops`),
     index("runs_by_pull").on(run.pr_id, run.seq).where(sql`${run.pr_id} is not null`),
     index("runs_leased").on(run.repo).where(sql`${run.lease_id} is not null`),
     index("runs_by_time").on(run.created_at),

@@ -6,19 +6,9 @@ import { InputError } from "../../contracts/errors.ts";
 import type { DeliveryEvent, EventRequest } from "../../contracts/event.ts";
 import { appendAudit } from "../../db/audit.ts";
 import { storedName } from "../../db/filters.ts";
-import { findRepository } from "../../db/repositories.ts";
-import { readContracts, writeContracts } from "../../db/run-contracts.ts";
-import { appendRunEvent } from "../../db/run-events.ts";
-import {
-  findRunOfEvent,
-  firstInLane,
-  insertRun,
-  lockRun,
-  type NewRun,
-  openRunsOfChange,
-  readBacklog,
-  unfinishedRerun,
-} from "../../db/runs.ts";
+import { type Intake, readIntake, recordArrival } from "../../db/intake.ts";
+import { readContracts } from "../../db/run-contracts.ts";
+import { findRunOfEvent, insertRun, lockRun, type NewRun, unfinishedRerun } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx, transaction } from "../../db/transaction.ts";
 import { digestOf } from "../../tools/digest.ts";
@@ -30,7 +20,7 @@ import { checkRepository } from "../repositories/names.ts";
 import { MERGE_QUEUE } from "./subject.ts";
 
 type EventFields = Omit<DeliveryEvent, "schema_version" | "run_id" | "produced_by" | "produced_at" | "received_at">;
-type Origin = Pick<NewRun, "event_digest" | "owners" | "rerun_of">;
+type Origin = Pick<NewRun, "event_digest" | "owners" | "rerun_of" | "observe">;
 
 /** Of the queue, so that a busy repository leaves room for the others. */
 const ONE_REPOSITORYS_SHARE = 0.8;
@@ -56,20 +46,16 @@ function rowOf(event: DeliveryEvent): Omit<NewRun, keyof Origin> {
   };
 }
 
-async function checkQueueDepth({ db, config }: Gateway, repo: string): Promise<void> {
+function checkQueueDepth({ config }: Gateway, { unfinished, ofRepo }: Intake): void {
   const limit = config.limits.queueDepth;
   const share = Math.ceil(limit * ONE_REPOSITORYS_SHARE);
-  const { unfinished, ofRepo } = await readBacklog(db, repo);
   if (unfinished < limit && ofRepo < share) return;
   const full = unfinished < limit ? `${share} runs for one repository` : `${limit} runs`;
   throw new ApiError(429, "queue_full", `The queue is at its limit of ${full}.`, { retry_after_seconds: 30 });
 }
 
-/** Whether it does is known only after the clone, which must not wait for the very run that it would end. */
-async function maySupersede(tx: Tx, run: RunRow, event: DeliveryEvent): Promise<boolean> {
-  if (run.lane !== null || (run.kind !== "pull_request" && event.source !== "github")) return false;
-  const others = await openRunsOfChange(tx, run.change_key);
-  return others.some(({ finished_at, head_sha }) => !finished_at && head_sha !== run.head_sha);
+function observes({ config }: Gateway, repo: string, { settings }: Intake): boolean {
+  return resolveSettings(config.operator, repo, settings ?? {}).mode === "observe";
 }
 
 /** Undefined when the event already has a run. */
@@ -84,21 +70,13 @@ async function enqueue(
   const envelope = { schema_version: "1", run_id, produced_by: "gateway", produced_at: now } as const;
   const event: DeliveryEvent = { ...fields, ...envelope, received_at: now };
   if (claimedKind(event) !== "promotion") event.target_transition = firstRung(config.operator.policy);
-  const row = rowOf(event);
-  const { mode } = resolveSettings(config.operator, row.repo, (await findRepository(tx, row.repo))?.settings ?? {});
-
-  const run = await insertRun(tx, {
-    ...row,
-    ...origin,
-    observe: mode === "observe",
-    traceparent: tracing.traceparent(),
-  });
+  const run = await insertRun(tx, { ...rowOf(event), ...origin, last_event: 1, traceparent: tracing.traceparent() });
   if (!run) return undefined;
-  await writeContracts(tx, run_id, { event });
-  await appendRunEvent(tx, run_id, { type: "state_change", origin: "gateway", state: "received" });
-  const waits = run.lane !== null && (await firstInLane(tx, run.repo, run.lane))?.run_id !== run_id;
-  const line = (await maySupersede(tx, run, event)) ? "pushes" : "runs";
-  if (!waits) await queue.send(tx, line, run_id, { run_id, repo: run.repo });
+  const others = await recordArrival(tx, run, event);
+  // Whether it does is known only after the clone, which must not wait for the very run that it would end.
+  const maySupersede = others.elsewhere && (run.kind === "pull_request" || event.source === "github");
+  const line = maySupersede && run.lane === null ? "pushes" : "runs";
+  if (!others.inLane) await queue.send(tx, line, run_id, { run_id, repo: run.repo });
 
   const { repo, event_id, head_sha, from_env, to_env, rerun_of } = run;
   const payload = { subject: caller.subject, event_id, head_sha, from_env, to_env, rerun_of };
@@ -125,12 +103,14 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
     if (value.trim() === "") throw new InputError(`${field} is blank.`);
   await checkRepository(gateway, name, repo.url, caller);
 
-  let run = await findRunOfEvent(gateway.db, event_id);
+  const intake = await readIntake(gateway.db, name, event_id);
+  let run = intake.known ? await findRunOfEvent(gateway.db, event_id) : undefined;
   if (!run) {
-    await checkQueueDepth(gateway, name);
+    checkQueueDepth(gateway, intake);
     const owners = [...aliasesOf(caller), storedName(requested_by), storedName(change.author)];
+    const origin = { event_digest, owners, observe: observes(gateway, name, intake) };
     const add = async (tx: Tx): Promise<RunRow | undefined> =>
-      (await enqueue(gateway, tx, fields, { event_digest, owners }, caller)) ?? findRunOfEvent(tx, event_id);
+      (await enqueue(gateway, tx, fields, origin, caller)) ?? findRunOfEvent(tx, event_id);
     // Only a promotion takes a place in a lane. The others need not wait for the repository's workers.
     run = await (claimedKind(fields) === "promotion"
       ? repoTransaction(gateway.db, name, add)
@@ -144,7 +124,8 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
 export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: Identity): Promise<RunAccepted> {
   const { event } = await readContracts(gateway.db, run_id, ["event"]);
   gateway.config.allows(event.repo.url);
-  await checkQueueDepth(gateway, repo);
+  const intake = await readIntake(gateway.db, repo, event.event_id);
+  checkQueueDepth(gateway, intake);
   const run = await repoTransaction(gateway.db, repo, async (tx) => {
     const first = await lockRun(tx, run_id);
     if (!first.finished_at) throw new ApiError(409, "not_finished", "The run has not finished: stop it first.");
@@ -153,7 +134,8 @@ export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: 
     await supersede(gateway, tx, first, { actor: actorOf(caller), note: "It was run again." });
     // To rerun a promotion is to ask for a deployment.
     const owners = first.kind === "promotion" ? [...first.owners, ...aliasesOf(caller)] : first.owners;
-    return enqueue(gateway, tx, event, { event_digest: first.event_digest, owners, rerun_of: run_id }, caller);
+    const origin = { event_digest: first.event_digest, owners, rerun_of: run_id };
+    return enqueue(gateway, tx, event, { ...origin, observe: observes(gateway, repo, intake) }, caller);
   });
   return accepted(gateway, run as RunRow);
 }
