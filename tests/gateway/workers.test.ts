@@ -4,9 +4,11 @@ import { emptyCheckpoint } from "@langchain/langgraph";
 import { describe, expect, test } from "vitest";
 import { fencedCheckpointer } from "../../src/db/checkpoints.ts";
 import { claimRun, requeueAbandoned } from "../../src/db/leases.ts";
+import { transaction } from "../../src/db/transaction.ts";
 import { recordProgress } from "../../src/gateway/runs/progress.ts";
 import type { Duty } from "../../src/gateway/start.ts";
 import { eventFor, eventually, serveProcess, startTestGateway, testGateway } from "../support/gateway.ts";
+import { parseEventStream } from "../support/gateway-client.ts";
 import { loopback } from "../support/loopback.ts";
 import { emptyDatabase, hasPostgres, migratedDatabase, sqlOn } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
@@ -59,6 +61,33 @@ describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
     const parents = [request, "run", "stage change", "stage gate", "deliver promotion"].map(parentOf);
     expect(parents).toEqual([caller, request, "run", "run", request]);
     expect(JSON.stringify(spans)).not.toContain(first.admin.token);
+  });
+
+  test("start and search where the index of trigrams cannot be made", async () => {
+    const { start, rows } = await cluster({}, emptyDatabase);
+    await rows("create schema apart; create extension pg_trgm schema apart");
+    const { admin } = await start("api");
+    await admin.submit(eventFor(unbuilt("shop")));
+    expect(await rows("select from pg_indexes where indexname = 'runs_by_text'")).toEqual([]);
+    expect((await admin.get("/runs?q=hop")).total).toBe(1);
+  });
+
+  test("streams outlast a read that fails, and miss nothing", async () => {
+    const { start, rows } = await cluster();
+    const { admin, gateway } = await start("api");
+    const runId = await admin.submit(eventFor(unbuilt("shop")));
+    const streams = await Promise.all(Array.from({ length: 20 }, () => admin.send("GET", `/runs/${runId}/events`)));
+    await transaction(gateway.db, async (tx) => {
+      await tx.$client.query("lock table run_events");
+      gateway.signals.emit("gap");
+      const reading = "datname = current_database() and wait_event_type = 'Lock'";
+      const cut = () => rows(`select pg_terminate_backend(pid) from pg_stat_activity where ${reading}`);
+      await eventually(async () => (await cut()).length > 0);
+    });
+    await admin.post(`/runs/${runId}/stop`);
+    const stored = await admin.events(runId);
+    expect(stored.at(-1)).toMatchObject({ state: "stopped" });
+    for (const stream of streams) expect(parseEventStream(await stream.text())).toEqual(stored);
   });
 
   test("a busy repository takes neither every worker nor the whole queue", async () => {

@@ -1,8 +1,10 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import { type Identity, isWaiting, type RunChanged, type RunEvent } from "../../contracts/api.ts";
 import { runEventsAfter } from "../../db/run-events.ts";
 import { findRun } from "../../db/runs.ts";
+import { oncePer } from "../../tools/workspace.ts";
 import { maySee } from "../auth/access.ts";
 import { authenticate } from "../auth/index.ts";
 import type { Gateway } from "../gateway.ts";
@@ -10,6 +12,8 @@ import { RUN_READERS } from "../route.ts";
 
 /** Below the idle timeout of the usual proxies. */
 const KEEP_ALIVE_MS = 15_000;
+/** A stream outlasts a database that is slow or restarts. After that long, another gateway may do better. */
+const [RETRY_MS, PATIENCE_MS] = [1000, 60_000];
 
 /** A run that changed, or the registry. */
 type Change = RunChanged | "registry";
@@ -23,38 +27,70 @@ export function follow(
 ): Response {
   http.header("X-Accel-Buffering", "no");
   return streamSSE(http, async (stream) => {
-    let wake: (quiet: boolean) => void = () => {};
-    const now = (): void => wake(false);
-    const onChange = (change: Change = "registry"): void => (wants(change) ? now() : undefined);
-    let closing = false;
+    let endWait: () => void = () => {};
+    const wake = (): void => endWait();
+    const onChange = (change: Change = "registry"): void => (wants(change) ? wake() : undefined);
+    let [closing, checkIsDue] = [false, false];
     const onClosing = (): void => {
       closing = true;
-      now();
+      wake();
     };
-    gateway.signals.on("run", onChange).on("registry", onChange).on("gap", now).on("closing", onClosing);
-    const timer = setInterval(() => wake(true), KEEP_ALIVE_MS);
-    stream.onAbort(now);
+    gateway.signals.on("run", onChange).on("registry", onChange).on("gap", wake).on("closing", onClosing);
+    const timer = setInterval(() => {
+      checkIsDue = true;
+      wake();
+    }, KEEP_ALIVE_MS);
+    stream.onAbort(wake);
+
+    async function goOn(): Promise<boolean> {
+      if (checkIsDue) {
+        await stream.write(": alive\n\n");
+        if (!(await authenticate(http, gateway))) return false;
+        checkIsDue = false;
+      }
+      return send(stream);
+    }
+    async function goOnPatiently(): Promise<boolean> {
+      for (const giveUp = Date.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
+        try {
+          return await goOn();
+        } catch (error) {
+          if (closing || stream.aborted || Date.now() > giveUp) throw error;
+        }
+      }
+    }
     try {
       await stream.write(": open\n\n");
       while (!stream.aborted) {
         // Made before reading, so that a signal which comes meanwhile is not missed.
-        const woken = new Promise<boolean>((resolve) => {
-          wake = resolve;
+        const woken = new Promise<void>((resolve) => {
+          endWait = resolve;
         });
         const isLast = closing;
-        if (!(await send(stream)) || isLast) return;
-        if (!(await woken)) continue;
-        if (!(await authenticate(http, gateway))) return;
-        await stream.write(": alive\n\n");
+        if (!(await goOnPatiently()) || isLast) return;
+        await woken;
       }
     } catch (error) {
       // The client reconnects, and goes on from its last event.
       gateway.log.warn({ component: "http", error }, "An event stream broke.");
     } finally {
       clearInterval(timer);
-      gateway.signals.off("run", onChange).off("registry", onChange).off("gap", now).off("closing", onClosing);
+      gateway.signals.off("run", onChange).off("registry", onChange).off("gap", wake).off("closing", onClosing);
     }
   });
+}
+
+const readsToCome = oncePer((_gateway: Gateway) => new Map<string, Promise<unknown>>());
+
+/** The streams that one signal wakes share one read. None joins a read under way, which may predate its signal. */
+function together<Value>(gateway: Gateway, key: string, read: () => Promise<Value>): Promise<Value> {
+  const reads = readsToCome(gateway);
+  const start = (): Promise<Value> => {
+    reads.delete(key);
+    return read();
+  };
+  if (!reads.has(key)) reads.set(key, nextTurn().then(start));
+  return reads.get(key) as Promise<Value>;
 }
 
 export function streamRun(
@@ -67,7 +103,7 @@ export function streamRun(
   let last = after;
   const wants = (change: Change): boolean => change !== "registry" && change.run_id === runId;
   async function sendNew(stream: SSEStreamingApi): Promise<RunEvent | undefined> {
-    const events = await runEventsAfter(gateway.db, runId, last);
+    const events = await together(gateway, `${runId} ${last}`, () => runEventsAfter(gateway.db, runId, last));
     for (const event of events) {
       await stream.writeSSE({ id: `${event.seq}`, event: event.type, data: JSON.stringify(event) });
       last = event.seq;
@@ -77,7 +113,7 @@ export function streamRun(
   return follow(http, gateway, wants, async (stream) => {
     if ((await sendNew(stream))?.type === "agent_message") return true;
     // If the run has ended, its events are all there, so they are read once more.
-    const run = await findRun(gateway.db, runId);
+    const run = await together(gateway, runId, () => findRun(gateway.db, runId));
     if (run && run.last_event > last) await sendNew(stream);
     return run !== undefined && (!run.finished_at || (untilOutcome && isWaiting(run.outcome)));
   });
