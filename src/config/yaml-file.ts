@@ -5,6 +5,11 @@ import { formatViolation, type Violation, violationOf } from "../contracts/valid
 
 const MAX_YAML_LENGTH = 1024 * 1024;
 
+/** A lone CR ends a line in YAML, though not for the parser. No offset changes. */
+export function withLineFeeds(yaml: string): string {
+  return yaml.replaceAll(/\r(?!\n)/g, "\n");
+}
+
 function offsetOf(document: Document, path: string[]): number {
   let node: unknown = document.contents;
   let offset = 0;
@@ -32,7 +37,7 @@ export function parseYamlFile<Schema extends Type.TSchema>(
 ): Type.Static<Schema> {
   if (text.length > MAX_YAML_LENGTH) throw new InputError(`${name}: the file is larger than the limit of 1 MiB.`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(withLineFeeds(text), { lineCounter, merge: true, prettyErrors: false });
   const fault = (offset: number, message: string): InputError =>
     new InputError(`${name}:${lineCounter.linePos(offset).line}: ${message}`);
 

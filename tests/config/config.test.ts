@@ -39,6 +39,8 @@ test.each([
 test("reads a file as editors save it, and a key with no value as left out", () => {
   const text = "\ufeff# settings\r\n\r\nsmoke_set:\r\n  # - none yet\r\ntimezone: europe/berlin\r\n";
   expect(parseSettingsFile("f", text)).toEqual({ timezone: "europe/berlin" });
+  expect(parseSettingsFile("f", text.replaceAll("\n", ""))).toEqual({ timezone: "europe/berlin" });
+  expect(() => parseSettingsFile("f", "# settings\r\runknown: 1\r")).toThrow("f:3: ");
   expect(parseSettingsFile("f", "# nothing\n")).toEqual({});
 });
 

@@ -1,4 +1,5 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { withLineFeeds } from "../../../config/yaml-file.ts";
 
 /** A text value of the file. */
 export interface Field {
@@ -77,8 +78,7 @@ function reader(document: Document, text: string, lines: LineCounter): Reader {
 /** Reads a workflow, or a composite action as a workflow of one job. */
 export function parseWorkflow(text: string): Workflow {
   const lineCounter = new LineCounter();
-  // A lone CR ends a line in YAML, though not for this parser.
-  const document = parseDocument(text.replaceAll(/\r(?!\n)/g, "\n"), {
+  const document = parseDocument(withLineFeeds(text), {
     lineCounter,
     uniqueKeys: false,
     prettyErrors: false,

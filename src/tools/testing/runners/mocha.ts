@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path/posix";
 import { parseDocument } from "yaml";
+import { withLineFeeds } from "../../../config/yaml-file.ts";
 import { readPackageJson } from "../package-json.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
@@ -30,7 +31,7 @@ function configured(folder: Folder): { spec?: unknown; recursive?: unknown } | u
   if (["js", "cjs", "mjs"].some((type) => folder.text(`.mocharc.${type}`) !== undefined)) return undefined;
   const text = ["yaml", "yml", "jsonc", "json"].map((type) => folder.text(`.mocharc.${type}`)).find(Boolean);
   if (!text) return { ...(readPackageJson(folder.text("package.json")).mocha as object) };
-  const document = parseDocument(text);
+  const document = parseDocument(withLineFeeds(text));
   return document.errors.length > 0 ? undefined : { ...document.toJS() };
 }
 
