@@ -9,6 +9,7 @@ import { bestFloor } from "../../src/registry/discovery/calibration.ts";
 import { grade } from "../../src/registry/evals/graders.ts";
 import { loadSuites } from "../../src/registry/evals/suites.ts";
 import { tempDir } from "../support/repo.ts";
+import { scan } from "../tools/review/code/scan.ts";
 
 test.each([
   ["https://tools.example/scan", "https://TOOLS.example:443/scan/v2?x=1", true],
@@ -95,4 +96,20 @@ input_schema: input.json\noutput_schema: { const: null }\n`;
   const dir = tempDir({ "private.txt": "", "tool/tool.yaml": text, "tool/input.json": "{}" });
   symlinkSync(join(dir, "private.txt"), join(dir, "tool/run.sh"));
   expect(() => readManifest(join(dir, "tool/tool.yaml"))).toThrow("run.sh is outside the manifest's folder");
+});
+
+test("Sentinel's own rules pass every case of the JavaScript suite", async () => {
+  const { cases } = loadSuites(undefined).get("javascript-security-review")!;
+  const files = cases.flatMap(({ id, input }: any) =>
+    input.files.map(({ path, text }: any) => [`${id}/${path}`, text]),
+  );
+  const { findings } = await scan({ head: Object.fromEntries(files) });
+  for (const { id, expect: wanted } of cases) {
+    const own = findings
+      .filter(({ file }) => file.startsWith(`${id}/`))
+      .map(({ file, line_start: line, rule, severity, title: message, cwe }) => {
+        return { file: file.slice(id.length + 1), line, rule, severity, message, cwe };
+      });
+    expect(await grade(wanted, { findings: own }), id).toBeUndefined();
+  }
 });
