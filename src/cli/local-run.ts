@@ -5,7 +5,6 @@ import type { GraphPorts } from "../graph/ports.ts";
 import { hostExecutor } from "../tools/executors/host.ts";
 import { sarifScanner } from "../tools/review/sarif-import.ts";
 import type { Scanner } from "../tools/review/scanner.ts";
-import { maskReported } from "../tools/review/secrets/masker.ts";
 import { type LocalOptions, withLocalChange } from "./local-change.ts";
 
 export interface LocalRunOptions extends LocalOptions {
@@ -28,9 +27,6 @@ export function runLocal(options: LocalRunOptions): Promise<RunDocument> {
   const graph = import("../graph/run.ts");
   return withLocalChange(options, async (context) => {
     const { workspace, environment, event, inputs, signal } = context;
-    // The patches are written before the review runs.
-    for (const scan of reviewers)
-      await maskReported(workspace, (await scan(context, await workspace.changes())).findings);
     const { runGate } = await graph;
     reviewers.push(...(inputs.settings.review_tools ?? []).map(leftToTheGateway));
     const ports = { workspace, environment, reviewers, executor: hostExecutor(), onProgress: options.onProgress };

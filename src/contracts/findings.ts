@@ -76,7 +76,9 @@ export const ToolReview = Type.Object({
   /** The version that was called, as `name@version`. */
   tool: Type.Optional(Type.String()),
   completed: Type.Boolean(),
-  /** Why not. */
+  /** How many of the changed files its suite covers. */
+  files: Type.Optional(Count),
+  /** Why it is not completed. */
   detail: Type.Optional(Type.String()),
 });
 export type ToolReview = Type.Static<typeof ToolReview>;

@@ -1,5 +1,6 @@
 import { readSwitch } from "../config/environment.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
+import { maskAhead } from "../tools/review/reviewer.ts";
 import { masked } from "./mask.ts";
 import { buildGraph } from "./pipeline.ts";
 import type { GraphPorts } from "./ports.ts";
@@ -20,11 +21,12 @@ export async function runGate(ports: GraphPorts, start: RunStart, signal?: Abort
   refuseInheritedTracing();
   const config = { configurable: { thread_id: start.run_id }, durability: "sync", signal } as const;
   const resumes = (await ports.checkpointer?.getTuple(config)) !== undefined;
-  // If the diff cannot be read, the change stage says so.
-  const event = await masked(ports.workspace, start.event).catch(() => start.event);
-
-  const { environment } = ports;
+  const { workspace, environment, reviewers = [] } = ports;
   const { inputs } = start;
+  await maskAhead({ ...start, workspace, environment, signal: signal ?? new AbortController().signal }, reviewers);
+  // If the diff cannot be read, the change stage says so.
+  const event = await masked(workspace, start.event).catch(() => start.event);
+
   // An audit's diff is the whole repository, which no budget covers.
   const model = inputs.mode === "audit" ? undefined : environment.model;
   const roles = model && (await import("./agents/index.ts")).modelRoles(model, { inputs, environment });

@@ -2,7 +2,7 @@ import type { Identity } from "../contracts/api.ts";
 import { InputError } from "../contracts/errors.ts";
 import type { EvalsQueued, ToolManifest } from "../contracts/registry/tools.ts";
 import { countOpenEvals, queueEval } from "../db/registry/evals.ts";
-import { insertTool, lockName, lockTool } from "../db/registry/tools.ts";
+import { findOtherCapability, insertTool, lockName, lockTool } from "../db/registry/tools.ts";
 import { transaction } from "../db/transaction.ts";
 import { digestOf } from "../tools/digest.ts";
 import { objectionTo } from "./calls/endpoint.ts";
@@ -18,7 +18,8 @@ async function checkManifest(registry: Registry, manifest: ToolManifest): Promis
   const suite = registry.suites.get(capability);
   if (!suite) {
     throw new InputError(
-      `No suite tests ${capability}. The capabilities are ${[...registry.suites.keys()].join(", ")}.`,
+      `No suite tests ${capability}. The capabilities are ${[...registry.suites.keys()].join(", ")}. ` +
+        `The operator can add suites/${capability}.yaml.`,
     );
   }
   if (!endpoint === !command) throw new InputError("A tool has either an endpoint or a command.");
@@ -48,6 +49,12 @@ export async function pushTool(
     const id = await insertTool(tx, manifest, author.name);
     if (id === undefined) {
       throw new Refusal("version_exists", `${labelOf(manifest)} was pushed before. Give this one a new version.`);
+    }
+    // Or a version could win its name's place in reviews by passing an easier suite.
+    const other = await findOtherCapability(tx, manifest);
+    if (other) {
+      const message = `${labelOf(other)} is for ${other.capability}. Deprecate it first, or take another name.`;
+      throw new Refusal("other_capability", message);
     }
     if ((await countOpenEvals(tx, name)) >= MAX_WAITING_EVALS) {
       const message = `${name} has ${MAX_WAITING_EVALS} eval runs waiting, which is the limit.`;

@@ -7,6 +7,7 @@ const STATUSES = {
   reliability_gate: 403,
   not_found: 404,
   version_exists: 409,
+  other_capability: 409,
   tool_pending: 409,
   wrong_standing: 409,
   tool_deprecated: 410,

@@ -23,6 +23,7 @@ const { served, host } = sharedRegistry({
     ...SUITES,
     "slow-case": { description: "-", cases: [{ ...first, timeout_seconds: 0.05 }, second] },
     "slow-suite": { description: "-", total_timeout_seconds: 0.05, cases: [first, second] },
+    "any-review": { ...SUITES["danger-review"], reviews: ["**"] },
     private: { ...SUITES.doubling, commands_only: true },
   },
 });
@@ -84,6 +85,14 @@ describe("a push", () => {
     const winner = replies.find(({ status }) => status === 202)!.body.tool.author;
     const rotated = await served.as("tool_author", { name: winner });
     expect((await pushed(rotated, host.tool("contested@2.0.0", doubles))).state).toBe("done");
+  });
+
+  test("keeps a name to one capability, so that an easier suite cannot win its place", async () => {
+    await push("drifter", reports(/danger/), { capability: "danger-review" });
+    const easier = host.tool("drifter@2.0.0", doubles);
+    expect(refusal(await served.admin.call("POST", "/tools", easier))).toBe("409 other_capability");
+    await served.admin.post("/tools/drifter/1.0.0/deprecate", {});
+    expect((await pushed(served.admin, easier)).reliability).toBe(1);
   });
 
   const nested = (depth: number): object => (depth ? { not: nested(depth - 1) } : {});
@@ -160,7 +169,7 @@ describe("evals", () => {
     expect(await details("slow-suite")).toEqual(Array(2).fill("the suite's limit of 0.05 s ran out"));
   });
 
-  test.each(["python-security-review", "secret-scanning"])(
+  test.each(["javascript-security-review", "python-security-review", "secret-scanning"])(
     "of %s gate a tool that reports all, or nothing",
     async (capability) => {
       const everything = await push(`${capability}-all`, reports(/./, { cwe: "CWE-798" }), { capability });
@@ -206,6 +215,15 @@ describe("a call", () => {
       "bad_input",
     ]);
     expect((await items("/tool-violations?name=touchy"))[0]).toMatchObject({ stage: "input", caller: "user:admin" });
+  });
+
+  test("of a reviewer must be one that a run could make, whatever its own schema allows", async () => {
+    await push("trusting", reports(/danger/), { capability: "danger-review" });
+    host.tool("trusting", () => "Those are no files.");
+    for (const files of ["none", [{ path: "a.py" }], Array(201).fill({ path: "a.py", text: "" })])
+      expect(refusal(await call("trusting", { files }))).toBe("400 invalid_input");
+    expect(await standing("trusting")).toBe("eligible");
+    await served.admin.post("/tools/trusting/1.0.0/deprecate", {});
   });
 
   test("with bad output breaks the circuit, which only a reset and passing evals close", async () => {
@@ -353,4 +371,38 @@ test("in a run, only a reviewer's own, well-formed word on the lines that it was
     absent: "The registry has no tool named absent.",
   });
   expect(stage_failures).toMatchObject([{ stage: "reviewer", message: expect.stringMatching(/^blind is required/) }]);
+});
+
+test("a secret that only a tool knows is masked everywhere, and a tool with nothing to read says so", async () => {
+  const [added, removed, kept] = ["Zq7", "Xk4", "Wm9"].map((start) => start + "vB2n".repeat(2));
+  const sent: string[] = [];
+  const finder = reports(/danger/, { cwe: "CWE-798" });
+  const noting: Behaviour = (input, response) => {
+    sent.push(...input.files.map(({ path }: any) => path));
+    return finder(input, response);
+  };
+  await push("keeper", noting, { capability: "any-review" });
+  await push("pythonic", reports(/danger/), { capability: "danger-review" });
+  const settings = `review_tools: [{ tool: keeper }, { tool: pythonic, required: true }]
+exclude_globs: [vendor/**]
+projects: [{ path: ., test_command: "cut -d '\\"' -f 2 new.js; exit 1" }]\n`;
+  const repo = tempRepo({
+    base: { ".sentinel.yaml": settings, "old.js": `danger("${removed}");\n`, "same.js": `danger("${kept}");\n` },
+    head: {
+      "old.js": "safe();\n",
+      "same.js": `danger("${kept}");\ntry { go(); } catch {}\n`,
+      "new.js": `danger("${added}");\n`,
+      "vendor/lib.js": "1;\n",
+    },
+  });
+  sent.length = 0;
+  const run = await served.admin.get(`/runs/${(await served.admin.run(eventFor(repo))).run_id}`);
+
+  expect(sent).toEqual(["new.js", "old.js", "same.js", "old.js", "same.js"]);
+  expect(run.review_report.findings.filter(({ tool }: any) => tool)).toMatchObject([{ file: "new.js" }]);
+  expect(JSON.stringify(run.change_profile)).toContain("-[redacted]\\n+safe();");
+  expect(JSON.stringify(run.test_results)).toContain("[redacted]");
+  expect(JSON.stringify(run)).not.toMatch(new RegExp([added, removed, kept].join("|")));
+  expect(run.review_report.executive_summary).toContain("No changed file is of a kind that pythonic@1.0.0 reads.");
+  expect(run.stage_failures).toEqual([]);
 });

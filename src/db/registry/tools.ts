@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, getTableColumns, ne, type SQL, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import type { Page } from "../../contracts/api.ts";
 import type { ToolManifest, ToolQuery, ToolSummary } from "../../contracts/registry/tools.ts";
@@ -79,6 +79,15 @@ export async function findTool(db: Queries, wanted: WantedTool): Promise<StoredT
     )
     .limit(1);
   return row && { ...row, manifest: JSON.parse(row.manifest) };
+}
+
+/** A version of the name that has another capability and is not deprecated. */
+export async function findOtherCapability(
+  db: Queries,
+  { name, capability }: Pick<ToolManifest, "name" | "capability">,
+): Promise<ToolSummary | undefined> {
+  const other = and(eq(tools.name, name), ne(tools.capability, capability), ne(tools.standing, "deprecated"));
+  return (await db.select(summary).from(tools).where(other).limit(1))[0];
 }
 
 /** Holds the version until `tx` ends, and returns it as it now stands. */

@@ -2,7 +2,7 @@ import type { SchemaFault } from "../../contracts/registry/calls.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type ToolManifest } from "../../contracts/registry/tools.ts";
 import { faultsText } from "../../contracts/registry/wording.ts";
 import type { Registry } from "../registry.ts";
-import { reviewFaults } from "../review/contract.ts";
+import { reviewFaults, reviewInputFaults } from "../review/contract.ts";
 import { faultsIn } from "../schemas/check.ts";
 import { runCommand } from "./command.ts";
 import { callEndpoint } from "./endpoint.ts";
@@ -45,7 +45,8 @@ export async function invoke(
 ): Promise<Attempt> {
   const text = asJson(input);
   if (text === undefined) return { kind: "bad_input", faults: [{ path: "", message: "is nested too deeply" }] };
-  const faults = await faultsIn(manifest.input_schema, text);
+  const own = await faultsIn(manifest.input_schema, text);
+  const faults = own.length === 0 && registry.suites.get(manifest.capability)?.reviews ? reviewInputFaults(input) : own;
   if (faults.length > 0) return { kind: "bad_input", faults };
 
   const timeoutMs = Math.min(limitMs, (manifest.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000);

@@ -71,6 +71,11 @@ function coverageOf(plan: ReviewParts["plan"], shards: ReviewParts["shards"]): C
   };
 }
 
+function toolSentence({ wanted, tool, completed, files }: ToolReview): string {
+  if (!completed) return `No review by ${tool ?? wanted}.`;
+  return files === 0 ? `No changed file is of a kind that ${tool} reads.` : `Also reviewed by ${tool}.`;
+}
+
 function gapsOf({ unchecked, dependencies }: Coverage): string[] {
   const files = new Set(unchecked.map(({ path }) => path)).size;
   return [
@@ -110,9 +115,7 @@ export function publishReport(parts: ReviewParts): Payload<ReviewReport> {
     plan ? (senior ?? summarizeShards(shards)).summary : "The security review did not run.",
     quality ? qualityCount > 0 && `${counted(qualityCount, "quality finding")}.` : "The quality review did not finish.",
     suppressed.length > 0 && `${counted(suppressed.length, "finding")} suppressed.`,
-    ...(coverage.tools ?? []).map(({ wanted, tool, completed }) =>
-      completed ? `Also reviewed by ${tool}.` : `No review by ${tool ?? wanted}.`,
-    ),
+    ...(coverage.tools ?? []).map(toolSentence),
     gaps.length > 0 && `Not checked: ${gaps.join(" and ")}.`,
   ];
   return {

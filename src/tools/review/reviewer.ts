@@ -12,6 +12,7 @@ import { type Exclusions, exclusionsOf } from "./exclusions.ts";
 import { finishFindings } from "./finish.ts";
 import type { Scanner, ScanResult } from "./scanner.ts";
 import { scanHistory, scanSecrets } from "./secrets/index.ts";
+import { maskReported } from "./secrets/masker.ts";
 import { isWorkflow, scanWorkflows } from "./workflows/index.ts";
 
 interface Check {
@@ -34,6 +35,24 @@ function asReviewed(file: FileChange, exclusions: Exclusions): FileChange {
   if (!file.before || !file.after || !exclusions.path(file.before.path)) return file;
   const added = [{ start: 1, end: Math.max(file.after.size, 1) }];
   return { ...file, type: "added", before: undefined, added, removed: [] };
+}
+
+/** The change as its reviewers see it. */
+export async function reviewedFiles({ workspace, inputs }: ToolContext): Promise<FileChange[]> {
+  const exclusions = exclusionsOf(inputs.settings.exclude_globs);
+  const changes = await workspace.changes();
+  return changes.filter((file) => !exclusions.file(file)).map((file) => asReviewed(file, exclusions));
+}
+
+/**
+ * Lets the outside analysers see the change before any stage writes a patch, prints a test's output or asks a model,
+ * since they may know secrets that Sentinel does not. Whatever fails here fails again in a stage, which reports it.
+ */
+export async function maskAhead(context: ToolContext, outside: Scanner[]): Promise<void> {
+  const learn = async (scan: Scanner): Promise<void> =>
+    maskReported(context.workspace, (await scan(context, await reviewedFiles(context))).findings);
+  await Promise.allSettled(outside.map(learn));
+  context.signal.throwIfAborted();
 }
 
 function limitOf(file: FileChange, exclusions: Exclusions): FileNote[] {
@@ -83,7 +102,8 @@ export async function reviewShard(
   const changes = await context.workspace.changes();
   const assigned = new Set(shard.files);
   const own = changes.filter(({ path }) => assigned.has(path));
-  const files = own.filter((file) => !exclusions.file(file)).map((file) => asReviewed(file, exclusions));
+  const all = await reviewedFiles(context);
+  const files = all.filter(({ path }) => assigned.has(path));
 
   const scanners = [
     ...SCANNERS,
@@ -100,7 +120,7 @@ export async function reviewShard(
   const results = await Promise.all(checks.map((check) => attempt(check, context.signal)));
 
   // A scanner that follows a call or reads the whole change may speak of any file, excluded ones too.
-  const reviewed = new Set(pathsOf(changes.filter((file) => !exclusions.file(file))));
+  const reviewed = new Set(pathsOf(all));
   const inScope = (path: string): boolean => reviewed.has(path) || !exclusions.path(path);
   const findings = results
     .flatMap((result) => result.findings)

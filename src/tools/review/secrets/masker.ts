@@ -1,3 +1,4 @@
+import type { Tree } from "../../git/tree.ts";
 import { oncePer, type Workspace } from "../../workspace.ts";
 import type { ScanFinding } from "../scanner.ts";
 import { findSecrets } from "./find.ts";
@@ -10,6 +11,8 @@ export type Masker = (text: string) => string;
 const MASK = "[redacted]";
 const FINGERPRINT = /^[0-9a-f]{16}$/;
 const SHORTEST_SECRET = 8;
+/** A word that is quoted or assigned. */
+const LIKELY_VALUE = /(?<=["'`=:] ?)[^\s"'`=:,;()]{8,}/g;
 /** Inside a private key, all but what gives its lines their shape: a patch's signs, quotes, escapes and line ends. */
 const KEY_MATERIAL = /(?<!\\)(?!(?<=\n)\+)[A-Za-z0-9+/=]{4,}/g;
 
@@ -67,27 +70,39 @@ function maskerOf(workspace: Workspace, secrets: Secret[], commitsShown: string[
   };
 }
 
-const reportedIn = oncePer((_: Workspace) => ({ lines: new Set<string>(), spansIn: (_text: string): Span[] => [] }));
+const reportedIn = oncePer((_: Workspace) => ({ values: new Set<string>(), spansIn: (_text: string): Span[] => [] }));
+
+/** A test may print a value without its line, and a short one would not count as a piece of that line. */
+function likelyValues(line: string): string[] {
+  return (line.match(LIKELY_VALUE) ?? []).filter((word) => /\d/.test(word) && /[a-z]/i.test(word));
+}
 
 /**
- * From now on, masks the secrets that outside analysers report and Sentinel does not recognise. Only the analyser
- * knows which part of a line is the secret, so all of the line goes.
+ * From now on, masks the secrets that outside analysers report in `tree` and Sentinel does not recognise. Only the
+ * analyser knows which part of a line is the secret, so all of the line goes.
  */
-export async function maskReported(workspace: Workspace, findings: ScanFinding[]): Promise<void> {
+export async function maskReported(
+  workspace: Workspace,
+  findings: ScanFinding[],
+  tree: Tree = workspace.head,
+): Promise<void> {
   const reported = reportedIn(workspace);
   const secrets = findings.filter(
     ({ tool, category, file }) =>
-      tool && category === "secret" && (workspace.head.files.get(file)?.size ?? Infinity) <= MAX_SCAN_BYTES,
+      tool && category === "secret" && (tree.files.get(file)?.size ?? Infinity) <= MAX_SCAN_BYTES,
   );
   if (secrets.length === 0) return;
-  for await (const [{ path }, text] of workspace.head.texts(new Set(secrets.map(({ file }) => file)))) {
+  for await (const [{ path }, text] of tree.texts(new Set(secrets.map(({ file }) => file)))) {
     const lines = text.split("\n");
-    for (const { line_start, line_end } of secrets.filter(({ file }) => file === path)) {
-      const place = lines.slice(line_start - 1, line_end);
-      if (findSecrets(place.join("\n")).length === 0) for (const line of place) reported.lines.add(line.trim());
+    const unknown = secrets
+      .filter(({ file }) => file === path)
+      .map(({ line_start, line_end }) => lines.slice(line_start - 1, line_end))
+      .filter((place) => findSecrets(place.join("\n")).length === 0);
+    for (const line of new Set(unknown.flat())) {
+      for (const value of [line.trim(), ...likelyValues(line)]) reported.values.add(value);
     }
   }
-  reported.spansIn = valueFinder(reported.lines);
+  reported.spansIn = valueFinder(reported.values);
 }
 
 /**
