@@ -37,7 +37,8 @@ export interface Learned {
 const RECORDERS: Record<string, Recorder> = {
   python: {
     prober: pythonProber,
-    options: (folder) => ({ args: ["-p", "sentinel_learn"], env: { PYTHONPATH: folder } }),
+    // Rewriting assertions for better messages would take a fifth of the run, in a checkout with no bytecode.
+    options: (folder) => ({ args: ["-p", "sentinel_learn", "--assert=plain"], env: { PYTHONPATH: folder } }),
     read: addPythonRecordings,
   },
   node: {

@@ -7,6 +7,7 @@ import type { Insertion, Prober, Source } from "./probes.ts";
 const NO_RECORDER = 'type("", (), {"__getattr__": lambda *_: lambda *_: None})()';
 const FIND_RECORDER = `__sentinel__ = getattr(__import__("sys"), "_sentinel", None) or ${NO_RECORDER}`;
 const BRANCHING = /^(if|for|while|try|with|match)_statement$/;
+const RECEIVER = /^(?:self|cls)\b/;
 const DEFINITION = /_definition$/;
 
 const statementsOf = (block: Node): Node[] => block.namedChildren.filter(({ type }) => type !== "comment");
@@ -56,7 +57,9 @@ function functionInsertions(body: Node, { path, text, isTest, probe }: Source): 
 
   // The recorder's answer lives in a local variable until the call ends, unless the function looks at its locals.
   const keep = /\b(locals|vars)\(\)/.test(text.slice(body.startIndex, body.endIndex)) ? "" : "__sentinel_call__ = ";
-  const enter = `${keep}__sentinel__.call(${numberOf(opening)})`;
+  const parameters = body.parent?.childForFieldName("parameters")?.namedChildren ?? [];
+  const receiver = RECEIVER.exec(parameters.find(({ type }) => type !== "comment")?.text ?? "");
+  const enter = `${keep}__sentinel__.call(${[numberOf(opening), ...(receiver ?? [])].join(", ")})`;
   const start = isDocstring(first) ? second : first;
   const rest = isTest ? [] : [...later, ...nested([...opening, ...later.flat()])];
   return [

@@ -1,5 +1,6 @@
 """A pytest plugin that records what each test uses. SENTINEL_LEARN holds the checkout's `root` and an output `folder`."""
 
+import functools
 import json
 import os
 import sys
@@ -24,6 +25,11 @@ def within(scope):
         yield
     finally:
         tracer.close(scope)
+
+
+@functools.lru_cache(maxsize=None)
+def test_file(path):
+    return tracer.relative(str(path)) or ""
 
 
 def fixture_node(definition):
@@ -56,7 +62,7 @@ def pytest_runtest_teardown(item):
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item):
-    path = tracer.relative(str(item.path)) or ""
+    path = test_file(item.path)
     test = Scope(("test", f"{path}::{item.nodeid.partition('::')[2]}"))
     test.uses.update([("shared", "session"), ("shared", f"collecting {path}"), ("load", path), ("read", path)])
     test.uses.update(("load", conftest) for conftest in tracer.conftests if path.startswith(conftest[: -len(CONFTEST)]))

@@ -51,7 +51,6 @@ class Function:
             self.writes.update(name for name in code.co_names if issubclass(type(frame.f_globals.get(name)), CONTAINERS))
         self.reads = {*code.co_names, *(closure_name(frame, name) for name in code.co_freevars)}
 
-        self.receiver = code.co_varnames[0] if code.co_argcount and code.co_varnames[0] in ("self", "cls") else None
         self.changes_receiver = code.co_name != "__init__" and (mutates or STORE_ATTR in opcodes)
         # A cached property is later read by its name alone, with no call to be seen.
         caller = frame.f_back and frame.f_back.f_code
@@ -62,11 +61,7 @@ class Function:
         if code.co_name.startswith("test"):
             self.writes.clear()
 
-    def holders(self, frame):
-        """Each object in which this call may find an earlier call's result, and whether it may leave one there."""
+    def containers(self, frame):
+        """The containers in its closure, where this call may find an earlier call's result and leave its own."""
         values = frame.f_locals
-        if self.receiver in values:
-            yield values[self.receiver], self.changes_receiver
-        for name in self.closure:
-            if issubclass(type(values.get(name)), CONTAINERS):
-                yield values[name], True
+        return [values[name] for name in self.closure if issubclass(type(values.get(name)), CONTAINERS)]

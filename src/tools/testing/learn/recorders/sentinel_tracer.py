@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 import weakref
+from collections import defaultdict
 from os.path import realpath
 
 from sentinel_state import Function
@@ -18,6 +19,8 @@ CACHES = ("state ", "cache ")
 
 class Scope:
     """Work done for a node of the test map or, without a node, for one object or in one call."""
+
+    __slots__ = ("node", "hits", "uses", "memories", "keepers")
 
     def __init__(self, node=None, keepers=()):
         self.node = node
@@ -34,6 +37,8 @@ class Scope:
 
 class Guard:
     """Held by a call in a local variable, so that its scope ends when the call does."""
+
+    __slots__ = ("tracer", "scope")
 
     def __init__(self, tracer, scope):
         self.tracer, self.scope = tracer, scope
@@ -52,6 +57,8 @@ class Tracer:
         self.conftests = set()
         self.shared = {}
         self.kept_names = set()
+        # For each name that nothing is yet known to keep a result under, the functions that read it.
+        self.readers = defaultdict(list)
         self.memories = {}
         self.lock = threading.RLock()
         self.stack = []
@@ -79,11 +86,13 @@ class Tracer:
     def leave(self, scope):
         # Threads, generators and calls that raised do not leave in the order in which they entered.
         with self.lock:
-            if scope not in self.stack:
+            stack = self.stack
+            if scope not in stack:
                 return
-            below = self.stack[self.stack.index(scope) - 1]
-            self.stack.remove(scope)
-            self.hit = self.stack[-1].hits.add
+            at = stack.index(scope)
+            below = stack[at - 1]
+            del stack[at]
+            self.hit = stack[-1].hits.add
         if scope.keepers:
             for keeper in (below, *scope.keepers):
                 keeper.absorb(scope)
@@ -110,32 +119,45 @@ class Tracer:
         for scope in [scope for scope in self.stack if scope.node == ("load", path)][-1:]:
             self.close(scope)
 
-    def memory_of(self, holder, writing):
+    def memory_of(self, holder):
         """The work done by calls that changed an object, for as long as the object lives."""
         key, memories = id(holder), self.memories
-        if writing and key not in memories:
+        if key not in memories:
             try:
                 keeper = weakref.ref(holder, lambda _: memories.pop(key, None))
             except TypeError:
                 keeper = holder
             memories[key] = (Scope(), keeper)
-        return memories.get(key, (None,))[0]
+        return memories[key][0]
 
-    def call(self, probe):
-        function = self.functions.get(probe)
-        if function is None:
-            function = self.functions[probe] = Function(sys._getframe(1))
-            self.kept_names.update(function.writes)
-        for name in self.kept_names & function.reads:
-            self.use(("shared", "state " + name))
-        keepers = [self.shared_scope("state " + name) for name in function.writes]
-        for holder, writing in function.holders(sys._getframe(1)) if function.receiver or function.closure else ():
-            memory = self.memory_of(holder, writing)
-            if memory:
-                self.stack[-1].memories.add(memory)
-            if writing:
-                keepers.append(memory)
-        guard = Guard(self, self.enter(Scope(keepers=keepers))) if keepers else None
+    def first_call(self, probe, frame):
+        function = self.functions[probe] = Function(frame)
+        function.keepers = tuple(self.shared_scope("state " + name) for name in function.writes)
+        function.states = {("shared", "state " + name) for name in self.kept_names & function.reads}
+        for name in function.reads - self.kept_names:
+            self.readers[name].append(function)
+        for name in function.writes - self.kept_names:
+            self.kept_names.add(name)
+            for reader in self.readers.pop(name, ()):
+                reader.states.add(("shared", "state " + name))
+        return function
+
+    def call(self, probe, receiver=None):
+        """Runs at the start of every call, so the common case does as little as it can."""
+        function = self.functions.get(probe) or self.first_call(probe, sys._getframe(1))
+        scope, keepers = self.stack[-1], function.keepers
+        if function.states:
+            scope.uses |= function.states
+        if function.closure:
+            keepers += tuple(map(self.memory_of, function.containers(sys._getframe(1))))
+            scope.memories.update(keepers[len(function.keepers) :])
+        if receiver is not None:
+            if function.changes_receiver:
+                keepers += (self.memory_of(receiver),)
+            known = self.memories.get(id(receiver))
+            if known:
+                scope.memories.add(known[0])
+        guard = Guard(self, self.enter(Scope(None, keepers))) if keepers else None
         self.hit(probe)
         return guard
 
