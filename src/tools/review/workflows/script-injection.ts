@@ -49,7 +49,7 @@ function findingOf(file: string, { path, line, via }: Reference, step: Step, pri
   };
 }
 
-export function scriptInjections(file: string, { triggers, jobs }: Workflow): ScanFinding[] {
+export function scriptInjections(file: string, { triggers, jobs, namesItsBranches }: Workflow): ScanFinding[] {
   const privileged = triggers.some((trigger) => OPEN_TO_ALL.test(trigger));
   const findings = jobs
     .flatMap((job) => job.steps)
@@ -58,6 +58,7 @@ export function scriptInjections(file: string, { triggers, jobs }: Workflow): Sc
       const references = script ? referencesOf(script, step) : [];
       return references
         .filter(({ path }) => OUTSIDERS_TEXT.test(path))
+        .filter(({ path }) => !(namesItsBranches && path === "github.event.workflow_run.head_branch"))
         .map((found) => findingOf(file, found, step, privileged));
     });
   return [...new Map(findings.map((finding) => [`${finding.line_start} ${finding.identity}`, finding])).values()];

@@ -32,6 +32,8 @@ export interface Workflow {
   triggers: string[];
   /** `pull_request_target` fires only when a maintainer sets a label. */
   onLabelOnly: boolean;
+  /** `workflow_run` fires only for branches that the file names in full. */
+  namesItsBranches?: boolean;
   jobs: Job[];
   partial: boolean;
 }
@@ -108,9 +110,11 @@ export function parseWorkflow(text: string): Workflow {
     return { steps, conditions: guards.map(conditionOf), hasEnvironment };
   };
   const on = child(root, "on");
+  const branches = names(child(child(on, "workflow_run"), "branches")).filter((name) => !name.startsWith("!"));
   return {
     triggers: names(on),
     onLabelOnly: names(child(child(on, "pull_request_target"), "types")).join() === "labeled",
+    namesItsBranches: branches.length > 0 && !branches.some((name) => name.includes("*")),
     jobs: [...jobs.values()].map(jobOf),
     partial: document.errors.length > 0,
   };

@@ -44,6 +44,16 @@ test.each([
   expect(severities(scriptInjections, workflow("issues", steps))).toEqual([]);
 });
 
+test.each([
+  ["branches: [main, '!old*']", "head_branch", []],
+  ["branches: [main]", "display_title", ["critical"]],
+  ["branches: [main, 'release/**']", "head_branch", ["critical"]],
+  ["branches-ignore: [main]", "head_branch", ["critical"]],
+])("under workflow_run with %s, pasting %s gives %j", (filter, field, expected) => {
+  const text = workflow(`{ workflow_run: { ${filter} } }`, echo(`github.event.workflow_run.${field}`));
+  expect(severities(scriptInjections, text)).toEqual(expected);
+});
+
 test("reads a workflow whose lines end in CR alone, or whose trigger has capitals", () => {
   const text = workflow("Issues", echo("github.event.issue.title")).replaceAll("\n", "\r");
   expect(severities(scriptInjections, text)).toEqual(["critical"]);
