@@ -2,7 +2,7 @@
 // With DATABASE_URL, on that server, which needs pgvector and an empty database; otherwise on the embedded one.
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,7 +11,10 @@ import { insertTool, lockName, updateTool } from "../../dist/db/registry/tools.j
 import { insertVectors, unembeddedTools } from "../../dist/db/registry/vectors.js";
 import { transaction } from "../../dist/db/transaction.js";
 import { startGateway } from "../../dist/gateway/start.js";
+import { runCommand } from "../../dist/registry/calls/command.js";
 import { discoverTools } from "../../dist/registry/discovery/discover.js";
+import { sandboxExecutor } from "../../dist/tools/executors/sandbox.js";
+import { findProgram } from "../../dist/tools/executors/toolchain.js";
 
 const [NAMES, VERSIONS, TOPICS, DIMENSIONS] = [5000, 2, 20, 384];
 const ROUNDS = Number(process.argv[2] ?? 200);
@@ -81,6 +84,10 @@ async function ask(address, body) {
 }
 
 const rows = {};
+function percentiles(times) {
+  const at = (share) => +times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1].toFixed(1);
+  return { "p50 ms": at(0.5), "p95 ms": at(0.95) };
+}
 async function measure(name, action) {
   console.error(`Measuring ${name}.`);
   for (let round = 0; round < 10; round++) await action(round);
@@ -91,12 +98,27 @@ async function measure(name, action) {
     times.push(performance.now() - start);
   }
   const { user, system } = process.cpuUsage(cpu);
-  const at = (share) => +times.toSorted((a, b) => a - b)[Math.ceil(share * ROUNDS) - 1].toFixed(1);
-  rows[name] = {
-    "p50 ms": at(0.5),
-    "p95 ms": at(0.95),
-    "CPU ms in Node": +((user + system) / 1000 / ROUNDS).toFixed(1),
-  };
+  rows[name] = { ...percentiles(times), "CPU ms in Node": +((user + system) / 1000 / ROUNDS).toFixed(1) };
+}
+
+/**
+ * The sandbox's own time: a stand-in for `bwrap` is handed a call's very arguments, with its files in place, and times
+ * the real one from a small shell. Temporary folders and the fork of a large process thus count as the gateway's.
+ */
+async function measureBubblewrap(name, input) {
+  const [bin, { PATH }] = [mkdtempSync(join(folder, "bin-")), process.env];
+  const script = `#!${findProgram("bash")}
+for ((round = 0; round < ${10 + ROUNDS}; round++)); do
+  start=$EPOCHREALTIME; ${findProgram("bwrap")} "$@" || exit; echo $start $EPOCHREALTIME
+done >${bin}/times`;
+  writeFileSync(join(bin, "bwrap"), script, { mode: 0o755 });
+  process.env.PATH = `${bin}:${PATH}`;
+  const sandbox = await sandboxExecutor().finally(() => Object.assign(process.env, { PATH }));
+  const call = { input: JSON.stringify(input), timeoutMs: 600_000, signal };
+  const reply = await runCommand({ ...gateway.registry, sandbox: async () => sandbox }, { command: ["cat"] }, call);
+  if (reply.text !== call.input) throw new Error(`Not an echo: ${JSON.stringify(reply)}`);
+  const spans = readFileSync(join(bin, "times"), "utf8").trim().split("\n").slice(10);
+  rows[name] = percentiles(spans.map((span) => span.split(" ")).map(([start, end]) => 1000 * (end - start)));
 }
 function check({ method, items, excluded }, wanted) {
   if (method !== wanted || items.length !== 5 || excluded.gated === 0)
@@ -113,11 +135,16 @@ await measure("discovery by words, without HTTP", async (round) => {
 });
 await measure("the endpoint, called directly", () => ask(`${host}/echo`, input));
 await measure("the endpoint, through the gateway", () => ask(`${url}/api/v1/tools/call`, { name: "echo", input }));
+await measureBubblewrap("`cat` in the sandbox, started directly", input);
 await measure("`cat` in the sandbox, through the gateway", () =>
   ask(`${url}/api/v1/tools/call`, { name: "sandboxed", input }),
 );
 console.log(`${env.DATABASE_URL ? "PostgreSQL" : "Embedded"}, ${ROUNDS} rounds, load ${loadavg()[0].toFixed(1)}`);
 console.table(rows);
+const added = (name, directly) =>
+  rows[`${name}, through the gateway`]["p50 ms"] - rows[`${name}, ${directly}`]["p50 ms"];
+console.log(`The gateway adds ${added("the endpoint", "called directly").toFixed(1)} ms to an endpoint's call,`);
+console.log(`and ${added("`cat` in the sandbox", "started directly").toFixed(1)} ms to a command's.`);
 
 await close();
 server.close().closeAllConnections();

@@ -44,7 +44,7 @@ export function openRegistry({ db, environment, env, hidden }: RegistryOptions):
     meaning: openMeaningIndex(db, environment, env),
     // Whatever runs the tests, an outsider's command is never run without the sandbox.
     async sandbox() {
-      sandbox ??= await sandboxExecutor({ hidden }).catch((error) => {
+      sandbox ??= await sandboxExecutor({ hidden, hurried: true }).catch((error) => {
         throw new Refusal("no_sandbox", `This server cannot run a tool's command. ${messageOf(error).split("\n")[0]}`);
       });
       return sandbox;

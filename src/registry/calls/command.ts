@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, open, rm, writeFile } from "node:fs/promises";
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { open, writeFile } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ToolManifest } from "../../contracts/registry/tools.ts";
+import { startRemoving } from "../../tools/executors/removal.ts";
 import { limiter } from "../../tools/limiter.ts";
 import type { Registry } from "../registry.ts";
 import { type Invocation, MAX_REPLY_BYTES, type Reply, readReply, timedOut } from "./reply.ts";
@@ -17,9 +18,9 @@ const inTurn = limiter(Math.max(availableParallelism(), 2));
 
 async function runIn(folder: string, registry: Registry, manifest: ToolManifest, call: Invocation): Promise<Reply> {
   const [cwd, input, output] = [join(folder, "tool"), join(folder, "input"), join(folder, "output")];
-  await mkdir(cwd);
+  mkdirSync(cwd);
   for (const [name, text] of Object.entries(manifest.files ?? {})) {
-    await writeFile(join(cwd, name), text, { mode: 0o755 });
+    writeFileSync(join(cwd, name), text, { mode: 0o755 });
   }
   await writeFile(input, call.input);
   // Opened first, so that nothing which the command puts in its place is followed.
@@ -49,7 +50,7 @@ async function runIn(folder: string, registry: Registry, manifest: ToolManifest,
 /** Runs the command in the sandbox, with no network. Its time counts from when its turn comes. */
 export function runCommand(registry: Registry, manifest: ToolManifest, call: Invocation): Promise<Reply> {
   return inTurn(async () => {
-    const folder = await mkdtemp(join(tmpdir(), "sentinel-tool-"));
-    return runIn(folder, registry, manifest, call).finally(() => rm(folder, { recursive: true, force: true }));
+    const folder = mkdtempSync(join(tmpdir(), "sentinel-tool-"));
+    return runIn(folder, registry, manifest, call).finally(() => startRemoving(folder));
   });
 }

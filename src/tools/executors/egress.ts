@@ -29,6 +29,8 @@ const FIRST_FREE_PORT = 1024;
 const MAX_CONNECTIONS = 512;
 const MAX_REFUSALS_KEPT = 10;
 
+const noEgress = (): Egress => ({ routes: [], hosts: [], env: {}, refused: new Set() });
+
 function addressOf(url: URL): string {
   return `${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
 }
@@ -79,7 +81,7 @@ async function openEgress(
   [servers, clients]: [Server[], Set<Socket>],
   { registries = [], services = [] }: Job["network"] = {},
 ): Promise<Egress> {
-  const egress: Egress = { routes: [], hosts: [], env: {}, refused: new Set() };
+  const egress = noEgress();
   const open = async (server: Server, inside: Omit<Route, "socket">): Promise<void> => {
     const socket = join(folder, `${servers.push(server)}`);
     server.maxConnections = MAX_CONNECTIONS;
@@ -128,6 +130,7 @@ export async function withEgress<Result>(
   network: Job["network"],
   use: (egress: Egress) => Promise<Result>,
 ): Promise<Result> {
+  if (!network) return use(noEgress());
   const folder = await mkdtemp(join(tmpdir(), "sentinel-egress-"));
   const [servers, clients]: [Server[], Set<Socket>] = [[], new Set()];
   try {

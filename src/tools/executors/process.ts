@@ -1,5 +1,6 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcessByStdio, spawn, spawnSync } from "node:child_process";
 import { delimiter } from "node:path";
+import type { Readable, Writable } from "node:stream";
 import type { Job, JobOutcome } from "./executor.ts";
 
 export const KEPT_OUTPUT_BYTES = 64 * 1024;
@@ -35,14 +36,24 @@ export function searchPath(job: Pick<Job, "path" | "env">, own = ""): string {
   return folders.filter(Boolean).join(delimiter);
 }
 
+/** Starts a command as the leader of a process group, with no input. */
+export type Starter = (
+  command: string[],
+  place: { cwd: string; env: NodeJS.ProcessEnv },
+) => ChildProcessByStdio<Writable | null, Readable, Readable>;
+
+export const startAnew: Starter = ([program = "", ...args], place) =>
+  spawn(program, args, { ...place, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+
 /** Runs a program with exactly the variables `env`, and leaves none of its processes behind. */
 export function runProcess(
-  { command: [program = "", ...args], cwd, timeoutMs, signal }: Pick<Job, "command" | "cwd" | "timeoutMs" | "signal">,
+  { command, cwd, timeoutMs, signal }: Pick<Job, "command" | "cwd" | "timeoutMs" | "signal">,
   env: NodeJS.ProcessEnv,
+  start: Starter = startAnew,
 ): Promise<JobOutcome> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    const child = start(command, { cwd, env });
     const { pid } = child;
     let [tail, printed, timedOut, note] = [Buffer.alloc(0), 0, false, ""];
     const stop = (): void => {
@@ -65,7 +76,7 @@ export function runProcess(
     child.stdout.on("data", keep);
     child.stderr.on("data", keep);
     child.on("error", (error) => {
-      note = `Cannot start ${program}: ${error.message}`;
+      note = `Cannot start ${command[0]}: ${error.message}`;
     });
     child.on("exit", () => {
       clearTimeout(timer);

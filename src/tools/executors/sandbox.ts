@@ -1,15 +1,14 @@
-import { execFile } from "node:child_process";
-import { existsSync, lstatSync, readlinkSync } from "node:fs";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { promisify } from "node:util";
 import { packagePath } from "../../config/package.ts";
 import { InputError } from "../../contracts/errors.ts";
 import { quote } from "../shell-quote.ts";
 import { type Egress, refusalsOf, withEgress } from "./egress.ts";
 import { type Executor, type Job, type JobOutcome, runAttached } from "./executor.ts";
 import { runProcess, searchPath } from "./process.ts";
+import { removeFolder, startRemoving } from "./removal.ts";
+import { startInSpare } from "./spare-shell.ts";
 import { findProgram, findToolchain, type Toolchain } from "./toolchain.ts";
 import { harmlessVariables } from "./variables.ts";
 
@@ -18,6 +17,8 @@ export interface SandboxOptions {
   hidden?: (string | undefined)[];
   /** The folder below which a job's folders lie, if they are copies. The job still sees them at their own paths. */
   copies?: string;
+  /** For short jobs that someone waits for: the next one's process is forked ahead, and folders are removed behind. */
+  hurried?: boolean;
 }
 
 const OWN = "/sentinel";
@@ -54,18 +55,21 @@ function systemMounts(toolchain: Toolchain, hidden: string[]): string[] {
   ];
 }
 
-/** Writes the few files that programs expect of a machine, and returns their mounts. */
-async function ownFiles(folder: string, toolchain: Toolchain, egress: Egress): Promise<string[]> {
-  await Promise.all(["tmp/home", "bin"].map((name) => mkdir(join(folder, name), { recursive: true })));
+/**
+ * Writes the few files that programs expect of a machine, and returns their mounts. They are so small that the thread
+ * pool would take longer than the writing.
+ */
+function ownFiles(folder: string, toolchain: Toolchain, egress: Egress): string[] {
+  for (const name of ["tmp", HOME, "bin"]) mkdirSync(join(folder, name));
   const files = {
     hosts: ["127.0.0.1 localhost sandbox", "::1 localhost", ...egress.hosts, ""].join("\n"),
     passwd: `tests:x:${USER_ID}:${USER_ID}::${HOME}:/bin/sh\n`,
     group: `tests:x:${USER_ID}:\n`,
   };
-  for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   // Scripts and not links: Python finds its virtual environment by the path that it was started with.
   for (const [name, path] of toolchain.programs) {
-    await writeFile(join(folder, "bin", name), `#!/bin/sh\nexec ${quote(path)} "$@"\n`, { mode: 0o755 });
+    writeFileSync(join(folder, "bin", name), `#!/bin/sh\nexec ${quote(path)} "$@"\n`, { mode: 0o755 });
   }
   return [
     ...["--bind", join(folder, "tmp"), "/tmp", "--ro-bind", join(folder, "bin"), `${OWN}/bin`],
@@ -95,39 +99,39 @@ function variables(job: Job, egress: Egress): string[] {
   return Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : ["--setenv", name, value]));
 }
 
-/** A job may leave folders that their owner cannot write to, as Go's module cache does. */
-async function removeFolder(folder: string): Promise<void> {
-  await promisify(execFile)("chmod", ["-R", "u+rwX", folder]).catch(() => {});
-  await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+interface Launcher {
+  bwrap: string;
+  toolchain: Toolchain;
+  hurried: boolean;
 }
 
 async function runSandboxed(
-  bwrap: string,
-  toolchain: Toolchain,
+  { bwrap, toolchain, hurried }: Launcher,
   mounts: string[],
   job: Job,
   egress: Egress,
 ): Promise<JobOutcome> {
-  const folder = await mkdtemp(join(tmpdir(), "sentinel-job-"));
+  const folder = mkdtempSync(join(tmpdir(), "sentinel-job-"));
   try {
     const command = [
       bwrap,
       ...["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
       ...["--uid", USER_ID, "--gid", USER_ID, "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"],
-      ...(await ownFiles(folder, toolchain, egress)),
+      ...ownFiles(folder, toolchain, egress),
       ...mounts,
       ...["--remount-ro", "/", "--chdir", job.cwd, ...variables(job, egress), "--", ...innerCommand(job, egress)],
     ];
     // The job's variables are arguments: given to bubblewrap itself, one such as LD_PRELOAD would act outside.
-    const outcome = await runProcess({ ...job, command, cwd: "/" }, {});
+    const outcome = await runProcess({ ...job, command, cwd: "/" }, {}, hurried ? startInSpare : undefined);
     return { ...outcome, output: outcome.output + refusalsOf(egress, outcome.exitCode) };
   } finally {
-    await removeFolder(folder);
+    await (hurried ? startRemoving(folder) : removeFolder(folder));
   }
 }
 
 /** Runs jobs under bubblewrap. Rejects, with the reason, where a sandbox cannot start. */
-export async function sandboxExecutor({ hidden = [], copies = "/" }: SandboxOptions = {}): Promise<Executor> {
+export async function sandboxExecutor(options: SandboxOptions = {}): Promise<Executor> {
+  const { hidden = [], copies = "/", hurried = false } = options;
   const unavailable = (reason: string): InputError =>
     new InputError(
       `The test sandbox cannot start: ${reason}\nIt needs Linux with bubblewrap, prlimit and user namespaces. ` +
@@ -147,7 +151,7 @@ export async function sandboxExecutor({ hidden = [], copies = "/" }: SandboxOpti
   ];
   const run = (job: Job): Promise<JobOutcome> =>
     runAttached(job, () =>
-      withEgress(job.network, (egress) => runSandboxed(bwrap, toolchain, mountsOf(job), job, egress)),
+      withEgress(job.network, (egress) => runSandboxed({ bwrap, toolchain, hurried }, mountsOf(job), job, egress)),
     );
   const probe = await run({
     command: ["true"],

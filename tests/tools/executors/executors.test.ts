@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { constants, existsSync, readFileSync } from "node:fs";
+import { constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
@@ -12,6 +12,7 @@ import { available } from "../../support/requires.ts";
 
 const hasSandbox = available("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true");
 let shared: Promise<Executor> | undefined;
+let hurried: Promise<Executor> | undefined;
 const sandbox = () => (shared ??= sandboxExecutor());
 
 function run(executor: Executor, script: string, job: Partial<Job> = {}) {
@@ -32,6 +33,7 @@ afterEach(() => void vi.unstubAllEnvs());
 describe.each([
   { name: "host", make: async () => hostExecutor(), runs: true },
   { name: "sandbox", make: sandbox, runs: hasSandbox },
+  { name: "hurried sandbox", make: () => (hurried ??= sandboxExecutor({ hurried: true })), runs: hasSandbox },
 ])("the $name executor", ({ make, runs }) => {
   it.skipIf(!runs)("gives the exit status and the end of the output", async () => {
     const outcome = await run(await make(), 'console.log("x".repeat(1e6) + process.env.WORD); process.exitCode = 3', {
@@ -47,6 +49,12 @@ describe.each([
     const { output } = await run(await make(), "console.log(JSON.stringify(process.env))");
     expect(output).toContain('"PATH"');
     expect(output).not.toContain("not-for-tests");
+  });
+
+  it.skipIf(!runs)("passes arguments as they are, and no input", async () => {
+    const words = ["", "it's", '"$HOME" `id` \\', "a\nb; *", "é=1"];
+    const command = ["sh", "-c", 'cat; printf "%s|" "$@"', "sh", ...words];
+    expect((await run(await make(), "", { command })).output).toBe(`${words.join("|")}|`);
   });
 
   it.skipIf(!runs)("ends a job at its time limit", async () => {
@@ -90,6 +98,14 @@ describe.skipIf(!hasSandbox)("the sandbox", () => {
     const { output } = await run(await sandbox(), "", { command: ["sh", "-c", script], cwd, readable: [shown] });
     expect(output).toMatch(/kept.*No such file.*Read-only/s);
     expect(readFileSync(join(cwd, "file"), "utf8")).toBe("made\n");
+  });
+
+  it.each([false, true])("removes its own folder, with what a job locked in it (hurried: %s)", async (hurried) => {
+    const [executor, cwd, temporary] = [await sandboxExecutor({ hurried }), tempDir(), tempDir()];
+    vi.stubEnv("TMPDIR", temporary);
+    const command = ["sh", "-c", "mkdir -p /tmp/a/b && chmod 0 /tmp/a"];
+    expect((await run(executor, "", { command, cwd })).exitCode).toBe(0);
+    await vi.waitUntil(() => readdirSync(temporary).length === 0, 60_000);
   });
 
   it("limits memory", async () => {
