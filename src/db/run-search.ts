@@ -1,13 +1,10 @@
-import { and, desc, ilike, isNull, like, or, type SQL, sql } from "drizzle-orm";
-import { type Page, type RunQuery, RunSummary } from "../contracts/api.ts";
+import { and, count, desc, ilike, inArray, isNull, like, or, type SQL, sql } from "drizzle-orm";
+import { DEFAULT_PER_PAGE, type Page, type Paging, type RunQuery, RunSummary } from "../contracts/api.ts";
 import { equalIfGiven, escapeLike, inScope, namedIfGiven, readPage, type Scope } from "./filters.ts";
 import { type RunRow, runs, runTallies } from "./schema/runs.ts";
 import { type Queries, theRow } from "./transaction.ts";
 
 const SUMMARY_KEYS = Object.keys(RunSummary.properties) as (keyof RunSummary)[];
-
-/** Up to this many matches of a search are sorted. More are met soon enough by reading back from the newest run. */
-const FEW_MATCHES = 2000;
 
 export function summaryOf(run: RunRow): RunSummary {
   return Object.fromEntries(SUMMARY_KEYS.map((key) => [key, run[key]])) as RunSummary;
@@ -45,15 +42,31 @@ async function countOfSort(db: Queries, query: RunQuery, scope: Scope): Promise<
   ).total;
 }
 
+/**
+ * The total needs every match, so the page is cut from them in the same pass. Asked for the newest few, the planner
+ * might read every run to find one that is old.
+ */
+async function pageOfMatches(db: Queries, paging: Paging, wanted: SQL | undefined): Promise<Page<RunRow>> {
+  const { page = 1, per_page = DEFAULT_PER_PAGE } = paging;
+  const [first, last] = [(page - 1) * per_page + 1, page * per_page];
+  const seqs = sql<number[] | null>`(array_agg(${runs.seq} order by ${runs.seq} desc))[${first}:${last}]`;
+  const { total, shown } = theRow(await db.select({ total: count(), shown: seqs }).from(runs).where(wanted));
+  if (!shown?.length) return { items: [], page, total };
+  return { items: await db.select().from(runs).where(inArray(runs.seq, shown)).orderBy(desc(runs.seq)), page, total };
+}
+
+async function pageOfSort(db: Queries, query: RunQuery, scope: Scope): Promise<Page<RunRow>> {
+  const [wanted, total] = [ofSort(runs, query, scope), await countOfSort(db, query, scope)];
+  // To find that nothing matches, the database would read every run.
+  if (total === 0) return { items: [], page: query.page ?? 1, total };
+  return readPage(query, db.select().from(runs).where(wanted).orderBy(desc(runs.seq)), total);
+}
+
 /** Newest first. */
 export async function searchRuns(db: Queries, query: RunQuery, scope: Scope): Promise<Page<RunSummary>> {
   const particular = and(equalIfGiven(runs.pr_id, query.pr_id), query.q === undefined ? undefined : mentions(query.q));
-  const wanted = and(ofSort(runs, query, scope), particular);
-  const total = await (particular ? db.$count(runs, wanted) : countOfSort(db, query, scope));
-  // To find that nothing matches, the database would read every run.
-  if (total === 0) return { items: [], page: query.page ?? 1, total };
-  // The planner only guesses how many match. The sum keeps it from reading every run to find one that is old.
-  const age = query.q !== undefined && total <= FEW_MATCHES ? sql`${runs.seq} + 0` : runs.seq;
-  const page = await readPage(query, db.select().from(runs).where(wanted).orderBy(desc(age)), total);
+  const page = await (particular
+    ? pageOfMatches(db, query, and(ofSort(runs, query, scope), particular))
+    : pageOfSort(db, query, scope));
   return { ...page, items: page.items.map(summaryOf) };
 }

@@ -104,6 +104,8 @@ describe.each(databaseKinds())("runs on the %s database", (database) => {
     expect(await found("decision=promote")).toEqual([]);
     expect(await found("per_page=1&page=2")).toEqual([first.run_id]);
     expect(await found("q=100%25+OF")).toEqual(both);
+    expect(await found("q=waste&per_page=1&page=2")).toEqual([first.run_id]);
+    expect(await admin.get(`/runs?q=${first.run_id}&page=2`)).toEqual({ items: [], page: 2, total: 1 });
     expect(await found("q=1%25of")).toEqual([]);
     for (const text of [repo.headSha.slice(0, 8).toUpperCase(), "HOR-1", "ang", "%25"])
       expect(await found(`q=${text}`)).toEqual(both);
