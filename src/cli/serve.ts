@@ -1,4 +1,5 @@
 import { InputError } from "../contracts/errors.ts";
+import { giveWay } from "../gateway/priority.ts";
 import { type Duty, startGateway } from "../gateway/start.ts";
 
 export interface ProcessFlags {
@@ -29,6 +30,7 @@ function readPort(text: string): number {
 export async function serve(duty: Duty, flags: ProcessFlags): Promise<void> {
   const port = flags.port === undefined ? undefined : readPort(flags.port);
   const env = { ...process.env };
+  if (duty === "worker") giveWay(env);
   // No child process inherits the gateway's credentials.
   for (const name of Object.keys(env)) if (GATEWAY_VARIABLE.test(name)) delete process.env[name];
 

@@ -3,13 +3,15 @@ import type { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import { packagePath } from "../config/package.ts";
+import { InputError, messageOf } from "../contracts/errors.ts";
 import { openCheckpointer } from "./checkpoints.ts";
 import type { Engine } from "./engine.ts";
 import { openQueue, type Queue } from "./queue.ts";
 import { openServer } from "./server.ts";
-import type { Db } from "./transaction.ts";
+import { type Db, withoutParameters } from "./transaction.ts";
 
 export const MIGRATIONS = { migrationsFolder: packagePath("dist/db/migrations") };
+const INSUFFICIENT_PRIVILEGE = "42501";
 
 export interface Database {
   db: Db;
@@ -27,11 +29,17 @@ export async function openEngine(url: string | undefined, dataDir: string, poolS
   return url ? openServer(url, poolSize) : (await import("./embedded.ts")).openEmbedded(embeddedFolder(dataDir));
 }
 
+function explainFailure(error: unknown): never {
+  const cause = withoutParameters(error) as { code?: string };
+  const advice = cause.code === INSUFFICIENT_PRIVILEGE ? " The role in DATABASE_URL should own the database." : "";
+  throw new InputError(`Cannot migrate the database: ${messageOf(cause)}.${advice}`);
+}
+
 /** Of processes that start together, the first migrates and the others find nothing to do. */
 export async function migrateDatabase(engine: Engine): Promise<Database> {
   const [db, checkpointer, queue] = [drizzle(engine.pool), openCheckpointer(engine.pool), openQueue(engine.pool)];
   await engine.exclusively(async () => {
-    await migrate(db, MIGRATIONS);
+    await migrate(db, MIGRATIONS).catch(explainFailure);
     await checkpointer.setup();
     await queue.install();
   });

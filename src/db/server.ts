@@ -4,6 +4,8 @@ import type { Engine } from "./engine.ts";
 
 const POOL_SIZE = 10;
 const CONNECT_TIMEOUT_MS = 10_000;
+/** A request that needs a new connection waits for a process to start, and for its statements to be prepared. */
+const IDLE_MS = 300_000;
 const RECONNECT_MS = 1000;
 /** A process that freezes or is cut off within a transaction holds its locks no longer than this. */
 const SILENT_TRANSACTION_MS = 30_000;
@@ -18,11 +20,12 @@ export async function openServer(url: string, poolSize = POOL_SIZE): Promise<Eng
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
     keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
-    idle_in_transaction_session_timeout: SILENT_TRANSACTION_MS,
     application_name: "sentinel",
   };
-  const pool = new pg.Pool({ ...settings, max: poolSize });
-  pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+  // Not among the settings, which are sent as the connection starts: PgBouncer refuses this one there.
+  const onConnect = (client: pg.ClientBase): Promise<unknown> =>
+    client.on("error", ignore).query(`set idle_in_transaction_session_timeout = ${SILENT_TRANSACTION_MS}`);
+  const pool = new pg.Pool({ ...settings, max: poolSize, idleTimeoutMillis: IDLE_MS, onConnect }).on("error", ignore);
   try {
     await pool.query("select 1");
   } catch (error) {

@@ -1,13 +1,15 @@
 import { readdirSync } from "node:fs";
+import { getPriority } from "node:os";
 import { join } from "node:path";
 import { emptyCheckpoint } from "@langchain/langgraph";
 import { describe, expect, test } from "vitest";
 import { fencedCheckpointer } from "../../src/db/checkpoints.ts";
 import { claimRun, requeueAbandoned } from "../../src/db/leases.ts";
 import { transaction } from "../../src/db/transaction.ts";
+import { giveWay } from "../../src/gateway/priority.ts";
 import { recordProgress } from "../../src/gateway/runs/progress.ts";
-import type { Duty } from "../../src/gateway/start.ts";
-import { eventFor, eventually, serveProcess, startTestGateway, testGateway } from "../support/gateway.ts";
+import { type Duty, startGateway } from "../../src/gateway/start.ts";
+import { eventFor, eventually, serveProcess, testGateway } from "../support/gateway.ts";
 import { parseEventStream } from "../support/gateway-client.ts";
 import { loopback } from "../support/loopback.ts";
 import { emptyDatabase, hasPostgres, migratedDatabase, sqlOn } from "../support/postgres.ts";
@@ -15,7 +17,11 @@ import { tempDir } from "../support/repo.ts";
 import { merged, pausedProject, projectTesting, proposed } from "./changes.ts";
 
 test("a worker needs a database that others can share", async () => {
-  await expect(startTestGateway({ duty: "worker", env: { DATABASE_URL: "" } })).rejects.toThrow("Set DATABASE_URL");
+  await expect(startGateway({ duty: "worker", env: {} })).rejects.toThrow("Set DATABASE_URL");
+});
+
+test.each(["-5", "20", "low"])("a worker refuses a niceness of %s", (GW_WORKER_NICE) => {
+  expect(() => giveWay({ GW_WORKER_NICE })).toThrow("GW_WORKER_NICE must be from 0 to 19");
 });
 
 describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
@@ -70,6 +76,22 @@ describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
     await admin.submit(eventFor(unbuilt("shop")));
     expect(await rows("select from pg_indexes where indexname = 'runs_by_text'")).toEqual([]);
     expect((await admin.get("/runs?q=hop")).total).toBe(1);
+  });
+
+  test("say that the role must own its database, and then need no more than that", async () => {
+    const url = new URL(await emptyDatabase());
+    const [name, asAdmin] = [url.pathname.slice(1), url.href];
+    await sqlOn(asAdmin, `create role ${name} login; grant all on database ${name} to ${name}`);
+    url.username = name;
+    const start = () => testGateway({ duty: "api", env: { DATABASE_URL: url.href } });
+    await expect(start()).rejects.toThrow(/permission denied for schema public.* should own the database/);
+
+    await sqlOn(asAdmin, `alter database ${name} owner to ${name}`);
+    const { pool } = (await start()).gateway.engine;
+    expect((await pool.query("select from pg_indexes where indexname = 'runs_by_text'")).rowCount).toBe(1);
+    // From the client it would be a parameter of the connection, which PgBouncer refuses.
+    const limit = "select setting, source from pg_settings where name = 'idle_in_transaction_session_timeout'";
+    expect((await pool.query(limit)).rows).toEqual([{ setting: "30000", source: "session" }]);
   });
 
   test("streams outlast a read that fails, and miss nothing", async () => {
@@ -154,8 +176,9 @@ describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
     await paused.started();
     await hurried.drain();
 
-    const env = { DATABASE_URL, SENTINEL_TOKEN: "", GW_DRAIN_SECONDS: "600" };
+    const env = { DATABASE_URL, SENTINEL_TOKEN: "", GW_DRAIN_SECONDS: "600", GW_WORKER_NICE: "1" };
     const worker = await serveProcess(tempDir(), { duty: "worker", env });
+    expect(getPriority(worker.pid)).toBe(Math.min(getPriority() + 1, 19));
     await eventually(() => worker.log().includes("Working on a run."));
     const exited = worker.kill("SIGTERM");
     await eventually(async () => (await fetch(`${worker.url}/readyz`)).status === 503);

@@ -15,6 +15,8 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 const cacheDir = mkdtempSync(join(tmpdir(), "sentinel-test-cache-"));
 process.env.SENTINEL_CACHE_DIR = cacheDir;
 process.env.SENTINEL_OFFLINE = "1";
+// A worker must not wait for the test files that run beside its own.
+process.env.GW_WORKER_NICE = "0";
 afterAll(() => {
   rmSync(cacheDir, { recursive: true, force: true });
   // While a closed embedded database's memory is mapped, starting any process takes ten times as long.

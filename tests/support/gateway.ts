@@ -111,7 +111,12 @@ export function sharedGateway(options?: TestGatewayOptions | (() => Promise<Test
   beforeAll(async () => {
     Object.assign(shared, await startTestGateway(typeof options === "function" ? await options() : options));
   });
-  afterAll(() => shared.close?.());
+  afterAll(async () => {
+    await shared.close?.();
+    // Until an embedded database's memory is freed, every git of the tests that follow is slow to start.
+    for (const key of ["gateway", "drain", "close"]) Reflect.deleteProperty(shared, key);
+    globalThis.gc?.();
+  });
   return shared;
 }
 
@@ -135,5 +140,5 @@ export async function serveProcess(
   const line = await Promise.race([once(child.stdout, "data"), exited]);
   const url = /http:\S+/.exec(`${line}`)?.[0];
   if (!url) throw new Error(`The gateway did not start: ${log}`);
-  return { ...clientsOf(url, variables.SENTINEL_TOKEN), kill, log: () => log };
+  return { ...clientsOf(url, variables.SENTINEL_TOKEN), pid: child.pid!, kill, log: () => log };
 }
