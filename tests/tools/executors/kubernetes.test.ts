@@ -21,7 +21,6 @@ import { BINARY } from "../../support/cli.ts";
 import { eventually, gatewayClient } from "../../support/gateway-client.ts";
 import { type ControlPlane, hasKubernetes, startControlPlane } from "../../support/kubernetes/control-plane.ts";
 import { type Kubelet, startKubelet } from "../../support/kubernetes/kubelet.ts";
-import { longTest } from "../../support/long.ts";
 import { freePort, hasPostgres, migratedDatabase } from "../../support/postgres.ts";
 import { tempDir } from "../../support/repo.ts";
 import { behavesAsACluster, type ClusterUnderTest, latch, shardedChange, shellJob } from "./remote-behaviour.ts";
@@ -204,41 +203,37 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
     return { url, kill };
   }
 
-  longTest(
-    "takes a run through setup, shards, a worker that is replaced, a retry and the base",
-    async () => {
-      const [change, before, disks] = [await shardedChange(), kubelet.pods().length, tempDir()];
-      const secrets = { DATABASE_URL: await migratedDatabase(), SENTINEL_TOKEN: randomUUID() };
-      const variables = { ...secrets, SENTINEL_CONFIG_DIR: change.configDir, GW_DRAIN_SECONDS: "1" };
-      const [gateway, first] = await Promise.all(
-        ["gateway", "worker"].map((name) => startDeployment(name, disks, variables)),
-      );
-      const admin = gatewayClient(gateway!.url, secrets.SENTINEL_TOKEN);
-      const runId = await admin.submit(change.event);
-      const { setup, shards } = change.jobs;
-      await eventually(() => kubelet.pods().length === before + setup + shards);
-      await change.latch.reached();
-      const scaler = await plane.config
-        .makeApiClient(AutoscalingV2Api)
-        .readNamespacedHorizontalPodAutoscaler({ namespace: "sentinel", name: "worker" });
-      const metric = scaler.spec!.metrics![0]!.external!.metric.name;
-      expect(await (await fetch(`${gateway!.url}/metrics`)).text()).toContain(`\n${metric} 1\n`);
+  it("takes a run through setup, shards, a worker that is replaced, a retry and the base", async () => {
+    const [change, before, disks] = [await shardedChange(), kubelet.pods().length, tempDir()];
+    const secrets = { DATABASE_URL: await migratedDatabase(), SENTINEL_TOKEN: randomUUID() };
+    const variables = { ...secrets, SENTINEL_CONFIG_DIR: change.configDir, GW_DRAIN_SECONDS: "1" };
+    const [gateway, first] = await Promise.all(
+      ["gateway", "worker"].map((name) => startDeployment(name, disks, variables)),
+    );
+    const admin = gatewayClient(gateway!.url, secrets.SENTINEL_TOKEN);
+    const runId = await admin.submit(change.event);
+    const { setup, shards } = change.jobs;
+    await eventually(() => kubelet.pods().length === before + setup + shards);
+    await change.latch.reached();
+    const scaler = await plane.config
+      .makeApiClient(AutoscalingV2Api)
+      .readNamespacedHorizontalPodAutoscaler({ namespace: "sentinel", name: "worker" });
+    const metric = scaler.spec!.metrics![0]!.external!.metric.name;
+    expect(await (await fetch(`${gateway!.url}/metrics`)).text()).toContain(`\n${metric} 1\n`);
 
-      await first!.kill("SIGTERM");
-      await startDeployment("worker", disks, variables);
-      change.latch.open();
-      await admin.finished(runId);
-      change.expectJudged(await admin.get(`/runs/${runId}`));
-      // Setup runs for each worker and at the base. Then come the retry and the base's run, but no shard again.
-      const images = kubelet
-        .pods()
-        .slice(before)
-        .map(({ spec }) => spec!.containers.map(({ image }) => image));
-      expect(images).toEqual(
-        Array(3 * setup + shards + 2).fill(["shop-tests:7", "registry.example.com/sentinel-gateway:0.1.0"]),
-      );
-      await eventually(async () => (await cluster.unfinished()).length === 0);
-    },
-    400_000,
-  );
+    await first!.kill("SIGTERM");
+    await startDeployment("worker", disks, variables);
+    change.latch.open();
+    await admin.finished(runId);
+    change.expectJudged(await admin.get(`/runs/${runId}`));
+    // Setup runs for each worker and at the base. Then come the retry and the base's run, but no shard again.
+    const images = kubelet
+      .pods()
+      .slice(before)
+      .map(({ spec }) => spec!.containers.map(({ image }) => image));
+    expect(images).toEqual(
+      Array(3 * setup + shards + 2).fill(["shop-tests:7", "registry.example.com/sentinel-gateway:0.1.0"]),
+    );
+    await eventually(async () => (await cluster.unfinished()).length === 0);
+  }, 400_000);
 });

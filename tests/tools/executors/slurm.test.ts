@@ -3,7 +3,6 @@ import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { slurmExecutor } from "../../../src/tools/executors/slurm/executor.ts";
 import { testGateway } from "../../support/gateway.ts";
-import { longTest } from "../../support/long.ts";
 import { tempDir } from "../../support/repo.ts";
 import { hasSlurm, startSlurm, type TestSlurm } from "../../support/slurm.ts";
 import { behavesAsACluster, type ClusterUnderTest, latch, shardedChange, shellJob } from "./remote-behaviour.ts";
@@ -30,18 +29,14 @@ describe.skipIf(!hasSlurm())("on a one-node Slurm", () => {
 
   behavesAsACluster(cluster);
 
-  longTest(
-    "takes a gateway's run through setup, shards, a retry and the base",
-    async () => {
-      const [change, before] = [await shardedChange(), await cluster.submissions()];
-      const env = { ...slurm.env, RUNNER_MODE: "slurm", SENTINEL_CONFIG_DIR: change.configDir };
-      const { admin } = await testGateway({ env });
-      change.latch.open();
-      change.expectJudged(await admin.get(`/runs/${(await admin.run(change.event)).run_id}`));
-      expect((await cluster.submissions()) - before).toBe(2 * change.jobs.setup + change.jobs.shards + 2);
-    },
-    300_000,
-  );
+  it("takes a gateway's run through setup, shards, a retry and the base", async () => {
+    const [change, before] = [await shardedChange(), await cluster.submissions()];
+    const env = { ...slurm.env, RUNNER_MODE: "slurm", SENTINEL_CONFIG_DIR: change.configDir };
+    const { admin } = await testGateway({ env });
+    change.latch.open();
+    change.expectJudged(await admin.get(`/runs/${(await admin.run(change.event)).run_id}`));
+    expect((await cluster.submissions()) - before).toBe(2 * change.jobs.setup + change.jobs.shards + 2);
+  }, 300_000);
 
   it("could not run a job that fits no node, or waits too long, or names no partition", async () => {
     const lossWith = async (env: NodeJS.ProcessEnv, memoryBytes?: number) =>

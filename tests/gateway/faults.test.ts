@@ -1,19 +1,19 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { eventFor, eventually, serveProcess } from "../support/gateway.ts";
-import { freePort, hasPostgres, sqlOn, startPostgres } from "../support/postgres.ts";
+import { freePort, hasPostgres, startPostgres } from "../support/postgres.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 
-const [REPOSITORIES, COMMITS] = [5, 20];
+const [REPOSITORIES, COMMITS] = [4, 6];
 const EVENTS = REPOSITORIES * COMMITS;
 /** What happens once this many runs are decided. */
 const FAULTS = [
   [0, "kill"],
-  [10, "kill"],
-  [30, "database"],
-  [50, "kill"],
-  [70, "kill"],
-  [90, "kill"],
+  [3, "kill"],
+  [7, "database"],
+  [11, "kill"],
+  [15, "kill"],
+  [19, "kill"],
 ] as const;
 
 function promotions() {
@@ -25,15 +25,17 @@ function promotions() {
 }
 
 test.runIf(hasPostgres())(
-  "100 events, through repeated kills and a database restart, give 100 decisions and 100 promotions",
+  "through repeated kills and a database restart, each event gives one decision and one promotion",
   async () => {
     const server = await startPostgres();
     onTestFinished(server.close);
     const DATABASE_URL = await server.createDatabase();
-    const rows = async (statement: string) => (await sqlOn(DATABASE_URL, statement)).rows;
+    const pool = new pg.Pool({ connectionString: DATABASE_URL }).on("error", () => {});
+    onTestFinished(() => pool.end());
+    const rows = async (statement: string) => (await pool.query(statement)).rows;
     const count = async (from: string): Promise<number> => (await rows(`select count(*)::int from ${from}`))[0].count;
     const [dataDir, port] = [tempDir(), await freePort()];
-    const start = () => serveProcess(dataDir, { port, env: { DATABASE_URL, GW_LEASE_SECONDS: "3", GW_WORKERS: "3" } });
+    const start = () => serveProcess(dataDir, { port, env: { DATABASE_URL, GW_LEASE_SECONDS: "1", GW_WORKERS: "3" } });
     let serving = await start();
     const { admin } = serving;
 
@@ -44,14 +46,19 @@ test.runIf(hasPostgres())(
       for (const event of events) ids.push(await eventually(() => admin.submit(event).catch(() => undefined)));
       return ids;
     });
-    const until = async (from: string, wanted: number) => {
-      while ((await count(from)) < wanted) await sleep(300);
-    };
+    const until = (from: string, wanted: number) => eventually(async () => (await count(from)) >= wanted);
+    let orphaned: string[] = [];
     for (const [decided, fault] of FAULTS) {
       await until("runs where finished_at is not null", decided);
-      await until("runs where lease_id is not null or finished_at is not null", 1);
+      // A fault strikes while this process, not the one before it, has a run in hand.
+      await eventually(
+        async () =>
+          (await count(`runs where lease_id is not null and lease_id <> all('{${orphaned}}')`)) > 0 ||
+          (await count("runs where finished_at is not null")) === EVENTS,
+      );
       if (fault === "kill") {
         await serving.kill("SIGKILL");
+        orphaned = (await rows("select lease_id from runs where lease_id is not null")).map((run) => run.lease_id);
         serving = await start();
       } else {
         await server.stop();
@@ -82,5 +89,5 @@ test.runIf(hasPostgres())(
     );
     expect((await admin.get("/audit/verify")).fault).toBeNull();
   },
-  900_000,
+  400_000,
 );

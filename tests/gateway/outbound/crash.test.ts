@@ -1,15 +1,16 @@
 import { expect, it } from "vitest";
 import { fakeGitHub, SLUG } from "../../support/fake-github.ts";
-import { eventFor, eventually, prepareDataDir, serveProcess } from "../../support/gateway.ts";
+import { eventFor, eventually, serveProcess } from "../../support/gateway.ts";
+import { hasPostgres, migratedDatabase } from "../../support/postgres.ts";
 import { tempDir, tempRepo } from "../../support/repo.ts";
 
-it("does not dispatch again when the gateway is killed before GitHub's reply", async () => {
+it.runIf(hasPostgres())("does not dispatch again when the gateway is killed before GitHub's reply", async () => {
   const github = await fakeGitHub();
   const repo = tempRepo({ base: { ".sentinel.yaml": "deploy_workflow: deploy.yml\n" } });
   const headSha = repo.commit({ "notes.md": "One\n" });
   github.host(repo);
   github.failNext(/dispatches/, new Promise(() => {}), { afterActing: true });
-  const [dataDir, env] = [await prepareDataDir(tempDir()), { ...github.env, GW_LEASE_SECONDS: "5" }];
+  const [dataDir, env] = [tempDir(), { ...github.env, DATABASE_URL: await migratedDatabase(), GW_LEASE_SECONDS: "2" }];
 
   const first = await serveProcess(dataDir, { env });
   const event = eventFor({ ...repo, headSha }, { branch: "main" });
