@@ -48,7 +48,10 @@ export async function pushTool(
     }
     const id = await insertTool(tx, manifest, author.name);
     if (id === undefined) {
-      throw new Refusal("version_exists", `${labelOf(manifest)} was pushed before. Give this one a new version.`);
+      throw new Refusal(
+        "version_exists",
+        `${labelOf(manifest)} was pushed before. Give this one a new version, or have an admin evaluate it again.`,
+      );
     }
     // Or a version could win its name's place in reviews by passing an easier suite.
     const other = await findOtherCapability(tx, manifest);

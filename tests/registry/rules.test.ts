@@ -113,3 +113,9 @@ test("Sentinel's own rules pass every case of the JavaScript suite", async () =>
     expect(await grade(wanted, { findings: own }), id).toBeUndefined();
   }
 });
+
+test("a manifest that is not there, or whose schema is none, is refused with the way out", () => {
+  expect(() => readManifest("unheard")).toThrow("The shipped adapters are bandit, gitleaks, ruff.");
+  const text = "name: a\nversion: 1.0.0\ndescription: A\ncapability: a\ninput_schema: review\noutput_schema: [a]\n";
+  expect(() => readManifest(join(tempDir({ "a.yaml": text }), "a.yaml"))).toThrow("a.yaml:6: output_schema must be a");
+});

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import Type from "typebox";
 import { readText } from "../../config/operator.ts";
@@ -8,6 +8,7 @@ import { Strings } from "../../contracts/envelope.ts";
 import { InputError } from "../../contracts/errors.ts";
 import { ReviewInput, ReviewOutput } from "../../contracts/registry/review.ts";
 import { JsonSchema, ToolManifest } from "../../contracts/registry/tools.ts";
+import { type Violation, violationOf } from "../../contracts/validate.ts";
 
 const REVIEW_SCHEMAS = { input_schema: ReviewInput, output_schema: ReviewOutput };
 const AS_DATA = { keepsNull: true };
@@ -24,11 +25,23 @@ export const ManifestFile = Type.Object(
   { additionalProperties: false },
 );
 
+function schemaViolation(manifest: Type.Static<typeof ManifestFile>): Violation | undefined {
+  const key = (["input_schema", "output_schema"] as const).find(
+    (each) => typeof manifest[each] !== "string" && violationOf(JsonSchema, manifest[each]),
+  );
+  return key && { path: [key], message: "must be a JSON Schema, the name of its file, or `review`" };
+}
+
 function manifestPath(given: string): string {
   const shipped = packagePath(`dist/registry/adapters/${given}.yaml`);
   const isFile = statSync(given, { throwIfNoEntry: false })?.isFile();
-  if (!isFile && /^\w+$/.test(given) && existsSync(shipped)) return shipped;
+  const isName = /^\w+$/.test(given);
+  if (!isFile && isName && existsSync(shipped)) return shipped;
   if (!isFile && existsSync(given)) throw new InputError(`${given} is a folder. Give the manifest in it.`);
+  if (!isFile && isName) {
+    const names = readdirSync(dirname(shipped)).flatMap((file) => /^(\w+)\.yaml$/.exec(file)?.[1] ?? []);
+    throw new InputError(`${given} does not exist. The shipped adapters are ${names.join(", ")}.`);
+  }
   return given;
 }
 
@@ -44,7 +57,7 @@ function beside(manifest: string, name: string): string {
 
 export function readManifest(given: string): ToolManifest {
   const path = manifestPath(given);
-  const { files, ...manifest } = parseYamlFile(path, readText(path), ManifestFile, undefined, AS_DATA);
+  const { files, ...manifest } = parseYamlFile(path, readText(path), ManifestFile, schemaViolation, AS_DATA);
   const schema = (key: keyof typeof REVIEW_SCHEMAS): JsonSchema => {
     const source = manifest[key];
     if (source === "review") return { ...REVIEW_SCHEMAS[key] };

@@ -42,7 +42,8 @@ export function review(analyse, nameOf = (path) => basename(path).slice(-60)) {
   const { findings, unchecked = [] } = analyse((program, ...args) => {
     const { error, status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
     if (status === 0) return JSON.parse(stdout);
-    console.error(error?.code === "ENOENT" ? `${program} is not installed where the sandbox can see it` : stderr);
+    const missing = `${program} is not installed where the sandbox can see it: see program_folders in registry.yaml`;
+    console.error(error?.code === "ENOENT" ? missing : stderr);
     process.exit(1);
   });
 
