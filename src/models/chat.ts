@@ -14,6 +14,8 @@ export interface ChatRequest {
   messages: BaseMessage[];
   maxTokens: number;
   tools?: ToolDefinition[];
+  /** The reply is to be one call of one of the tools. An endpoint may ignore it. */
+  mustCall?: boolean;
   /** A JSON Schema for the reply. An endpoint may ignore it. */
   schema?: object;
 }
@@ -38,6 +40,9 @@ export class ModelError extends Error {
 
 const OVERFLOW = /context.{0,20}(length|size|window)|too many tokens|prompt is too long/i;
 const LONGEST_REASON = 200;
+/** Node's own fetch gives up on a reply after this long, whatever its signal allows. */
+const NODE_FETCH_LIMIT_MS = 300_000;
+const SCHEMA_LIMITS = ["pattern", "minLength", "maxLength", "minimum", "maximum"];
 
 /** The library retries by its own rules, drops a refusal, and throws away a reply that is not JSON and could be repaired. */
 class PlainCompletions extends ChatOpenAICompletions {
@@ -78,9 +83,22 @@ function classify(error: unknown, { apiKey }: ModelConfig): ModelError {
   return new ModelError(mayPass ? "busy" : "down", reason, retryAfterMs(headers));
 }
 
+/** llama.cpp turns a schema into a grammar, and refuses some that have limits. Whoever reads the reply checks them. */
+function withoutLimits<Schema extends object>(schema: Schema): Schema {
+  // An object under such a name is a property's schema.
+  const isLimit = (key: string, value: unknown): boolean => SCHEMA_LIMITS.includes(key) && typeof value !== "object";
+  return JSON.parse(JSON.stringify(schema, (key, value) => (isLimit(key, value) ? undefined : value)));
+}
+
+async function patientTransport(): Promise<object> {
+  const { Agent, fetch } = await import("undici");
+  return { fetch, fetchOptions: { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) } };
+}
+
 /** One request to an OpenAI-compatible endpoint, with no retry. Every failure but `signal` is a `ModelError`. */
 export async function chat(config: ModelConfig, request: ChatRequest, signal: AbortSignal): Promise<AIMessage> {
-  const { model, messages, maxTokens, tools, schema } = request;
+  const { model, messages, maxTokens, tools, mustCall, schema } = request;
+  const transport = config.timeoutMs > NODE_FETCH_LIMIT_MS ? await patientTransport() : {};
   const client = new PlainCompletions({
     model,
     maxTokens,
@@ -88,16 +106,17 @@ export async function chat(config: ModelConfig, request: ChatRequest, signal: Ab
     temperature: /^(o\d|gpt-5)/.test(model) ? undefined : 0,
     // With no key given, the library would send OPENAI_API_KEY to whichever endpoint this is.
     apiKey: config.apiKey ?? "none",
-    configuration: { baseURL: config.baseUrl, organization: null, project: null },
+    configuration: { baseURL: config.baseUrl, organization: null, project: null, ...transport },
   });
   const timeout = AbortSignal.timeout(config.timeoutMs);
   try {
     return await client.invoke(messages, {
       signal: AbortSignal.any([signal, timeout]),
-      tools: tools?.map((definition) => ({ type: "function", function: definition })),
+      tools: tools?.map((definition) => ({ type: "function", function: withoutLimits(definition) })),
+      ...(mustCall && { tool_choice: "required", parallel_tool_calls: false }),
       response_format: schema && {
         type: "json_schema",
-        json_schema: { name: "answer", strict: true, schema: { ...schema } },
+        json_schema: { name: "answer", strict: true, schema: withoutLimits({ ...schema }) },
       },
     });
   } catch (error) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { AIMessage } from "@langchain/core/messages";
+import type { AIMessage, BaseMessage } from "@langchain/core/messages";
 import { isLoopback } from "../config/loopback.ts";
 import type { ModelConfig } from "../config/model.ts";
 import type { AgentRun } from "../contracts/model.ts";
@@ -9,7 +9,10 @@ import { type ChatRequest, chat, ModelError } from "./chat.ts";
 /** One run's use of an endpoint: its budget, its limit on concurrency, and what it has learnt about each model. */
 export interface ModelSession {
   config: ModelConfig;
-  /** Sends with retries, and adds the tokens and steps to `run`. `share` is the part of the budget that its role may use. */
+  /**
+   * Sends with retries, and adds the tokens and steps to `run`. `share` is the part of the budget that its role may use.
+   * A request with `mustCall` is never sent without its tools: if the endpoint rejects those, it fails.
+   */
   send(request: ChatRequest, run: AgentRun, signal: AbortSignal, share?: number): Promise<AIMessage>;
 }
 
@@ -20,6 +23,11 @@ const FIRST_BACKOFF_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
 
 const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
+
+/** What a conversation's size is estimated from. A call's arguments can be a whole file. */
+export function contentOf(messages: BaseMessage[]): unknown[] {
+  return messages.flatMap((message) => [message.content, ...((message as AIMessage).tool_calls ?? [])]);
+}
 
 export function openSession(config: ModelConfig, budget: number, offline: boolean): ModelSession {
   const inTurn = limiter(config.concurrency);
@@ -34,7 +42,7 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
       spentBy.set(run.role, (spentBy.get(run.role) ?? 0) + tokens);
     };
     // The most that it can cost is set aside first, so that requests under way cannot overrun the budget together.
-    const prompt = tokensIn([request.messages.map(({ content }) => content), request.tools]);
+    const prompt = tokensIn([contentOf(request.messages), request.tools]);
     const reserved = prompt + request.maxTokens;
     if (spent + reserved > budget || (spentBy.get(run.role) ?? 0) + reserved > budget * share) {
       throw new ModelError("budget", `the budget of ${budget} tokens ran out`);
@@ -46,7 +54,7 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
     const usage = reply.usage_metadata as { input_tokens?: unknown; output_tokens?: unknown } | undefined;
     const [input, output] = [
       reported(usage?.input_tokens, prompt),
-      reported(usage?.output_tokens, tokensIn(reply.content)),
+      reported(usage?.output_tokens, tokensIn(contentOf([reply]))),
     ];
     charge(input + output);
     run.input_tokens += input;
@@ -60,14 +68,14 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
     }
     const { model } = request;
     // Many endpoints take tools or a schema, but not both, and some take neither. The first of these is sent.
-    const offers = (["tools", "schema"] as const).filter(
-      (extra) => request[extra] && !unsupported.has(`${model} ${extra}`),
-    );
+    const extras = request.mustCall ? (["mustCall"] as const) : (["tools", "schema"] as const);
+    const offers = [...extras].filter((extra) => request[extra] && !unsupported.has(`${model} ${extra}`));
+    const plain = { ...request, ...Object.fromEntries(extras.map((extra) => [extra, undefined])) };
     const rejected: string[] = [];
 
     for (let attempt = 1; ; attempt++) {
       const [offer] = offers;
-      const sent = { ...request, tools: undefined, schema: undefined, ...(offer && { [offer]: request[offer] }) };
+      const sent = { ...plain, ...(offer && { [offer]: request[offer] }) };
       try {
         const reply = await inTurn(async () => {
           if (down.has(model)) throw down.get(model);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import Type from "typebox";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readModelConfig } from "../../src/config/model.ts";
 import type { AgentRun } from "../../src/contracts/model.ts";
 import { ask } from "../../src/models/ask.ts";
@@ -50,6 +50,24 @@ test("asks for strict JSON, and records the tokens that the endpoint reports", a
     { model: "small", authorization: "Bearer key-1", response_format: { json_schema: { strict: true } } },
   ]);
   expect(model.runs).toMatchObject([{ role: "counter", status: "answered", output_tokens: 20 }]);
+});
+
+test("a schema's limits are checked here and not sent, and a property may be named like one", async () => {
+  const model = await asking(inOrder({ answer: { pattern: "too long" } }, { answer: { pattern: "ab" } }));
+  const schema = Type.Object({ pattern: Type.String({ maxLength: 2 }) });
+  const tools = [{ ...lookUp(() => "")[0]!, parameters: schema }];
+  expect(await model.ask({ answer: schema, tools })).toEqual({ answer: { pattern: "ab" } });
+  const [first, second] = model.requests as any[];
+  for (const { properties } of [first.tools[0].function.parameters, second.response_format.json_schema.schema])
+    expect(properties).toEqual({ pattern: { type: "string" } });
+});
+
+test("a timeout of over five minutes does not go through Node's fetch, which would end it there", async () => {
+  const model = await asking(() => GOOD, { env: { MODEL_TIMEOUT_SECONDS: "600" } });
+  const nodeFetch = vi.spyOn(globalThis, "fetch");
+  onTestFinished(() => nodeFetch.mockRestore());
+  expect(await model.ask()).toEqual(GOOD);
+  expect(nodeFetch).not.toHaveBeenCalled();
 });
 
 test("another provider's key is never sent", async () => {
