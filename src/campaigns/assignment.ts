@@ -10,8 +10,8 @@ const LONGEST_BRIEF = 300;
 const MOST_EARLIER = 40;
 
 const IMPLEMENTER = `Work only through your tools, in this order:
-1. propose: say what you will change and why.
-2. Edit the files of your worktree, then commit.
+1. Read the code with read_file, then propose: say what you will change and why.
+2. Edit it with replace_lines or write_file, then commit.
 3. request_run, and end your turn. You are woken by the result.
 4. If the run met the criterion, post_finding. If not, assess it and go back to 1.
 If you are stuck or have nothing left to try, ask. A turn in which you write no entry blocks the campaign.

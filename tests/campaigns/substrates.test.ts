@@ -40,15 +40,31 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
     {
       calls: [
         ["propose", { idea: "More" }],
-        ["propose", { summary: "More neighbours" }],
-        ["run_command", { command: `ln -s ${secret} link; touch ${host}/made` }],
-        ["read_file", { path: "link" }],
-        ["replace_lines", { path: "src/sorter.js", from_line: 3, to_line: 3, text: "const NEIGHBOURS = 11;" }],
+        ["ask", { question: "Planned on a call that failed" }],
       ],
     },
-    { calls: [["ask", { question: "Is 11 fine?" }]] },
+    { calls: [["propose", { summary: "More neighbours" }]] },
+    { calls: [["propose", { summary: "More neighbours" }]] },
+    {
+      calls: [
+        ["replace_lines", { path: "src/sorter.js", from_line: 3, to_line: 3, text: "const NEIGHBOURS = 11;" }],
+        ["read_file", { path: "src/distance.js", from_line: 1e15 }],
+        ["run_command", { command: `ln -s ${secret} link; touch ${host}/made` }],
+        ["read_file", { path: "link" }],
+      ],
+    },
+    { text: "<tool_call>", finish: "length" },
+    { status: 400, error: "The request exceeds the context size" },
+    { status: 400, error: "tool_choice is not supported" },
+    {
+      calls: [
+        ["ask", { question: "Is 11 fine?" }],
+        ["propose", { summary: "After the hand-off" }],
+      ],
+    },
     { status: 400, error: "Tools are not supported" },
-    { text: "I am ready." },
+    { status: 400, error: "Tools are not supported" },
+    ...Array(4).fill({ calls: [["read_board", {}]] }),
   ];
   const hosted = await modelServer(() => ({ text: "Hosted" }), {
     FALLBACK_MODEL_NAME: "other",
@@ -68,22 +84,35 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
   const asked = await atRest(admin, id);
   expect(asked).toMatchObject({ reason: "implementer-1 asks: Is 11 fine?", charter: { critic: { model: "small" } } });
   expect(asked.spent.tokens).toBeGreaterThan(1000);
-  expect(local.requests[2]!.messages.filter(({ role }) => role === "tool").map(({ content }) => content)).toEqual([
+  expect(asked.hypotheses).toHaveLength(1);
+  expect(
+    local.requests[6]!.messages.slice(2).flatMap(({ role, content }) => (role === "assistant" ? [] : content)),
+  ).toEqual([
+    expect.stringContaining("Call a tool"),
     expect.stringMatching(/^Error: .*summary is missing/),
+    expect.stringContaining("an earlier call failed"),
     "Written as entry 3.",
-    expect.stringContaining("(exit 1)"),
-    expect.stringMatching(/^Error: .*No such file/),
+    expect.stringContaining("not made again"),
     expect.stringContaining("3|const NEIGHBOURS = 11;"),
+    expect.stringContaining("2|function distance"),
+    expect.stringContaining("(exit 1)"),
+    expect.stringMatching(/^Error: There is no file link.\nThere is link$/),
+    expect.stringContaining("cut off"),
   ]);
-  expect(JSON.stringify(local.requests[0]!.tools)).not.toMatch(/"(pattern|maxLength)"/);
+  expect(JSON.stringify(local.requests[7]!.messages)).toContain("dropped to save room");
+  expect(local.requests[7]).toMatchObject({ tool_choice: "required", parallel_tool_calls: false });
+  expect(local.requests[8]).not.toHaveProperty("tool_choice");
   expect(existsSync(join(host, "made"))).toBe(false);
 
   await admin.post(`/campaigns/${id}/steering`, { action: "answer", text: "Yes" });
-  expect((await atRest(admin, id)).reason).toMatch(/the model small can work only without tools: .*not supported/);
+  expect((await atRest(admin, id)).reason).toMatch(/the model small failed: .*Tools are not supported/);
+  await admin.post(`/campaigns/${id}/steering`, { action: "steer", text: "Try again" });
+  expect((await atRest(admin, id)).reason).toMatch(/kept calling read_board/);
+  expect(local.requests.every(({ tools }) => tools)).toBe(true);
   const poor = await atRest(admin, await research({ implementer: "local", budget: { tokens: 500 } }));
   expect(poor).toMatchObject({ status: "done", reason: "The budget of tokens is spent." });
   expect(local.requests.map(({ model, authorization }) => `${model} ${authorization}`)).toEqual(
-    Array(5).fill("small Bearer none"),
+    Array(15).fill("small Bearer none"),
   );
   expect(hosted.requests).toEqual([]);
 

@@ -1,55 +1,71 @@
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import { newAgentRun } from "../../models/ask.ts";
-import { ModelError, type ToolDefinition } from "../../models/chat.ts";
-import { CHARACTERS_PER_TOKEN, openSession } from "../../models/session.ts";
-import { hasHandedOff } from "../agenda.ts";
+import { ModelError } from "../../models/chat.ts";
+import { CHARACTERS_PER_TOKEN, contentOf, openSession } from "../../models/session.ts";
+import { hasHandedOff, submissionsLeft } from "../agenda.ts";
 import { type ToolClient, withTools } from "./client.ts";
 import { BudgetSpent, type Substrate, type TurnOrder } from "./substrate.ts";
 
-const MOST_STEPS = 40;
-const MOST_REMINDERS = 2;
+const MOST_STEPS = 100;
+/** Replies in a row that do nothing. */
+const MOST_IDLE = 3;
 const CALLS_PER_STEP = 8;
 const LONGEST_REPLY = 4096;
+const DROPPED = "(dropped to save room)";
 const SYSTEM =
   "You are a careful software engineer. You act only by calling tools: what you write as text reaches nobody.";
 const REMINDER = "Nothing has been handed in yet, and text reaches nobody. Call a tool to take the next step.";
+const CUT_OFF = "That reply was cut off, and nothing was done. Make one shorter call.";
+const UNREADABLE = "The arguments of that call were not JSON, and nothing was done. Make the call again.";
+const REPEATED = "You have just made that very call, so it was not made again. Take the next step.";
 
-/** llama.cpp turns a schema into a grammar, and refuses one that has these. The tools check them all the same. */
-function withoutLimits(definitions: ToolDefinition[]): ToolDefinition[] {
-  const limits = ["pattern", "minLength", "maxLength", "minimum", "maximum"];
-  return JSON.parse(JSON.stringify(definitions, (key, value) => (limits.includes(key) ? undefined : value)));
-}
+type Call = NonNullable<AIMessage["tool_calls"]>[number];
 
-/** Drops the oldest tool results until the conversation fits. They can be asked for again. */
-function fitInto(messages: BaseMessage[], characters: number): void {
+const sizeOf = (messages: BaseMessage[]): number => JSON.stringify(contentOf(messages)).length;
+const spelt = (calls: Call[]): string => JSON.stringify(calls.map(({ name, args }) => [name, args]));
+
+/**
+ * Drops the oldest results and long arguments, and returns whether there were any. It leaves room for several steps,
+ * since an endpoint has to read the conversation anew from the first message that changed.
+ */
+function makeRoom(messages: BaseMessage[], characters: number): boolean {
+  const before = sizeOf(messages);
   for (const message of messages.slice(0, -1)) {
-    if (JSON.stringify(messages.map(({ content }) => content)).length <= characters) return;
-    if (message instanceof ToolMessage) message.content = "(dropped to save room)";
+    if (sizeOf(messages) <= characters * 0.75) break;
+    if (message instanceof ToolMessage && message.text.length > DROPPED.length) message.content = DROPPED;
+    for (const { args } of (message as AIMessage).tool_calls ?? [])
+      if (`${args.text}`.length > DROPPED.length) args.text = DROPPED;
   }
+  return sizeOf(messages) < before;
 }
 
 async function isOver({ agent: name, currentBoard }: TurnOrder): Promise<boolean> {
   const board = await currentBoard();
   const agent = board.agents.find((each) => each.name === name);
-  if (!agent || !hasHandedOff(agent)) return false;
+  if (!agent) return false;
+  if (agent.wrote.at(-1) === "assessment") return submissionsLeft(board) === 0;
   // A refused run is the one hand-off that comes straight back.
-  return (
-    agent.wrote.at(-1) !== "run_request" || board.runs.findLast((run) => run.agent === name)?.outcome !== "refused"
-  );
+  const isRefused = board.runs.findLast((run) => run.agent === name)?.outcome === "refused";
+  return hasHandedOff(agent) && !(agent.wrote.at(-1) === "run_request" && isRefused);
 }
 
-async function answerCalls(reply: AIMessage, step: number, { call }: ToolClient): Promise<BaseMessage[]> {
-  const calls = (reply.tool_calls ?? [])
-    .slice(0, CALLS_PER_STEP)
-    .map((each, n) => ({ ...each, id: each.id ?? `call_${step}_${n}` }));
-  const messages: BaseMessage[] = [
-    new AIMessage({ content: reply.text || (calls.length > 0 ? "" : "…"), tool_calls: calls }),
-  ];
-  for (const { id, name, args } of calls) {
-    const { ok, text } = await call(name, args);
-    messages.push(new ToolMessage({ tool_call_id: id, content: ok ? text : `Error: ${text}` }));
+/** A later call was planned on the success of an earlier, so a failure or a hand-off ends the batch. */
+async function makeCalls(calls: Call[], { call }: ToolClient, order: TurnOrder): Promise<ToolMessage[]> {
+  const answers: ToolMessage[] = [];
+  const answer = ({ id = "" }: Call, content: string): number =>
+    answers.push(new ToolMessage({ tool_call_id: id, content }));
+  for (const each of calls) {
+    const { ok, text } = await call(each.name, each.args);
+    answer(each, ok ? text : `Error: ${text}`);
+    if (!ok || (await isOver(order))) break;
   }
-  return messages;
+  for (const each of calls.slice(answers.length)) answer(each, "Not made, since an earlier call failed.");
+  return answers;
+}
+
+function reminderFor({ response_metadata, invalid_tool_calls = [] }: AIMessage): string {
+  if (response_metadata.finish_reason === "length") return CUT_OFF;
+  return invalid_tool_calls.length > 0 ? UNREADABLE : REMINDER;
 }
 
 /** One model at one endpoint, in a tool loop. If it fails the turn fails: there is no fallback. */
@@ -59,29 +75,44 @@ export const playModel: Substrate<"model"> = ({ config }, order) =>
     const session = openSession(config, order.tokensLeft, shift.environment.offline);
     const model = config.name;
     const run = newAgentRun(agent, model);
-    const definitions = withoutLimits(tools.definitions);
     const maxTokens = Math.min(LONGEST_REPLY, Math.ceil(config.contextTokens / 4));
-    const room = (config.contextTokens - maxTokens) * CHARACTERS_PER_TOKEN - JSON.stringify(definitions).length;
     const messages: BaseMessage[] = [new SystemMessage(SYSTEM), new HumanMessage(assignment)];
+    let room = (config.contextTokens - maxTokens) * CHARACTERS_PER_TOKEN - JSON.stringify(tools.definitions).length;
 
-    for (let step = 1, reminders = 0; step <= MOST_STEPS; step++) {
-      fitInto(messages, room);
-      const reply = await session
-        .send({ model, messages, maxTokens, tools: definitions }, run, shift.signal)
-        .catch((error) => {
-          if (!(error instanceof ModelError)) throw error;
-          throw error.fault === "budget" ? new BudgetSpent() : new Error(`the model ${model} failed: ${error.message}`);
-        });
-      const refusal = run.steps.find(({ detail }) => detail.startsWith("without tools"));
-      if (refusal) throw new Error(`the model ${model} can work only ${refusal.detail}`);
-      const answers = await answerCalls(reply, step, tools).finally(() =>
+    async function nextReply(): Promise<AIMessage> {
+      if (sizeOf(messages) > room) makeRoom(messages, room);
+      try {
+        const request = { model, messages, maxTokens, tools: tools.definitions, mustCall: true };
+        return await session.send(request, run, shift.signal);
+      } catch (error) {
+        if (!(error instanceof ModelError)) throw error;
+        if (error.fault === "budget") throw new BudgetSpent();
+        room = sizeOf(messages);
+        if (error.fault === "overflow" && makeRoom(messages, room)) return nextReply();
+        throw new Error(`the model ${model} failed: ${error.message}`);
+      }
+    }
+
+    for (let step = 1, idle = 0, last = ""; step <= MOST_STEPS; step++) {
+      const reply = await nextReply();
+      const asked = reply.response_metadata.finish_reason === "length" ? [] : (reply.tool_calls ?? []);
+      const calls = asked.slice(0, CALLS_PER_STEP).map((each, n) => ({ ...each, id: each.id ?? `call_${step}_${n}` }));
+      const isRepeat = calls.length > 0 && spelt(calls) === last;
+      const acts = calls.length > 0 && !isRepeat;
+      if (acts) [idle, last] = [0, spelt(calls)];
+      const answers = await makeCalls(acts ? calls : [], tools, order).finally(() =>
         order.charge(run.input_tokens + run.output_tokens),
       );
-      messages.push(...answers);
       if (await isOver(order)) return reply.text;
-      if (answers.length > 1) continue;
-      if (reminders++ === MOST_REMINDERS) return reply.text;
-      messages.push(new HumanMessage(REMINDER));
+      if (!acts && ++idle === MOST_IDLE) {
+        if (isRepeat) throw new Error(`the model ${model} kept calling ${calls[0]?.name} in the same way.`);
+        return reply.text;
+      }
+      messages.push(
+        new AIMessage({ content: reply.text || (calls.length > 0 ? "" : "…"), tool_calls: calls }),
+        ...(acts ? answers : calls.map(({ id }) => new ToolMessage({ tool_call_id: id, content: REPEATED }))),
+        ...(calls.length > 0 ? [] : [new HumanMessage(reminderFor(reply))]),
+      );
     }
     throw new Error(`the model ${model} handed nothing in within ${MOST_STEPS} steps.`);
   });

@@ -12,6 +12,10 @@ const LONGEST_OUTPUT = 6000;
 const COMMAND_MS = 300_000;
 /** With pipes alone: `cp` would take over the input's mode. */
 const WRITE = 'mkdir -p -- "$(dirname -- "$1")"; cat "$OUT/input" > "$1"';
+const READ = `if [ -f "$1" ]; then exec head -c ${MAX_FILE_BYTES + 1} -- "$1" > "$OUT/text"; fi
+  printf 'There is no file %s.\\n' "$1"
+  git ls-files --cached --others --exclude-standard | grep -F -m 10 -e "$(basename -- "$1")" | sed 's/^/There is /'
+  exit 1`;
 
 const path = Type.String({ minLength: 1, maxLength: 1000 });
 const Line = Type.Integer({ minimum: 1 });
@@ -24,13 +28,14 @@ const Command = Type.Object({ command: Type.String({ maxLength: 20_000, pattern:
 const Commit = Type.Object({ message: Words }, closed);
 
 async function readText({ worktree }: Seat, file: string): Promise<string> {
-  const read = await worktree.exchange(`head -c ${MAX_FILE_BYTES + 1} -- "$1" > "$OUT/text"`, [file]);
+  const read = await worktree.exchange(READ, [file]);
   return (await read("text", MAX_FILE_BYTES)).toString();
 }
 
-/** Masked as a whole, so that no slice can cut a secret in two. */
-function excerpt({ mask }: Seat, text: string, from: number, count: number): string {
+/** Masked as a whole, so that no slice can cut a secret in two. From past the end, it is the last lines. */
+function excerpt({ mask }: Seat, text: string, wanted: number, count: number): string {
   const lines = mask(text).replace(/\n$/, "").split(/\r?\n/);
+  const from = wanted > lines.length ? Math.max(lines.length - count + 1, 1) : wanted;
   const shown = lines.slice(from - 1, from - 1 + count).map((line, n) => `${from + n}|${line.slice(0, LONGEST_LINE)}`);
   return `${shown.join("\n")}\n(${lines.length} lines in all)`;
 }
