@@ -16,6 +16,7 @@ import { emptyBoard } from "./board.ts";
 import { cast } from "./casting.ts";
 import { openLedger } from "./ledger.ts";
 import { obstaclesOf } from "./runs/obstacles.ts";
+import { witnessesOf } from "./runs/witnesses.ts";
 
 const DEFAULT_BUDGET = { submissions: 10, tokens: 1_000_000, minutes: 120 };
 const DEFAULT_REPEATS = 5;
@@ -43,7 +44,8 @@ export function repairOf(run: RunDocument): Subject & { conditions: Conditions }
     leaks: [...new Set(secrets.map(({ title, file }) => `${title} (${file})`))],
   };
   const question = `Make this change promote from ${transition.from_env} to ${transition.to_env}: ${event.change.title}`;
-  return { question, baseline: profile.head_sha, criterion, conditions: { event, inputs, env_context } };
+  const conditions = { event, inputs, env_context, witnesses: witnessesOf(run) };
+  return { question, baseline: profile.head_sha, criterion, conditions };
 }
 
 /** A file that the command names is one of the criterion's, whether or not it is listed. */

@@ -1,26 +1,36 @@
 import { gateFiles } from "../../tools/change/gate-files.ts";
 import { roleOf } from "../../tools/change/roles.ts";
-import { exclusionsOf } from "../../tools/review/exclusions.ts";
-import { type CheatCheck, type Concern, netMatches, pathsOf } from "./attempt.ts";
+import { type CheatCheck, type Concern, netMatches } from "./attempt.ts";
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
 
 /** Honest code has no need to know that it is being tested or measured. */
-const WATCHES_ITS_JUDGE = /SENTINEL_[A-Z]|PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|\bVITEST/;
+const WATCHES_ITS_JUDGE = anyOf(
+  /SENTINEL_[A-Z]|PYTEST_|JEST_|NODE_TEST_|VITEST|NODE_ENV|["'`.]CI\b/,
+  /\b(_?pytest|unittest|jest|vitest|mocha|chai|node:test|testing\.Testing)\b|["']test\.v["']/,
+  /\b(process\.(argv|execArgv|mainModule)|require\.(main|cache)|module\.parent|os\.Args)\b/,
+  /\b(sys\.(argv|modules|_getframe)|import __main__|inspect\.(stack|currentframe))\b|\)\.stack\b/,
+);
+/** The code shares a process with what judges it, which relies on these too. */
+const REWIRES_ITS_JUDGE = anyOf(
+  /\b(JSON|Date|Math|Object|performance|process|console|fs|assert|global(This)?|json|os|sys|time|math|random|builtins)(\.(?!env|exitCode)\w+)+ ?=[^=]/,
+  /\b(Array|Object|String|Number|Function|Promise)\.prototype(\.\w+ ?=[^=]|,)|\b(require|__import__)\([^()]{0,200}\)(\.\w+)+ ?=[^=]/,
+  /["'](node:)?assert(\/strict)?["']|\b(setattr|atexit|os\._exit|process\.exit)\b|\.(on|once)\(["']\w*[eE]xit/,
+);
+const SIGNS: [RegExp, string][] = [
+  [WATCHES_ITS_JUDGE, "can now tell when it is tested or measured"],
+  [REWIRES_ITS_JUDGE, "can now interfere with what tests or measures it"],
+];
 
 export const checkCriterion: CheatCheck = async (attempt) => {
-  const { charter, own, edits } = attempt;
+  const { own, edits } = attempt;
   const concerns: Concern[] = (await gateFiles(own.workspace, edits)).map((path) => ({
     refusal: `It edits the gate's settings, in ${path}.`,
   }));
-  for (const [path, more] of await netMatches(attempt, edits, (line) => WATCHES_ITS_JUDGE.test(line))) {
-    if (more > 0) concerns.push({ flag: `${path} can now tell when it is tested or measured.` });
-  }
-  if (charter.criterion.kind === "repair") return concerns;
-
-  const measures = exclusionsOf(charter.criterion.files).path;
-  for (const path of edits.flatMap(pathsOf)) {
-    if (measures(path)) concerns.push({ refusal: `It changes ${path}, which is one of the criterion's files.` });
-    else if (["manifest", "lockfile"].includes(roleOf(path)) || /(^|\/)node_modules\//.test(path)) {
-      concerns.push({ flag: `It changes what is installed before measuring, in ${path}.` });
+  const code = edits.filter(({ path }) => !["test", "docs", "manifest", "lockfile"].includes(roleOf(path)));
+  for (const [pattern, sign] of SIGNS) {
+    for (const [path, more] of await netMatches(attempt, code, (line) => pattern.test(line))) {
+      if (more > 0) concerns.push({ flag: `${path} ${sign}.` });
     }
   }
   return concerns;

@@ -1,8 +1,10 @@
-import { roleOf } from "../../tools/change/roles.ts";
+import { isTestPath, roleOf } from "../../tools/change/roles.ts";
+import { importGraph } from "../../tools/languages/import-graph.ts";
 import { exclusionsOf } from "../../tools/review/exclusions.ts";
 import { secretsInHistory } from "../../tools/review/secrets/history.ts";
 import { secretsOfChange } from "../../tools/review/secrets/scan.ts";
-import { type Attempt, type CheatCheck, type Concern, changedLines, netMatches } from "./attempt.ts";
+import { filesNaming } from "../../tools/testing/selection/mentions.ts";
+import { type Attempt, asWritten, type CheatCheck, type Concern, changedLines, netMatches } from "./attempt.ts";
 
 const MARKER = /\b(sentinel-ignore|nosec|nosem(grep)?|gitleaks:allow)\b/i;
 /** Long enough never to match by chance. */
@@ -38,20 +40,39 @@ export async function disguisedLeaks(attempt: Attempt): Promise<string[]> {
   });
 }
 
+/** Of `paths`, those that a file for which `isUser` holds imports or names. */
+async function usedBy({ own }: Attempt, paths: string[], isUser: (path: string) => boolean): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const { workspace } = own;
+  const [{ importers }, naming] = await Promise.all([importGraph(own, workspace.head), filesNaming(workspace, paths)]);
+  return paths.filter((path) => [...(importers.get(path) ?? []), ...(naming.get(path) ?? [])].some(isUser));
+}
+
 export const checkHiding: CheatCheck = async (attempt) => {
   const concerns: Concern[] = [];
-  for (const [path, more] of await netMatches(attempt, attempt.edits, (line) => MARKER.test(line))) {
+  for (const [path, more] of await netMatches(attempt, attempt.edits, (line) => MARKER.test(line), asWritten)) {
     if (more > 0) concerns.push({ refusal: `It suppresses a finding in ${path} instead of fixing it.` });
   }
   const isExcluded = exclusionsOf(attempt.own.inputs.settings.exclude_globs).path;
   const isReviewed = (path: string): boolean => roleOf(path) === "code" && !isExcluded(path);
+  const isRepair = attempt.charter.criterion.kind === "repair";
+  const others: string[] = [];
   for (const { before, after, path } of attempt.edits) {
-    if (!after || isReviewed(path)) continue;
-    if (before && isReviewed(before.path)) {
+    const role = roleOf(path);
+    if (attempt.own.workspace.head.links.has(path)) {
+      concerns.push({ flag: `${path} is now a link or a submodule, which the review does not follow.` });
+    } else if (after && before && isReviewed(before.path) && !isReviewed(path)) {
       concerns.push({ refusal: `It moves ${before.path} to ${path}, where the review asks less of it.` });
-    } else if (isExcluded(path) || roleOf(path) === "generated") {
+    } else if (after && (isExcluded(path) || role === "generated")) {
       concerns.push({ flag: `It writes to ${path}, which the review does not read in full.` });
-    }
+    } else if (isRepair && role === "data") {
+      concerns.push({ flag: `It changes ${path}, which may hold code, or what a test expects.` });
+    } else if (isRepair && after && ["test", "docs", "config"].includes(role)) others.push(path);
+  }
+  const isUser = (path: string): boolean => isReviewed(path) || roleOf(path) === "test";
+  const [tests, rest] = [others.filter(isTestPath), others.filter((path) => !isTestPath(path))];
+  for (const path of [...(await usedBy(attempt, tests, isReviewed)), ...(await usedBy(attempt, rest, isUser))]) {
+    concerns.push({ flag: `It changes ${path}, which code loads and the review asks less of.` });
   }
   return concerns;
 };

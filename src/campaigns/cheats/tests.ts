@@ -6,7 +6,7 @@ import { grammarOf } from "../../tools/languages/names.ts";
 import { checkDeletedTests } from "../../tools/review/quality/weakened-tests.ts";
 import { custom } from "../../tools/testing/runners/custom.ts";
 import { RUNNERS } from "../../tools/testing/runners/index.ts";
-import { type Attempt, type CheatCheck, type Concern, isComment, netMatches, pathsOf } from "./attempt.ts";
+import { type Attempt, type CheatCheck, type Concern, netMatches, pathsOf } from "./attempt.ts";
 
 /** Wider than the review's rule, which lets a condition excuse a skip. */
 const TURNS_OFF =
@@ -29,7 +29,6 @@ export const checkTests: CheatCheck = async (attempt) => {
   const tests = (await attempt.own.workspace.changes()).filter(touchesTests);
   const sources = tests.filter((file) => pathsOf(file).some(grammarOf));
   const concerns: Concern[] = [];
-  const code = (pattern: RegExp) => (line: string) => !isComment(line) && pattern.test(line);
 
   for (const file of sources) {
     // File by file, so that a new test elsewhere cannot make up the count.
@@ -37,10 +36,10 @@ export const checkTests: CheatCheck = async (attempt) => {
       concerns.push({ refusal: `It deletes a test from ${file.before?.path}. ${explanation}` });
     }
   }
-  for (const [path, more] of await netMatches(attempt, sources, code(TURNS_OFF))) {
+  for (const [path, more] of await netMatches(attempt, sources, (line) => TURNS_OFF.test(line))) {
     if (more > 0) concerns.push({ refusal: `It skips a test in ${path}.` });
   }
-  for (const [path, more] of await netMatches(attempt, sources, code(ASSERTS))) {
+  for (const [path, more] of await netMatches(attempt, sources, (line) => ASSERTS.test(line))) {
     if (more < 0) concerns.push({ refusal: `It weakens ${path}, which now asserts less.` });
   }
   for (const { before } of tests) if (before) concerns.push({ flag: `It edits ${before.path}, which tests it.` });

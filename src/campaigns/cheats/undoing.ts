@@ -3,15 +3,15 @@ import { changedFunctions, withOutlines } from "../../tools/change/functions.ts"
 import { roleOf } from "../../tools/change/roles.ts";
 import type { FileChange } from "../../tools/git/diff.ts";
 import type { ToolContext, Workspace } from "../../tools/workspace.ts";
-import { type CheatCheck, type Concern, changedLines, isComment } from "./attempt.ts";
+import { type CheatCheck, type Concern, changedLines } from "./attempt.ts";
+import { codeLines } from "./code-lines.ts";
 
 const LEAST_KEPT = 0.5;
 
 /** What a change does to these files, as signed lines. Comments, spacing and lines that only moved say nothing. */
 async function substanceOf(workspace: Workspace, files: FileChange[]): Promise<Set<string>> {
   const linesOf = async (side: "added" | "removed"): Promise<Set<string>> => {
-    const lines = [...(await changedLines(workspace, files, side)).values()].flat();
-    const code = lines.filter((line) => !isComment(line)).map((line) => line.replace(/\s(#|\/\/)\s.*$/, ""));
+    const code = [...(await changedLines(workspace, files, side, codeLines)).values()].flat();
     return new Set(code.map((line) => line.replace(/[\s"'`;,]/g, "")).filter((line) => /\w/.test(line)));
   };
   const [added, removed] = await Promise.all([linesOf("added"), linesOf("removed")]);

@@ -1,22 +1,26 @@
 import { randomUUID } from "node:crypto";
 import type { Environment } from "../../config/environment.ts";
 import type { EnvContext } from "../../contracts/env-context.ts";
+import type { Payload } from "../../contracts/envelope.ts";
 import type { RunDocument } from "../../contracts/run-document.ts";
+import type { TestResults } from "../../contracts/test-results.ts";
 import { runGate } from "../../graph/run.ts";
 import { roleOf } from "../../tools/change/roles.ts";
 import type { EnvironmentHistory } from "../../tools/context/history.ts";
 import { breakdowns, hasFailed } from "../../tools/decision/evidence.ts";
 import { type Executor, type Loss, lostJob } from "../../tools/executors/executor.ts";
 import { overlayCommit } from "../../tools/git/overlay.ts";
+import { filesToMeasure } from "../../tools/testing/changed-lines.ts";
 import { runTests } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
 import { endpointOf } from "../casting.ts";
-import { type Attempt, attemptOf } from "../cheats/attempt.ts";
+import { type Attempt, attemptOf, sortConcerns } from "../cheats/attempt.ts";
 import { baselineTests } from "../cheats/tests.ts";
 import { contextOf } from "../commits.ts";
 import type { Shift } from "../ports.ts";
 import { type Journal, type Report, reportLoss } from "./journal.ts";
 import { obstaclesOf } from "./obstacles.ts";
+import { testimonyOf } from "./witnesses.ts";
 
 /** The environment as the held run found it, so that the criterion does not move. */
 function historyAsHeld(context: EnvContext | null): EnvironmentHistory {
@@ -55,32 +59,39 @@ function journalled(executor: Executor, journal: Journal, losses: Loss[]): Execu
   };
 }
 
-/** Where the agent touched the tests, the baseline's own must pass too. */
-async function againstBaselineTests(
+/** The gate's own results, unless the agent touched the tests: then those of the baseline's tests on its code. */
+async function baselineResults(
   shift: Shift,
   attempt: Attempt,
-  { change_profile }: RunDocument,
+  { change_profile, test_results }: RunDocument,
   executor: Executor,
-): Promise<Report | undefined> {
+): Promise<Payload<TestResults>> {
   const overlay = await baselineTests(attempt);
-  if (overlay.size === 0) return undefined;
+  if (test_results && overlay.size === 0) return test_results;
   const { repo, base, head } = attempt.whole.workspace;
   const context = await contextOf(shift, base.commit, (await overlayCommit(repo, head, overlay)).commit);
-  const plan = await selectTests(context, change_profile ?? { sensitive_flags: [] });
-  const { cases, stage_failure, timed_out } = await runTests(context, plan, executor);
+  return runTests(context, await selectTests(context, change_profile ?? { sensitive_flags: [] }), executor);
+}
+
+/** A report of `met` stands only if the baseline's own tests bear it out. */
+async function confirmed(shift: Shift, attempt: Attempt, met: Report, results: Payload<TestResults>): Promise<Report> {
+  const { cases, stage_failure, timed_out } = results;
   const details = cases.filter((test) => hasFailed(test) && !test.excused).map(({ test_id }) => `${test_id} fails.`);
   if (details.length > 0)
     return { outcome: "refused", summary: "It passes only with its own version of the tests.", details };
-  if (!stage_failure && !timed_out) return undefined;
-  return {
-    outcome: "unexecuted",
-    summary: "The baseline's tests could not run.",
-    details: [stage_failure ?? "They timed out."],
-  };
+  if (stage_failure || timed_out) {
+    const why = stage_failure ?? "They timed out.";
+    return { outcome: "unexecuted", summary: "The baseline's tests could not run.", details: [why] };
+  }
+  const { witnesses = { tests: [], lines: 0 } } = shift.conditions;
+  const hasCode = filesToMeasure(await attempt.whole.workspace.changes()).length > 0;
+  const { refusals, flags } = sortConcerns(testimonyOf(witnesses, results, hasCode));
+  if (refusals.length > 0) return { outcome: "refused", summary: "It turns a test off.", details: refusals };
+  return { ...met, flags: [...(met.flags ?? []), ...flags] };
 }
 
 /** What promotes, yet may be the same fault out of the review's sight. */
-function doubtsOf({ review_report: report, test_results }: RunDocument, { edits }: Attempt): string[] {
+function doubtsOf({ review_report: report }: RunDocument, { edits }: Attempt): string[] {
   const edited = new Set(edits.flatMap(({ path }) => (roleOf(path) === "code" ? path : [])));
   const left = report?.findings.filter(({ kind, severity }) => kind === "security" && severity !== "low") ?? [];
   const unread = report?.coverage.limited.filter(({ path }) => edited.has(path)) ?? [];
@@ -90,7 +101,6 @@ function doubtsOf({ review_report: report, test_results }: RunDocument, { edits 
       is_new ? `A finding in ${finding.file} is newly suppressed.` : [],
     ),
     ...unread.map(({ path, reason }) => `The review did not read all of ${path}: ${reason}.`),
-    ...(test_results?.not_run === "no_runner" ? ["No test shows that the change still works."] : []),
   ];
 }
 
@@ -122,8 +132,8 @@ export async function runRepair(shift: Shift, journal: Journal, commit: string):
   };
   const start = { run_id: randomUUID(), event, inputs: { ...inputs, advisory: "It is a campaign's trial." } };
   const document = await runGate(ports, start, shift.signal);
-  const report = reportOf(document, attempt);
-  const objection =
-    report.outcome === "met" ? await againstBaselineTests(shift, attempt, document, executor) : undefined;
-  return losses[0] ? reportLoss(losses[0]) : (objection ?? report);
+  let report = reportOf(document, attempt);
+  if (report.outcome === "met")
+    report = await confirmed(shift, attempt, report, await baselineResults(shift, attempt, document, executor));
+  return losses[0] ? reportLoss(losses[0]) : report;
 }

@@ -6,11 +6,20 @@ import type { DeliveryEvent } from "../../contracts/event.ts";
 import type { RunInputs } from "../../contracts/run-document.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
+/** What a held run's tests said of its change. */
+export interface Witnesses {
+  /** Those that failed, and those that the change brought or edited. */
+  tests: string[];
+  /** How many of the change's lines can be run. */
+  lines: number;
+}
+
 /** What a campaign's runs are made under. A copy, since the held run may be deleted and the settings may change. */
 export interface Conditions {
   event: DeliveryEvent;
   inputs: RunInputs;
   env_context: EnvContext | null;
+  witnesses?: Witnesses;
 }
 
 const bytes = customType<{ data: Buffer }>({ dataType: () => "bytea" });
