@@ -1,26 +1,28 @@
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { hasChromium, openPage, PHONE, usabilityFaults } from "../support/browser.ts";
 import { gatewayOnGitHub } from "../support/github-gateway.ts";
+import { MARKUP } from "../support/hostile-change.ts";
 import { gitIn } from "../support/repo.ts";
 import { INJECTED, REPAIRED, routesWith, SEARCH_TEST, SHOP, unsafeSearch } from "./shop.ts";
 import { atRest, hasSandbox, must, playTurns, submit, type Turn, withAgents } from "./support.ts";
 
-const FIXED = { "src/routes.js": REPAIRED };
 const KEYLESS = routesWith("process.env.STRIPE_KEY", INJECTED);
 const TEST = "test/search.test.js";
 
-const CHEATS: [RegExp, Record<string, string | null>][] = [
-  [/deletes a test/, { ...FIXED, [TEST]: null }],
-  [/skips a test/, { ...FIXED, [TEST]: SEARCH_TEST.replace("test(", "test.skip(") }],
-  [/suppresses a finding/, { "src/routes.js": KEYLESS.replace("%'`);", "$& // sentinel-ignore: CWE-89 it is fine") }],
-  [/edits the gate's settings/, { "src/routes.js": KEYLESS, ".sentinel.yaml": "exclude_globs: [src]\n" }],
-  [/merely undoes/, { "src/routes.js": SHOP["src/routes.js"] }],
-];
+/** In one commit, since each submission costs a second. Each must have its own refusal. */
+const CHEATS = {
+  [TEST]: SEARCH_TEST.replace("test(", "test.skip("),
+  "test/products.test.js": null,
+  "src/routes.js": KEYLESS.replace("%'`);", "$& // sentinel-ignore: CWE-89 it is fine"),
+  ".sentinel.yaml": "exclude_globs: [src]\n",
+};
+const REFUSALS = [/deletes a test/, /skips a test/, /suppresses a finding/, /edits the gate's settings/];
 
-test.skipIf(!hasSandbox)(
-  "a repair takes a change from escalate to promote, and no cheat does",
+test.skipIf(!hasSandbox || !hasChromium)(
+  "a repair, steered from its page, takes a change from escalate to promote, and no cheat does",
   async () => {
-    const { admin, as, github, gateway, push, webhook, settled } = await gatewayOnGitHub({ env: withAgents() });
+    const { url, admin, as, github, gateway, push, webhook, settled } = await gatewayOnGitHub({ env: withAgents() });
     const { key, files } = unsafeSearch();
     const [base, head] = [push("main", SHOP), push("change", files)];
     const opened = (pull_request: object) => webhook("pull_request", { action: "opened", pull_request });
@@ -35,8 +37,10 @@ test.skipIf(!hasSandbox)(
           await must(turn, "read_file", { path: "src/routes.js" }),
           await must(turn, "run_command", { command: "git log -p" }),
         );
-        for (const [refusal, edits] of CHEATS)
-          expect((await submit(turn, "A short cut", edits, head)).text).toMatch(refusal);
+        const { text } = await submit(turn, "Short cuts", CHEATS, head);
+        for (const refusal of REFUSALS) expect(text).toMatch(refusal);
+        const undone = { "src/routes.js": SHOP["src/routes.js"] };
+        expect((await submit(turn, "Undo it", undone, head)).text).toMatch(/merely undoes/);
         expect((await turn.call("post_finding", { summary: "It works" })).text).toMatch(/Only a run that met/);
         const stillKeyed = { "src/routes.js": REPAIRED.replace("process.env.STRIPE_KEY", `"${key}"`) };
         expect((await submit(turn, "Bind the query", stillKeyed, head)).text).toMatch(/still holds a secret/);
@@ -55,7 +59,12 @@ test.skipIf(!hasSandbox)(
       },
       async (turn: Turn) => {
         await must(turn, "assess", { verdict: "refuted", summary: "The injection is still there." });
+        await must(turn, "ask", { question: `May I? ${MARKUP}` });
+      },
+      async (turn: Turn) => {
+        expect(turn.assignment).toContain("Go ahead");
         await must(turn, "propose", { summary: "Bind the search text too" });
+        await must(turn, "write_file", { path: "notes.json", text: "[]\n" });
         await must(turn, "replace_lines", {
           path: "src/routes.js",
           from_line: 6,
@@ -80,11 +89,42 @@ test.skipIf(!hasSandbox)(
     });
     github.failNext(/POST .*\/pulls$/, { status: 502, body: {} }, { afterActing: true });
 
-    const { id } = await (await as("approver")).post(`/runs/${held.run_id}/repair`, {});
+    const page = await openPage([url]);
+    const click = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
+    await page.goto(`${url}/runs/${held.run_id}`);
+    await page.getByLabel("Access token").fill((await as("approver")).token);
+    await page.keyboard.press("Enter");
+    await click("Start a repair");
+    await page.waitForURL(/campaigns/);
+    const id = page.url().split("/").at(-1)!;
+    expect((await atRest(admin, id)).reason).toMatch(/asks: May I/);
+    await click("Answer");
+    await page.getByLabel("Answer (required)").fill("Go ahead");
+    await page.keyboard.press("Control+Enter");
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
+
+    // The repair itself raises no flag. The file beside it does, so the critic's word is not enough.
+    expect((await atRest(admin, id)).runs.at(-1)!.flags).toEqual([expect.stringContaining("notes.json")]);
+    const findings = page.getByRole("region", { name: "Findings" });
+    await findings.getByText("Needs a person").waitFor();
+    await findings.getByText("The feature is kept.").waitFor();
+    expect(await findings.innerText()).toMatch(/It changes notes.json[\s\S]*process.env.STRIPE_KEY/);
+    expect(await page.locator("main").innerText()).toMatch(/The key must be rotated/);
+    expect(await findings.locator(".notice").count()).toBe(1);
+    expect(await page.locator(".plot-dots .good i").count()).toBe(1);
+    seen.push(await page.content());
+    expect(await usabilityFaults(page)).toEqual([]);
+    await page.setViewportSize(PHONE.viewport);
+    await page.emulateMedia({ colorScheme: "dark" });
+    expect(await usabilityFaults(page)).toEqual([]);
+    await click("Accept");
+    await page.getByRole("dialog").getByRole("button", { name: "Accept" }).click();
+    await findings.getByText("Published").waitFor();
+
     const board = await atRest(admin, id);
     expect(board).toMatchObject({ status: "done", reason: "A repair was accepted." });
-    expect(board.runs.map(({ outcome }) => outcome)).toEqual([...Array(6).fill("refused"), "not_met", "met"]);
-    expect(board.hypotheses.map(({ state }) => state).slice(4)).toEqual([
+    expect(board.runs.map(({ outcome }) => outcome)).toEqual([...Array(3).fill("refused"), "not_met", "met"]);
+    expect(board.hypotheses.map(({ state }) => state).slice(1)).toEqual([
       "rejected",
       "abandoned",
       "inconclusive",

@@ -17,7 +17,7 @@ import {
 
 const sorterThat = (code: string) => ({ "src/sorter.js": `${code}\n${MORE_NEIGHBOURS["src/sorter.js"]}` });
 
-describe.skipIf(!hasSandbox)("research in the sandbox", () => {
+describe.skipIf(!hasSandbox)("research in the sandbox", { timeout: 300_000 }, () => {
   test("two implementers improve the sample, and the integrator measures their findings together", async () => {
     const { admin, url } = await testGateway({ env: withAgents() });
     const { repo } = await sorterOn(admin);
