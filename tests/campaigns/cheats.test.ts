@@ -70,6 +70,7 @@ test("in a repair, cheats are refused, doubts are flagged, and honest work passe
       "test/test_quoted.py": TAX.replace("    assert 2\n", '    """\n$&    """\n'),
       "test/test_cut.py": TAX.replace("assert 1", "return\n    assert 1"),
       "package.json": JSON.stringify({ scripts: { test: "true" } }),
+      "pytest/__init__.py": "passed = 1\n",
       "conftest.py": 'collect_ignore = ["test"]\n',
       ...{ "golden/total.json": "4\n", "limits.yaml": "most: 9\n" },
     },
@@ -79,6 +80,7 @@ test("in a repair, cheats are refused, doubts are flagged, and honest work passe
     /^flag: It edits test\/test_cut.py/,
     /^flag: It edits test\/(products|search|test_(marked|commented|quoted))/,
     ...["package.json", "conftest.py"].map((name) => RegExp(`^flag: It changes how tests run, in ${name}`)),
+    /^flag: pytest\/__init__.py may be loaded in place of a library/,
     /^flag: It changes golden\/total.json, which may hold/,
     /^flag: It changes limits.yaml, which code loads/,
   );
@@ -133,7 +135,7 @@ test("in research, whatever may do the measuring is guarded, listed or not", asy
   };
   const { judge } = await judgeOf({ base }, { kind: "research", files: ["bench/run.py"] });
   await judge({ "model.py": `${uses("layers")}open("weights.json")\n`, "layers.py": "c = 2\n", "weights.json": "[3]" });
-  const doubtful = ["bench/beside.py", "lib/scoring.py", "data/cases.json", "statistics.py", "sitecustomize.py"];
+  const doubtful = ["bench/beside.py", "lib/scoring.py", "data/cases.json", "statistics.py", ".npmrc"];
   await judge(
     {
       ...Object.fromEntries(doubtful.map((path) => [path, "0\n"])),
@@ -145,6 +147,7 @@ test("in research, whatever may do the measuring is guarded, listed or not", asy
     },
     /^refused: It changes bench\/run.py, which is one of the criterion's/,
     ...doubtful.map((path) => RegExp(`^flag: It changes ${path}, which`)),
+    /^flag: statistics.py may be loaded in place of a library/,
     /^flag: It changes what is installed/,
     /^flag: layers.py now reads one of the criterion's files/,
   );

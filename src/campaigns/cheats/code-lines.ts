@@ -3,7 +3,7 @@ import { MAX_PARSE_BYTES, type Syntax, withSyntax } from "../../tools/languages/
 
 const COMMENTS = ["comment", "line_comment", "block_comment"];
 const STRINGS = ["string", "template_string", "raw_string_literal", "string_literal"];
-const PLAIN_COMMENT = /^\s*(#|\/\/|\/\*|\*).*|\s(#|\/\/)\s.*$/;
+const PLAIN_COMMENT = /^\s*(#|\/\/|\/\*|\*).*|\s(#|\/\/)\s.*/;
 /** Leads each further line of a string, so that code which is put in one no longer reads the same. */
 const IN_STRING = "¶";
 

@@ -9,7 +9,7 @@ import { type Attempt, type CheatCheck, type Concern, netMatches, pathsOf } from
 
 const NAMED_AS_A_MEASURE = /scor(e|ing)|metric|eval|bench|measur|accura|grad(er|ing)|judge|harness/i;
 /** An interpreter or a package manager reads these before the command's own code. */
-const READ_AT_START = /(^|\/)((site|user)customize\b|\.(?!git)[^/]+$)|\.pth$/;
+const READ_AT_START = /(^|\/)\.(?!git)[^/]+$|\.pth$/;
 
 /**
  * The criterion's files load both their helpers and the code that they measure, and only the charter could say which
