@@ -64,7 +64,7 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
     },
     { status: 400, error: "Tools are not supported" },
     { status: 400, error: "Tools are not supported" },
-    ...Array(4).fill({ calls: [["read_board", {}]] }),
+    ...[1, 2, 1, 2, 1].map((entry): ModelReply => ({ calls: [["read_entry", { entry }]] })),
   ];
   const hosted = await modelServer(() => ({ text: "Hosted" }), {
     FALLBACK_MODEL_NAME: "other",
@@ -107,12 +107,12 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
   await admin.post(`/campaigns/${id}/steering`, { action: "answer", text: "Yes" });
   expect((await atRest(admin, id)).reason).toMatch(/the model small failed: .*Tools are not supported/);
   await admin.post(`/campaigns/${id}/steering`, { action: "steer", text: "Try again" });
-  expect((await atRest(admin, id)).reason).toMatch(/kept calling read_board/);
+  expect((await atRest(admin, id)).reason).toMatch(/kept calling read_entry/);
   expect(local.requests.every(({ tools }) => tools)).toBe(true);
   const poor = await atRest(admin, await research({ implementer: "local", budget: { tokens: 500 } }));
   expect(poor).toMatchObject({ status: "done", reason: "The budget of tokens is spent." });
   expect(local.requests.map(({ model, authorization }) => `${model} ${authorization}`)).toEqual(
-    Array(15).fill("small Bearer none"),
+    Array(16).fill("small Bearer none"),
   );
   expect(hosted.requests).toEqual([]);
 

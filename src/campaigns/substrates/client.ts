@@ -9,6 +9,8 @@ const CALL_MS = 900_000;
 
 export interface ToolClient {
   definitions: ToolDefinition[];
+  /** The names of those that change nothing. */
+  readers: string[];
   /** A refusal is an answer, for the agent to read and correct. */
   call(name: string, args?: Record<string, unknown>): Promise<{ ok: boolean; text: string }>;
 }
@@ -29,6 +31,7 @@ export async function withTools<Result>(
         description,
         parameters: inputSchema,
       })),
+      readers: tools.flatMap(({ name, annotations }) => (annotations?.readOnlyHint ? name : [])),
       async call(name, args = {}) {
         try {
           const { content, isError } = await client.callTool({ name, arguments: args }, { signal, timeout: CALL_MS });

@@ -17,7 +17,7 @@ const SYSTEM =
 const REMINDER = "Nothing has been handed in yet, and text reaches nobody. Call a tool to take the next step.";
 const CUT_OFF = "That reply was cut off, and nothing was done. Make one shorter call.";
 const UNREADABLE = "The arguments of that call were not JSON, and nothing was done. Make the call again.";
-const REPEATED = "You have just made that very call, so it was not made again. Take the next step.";
+const REPEATED = "Nothing has changed since you made that very call, so it was not made again. Take the next step.";
 
 type Call = NonNullable<AIMessage["tool_calls"]>[number];
 
@@ -77,10 +77,12 @@ export const playModel: Substrate<"model"> = ({ config }, order) =>
     const run = newAgentRun(agent, model);
     const maxTokens = Math.min(LONGEST_REPLY, Math.ceil(config.contextTokens / 4));
     const messages: BaseMessage[] = [new SystemMessage(SYSTEM), new HumanMessage(assignment)];
+    // The calls whose results are still true, and still in the conversation.
+    const made = new Set<string>();
     let room = (config.contextTokens - maxTokens) * CHARACTERS_PER_TOKEN - JSON.stringify(tools.definitions).length;
 
     async function nextReply(): Promise<AIMessage> {
-      if (sizeOf(messages) > room) makeRoom(messages, room);
+      if (sizeOf(messages) > room && makeRoom(messages, room)) made.clear();
       try {
         const request = { model, messages, maxTokens, tools: tools.definitions, mustCall: true };
         return await session.send(request, run, shift.signal);
@@ -88,18 +90,24 @@ export const playModel: Substrate<"model"> = ({ config }, order) =>
         if (!(error instanceof ModelError)) throw error;
         if (error.fault === "budget") throw new BudgetSpent();
         room = sizeOf(messages);
-        if (error.fault === "overflow" && makeRoom(messages, room)) return nextReply();
-        throw new Error(`the model ${model} failed: ${error.message}`);
+        if (error.fault !== "overflow" || !makeRoom(messages, room))
+          throw new Error(`the model ${model} failed: ${error.message}`);
+        made.clear();
+        return nextReply();
       }
     }
 
-    for (let step = 1, idle = 0, last = ""; step <= MOST_STEPS; step++) {
+    for (let step = 1, idle = 0; step <= MOST_STEPS; step++) {
       const reply = await nextReply();
       const asked = reply.response_metadata.finish_reason === "length" ? [] : (reply.tool_calls ?? []);
       const calls = asked.slice(0, CALLS_PER_STEP).map((each, n) => ({ ...each, id: each.id ?? `call_${step}_${n}` }));
-      const isRepeat = calls.length > 0 && spelt(calls) === last;
+      const isRepeat = made.has(spelt(calls));
       const acts = calls.length > 0 && !isRepeat;
-      if (acts) [idle, last] = [0, spelt(calls)];
+      if (acts) {
+        if (calls.some(({ name }) => !tools.readers.includes(name))) made.clear();
+        made.add(spelt(calls));
+        idle = 0;
+      }
       const answers = await makeCalls(acts ? calls : [], tools, order).finally(() =>
         order.charge(run.input_tokens + run.output_tokens),
       );
