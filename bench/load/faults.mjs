@@ -55,6 +55,7 @@ export async function faults(cluster, { runs }) {
     "Events out of order in a client's stream": broken,
     "Audit chain": fault ? fault.problem : "sound",
     "Accepting an event": spread(accepts),
+    "The same, without the first 20, which find the gateways cold": spread(accepts.slice(CLIENTS)),
     "Heap after each tenth, MB: a gateway; the spared worker": [0, 1]
       .map((which) => heaps.map((pair) => pair[which]).join(" "))
       .join("; "),
