@@ -4,16 +4,16 @@ import { eventFor, eventually, serveProcess } from "../support/gateway.ts";
 import { freePort, hasPostgres, startPostgres } from "../support/postgres.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 
-const [REPOSITORIES, COMMITS] = [4, 6];
+const [REPOSITORIES, COMMITS] = [3, 6];
 const EVENTS = REPOSITORIES * COMMITS;
 /** What happens once this many runs are decided. */
 const FAULTS = [
   [0, "kill"],
-  [3, "kill"],
-  [7, "database"],
+  [2, "kill"],
+  [5, "database"],
+  [8, "kill"],
   [11, "kill"],
-  [15, "kill"],
-  [19, "kill"],
+  [14, "kill"],
 ] as const;
 
 function promotions() {
