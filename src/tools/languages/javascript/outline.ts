@@ -101,7 +101,7 @@ function readImport(node: Node, { outline, text }: OutlineBuilder): void {
   if (specifier === undefined) return;
   const names = node.descendantsOfType(["import_specifier", "export_specifier"]).map((item) => fieldText(item, "name"));
   const typeOnly = /^(import|export)\s+type\s+(?!from\s*["'])/.test(text.slice(node.startIndex, node.endIndex));
-  const takesDefault = names.length > 0 && node.firstNamedChild?.firstNamedChild?.type === "identifier";
+  const takesDefault = names.length > 0 && itemsOf(node)[0]?.firstNamedChild?.type === "identifier";
   outline.imports.push({ specifier, names, typeOnly, ...(takesDefault && { takesDefault }) });
 }
 

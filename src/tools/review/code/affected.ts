@@ -26,8 +26,8 @@ type Effects = Map<string, Effect>;
 interface Brought {
   isAffected: boolean;
   /** Through a wildcard. */
-  names: string[];
-  methods: string[];
+  names: Set<string>[];
+  methods: Set<string>[];
 }
 
 const ANY = "";
@@ -50,14 +50,15 @@ function broughtBy(path: string, { specifier, name }: Taken, effects: Effects, r
   const isPython = modelFor(path)?.hasSubmodules;
   const loaded = name && isPython ? resolve(path, { specifier, names: [name] }) : module;
   // Python lists the packages on the way to a module before it.
-  const names = (isPython ? module.slice(-1) : module).flatMap((home) => [...(effects.get(home)?.names ?? [])]);
+  const names = (isPython ? module.slice(-1) : module).flatMap((home) => effects.get(home)?.names ?? []);
   // A module that is taken whole, or a submodule, may be used in any way.
   const whole = !name || name === "default" ? module : loaded.filter((target) => !module.includes(target));
   return {
     isAffected:
-      whole.some((target) => effects.get(target)?.names.size) || names.some((each) => each === name || each === ANY),
+      whole.some((target) => effects.get(target)?.names.size) ||
+      names.some((each) => each.has(name ?? ANY) || each.has(ANY)),
     names: name === "*" ? names : [],
-    methods: loaded.flatMap((target) => [...(effects.get(target)?.methods ?? [])]),
+    methods: loaded.flatMap((target) => effects.get(target)?.methods ?? []),
   };
 }
 
@@ -66,8 +67,30 @@ function mayBeAffected({ imports }: Outline, bring: (taken: Taken) => Brought): 
   return imports.some(({ specifier, names, takesDefault }) =>
     (names.length === 0 || takesDefault ? [undefined, ...names] : names)
       .map((name) => bring({ specifier, name }))
-      .some(({ isAffected, methods }) => isAffected || methods.length > 0),
+      .some(({ isAffected, methods }) => isAffected || methods.some(({ size }) => size > 0)),
   );
+}
+
+/** A module that is loaded and never named, as by `import a.b` in Python, may be reached under any other name. */
+function loadsUnnamed(
+  outline: Outline | undefined,
+  statements: Statement[],
+  bring: (taken: Taken) => Brought,
+): boolean {
+  const named = new Set(statements.flatMap(({ imports }) => imports.map(({ specifier }) => specifier)));
+  return (outline?.imports ?? []).some(
+    ({ specifier, typeOnly }) => !typeOnly && !named.has(specifier) && bring({ specifier }).isAffected,
+  );
+}
+
+/** An import of types runs nothing, but tells the rules whose method a parameter's is. */
+function typeImportersOf(outlines: ReadonlyMap<string, Outline>, resolve: Resolver): Map<string, string[]> {
+  const importers = new Map<string, string[]>();
+  for (const [path, { imports }] of outlines) {
+    for (const imported of imports.filter(({ typeOnly }) => typeOnly))
+      for (const target of resolve(path, imported)) append(importers, target, path);
+  }
+  return importers;
 }
 
 /** Adds to `effect` each statement that refers to something affected, in its file or in one that it imports. */
@@ -76,8 +99,8 @@ function spread(statements: Statement[], effect: Effect, bring: (taken: Taken) =
   for (const statement of statements) {
     for (const brought of statement.imports.map(bring)) {
       if (brought.isAffected) importing.add(statement);
-      for (const name of brought.names) effect.names.add(name);
-      for (const name of brought.methods) methods.add(name);
+      for (const names of brought.names) for (const name of names) effect.names.add(name);
+      for (const names of brought.methods) for (const name of names) methods.add(name);
     }
   }
   const calling = statements.filter(({ members }) => [...members].some((name) => methods.has(name)));
@@ -125,20 +148,29 @@ async function usersOfEdits(context: ToolContext, changes: FileChange[]): Promis
     );
   };
   const statements = new Map([...after].map(([path, program]) => [path, statementsOf(program)]));
+  const typeImporters = typeImportersOf(outlines, resolve);
   const announced = new Map<string, number>();
+  const again = new Set<string>();
   for (let wave = [...effects.keys()]; wave.length > 0; ) {
     const unread = wave.filter((path) => !statements.has(path));
     for (const [path, program] of await programsOf(context, head, unread)) statements.set(path, statementsOf(program));
     const next = new Set<string>();
     for (const path of wave) {
       const effect = effects.get(path) ?? { names: new Set(statements.has(path) ? [] : [ANY]), methods: new Set() };
-      spread(statements.get(path) ?? [], effect, bringTo(path));
+      const own = statements.get(path) ?? [];
+      if (loadsUnnamed(outlines.get(path), own, bringTo(path))) effect.names.add(ANY);
+      spread(own, effect, bringTo(path));
       if (sizeOf(effect) === (announced.get(path) ?? 0)) continue;
       effects.set(path, effect);
       announced.set(path, sizeOf(effect));
-      for (const importer of importers.get(path) ?? []) next.add(importer);
+      for (const importer of [...(importers.get(path) ?? []), ...(typeImporters.get(path) ?? [])])
+        (effects.has(importer) ? again : next).add(importer);
     }
     wave = [...next].filter(mayCallIn);
+    // Second visits wait for the first ones to end, or a barrel would be gone through for each link of a chain.
+    if (wave.length > 0) continue;
+    wave = [...again].filter(mayCallIn);
+    again.clear();
   }
   return [...effects.keys()];
 }

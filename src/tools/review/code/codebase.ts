@@ -52,7 +52,10 @@ const isLarge = (tree: Tree, path: string): boolean => (tree.files.get(path)?.si
 
 /** Unless it is changed or audited, a large minified file is taken for a library, like those under node_modules. */
 export function isLibrary(tree: Tree, path: string, outline: Outline | undefined): boolean {
-  return isLarge(tree, path) && outline?.minified === true;
+  if (!isLarge(tree, path) || !outline?.minified) return false;
+  // One long line of data makes any file look minified, but leaves its functions on lines of their own.
+  const starts = outline.definitions.map(({ start }) => start);
+  return starts.length > 2 * new Set(starts).size;
 }
 
 /** Lowers `roots` and everything that they import. */

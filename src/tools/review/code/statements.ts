@@ -1,4 +1,4 @@
-import type { Ir, Program } from "../../languages/ir.ts";
+import { childrenOf, dottedName, type Ir, type Program } from "../../languages/ir.ts";
 
 /** A module, or one name from it. */
 export interface Taken {
@@ -9,7 +9,7 @@ export interface Taken {
 /** One top-level statement of a file: what it gives a name to, and what it refers to. */
 export interface Statement {
   node: Ir;
-  /** Empty where it does something other than declare. */
+  /** The names that it binds or whose objects it may alter. Empty where it does more than that. */
   declares: string[];
   /** The methods of the classes in it, which a caller may reach without naming the class. */
   methods: string[];
@@ -19,7 +19,21 @@ export interface Statement {
 }
 
 function declaredBy(node: Ir): string[] {
-  return node.kind === "assign" && node.target.kind === "name" ? [node.target.name, ...declaredBy(node.value)] : [];
+  if (node.kind !== "assign") return [];
+  const names: string[] = [];
+  const queue: Ir[] = [node];
+  for (const part of queue) {
+    if (part.kind === "assign") {
+      // CommonJS `exports` holds every name that the file is imported by.
+      if (part.target.kind !== "name" || part.target.name === "exports") return [];
+      names.push(part.target.name);
+    } else if (part.kind === "call" && part.callee.kind === "member") {
+      const [receiver] = dottedName(part.callee).split(".");
+      if (receiver) names.push(receiver);
+    }
+    if (part.kind !== "function") for (const child of childrenOf(part)) queue.push(child);
+  }
+  return names;
 }
 
 function describe(node: Ir): Statement {
@@ -46,19 +60,30 @@ export function statementsOf({ body }: Program): Statement[] {
   return body.flatMap(flattened).map(describe);
 }
 
+function keysOf(node: Ir): string[] {
+  const names = new Set(declaredBy(node));
+  return names.size > 0 ? [...names] : [""];
+}
+
 /** The code of each declared name, and under "" that of all other statements, without its place in the file. */
 function codeByName({ body, reassigned }: Program): Map<string, string> {
   const code = new Map<string, string>(reassigned.map((name) => [name, "reassigned"]));
   for (const node of body.flatMap(flattened)) {
     const text = JSON.stringify(node).replaceAll(/"(line|end)":\d+/g, "");
-    const names = declaredBy(node);
-    for (const name of names.length > 0 ? names : [""]) code.set(name, (code.get(name) ?? "") + text);
+    for (const name of keysOf(node)) code.set(name, (code.get(name) ?? "") + text);
   }
   return code;
 }
 
-/** The top-level names that were added, removed or given other code. "" stands for the other statements. */
+/** The top-level names that were added, removed or given other code. "" stands for the other statements, and their order. */
 export function redefinedNames(before: Program, after: Program): Set<string> {
   const [was, is] = [codeByName(before), codeByName(after)];
-  return new Set([...was.keys(), ...is.keys()].filter((name) => was.get(name) !== is.get(name)));
+  const names = new Set([...was.keys(), ...is.keys()].filter((name) => was.get(name) !== is.get(name)));
+  const orderIn = ({ body }: Program): string =>
+    body
+      .flatMap(flattened)
+      .flatMap(keysOf)
+      .filter((name) => !names.has(name))
+      .join();
+  return orderIn(before) === orderIn(after) ? names : names.add("");
 }
