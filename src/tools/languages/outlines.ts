@@ -9,7 +9,7 @@ import { isMinified, withSyntax } from "./parse.ts";
 const UNREADABLE: Outline = { definitions: [], imports: [], dynamicImports: true, routes: [], partial: true };
 
 export const task: BlobTask<Outline> = {
-  name: "outline-3",
+  name: "outline-4",
   module: "dist/tools/languages/outlines.js",
   async run(path, text) {
     const [grammar, language] = [grammarOf(path), languageFor(path)];

@@ -153,3 +153,29 @@ it.each([
 ])("tells whether the smoke entry %s covers %s", (entry, id, expected) => {
   expect(smokeMatcher([entry])(id)).toBe(expected);
 });
+
+it("finds tests that only a runner's settings name", async () => {
+  const { projects } = await detect({
+    "a/package.json": JSON.stringify({
+      scripts: { test: "jest" },
+      jest: { testMatch: ["<rootDir>/**/*.check.[jt]s"] },
+    }),
+    "a/src/tax.check.js": TEST,
+    "a/src/other.js": TEST,
+    "b/package.json": scripts("vitest"),
+    "b/vitest.config.ts": "export default { test: { include: [\n  'unit/*.ts',\n  'checks/**',\n] } };",
+    "b/checks/tax.ts": TEST,
+    "b/checks/helper.ts": "",
+    "c/package.json": scripts("mocha 'lib/*.unit.js'"),
+    "c/lib/tax.unit.js": TEST,
+    "d/package.json": scripts("jest"),
+    "d/jest.config.js": "module.exports = { testRegex: 'Test.js$' };",
+    "d/taxTest.js": TEST,
+  });
+  expect(projects.flatMap(({ testFiles }) => testFiles)).toEqual([
+    "a/src/tax.check.js",
+    "b/checks/tax.ts",
+    "c/lib/tax.unit.js",
+    "d/taxTest.js",
+  ]);
+});

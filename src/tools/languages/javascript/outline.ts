@@ -17,6 +17,7 @@ const BRANCHES = [
   "??",
 ];
 const LOADER = /^(import|require(\.resolve)?|(jest|vi)\.(mock|doMock|requireActual|importActual))$/;
+const FOLDER_LOADER = /^(import\.meta\.glob(Eager)?|require\.context)$/;
 const VERBS = new Set(["get", "post", "put", "patch", "delete", "all"]);
 const SERVER_NAME = /(app|router|server|fastify|routes)$/i;
 const COMMONJS_EXPORT = /^(module\.)?exports\b/;
@@ -108,6 +109,7 @@ function readImport(node: Node, { outline, text }: OutlineBuilder): void {
 function readCall(node: Node, { outline }: OutlineBuilder): void {
   const callee = node.childForFieldName("function");
   if (!callee) return;
+  if (callee.endIndex - callee.startIndex < 24 && FOLDER_LOADER.test(callee.text)) outline.dynamicImports = true;
   if (callee.endIndex - callee.startIndex < 20 && LOADER.test(callee.text)) {
     const [first] = itemsOf(node.childForFieldName("arguments"));
     const specifier = literalOf(first);

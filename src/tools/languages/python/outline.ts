@@ -17,6 +17,7 @@ const BRANCHES = [
 ];
 const ROUTE_DECORATOR = /^@[\w.]+\.(route|api_route|get|post|put|patch|delete|websocket)\(\s*r?["'](\/[^"']*)["']/;
 const SPECIAL_CALL = /(?:importlib\.)?import_module\(|__import__\(|(?:pytest\.)?importorskip\(|(?:re_)?path\(/y;
+const LOADS_BY_PATH = /[\w.]{0,30}(spec_from_file_location|SourceFileLoader)\(/y;
 const TYPE_CHECKING = /^(\w+\.)?TYPE_CHECKING$/;
 
 function parametersOf(node: Node): Definition["parameters"] {
@@ -71,6 +72,8 @@ const VISITORS: Visitors = {
     outline.imports.push({ specifier, names: importedNames(node), typeOnly: forTypesOnly(node) });
   },
   call(node, { outline, text }) {
+    LOADS_BY_PATH.lastIndex = node.startIndex;
+    if (LOADS_BY_PATH.test(text)) outline.dynamicImports = true;
     SPECIAL_CALL.lastIndex = node.startIndex;
     const callee = SPECIAL_CALL.exec(text)?.[0];
     if (!callee || `${fieldText(node, "function")}(` !== callee) return;

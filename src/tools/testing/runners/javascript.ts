@@ -16,13 +16,35 @@ const DECLARES_TESTS = /^[ \t]*(?:await )?(?:(?:describe|it|test|suite|context)(
 const FRAMEWORK = /(?:from|require\()\s*["'](vitest|@jest\/globals|node:test|bun:test|@playwright\/test|ava|tap)["']/;
 const OTHER_RUNTIME = /^[ \t]*(Deno\.test|cy\.visit)\(/m;
 
-/** The files that declare tests, less those written for a framework other than the one named `module`. */
+const TEST_PATTERNS = /\b(?:testMatch|include|spec)["']?\s*[:=]\s*(\[(?:"[^"\n]*"|'[^'\n]*'|[^\]"']){0,2000}|.*)/g;
+
+/** Matches the files in which a runner's settings may ask for tests. Settings can be code, so they are only searched. */
+export async function askedFor(
+  { files, tree }: Folder,
+  isConfig: (path: string) => boolean,
+): Promise<(path: string) => boolean> {
+  const globs: string[] = [];
+  for await (const [, text] of tree.texts(files.filter(isConfig))) {
+    if (/\btestRegex\b/.test(text)) return () => true;
+    for (const [, list = ""] of text.matchAll(TEST_PATTERNS))
+      for (const [, , glob = ""] of list.matchAll(/(["'`])([^!"'`\n][^"'`\n]{0,200})\1/g))
+        globs.push(`**/${glob.replace(/^(<rootDir>|\.)\//, "")}`);
+  }
+  return picomatch(globs);
+}
+
+/**
+ * The files that declare tests, less those written for a framework other than the one named `module`. Every file that
+ * is `named` counts; one that is `asked` for is looked into whatever its name.
+ */
 export async function scriptTests(
   folder: Folder,
   module?: string,
   named?: (path: string) => boolean,
+  asked?: (path: string) => boolean,
 ): Promise<string[]> {
-  const likely = (path: string): boolean => named?.(path) ?? (MAYBE_A_TEST.test(path) || TEST_NAME.test(path));
+  const likely = (path: string): boolean =>
+    named?.(path) ?? (MAYBE_A_TEST.test(path) || TEST_NAME.test(path) || asked?.(path) === true);
   const paths = folder.files.filter((path) => SCRIPT_FILE.test(path) && likely(relative(folder.path, path)));
   const tests: string[] = [];
   for await (const [{ path }, text] of folder.tree.texts(paths)) {

@@ -2,6 +2,7 @@ import { basename, join, relative } from "node:path/posix";
 import { isWithin } from "../paths.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
+  askedFor,
   callOf,
   chosenFiles,
   evidenceOf,
@@ -62,7 +63,7 @@ export const jest: Runner = {
     return call && { env: call.env, ...splitArguments(call.args, OPTIONS) };
   },
   evidence: (folder) => evidenceOf(folder, "jest", CONFIG),
-  testFiles: (folder) => scriptTests(folder, "@jest/globals"),
+  testFiles: async (folder) => scriptTests(folder, "@jest/globals", undefined, await askedFor(folder, jest.isConfig)),
   isConfig: (path) => CONFIG.test(basename(path)) || SUPPORT.test(basename(path)),
   ownSettings: manifestSection("jest"),
   unskip: unskipScript,

@@ -5,6 +5,7 @@ import { withLineFeeds } from "../../../config/yaml-file.ts";
 import { readPackageJson } from "../package-json.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
+  askedFor,
   callOf,
   chosenFiles,
   evidenceOf,
@@ -54,7 +55,9 @@ export const mocha: Runner = {
   evidence: (folder) => evidenceOf(folder, "mocha", CONFIG),
   async testFiles(folder, invocations) {
     const matchers = invocations.map((invocation) => specs(folder, invocation));
-    const tests = await scriptTests(folder, "mocha");
+    const inSettings = await askedFor(folder, mocha.isConfig);
+    const asked = (path: string): boolean => matchers.some((matches) => (matches ?? inSettings)(path));
+    const tests = await scriptTests(folder, "mocha", undefined, asked);
     return tests.filter((path) => matchers.some((matches) => matches?.(relative(folder.path, path)) ?? true));
   },
   isConfig: (path) => CONFIG.test(basename(path)) || basename(path) === "package.json",

@@ -2,6 +2,7 @@ import { basename, join } from "node:path/posix";
 import { isWithin } from "../paths.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
+  askedFor,
   callOf,
   chosenFiles,
   evidenceOf,
@@ -66,9 +67,10 @@ export const vitest: Runner = {
     return { env: call.env, options, paths: paths.slice(/^(run|watch|dev)$/.test(paths[0] ?? "") ? 1 : 0) };
   },
   evidence: (folder) => evidenceOf(folder, "vitest", CONFIG),
-  testFiles: async (folder) => [
-    ...new Set([...(await scriptTests(folder, "vitest")), ...(await inSourceTests(folder))]),
-  ],
+  async testFiles(folder) {
+    const tests = await scriptTests(folder, "vitest", undefined, await askedFor(folder, vitest.isConfig));
+    return [...new Set([...tests, ...(await inSourceTests(folder))])];
+  },
   isConfig: (path) => CONFIG.test(basename(path)) || SUPPORT.test(basename(path)),
   unskip: unskipScript,
   async launch(request) {

@@ -33,7 +33,7 @@ export interface Subject {
   flags: SensitiveFlag[];
 }
 
-/** Prose in these places is for people. Elsewhere it may be a template or a prompt that code opens by name. */
+/** Prose in these places is for people. Elsewhere it may be a template or a prompt that code opens. */
 const FOR_READERS =
   /^[^/]+$|(^|\/)(docs?|documentation|\.github)\/|(^|\/)(readme|change|licen[cs]e|contributing)[^/]*$/i;
 
@@ -49,7 +49,11 @@ async function activePaths(
 ): Promise<{ paths: string[]; naming: Naming }> {
   const all = [...new Set(changes.flatMap(pathsOf))].filter((path) => !isForReaders(path, testFiles));
   const data = all.filter((path) => !grammarOf(path) && !snapshotOwner(path, testFiles));
-  const naming = await filesNaming(context.workspace, data);
+  const naming = new Map(await filesNaming(context.workspace, data));
+  // Prose that nothing explains does not run every test, so the code that may open it is all that speaks for it.
+  const prose = data.filter((path) => roleOf(path) === "docs");
+  for (const [path, openers] of await filesNamingFolder(context.workspace, prose))
+    naming.set(path, [...(naming.get(path) ?? []), ...openers]);
   const isActive = (path: string): boolean =>
     roleOf(path) !== "docs" || testFiles.has(path) || (naming.get(path)?.some(grammarOf) ?? false);
   return { paths: all.filter(isActive), naming };

@@ -1,9 +1,10 @@
-import { basename } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import { roleOf } from "../../change/roles.ts";
 import { GitError } from "../../git/command.ts";
 import { append, folderOf } from "../../languages/folders.ts";
 import { grammarOf } from "../../languages/names.ts";
 import type { Workspace } from "../../workspace.ts";
+import { isWithin } from "../paths.ts";
 
 /** For each data file, the files that name it. */
 export type Naming = ReadonlyMap<string, string[]>;
@@ -12,6 +13,8 @@ export type Naming = ReadonlyMap<string, string[]>;
 const MAX_DEPTH = 5;
 /** What follows a folder's name where the rest of the path is computed. */
 const OPEN_ENDS = ['"', "'", "`", '/"', "/'", "/`", "/*", "/$", "/{", "/%"];
+/** Its patterns can match any file below the package. */
+const GO_EMBED = "//go:embed";
 
 /** For each of `texts`, the files at the head that hold it and could act on it. */
 async function search({ repo, head }: Workspace, texts: string[]): Promise<Map<string, string[]>> {
@@ -41,17 +44,17 @@ export async function filesNaming(workspace: Workspace, paths: string[]): Promis
   return naming;
 }
 
-/** For each data file, the source files that name its folder and so may open anything in it. */
+/** For each data file, the source files that name its folder, or embed files from around it, and so may open anything in it. */
 export async function filesNamingFolder(workspace: Workspace, paths: string[]): Promise<Naming> {
   const spellings = (path: string): string[] =>
     folderOf(path) ? OPEN_ENDS.map((end) => basename(folderOf(path)) + end) : [];
-  const holders = await search(workspace, [...new Set(paths.flatMap(spellings))]);
+  const holders = await search(workspace, [...new Set(paths.flatMap((path) => [...spellings(path), GO_EMBED]))]);
+  const embedding = (path: string): string[] =>
+    (holders.get(GO_EMBED) ?? []).filter((holder) => isWithin(dirname(holder), path));
   return new Map(
     paths.map((path) => [
       path,
-      spellings(path)
-        .flatMap((text) => holders.get(text) ?? [])
-        .filter(grammarOf),
+      [...spellings(path).flatMap((text) => holders.get(text) ?? []), ...embedding(path)].filter(grammarOf),
     ]),
   );
 }

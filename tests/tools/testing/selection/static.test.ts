@@ -62,6 +62,29 @@ describe("without a test map", () => {
       TAX,
       [CART, OTHER],
     ],
+    [
+      "the dependents of code that opens prose by its folder",
+      { ...NODE, "src/menu.js": 'read("prompts/" + name);\n', "prompts/greet.md": "Hi\n" },
+      { "prompts/greet.md": "Hello\n" },
+      [MENU],
+    ],
+    [
+      "a Go package that embeds prose",
+      {
+        "go.mod": "module shop\n",
+        "a/a.go": "package a\n\n//go:embed *.md\nvar T string\n",
+        "a/a_test.go": "package a\n",
+      },
+      { "a/greet.md": "Hello\n" },
+      ["a/a_test.go"],
+    ],
+    ["through import.meta.glob", { ...NODE, "src/menu.js": 'import.meta.glob("./t*.js");\n' }, TAX, [CART, MENU]],
+    [
+      "a test that loads a module by its path",
+      { ...PYTHON, [PY_OTHER]: pytest('importlib.util.spec_from_file_location("t", PATH)') },
+      PY_TAX,
+      [PY_CART, PY_OTHER],
+    ],
     ["through an alias that only the runner knows", { ...NODE, [OTHER]: spec("@app/tax") }, TAX, [CART, OTHER]],
     [
       "the users of a workspace package",
