@@ -17,6 +17,7 @@ const REACHES_ANYTHING =
   /^((node:)?(child_process|worker_threads)|execa|cross-spawn|tinyexec|zx|shelljs|subprocess|runpy|pexpect|sh|os\/exec|(django|rest_framework)\.test.*)$/;
 /** Components whose imports are not read. */
 const UNPARSED_SOURCE = /\.(vue|svelte|astro|mdx)$/;
+const SCRIPT_NAME = /["'`/ ]([\w.-]{1,100})\.(?:py|[cm]?[jt]s)["'` ]/g;
 const PLUGIN_LISTS = /pytest_plugins\s*\+?=\s*(\[[^\]]*\]|\([^)]*\)|.*)|\bpytest11\b.*(\n.+)*/g;
 
 export const stemOf = (path: string): string => basename(path, extname(path));
@@ -85,6 +86,19 @@ async function* configuredLoads(tree: Tree, projects: Project[]): AsyncGenerator
   }
 }
 
+/** Code that starts a process or a worker may run each script whose file name it holds. */
+async function* launchedLoads(tree: Tree, { outlines }: ImportGraph, gone: string[]): AsyncGenerator<Load> {
+  const launchers = [...outlines].flatMap(([path, { imports }]) =>
+    !isTestPath(path) && imports.some(({ specifier }) => REACHES_ANYTHING.test(specifier)) ? path : [],
+  );
+  const byStem = new Map<string, string[]>();
+  for (const path of [...outlines.keys(), ...gone]) if (!isTestPath(path)) append(byStem, stemOf(path), path);
+  for await (const [{ path }, text] of tree.texts(launchers)) {
+    const stems = new Set([...text.matchAll(SCRIPT_NAME)].map(([, stem = ""]) => stem));
+    for (const stem of stems) for (const used of byStem.get(stem) ?? []) yield [path, used];
+  }
+}
+
 /** `gone` holds deleted files, which were loaded in these ways too. */
 export async function implicitLoads(
   tree: Tree,
@@ -98,6 +112,7 @@ export async function implicitLoads(
     ...aliasedLoads(tree, graph),
   ];
   for await (const load of configuredLoads(tree, projects)) loads.push(load);
+  for await (const load of launchedLoads(tree, graph, gone)) loads.push(load);
   return loads;
 }
 

@@ -78,6 +78,12 @@ describe("without a test map", () => {
       { "a/greet.md": "Hello\n" },
       ["a/a_test.go"],
     ],
+    [
+      "through a script that code starts by name",
+      { ...NODE, "src/menu.js": 'require("node:child_process").fork(__dirname + "/tax.js");\n' },
+      TAX,
+      [CART, MENU],
+    ],
     ["through import.meta.glob", { ...NODE, "src/menu.js": 'import.meta.glob("./t*.js");\n' }, TAX, [CART, MENU]],
     [
       "a test that loads a module by its path",
