@@ -7,19 +7,20 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 (cd "$checkout" && npm pack --silent --ignore-scripts --pack-destination "$work" >/dev/null)
-install=(npm install --silent --global --no-audit --prefer-offline)
-prefixes=(packed)
-"${install[@]}" --prefix "$work/packed" "$work"/*.tgz
+install=(npm install --loglevel=error --no-audit --no-fund --prefer-offline)
+binaries=(packed/bin)
+"${install[@]}" --global --prefix "$work/packed" "$work"/*.tgz
 if [ "${1:-}" = --git ]; then
-  prefixes+=(cloned)
-  "${install[@]}" --prefix "$work/cloned" --install-links "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+  binaries+=(cloned/node_modules/.bin)
+  "${install[@]}" --prefix "$work/cloned" "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
 fi
 
 git init --quiet --initial-branch=main "$work/shop"
 printf 'from flask import request\neval(request.args["x"])\n' >"$work/shop/app.py"
-for prefix in "${prefixes[@]}"; do
+for binary in "${binaries[@]}"; do
+  prefix=${binary%%/*}
   status=0
-  SENTINEL_CACHE_DIR="$work/cache" "$work/$prefix/bin/sentinel" check "$work/shop" --report "html=$work/run.html" >"$work/report" 2>&1 || status=$?
+  SENTINEL_CACHE_DIR="$work/cache" "$work/$binary/sentinel" check "$work/shop" --report "html=$work/run.html" >"$work/report" 2>&1 || status=$?
   if [ "$status" != 3 ] || ! grep -q 'app.py:2' "$work/report"; then
     cat "$work/report"
     echo "The $prefix install exited $status where it should have escalated." >&2

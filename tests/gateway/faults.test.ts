@@ -4,7 +4,7 @@ import { eventFor, eventually, serveProcess } from "../support/gateway.ts";
 import { freePort, hasPostgres, startPostgres } from "../support/postgres.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 
-const [REPOSITORIES, COMMITS] = [3, 6];
+const [REPOSITORIES, COMMITS] = import.meta.env.MODE === "all" ? [5, 20] : [3, 6];
 const EVENTS = REPOSITORIES * COMMITS;
 /** What happens once this many runs are decided. */
 const FAULTS = [
