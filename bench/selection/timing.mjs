@@ -7,19 +7,26 @@ import { planFor, runPlan } from "./plans.mjs";
 import { openStudy } from "./study.mjs";
 import { runSuite, timed } from "./suite.mjs";
 
+const SHORT_SECONDS = 20;
 const { checkout, subject } = openStudy();
 const sentinel = (...args) =>
   timed(["node", join(import.meta.dirname, "../../dist/cli/main.js"), ...args], { cwd: checkout });
 const show = (label, { wall, cpu }) => console.log(`${label}: ${wall.toFixed(2)} s, ${cpu.toFixed(2)} s of CPU`);
 
-const plain = timed(["sh", "-c", subject.plain], { cwd: checkout });
-const learned = sentinel("learn");
+/** One run says little of a short suite, and its first fills the runner's caches. */
+function typical(run) {
+  const first = run();
+  return first.wall > SHORT_SECONDS ? first : [run(), run(), run()].sort((a, b) => a.wall - b.wall)[1];
+}
+
+const whole = typical(() => runSuite(checkout, subject));
+const plain = typical(() => timed(["sh", "-c", subject.plain], { cwd: checkout }));
+const learned = typical(() => sentinel("learn"));
 if (learned.status !== 0) throw new Error("sentinel learn failed.");
 show("plain run", plain);
 show("learn", learned);
 console.log(`ratio: ${(learned.wall / plain.wall).toFixed(2)}, ${(learned.cpu / plain.cpu).toFixed(2)} by CPU`);
 
-const whole = runSuite(checkout, subject);
 const [times, runs] = [[], []];
 for (const fault of (await chooseFaults(checkout, subject)).slice(0, 10)) {
   const { ids, isWhole } = await withFault(checkout, fault, () => {
