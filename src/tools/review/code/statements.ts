@@ -8,7 +8,6 @@ export interface Taken {
 
 /** One top-level statement of a file: what it gives a name to, and what it refers to. */
 export interface Statement {
-  node: Ir;
   /** The names that it binds or whose objects it may alter. Empty where it does more than that. */
   declares: string[];
   /** The methods of the classes in it, which a caller may reach without naming the class. */
@@ -38,7 +37,7 @@ function declaredBy(node: Ir): string[] {
 
 function describe(node: Ir): Statement {
   const [variables, members] = [new Set<string>(), new Set<string>()];
-  const found: Statement = { node, declares: declaredBy(node), methods: [], variables, members, imports: [] };
+  const found: Statement = { declares: declaredBy(node), methods: [], variables, members, imports: [] };
   // Types, decorators and default values count too, so this walks more than `childrenOf` does.
   const queue: object[] = [node];
   for (const part of queue as Ir[]) {
