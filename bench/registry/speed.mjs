@@ -1,5 +1,8 @@
 // Discovery among 10,000 tools, and what the gateway adds to a call: node bench/registry/speed.mjs [ROUNDS]
 // With DATABASE_URL, on that server, which needs pgvector and an empty database; otherwise on the embedded one.
+// 500 tools match each query, a stand-in answers for the embedding model, and requests go one at a time over HTTP.
+// What the gateway adds is the difference of two medians: through it, and directly. A command's direct time is that of
+// the same bwrap arguments with their files in place, so temporary folders count as the gateway's.
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

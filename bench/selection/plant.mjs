@@ -2,6 +2,7 @@
 // Plants each fault in turn, runs the whole suite, and stores the tests that failed. It can be stopped and resumed.
 // --plan-first is cheaper. Sentinel's plan runs for each fault, up to the first failure. The faults that it passes are
 // then planted several at a time under the whole suite, and a group that fails is halved until the fault is alone.
+// Two faults in a group could hide each other. Then run score.mjs, peers.mjs and report.mjs; timing.mjs gives the times.
 import { join } from "node:path";
 import { chooseFaults, withFault } from "./faults.mjs";
 import { openJournal } from "./journal.mjs";

@@ -1,5 +1,7 @@
 // The repositories that the benchmark knows. Each checkout must have its test dependencies installed, Python's in .venv.
 // `plain` is how its developers run the tests that `sentinel learn` runs.
+// For the published figures, click ran without its stress tests, hono without those that need Fastly or workerd, dayjs
+// with --env=node, and Jest's selector with --roots=src --roots=test.
 const pytest = {
   runner: "pytest",
   sources: /^src\/.*\.py$/,

@@ -1,6 +1,7 @@
 // node bench/selection/timing.mjs NAME CHECKOUT RESULTS_DIR
 // Times `sentinel learn` beside a plain run of the same tests, then `sentinel select` and its plan for the first ten
 // planted faults. Plans run with the fault taken out again, as they would for a good change to that line.
+// A time under 20 s is the median of three runs, with the runner's caches full.
 import { join } from "node:path";
 import { chooseFaults, withFault } from "./faults.mjs";
 import { planFor, runPlan } from "./plans.mjs";

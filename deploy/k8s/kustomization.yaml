@@ -1,3 +1,4 @@
+# Set the names of your images, ALLOW (a glob of repository URLs) and GW_PUBLIC_URL.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [namespaces.yaml, rbac.yaml, network-policies.yaml, gateway.yaml, worker.yaml, ingress.yaml]
@@ -19,6 +20,7 @@ configMapGenerator:
       - RUNNER_K8S_IMAGE_NODE=registry.example.com/sentinel-runner-node:0.1.0
   - name: operator-files
     namespace: sentinel
+    # List each file that you add to config/.
     files: [config/repo_config.yaml]
 
 # The secret `credentials` is not made here: see secret.example.yaml.

@@ -46,7 +46,12 @@ spec:
         - { name: operator-files, configMap: { name: operator-files } }
         - { name: credentials, secret: { secretName: credentials } }
 ---
-# One worker for each GW_WORKERS unfinished runs. The metric comes through an adapter: see docs/clusters.md.
+# One worker for each GW_WORKERS unfinished runs. The metric comes through an adapter. Every process reports the same
+# value, so with prometheus-adapter:
+#   externalRules:
+#     - seriesQuery: sentinel_queue_depth
+#       resources: { overrides: { namespace: { resource: namespace } } }
+#       metricsQuery: max(<<.Series>>{<<.LabelMatchers>>})
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: { name: worker, namespace: sentinel }

@@ -1,4 +1,4 @@
-// What `import … from "sentinel-gate"` gives. docs/library.md describes it.
+// What `import … from "sentinel-gate"` gives. docs/api.md describes it.
 
 export { Approval, RunEvent, RunQuery, RunStatus, RunSummary, VoteRequest } from "../contracts/api.ts";
 export { ChangeProfile } from "../contracts/change-profile.ts";

@@ -1,4 +1,4 @@
-// The requests and replies of the gateway's HTTP API. docs/api.md lists the routes.
+// The requests and replies of the gateway's HTTP API. /openapi.json lists the routes.
 export * from "./api/approvals.ts";
 export * from "./api/common.ts";
 export * from "./api/environments.ts";
