@@ -1,10 +1,12 @@
 import type { SteeringRequest } from "../contracts/api/campaigns.ts";
-import { type Board, isUndecided } from "../contracts/campaigns/board.ts";
+import { type Agent, type Board, isUndecided } from "../contracts/campaigns/board.ts";
 import type { Link } from "../contracts/campaigns/entries.ts";
 import { InputError } from "../contracts/errors.ts";
 import { appendAudit } from "../db/audit.ts";
+import { findTurn, readEntries } from "../db/campaigns.ts";
 import type { Db } from "../db/transaction.ts";
-import { withLedger } from "./ledger.ts";
+import { type OpenLedger, withLedger } from "./ledger.ts";
+import { SYSTEM } from "./rules.ts";
 
 type Action = SteeringRequest["action"];
 
@@ -33,6 +35,18 @@ function linksOf(board: Board, { action, entry }: SteeringRequest): Link[] {
   throw new InputError(numbers ? `Say which ${noun} you mean: ${numbers}.` : `The campaign has no ${noun}.`);
 }
 
+/** A stop takes each turn from its worker, which can then no longer write what the turn spent. */
+async function endOpenTurns({ tx, append }: OpenLedger, id: string, agents: Agent[]): Promise<void> {
+  for (const { name, turn } of agents) {
+    if (turn === null) continue;
+    const [start] = await readEntries(tx, id, turn - 1);
+    const seconds = start ? Math.max(0, Date.now() - Date.parse(start.at)) / 1000 : 0;
+    const tokens = (await findTurn(tx, id, turn))?.tokens ?? 0;
+    const body = { agent: name, ending: "interrupted", tokens, seconds, draft: null } as const;
+    await append({ kind: "turn_end", author: SYSTEM, turn, summary: `The turn of ${name} was stopped.`, body });
+  }
+}
+
 /** A person's word. The ledger is the only way to control a campaign. */
 export function steerCampaign(db: Db, id: string, request: SteeringRequest, actor: string): Promise<Board> {
   const { action } = request;
@@ -40,7 +54,9 @@ export function steerCampaign(db: Db, id: string, request: SteeringRequest, acto
   if (!summary) throw new InputError(`To ${action}, give a text for the agents to read.`);
   return withLedger(db, id, async (ledger) => {
     const links = linksOf(ledger.board, request);
+    const { agents } = ledger.board;
     const entry = await ledger.append({ kind: "steering", author: actor, summary, links, body: { action } });
+    if (action === "stop") await endOpenTurns(ledger, id, agents);
     const { repo } = ledger.board.charter;
     await appendAudit(ledger.tx, { actor, action: `campaign.${action}`, repo, payload: { campaign: id, entry } });
     return ledger.board;

@@ -5,6 +5,7 @@ import { cast, setupFor } from "../../src/campaigns/casting.ts";
 import { loadAgents } from "../../src/config/agents.ts";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { testGateway } from "../support/gateway.ts";
+import { eventually } from "../support/gateway-client.ts";
 import { type ModelReply, modelServer } from "../support/model-server.ts";
 import { tempDir } from "../support/repo.ts";
 import { atRest, hasSandbox, sorterOn, withAgents } from "./support.ts";
@@ -120,6 +121,22 @@ test.skipIf(!hasSandbox)("a model and an outside command play through the same t
   const report = JSON.parse(questions[0]!.summary);
   expect(report).toEqual({ told: true, inWorktree: true, seesHost: false, adminToken: null, withAnotherToken: 401 });
   expect(ledger.at(-1)!.summary).toBe("implementer-1 ended its turn. My key is [redacted]");
+});
+
+test.skipIf(!hasSandbox)("a turn that is stopped counts for what it had spent", async () => {
+  const local = await modelServer((_, count) => (count > 1 ? "hang" : { calls: [["read_entry", { entry: 1 }]] }));
+  const { admin } = await testGateway({
+    env: withAgents({ local: { model: "small", base_url: local.env.MODEL_BASE_URL } }),
+  });
+  const id = await (await sorterOn(admin)).research({ implementer: "local" });
+  await eventually(() => local.requests.length === 2);
+  await admin.post(`/campaigns/${id}/steering`, { action: "stop" });
+
+  const { status, spent, ledger } = await atRest(admin, id);
+  expect(status).toBe("stopped");
+  expect(ledger.map(({ kind }) => kind)).toEqual(["opening", "turn_start", "steering", "turn_end"]);
+  expect(spent.tokens).toBe(Math.ceil(JSON.stringify(local.requests[0]!.messages).length / 4) + 20);
+  expect(spent.seconds).toBeGreaterThan(0);
 });
 
 test("a campaign keeps to the endpoint that it was created with", () => {

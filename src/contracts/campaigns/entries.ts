@@ -73,7 +73,7 @@ const BODIES = {
   turn_start: Type.Object({ agent: Type.String() }),
   turn_end: Type.Object({
     agent: Type.String(),
-    /** `silent` wrote nothing; `exhausted` met the end of a budget; `interrupted` lost its worker. */
+    /** `silent` wrote nothing; `exhausted` met the end of a budget; `interrupted` lost its worker, or was stopped. */
     ending: Type.Enum(["finished", "silent", "failed", "exhausted", "interrupted"]),
     tokens: Count,
     seconds: Type.Number({ minimum: 0 }),
