@@ -77,7 +77,8 @@ function formFields({ members }: Class, textFields: RegExp, { taints }: Value): 
 }
 
 export function readMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
-  if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole)) return HARMLESS;
+  if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole))
+    return object.items && object.ifFalse ? { ...HARMLESS, name: "size", ifFalse: object.ifFalse } : HARMLESS;
   const declared = declaredMember(run, object, name);
   const spelled = `${nameOf(object, node)}.${name}`;
   const outside = named(run, spelled, line);

@@ -1,6 +1,7 @@
 import type { Ir } from "../../../languages/ir.ts";
 import { evaluate } from "./evaluate.ts";
 import { asCondition } from "./guards.ts";
+import { implying, withFlags } from "./implied.ts";
 import { assume, branch, merge, outcomeSince, undo, write } from "./paths.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import type { Outcome, Run } from "./state.ts";
@@ -28,11 +29,7 @@ export function runSequence(run: Run, { body, scoped }: Node<"sequence">): Value
 /** A branch's value carries the checks made on the way to it, for whoever tests that value later. */
 function withPathChecks(value: Value, checks: Check[], before: Check[]): Value {
   if (checks === before) return value;
-  return {
-    ...afterChecks(value, checks),
-    ifTrue: bothChecks(checks, value.ifTrue),
-    ifFalse: bothChecks(checks, value.ifFalse),
-  };
+  return implying(withFlags(afterChecks(value, checks), checks), checks);
 }
 
 export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {

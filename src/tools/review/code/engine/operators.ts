@@ -54,9 +54,10 @@ export function elementOf(value: Value): Value {
 
 export function appended(list: Value, added: Value[]): Value {
   const items = list.items ?? [];
+  const truthy = added.length > 0 || list.truthy;
   if (list.items && !list.element && items.length + added.length <= MAX_ITEMS)
-    return { ...list, items: [...items, ...added] };
-  return { ...list, element: joinAll([list.element, ...added]) };
+    return { ...list, truthy, items: [...items, ...added] };
+  return { ...list, truthy, element: joinAll([list.element, ...added]) };
 }
 
 export function extended(list: Value, other: Value): Value {
@@ -101,6 +102,9 @@ function membership(needle: Value, haystack: Value): Value {
   if (typeof needle.constant === "string" && typeof haystack.constant === "string") {
     return { constant: haystack.constant.includes(needle.constant), soft: needle.soft || haystack.soft };
   }
+  // `"error" in result`
+  const field = typeof needle.constant === "string" ? haystack.fields?.get(needle.constant) : undefined;
+  if (field?.ifFalse && !haystack.taints) return { ...HARMLESS, ifTrue: field.ifTrue, ifFalse: field.ifFalse };
   return membershipVerdict(needle, haystack);
 }
 
@@ -148,6 +152,7 @@ function binary(operator: string, left: Value, right: Value): Value {
     case "<":
       if (left.name === "position" && right.constant === (operator === ">" ? -1 : 0))
         return operator === "<" ? negate(left) : left;
+      if (left.name === "size" && operator === ">" && right.constant === 0) return left;
   }
   return numberFrom([left, right]);
 }

@@ -1,3 +1,4 @@
+import { asFlag, withFlags } from "./implied.ts";
 import { type Cell, type Frame, type Outcome, type Run, read } from "./state.ts";
 import { bothChecks, type Check, commonChecks } from "./taint.ts";
 import { afterChecks, join, type Value } from "./values.ts";
@@ -35,20 +36,26 @@ export function merge(run: Run, outcomes: Outcome[]): void {
   const live = outcomes.filter(({ dead }) => !dead);
   run.dead = live.length === 0;
   if (run.dead) return;
+  const common = live.map(({ checks }) => checks).reduce(commonChecks);
+  // What only some of the paths checked lives on in the variables that tell them apart.
+  const leftBy = (checks: Check[], value: Value): Value => {
+    const checked = afterChecks(value, checks);
+    return bothChecks(common, checks) === common ? checked : asFlag(withFlags(checked, checks), checks);
+  };
   const merged = new Map<Cell, { value: Value; paths: number }>();
   for (const { changes, checks } of live) {
     for (const [cell, changed] of changes) {
-      const [known, value] = [merged.get(cell), afterChecks(changed, checks)];
+      const [known, value] = [merged.get(cell), leftBy(checks, changed)];
       merged.set(cell, { value: known ? join(known.value, value) : value, paths: (known?.paths ?? 0) + 1 });
     }
   }
   for (const [cell, { value, paths }] of merged) {
     const untouched = paths < live.length ? live.filter(({ changes }) => !changes.has(cell)) : [];
     const before =
-      untouched.length > 0 && afterChecks(cell.value, untouched.map(({ checks }) => checks).reduce(commonChecks));
+      untouched.length > 0 && leftBy(untouched.map(({ checks }) => checks).reduce(commonChecks), cell.value);
     write(run, cell, before ? join(before, value) : value);
   }
-  run.checks = live.map(({ checks }) => checks).reduce(commonChecks);
+  run.checks = common;
 }
 
 /** Runs `body` in `frame`, apart from the path that led here. */

@@ -1,6 +1,7 @@
 import type { ClassIr, FunctionIr, Literal } from "../../../languages/ir.ts";
+import { joinImplied } from "./implied.ts";
 import type { Module, Scope } from "./state.ts";
-import { type Check, cleared, clearedBy, commonChecks, type Taint, unite } from "./taint.ts";
+import { type Check, cleared, clearedBy, partOf, type Taint, unite } from "./taint.ts";
 
 /** What the engine knows of a value. Never changed in place. */
 export interface Value {
@@ -34,6 +35,10 @@ export interface Value {
   /** What is known of the input when this value is true, and when it is false. */
   ifTrue?: Check[];
   ifFalse?: Check[];
+  /** It looks true, as an error does. False once it may be something that does not. */
+  truthy?: boolean;
+  /** It is an object for certain, so a branch for its absence is not taken. */
+  present?: boolean;
   /** A check on this value speaks for the input's hazards only as far as these: it is the host of a URL. */
   speaksFor?: number;
 }
@@ -67,8 +72,8 @@ export function shapeOf(value: Value | undefined): string {
   return value?.constant !== undefined ? String(value.constant).slice(0, MAX_TEXT) : (value?.shape ?? HOLE);
 }
 
-export function truthOf({ constant, soft }: Value): boolean | undefined {
-  return constant === undefined || soft ? undefined : Boolean(constant);
+export function truthOf({ constant, soft, present }: Value): boolean | undefined {
+  return constant === undefined || soft ? present : Boolean(constant);
 }
 
 export const isContainer = (value: Value): boolean => Boolean(value.items ?? value.fields ?? value.element);
@@ -105,9 +110,11 @@ export function mapTaints(
   if (depth > MAX_JOIN_DEPTH) return { name: value.name, taints: change(taintsIn(value)) };
   const inner = (part: Value): Value => mapTaints(part, change, depth + 1);
   const { items, fields, element, keys } = value;
+  const taints = change(value.taints);
   return {
     ...value,
-    taints: change(value.taints),
+    taints,
+    shape: taints || isContainer(value) ? value.shape : shapeOf(value).replaceAll(HOLE, "0"),
     items: items?.map(inner),
     fields: fields && new Map([...fields].map(([key, field]) => [key, inner(field)])),
     element: element && inner(element),
@@ -117,10 +124,7 @@ export function mapTaints(
 
 export function afterChecks(value: Value, checks: Check[]): Value {
   if (checks.length === 0 || !taintsIn(value).some(({ id, live }) => live & clearedBy(checks, id))) return value;
-  const checked = mapTaints(value, (taints) => cleared(taints, ({ id }) => clearedBy(checks, id)));
-  return checked.taints || isContainer(checked)
-    ? checked
-    : { ...checked, shape: shapeOf(checked).replaceAll(HOLE, "0") };
+  return mapTaints(value, (taints) => cleared(taints, ({ id }) => clearedBy(checks, id)));
 }
 
 const elements = new WeakMap<Value, Value | undefined>();
@@ -136,13 +140,6 @@ export function joinAll(values: (Value | undefined)[], depth = 0): Value | undef
   return values.reduce((all, value) => (all && value ? join(all, value, depth) : (all ?? value)), undefined);
 }
 
-/** A value that is never true has every check that the other has when true; likewise for false. */
-function joinImplied(first: Value, second: Value, when: "ifTrue" | "ifFalse"): Check[] | undefined {
-  const never = (value: Value): boolean => truthOf(value) === (when === "ifFalse");
-  if (never(first) || never(second)) return never(first) ? second[when] : first[when];
-  return first[when] && second[when] && commonChecks(first[when], second[when]);
-}
-
 function joinShapes(first: Value, second: Value): string | undefined {
   if (first.constant === null || second.constant === null) return shapeOf(first.constant === null ? second : first);
   if (Boolean(first.taints) !== Boolean(second.taints)) return shapeOf(first.taints ? first : second);
@@ -151,17 +148,30 @@ function joinShapes(first: Value, second: Value): string | undefined {
   return other.startsWith(one) ? other : one;
 }
 
+/** A field that `other` does not list. There it is a part of the input, if `other` is input, or else absent. */
+function orMissing(field: Value, key: string, other: Value, depth: number): Value {
+  if (other.taints && !field.closure) return join(field, { taints: partOf(other.taints, key) }, depth);
+  const absent = { constant: null, ifFalse: other.constant === null ? other.ifFalse : other.ifTrue };
+  return { ...field, ...joinImplied(field, other.fields || other.constant === null ? absent : UNKNOWN) };
+}
+
+function joinFields(first: Value, second: Value, depth: number): Map<string, Value> {
+  const fields = new Map<string, Value>();
+  for (const [key, field] of first.fields ?? []) {
+    const twin = second.fields?.get(key);
+    fields.set(key, twin ? join(field, twin, depth) : orMissing(field, key, second, depth));
+  }
+  for (const [key, field] of second.fields ?? [])
+    if (!fields.has(key)) fields.set(key, orMissing(field, key, first, depth));
+  return fields;
+}
+
 function joinContents(first: Value, second: Value, depth: number): Value {
   const [these = [], those = []] = [first.items, second.items];
   const shared =
     first.items && second.items ? Math.min(these.length, those.length) : Math.max(these.length, those.length);
   const items = Array.from({ length: shared }, (_, at) => joinAll([these[at], those[at]], depth) ?? UNKNOWN);
-  let fields = first.fields ?? second.fields;
-  if (first.fields && second.fields && first.fields !== second.fields) {
-    const merged = new Map(first.fields);
-    for (const [key, field] of second.fields) merged.set(key, joinAll([merged.get(key), field], depth) ?? field);
-    fields = merged;
-  }
+  const fields = first.fields === second.fields ? first.fields : joinFields(first, second, depth);
   const element = joinAll([first.element, second.element, ...these.slice(shared), ...those.slice(shared)], depth);
   const keys = joinAll([first.keys, second.keys], depth);
   return { items: first.items || second.items ? items : undefined, fields, element, keys };
@@ -185,8 +195,7 @@ export function join(first: Value, second: Value, depth = 0): Value {
     imported: first.imported ?? second.imported,
     marks:
       first.marks && second.marks ? [...new Set([...first.marks, ...second.marks])] : (first.marks ?? second.marks),
-    ifTrue: joinImplied(first, second, "ifTrue"),
-    ifFalse: joinImplied(first, second, "ifFalse"),
+    ...joinImplied(first, second),
     speaksFor: first.speaksFor ?? second.speaksFor,
   };
   if (!isContainer(first) && !isContainer(second)) return joined;

@@ -36,6 +36,7 @@ const whenValid = ({ receiver = UNKNOWN, args }: Site): Check[] =>
 const isComposite = ({ receiver }: Site): boolean => Boolean(receiver?.fields ?? receiver?.element);
 const withFields = ({ receiver, args }: Site): Value => ({
   fields: new Map([...(receiver?.fields ?? []), ...(args[0]?.fields ?? [])]),
+  present: true,
 });
 
 /** A schema keeps its fields and its items, so that parsing can tell which of them are free text. */
@@ -49,7 +50,10 @@ export const SCHEMA_BEHAVIOURS: [string, Behaviour][] = [
   [`${LIBRARY}.{parse,parseAsync,validateAsync,validateSync} yup*.validate`, { result: checked, ensures: whenValid }],
   [
     "zod*.{safeParse,safeParseAsync}",
-    { result: (site) => record({ data: checked(site), success: { ifTrue: whenValid(site) } }) },
+    {
+      result: (site) =>
+        record({ data: checked(site), success: { ifTrue: whenValid(site) }, error: { ifFalse: whenValid(site) } }),
+    },
   ],
   [
     "{joi,@hapi/joi}*.validate",
