@@ -3,7 +3,7 @@ import { named } from "./access.ts";
 import { callValue } from "./calls.ts";
 import { entryPoint } from "./entries.ts";
 import { invoke, runWith } from "./functions.ts";
-import type { Behaviour, Site } from "./model.ts";
+import type { Behaviour, Caller, Site } from "./model.ts";
 import { elementOf } from "./operators.ts";
 import { branch, merge } from "./paths.ts";
 import type { Run } from "./state.ts";
@@ -24,6 +24,10 @@ export function callHanded(run: Run, site: Site, call: ReturnType<NonNullable<Be
     result = callValue(run, callee, { name: callee.name ?? "$", args, keywords, node, line, end }, node);
   });
   return result;
+}
+
+export function callerAt(run: Run, site: Site): Caller {
+  return (callee, args) => callHanded(run, site, { callee, args });
 }
 
 /** Runs the functions handed to a call from outside the repository, as that call may. */

@@ -2,7 +2,7 @@ import { type Call, dottedName, type Ir } from "../../../languages/ir.ts";
 import { named, nameOf, readMember } from "./access.ts";
 import { update, withEntry } from "./assignment.ts";
 import { applyBehaviour } from "./behaviours.ts";
-import { callHanded, runCallbacks } from "./callbacks.ts";
+import { callerAt, callHanded, runCallbacks } from "./callbacks.ts";
 import { construct, overload } from "./classes.ts";
 import { likelyMethod } from "./dispatch.ts";
 import { evaluate } from "./evaluate.ts";
@@ -80,7 +80,7 @@ function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
   if (behaviours.some(({ registers }) => registers)) {
     for (const closure of closuresIn([...args, ...(site.keywords?.values() ?? [])])) {
       run.used.add(closure.fn);
-      const checks = run.model.routeChecks?.(site) ?? [];
+      const checks = run.model.routeChecks?.(site, callerAt(run, site)) ?? [];
       run.routeChecks.set(closure.fn, commonChecks(run.routeChecks.get(closure.fn) ?? checks, checks));
       run.frame.pending.push({ closure, registration: site });
     }

@@ -1,5 +1,6 @@
 import type { Ir, Parameter } from "../../../languages/ir.ts";
 import { nameOf } from "./access.ts";
+import { callerAt } from "./callbacks.ts";
 import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { frameFor, runBody } from "./functions.ts";
@@ -88,7 +89,7 @@ function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
   const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name, fn }, 0), () => {
     const entry = entryPoint(run, closure, registration);
     const seeds = run.model.seeds(entry);
-    for (const decorator of entry.decorators) assume(run, run.model.routeChecks?.(decorator));
+    for (const decorator of entry.decorators) assume(run, run.model.routeChecks?.(decorator, callerAt(run, decorator)));
     run.frame.returnsTo = run.model.returnsTo?.(entry);
     const values = fn.parameters.map((parameter, at) => seedValue(run, closure, parameter, seeds[at]));
     const exit = runBody(run, ownSelf(run, closure), values);

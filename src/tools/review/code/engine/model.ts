@@ -18,6 +18,9 @@ export interface Site {
   end: number;
 }
 
+/** Calls a function of the code under review, and gives its result. */
+export type Caller = (callee: Value, args: Value[]) => Value;
+
 export interface Sink {
   call: string;
   /** The dangerous argument, by position and by keyword; the first if absent. A function may pick any value. */
@@ -61,9 +64,9 @@ export interface Behaviour {
   tests?: Hazard[] | "all";
   asserts?: Hazard[] | "all";
   /** It returns only if these hold. */
-  ensures?: (site: Site) => Check[];
+  ensures?: (site: Site, call: Caller) => Check[];
   /** Works out a result that none of the rest can describe. */
-  result?: (site: Site) => Value;
+  result?: (site: Site, call: Caller) => Value;
   /** It returns its first argument, as far as we care. */
   wraps?: boolean;
   /** A `list` copies its argument, as does `keys`, but for a record's values; `items` is a list of its arguments. */
@@ -135,7 +138,7 @@ export interface LanguageModel {
   frameworkObjects: RegExp;
   seeds(entry: EntryPoint): Seed[];
   /** What a route's registration or decorator makes sure of before its handler runs. */
-  routeChecks?(route: Site): Check[];
+  routeChecks?(route: Site, call: Caller): Check[];
   /** The sink that a function's result goes to. */
   returnsTo?(entry: EntryPoint): string | undefined;
   /** The name under which rules know an imported module. */

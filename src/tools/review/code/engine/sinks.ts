@@ -9,6 +9,7 @@ import { HOLE, shapeOf, taintsIn, type Value } from "./values.ts";
 const WEAK_PRODUCTS = hazards("random", "digest");
 
 function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: Taint, untracedIn?: FunctionIr): void {
+  if (taint?.standIn) return;
   const { module, closure, entry, conditions } = run.frame;
   const source = taint && `${taint.origin.file}:${taint.origin.line}:${taint.id}`;
   const key = [rule.weakness, module.path, line, source].join("\0");

@@ -52,6 +52,8 @@ export interface Taint {
   segment?: boolean;
   /** Taken for input only because of how this function looks. Void if the function proves to be a helper. */
   guessedFor?: FunctionIr;
+  /** Passed in only to learn what comes out, so it is never reported. */
+  standIn?: boolean;
 }
 
 /** On this path, the input `id` is known to be harmless for `clears`. */

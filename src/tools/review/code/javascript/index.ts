@@ -47,6 +47,8 @@ const BEHAVIOURS: [string, Behaviour][] = [
     "net.{isIP,isIPv4,isIPv6} uuid.validate validator.{isInt,isNumeric,isUUID,isAlphanumeric,isAlpha,isIP,isFQDN,isMongoId,isIn}",
     { tests: "all" },
   ],
+  // It throws for anything but the name of a zone.
+  ["Intl.DateTimeFormat", { ensures: (site) => checksOn(option(site, "timeZone"), INPUT) ?? [] }],
   ["*.ObjectId.isValid mongoose.isValidObjectId", { tests: ["nosql"] }],
   [
     "{escape-html,sanitize-html,xss} {lodash,underscore,validator,he}.escape he.encode html-entities.encode {dompurify,isomorphic-dompurify,DOMPurify}.sanitize",

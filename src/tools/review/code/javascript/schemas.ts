@@ -1,15 +1,13 @@
 import { childrenOf, type Ir } from "../../../languages/ir.ts";
 import { wordsIn } from "../conditions.ts";
-import type { Behaviour, Site } from "../engine/model.ts";
-import { type Check, cleared, hazards, INPUT, partOf } from "../engine/taint.ts";
-import { HARMLESS, shapeOf, taintsIn, UNKNOWN, type Value } from "../engine/values.ts";
+import { checksOn } from "../engine/guards.ts";
+import type { Behaviour, Caller, Site } from "../engine/model.ts";
+import { type Check, hazards, INPUT, newTaint } from "../engine/taint.ts";
+import { isContainer, shapeOf, UNKNOWN, type Value } from "../engine/values.ts";
+import { ISSUES, LOOSE_STEPS, lostIn, type Parsed, parse } from "./parsing.ts";
 
 const LIBRARY = "{zod,joi,@hapi/joi,yup}*";
 const TYPEBOX = "{@sinclair/typebox,typebox,@fastify/type-provider-typebox}*";
-/** Steps that say nothing of which characters a text may hold. Any other step is taken to narrow it. */
-const LOOSE_STEPS =
-  "min|max|length|trim|optional|nullable|nullish|nonempty|default|catch|describe|meta|openapi|url|uri|toLowerCase|toUpperCase|lowercase|required|allow|label|messages";
-const FREE_TEXT = new RegExp(`\\.(string|url|any|unknown)\\(\\)(\\.(${LOOSE_STEPS})\\(\\))*$`);
 const NARROWING_STEP =
   /^(is(Int|Float|Numeric|Decimal|Boolean|UUID|In|Alpha|Alphanumeric|MongoId|IP|FQDN|ISO8601)|to(Int|Float|Boolean)|matches)$/;
 const NEEDS_OBJECT = hazards("nosql", "prototype");
@@ -19,46 +17,49 @@ const record = (entries: Record<string, Value | undefined>): Value => ({
   fields: new Map(Object.entries(entries).map(([key, value]) => [key, value ?? UNKNOWN])),
 });
 
-/** What a schema lets through: free text is still input, and anything narrower is not. */
-function parsed(schema: Value | undefined, input: Value = UNKNOWN): Value {
-  if (schema?.element) return { items: [], element: parsed(schema.element, input) };
-  if (!schema?.fields) return FREE_TEXT.test(schema?.name ?? "") ? { taints: asText(input) } : HARMLESS;
-  const part = (key: string): Value => input.fields?.get(key) ?? { taints: partOf(input.taints, key) };
-  return { fields: new Map([...schema.fields].map(([key, field]) => [key, parsed(field, part(key))])) };
+const parsedAt = ({ receiver = UNKNOWN, args: [input = UNKNOWN] }: Site, call: Caller): Parsed => {
+  const { value, checks } = parse(receiver, input, call);
+  return { value, checks: [...(checksOn(input, hazards("nosql")) ?? []), ...checks] };
+};
+
+function outcome(site: Site, call: Caller): Value {
+  const { value, checks } = parsedAt(site, call);
+  return record({ data: value, value, success: { ifTrue: checks }, error: { ifFalse: checks } });
 }
 
-const asText = (input: Value): Value["taints"] =>
-  cleared(taintsIn(input), hazards("nosql"))?.map((taint) => ({ ...taint, whole: false }));
-const checked = ({ receiver, args }: Site): Value => parsed(receiver, args[0]);
-/** What holds of the input itself once the schema has passed it. */
-const whenValid = ({ receiver = UNKNOWN, args }: Site): Check[] =>
-  (args[0]?.taints ?? []).flatMap(({ id }) => [{ id, clears: hazards("nosql") }, ...schemaChecks(id, receiver)]);
-const isComposite = ({ receiver }: Site): boolean => Boolean(receiver?.fields ?? receiver?.element);
+const ANYTHING: Value = { name: "zod.any()" };
+
+function withStep(schema: Value, name: string, given: Value | undefined): Value {
+  return { ...schema, items: [...(schema.items ?? []), { name, element: given }] };
+}
+
+const isComposite = ({ receiver = UNKNOWN }: Site): boolean => isContainer(receiver);
 const withFields = ({ receiver, args }: Site): Value => ({
   fields: new Map([...(receiver?.fields ?? []), ...(args[0]?.fields ?? [])]),
+  items: receiver?.items,
   present: true,
 });
 
-/** A schema keeps its fields and its items, so that parsing can tell which of them are free text. */
+/** A schema keeps its `fields`, its `element` and, as `items`, its later steps, for parsing to go through. */
 export const SCHEMA_BEHAVIOURS: [string, Behaviour][] = [
   [`${LIBRARY}.{object,strictObject,looseObject,extend,merge,keys,shape}`, { result: withFields }],
   [`${LIBRARY}.{array,items,of}`, { result: ({ receiver, args }) => ({ element: args[0] ?? receiver }) }],
   [
-    `${LIBRARY}.{strict,strip,passthrough,partial,pick,omit,refine,superRefine,unknown,${LOOSE_STEPS.replaceAll("|", ",")}}`,
+    `${LIBRARY}.{strict,strip,passthrough,partial,pick,omit,unknown,${LOOSE_STEPS.replaceAll("|", ",")}}`,
     { result: ({ receiver }) => receiver ?? UNKNOWN, when: isComposite },
   ],
-  [`${LIBRARY}.{parse,parseAsync,validateAsync,validateSync} yup*.validate`, { result: checked, ensures: whenValid }],
+  ["{zod,zod/v4,zod.z,zod/v4.z}.transform", { result: ({ args }) => withStep(ANYTHING, "transform", args[0]) }],
+  ...["refine", "superRefine", "transform", "pipe"].map((step): [string, Behaviour] => [
+    `zod*.${step}`,
+    { result: ({ receiver = UNKNOWN, args }) => withStep(receiver, step, args[0]) },
+  ]),
+  ["zod*.preprocess", { result: ({ args }) => withStep(withStep(ANYTHING, "transform", args[0]), "pipe", args[1]) }],
+  [`${ISSUES}.{addIssue,issues.push}`, { exits: true }],
   [
-    "zod*.{safeParse,safeParseAsync}",
-    {
-      result: (site) =>
-        record({ data: checked(site), success: { ifTrue: whenValid(site) }, error: { ifFalse: whenValid(site) } }),
-    },
+    `${LIBRARY}.{parse,parseAsync,validateAsync,validateSync} yup*.validate`,
+    { result: (site, call) => parsedAt(site, call).value, ensures: (site, call) => parsedAt(site, call).checks },
   ],
-  [
-    "{joi,@hapi/joi}*.validate",
-    { result: (site) => record({ value: checked(site), error: { ifFalse: whenValid(site) } }) },
-  ],
+  ["zod*.{safeParse,safeParseAsync} {joi,@hapi/joi}*.validate", { result: outcome }],
   ["@hono/zod-validator.zValidator", { result: ({ args: [target, schema] }) => record({ [shapeOf(target)]: schema }) }],
   // TypeBox builds JSON Schema.
   [`${TYPEBOX}.Object`, { result: ({ args }) => record({ properties: args[0] }) }],
@@ -78,25 +79,31 @@ function isNarrowJson({ fields }: Value): boolean {
   );
 }
 
-/** A check for each part of the input `id` that a schema narrows. */
-function schemaChecks(id: string, schema: Value): Check[] {
-  if (schema.element) return schemaChecks(id, schema.element);
-  if (schema.fields) return [...schema.fields].flatMap(([key, field]) => schemaChecks(`${id}.${key}`, field));
-  return FREE_TEXT.test(schema.name ?? "") ? [] : [{ id, clears: INPUT }];
+function checksFrom(id: string, output: Value): Check[] {
+  if (output.element) return checksFrom(id, output.element);
+  return output.fields
+    ? [...output.fields].flatMap(([key, field]) => checksFrom(`${id}.${key}`, field))
+    : [lostIn(output, id)];
+}
+
+/** A check for each part of the input `id` that a schema narrows, found by passing it a stand-in. */
+function schemaChecks(id: string, schema: Value, call: Caller): Check[] {
+  const standIn = { ...newTaint(id, INPUT, { file: "", line: 0, note: "" }), standIn: true };
+  return checksFrom(id, parse(schema, { taints: [standIn] }, call).value);
 }
 
 /** Hono hands a handler only what a validator passed, so all but a Zod schema's free text is taken for narrow. */
-function honoChecks({ args }: Site): Check[] {
+function honoChecks({ args }: Site, call: Caller): Check[] {
   const validators = args.filter(({ name }) => name?.endsWith("zValidator()"));
   const id = "request.valid()";
-  return validators.length > 0 ? validators.flatMap((each) => schemaChecks(id, each)) : [{ id, clears: INPUT }];
+  return validators.length > 0 ? validators.flatMap((each) => schemaChecks(id, each, call)) : [{ id, clears: INPUT }];
 }
 
-function fastifyChecks({ args }: Site): Check[] {
+function fastifyChecks({ args }: Site, call: Caller): Check[] {
   const schemas = args.find(({ fields }) => fields?.has("schema"))?.fields?.get("schema")?.fields;
   return Object.entries(PARTS).flatMap(([part, id]) => {
     const schema = schemas?.get(part);
-    if (schema?.name?.startsWith("zod")) return schemaChecks(id, schema);
+    if (schema?.name?.startsWith("zod")) return schemaChecks(id, schema, call);
     return [...(schema?.fields?.get("properties")?.fields ?? [])]
       .filter(([, field]) => isNarrowJson(field))
       .map(([key]) => ({ id: `${id}.${key}`, clears: INPUT }));
@@ -115,7 +122,7 @@ function chainChecks(node: Ir, isNarrowed = false): Check[] {
 }
 
 /** What the validation in front of a route's handler makes sure of. */
-export function routeChecks(route: Site): Check[] {
+export function routeChecks(route: Site, call: Caller): Check[] {
   const middleware = childrenOf(route.node)
     .slice(1)
     .filter(({ kind }) => kind !== "function");
@@ -130,5 +137,10 @@ export function routeChecks(route: Site): Check[] {
         { id: "maybeRequest", clears: NEEDS_OBJECT },
       ]
     : [];
-  return [...typed, ...honoChecks(route), ...fastifyChecks(route), ...middleware.flatMap((node) => chainChecks(node))];
+  return [
+    ...typed,
+    ...honoChecks(route, call),
+    ...fastifyChecks(route, call),
+    ...middleware.flatMap((node) => chainChecks(node)),
+  ];
 }
