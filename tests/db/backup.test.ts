@@ -58,6 +58,8 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
     const engine = await engineOf(DATABASE_URL);
     await restoreBackup(engine, FIRST_SCHEMA);
     await expectToHold(engine, FIRST_SCHEMA);
+    // An approval waits three days, and the fixture is older than that.
+    await engine.pool.query("update approvals set expires_at = now() + interval '1 day' where status = 'pending'");
 
     // The fixture's repositories were in this folder.
     const { admin, as } = await testGateway({ env: { DATABASE_URL }, allow: ["/tmp/*"] });
