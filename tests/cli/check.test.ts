@@ -47,6 +47,23 @@ describe("which change is judged", () => {
     expect(await changed(repo.dir, { head: "HEAD", base: "main" })).toEqual([]);
   });
 
+  test("installed packages count only once git tracks them", async () => {
+    const repo = tempRepo({ base: { "kept/pyvenv.cfg": "1", "web/node_modules/kept.js": "1" } });
+    repo.write({
+      ".venv/pyvenv.cfg": "",
+      ".venv/lib/six.py": EVAL,
+      "web/node_modules/a/index.js": "",
+      ".venv2.py": "",
+    });
+    repo.write({ "kept/pyvenv.cfg": "2", "kept/new.py": "", "web/node_modules/kept.js": "2" });
+    expect(await changed(repo.dir)).toEqual([
+      "added .venv2.py",
+      "added kept/new.py",
+      "modified kept/pyvenv.cfg",
+      "modified web/node_modules/kept.js",
+    ]);
+  });
+
   test("an empty diff promotes", async () => {
     const document = await check(tempRepo({ base: { "a.py": EVAL } }).dir);
     expect(document).toMatchObject({

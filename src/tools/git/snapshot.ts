@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { cp } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { nulSeparated } from "./command.ts";
 import type { Repository } from "./repository.ts";
 
@@ -8,6 +8,14 @@ export const SNAPSHOT_TITLE = "Uncommitted changes";
 
 // A split index and a file monitor write into the user's git folder; hooks would run the user's programs.
 const READ_ONLY = ["core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null", "core.safecrlf=false"];
+
+/** Leaves out installed packages that nobody told git to ignore, and inner repositories, which are listed as folders. */
+function ownWork(untracked: string[]): string[] {
+  const virtualenvs = untracked.flatMap((path) => (path.endsWith("/pyvenv.cfg") ? `${dirname(path)}/` : []));
+  const isInstalled = (path: string): boolean =>
+    `/${path}`.includes("/node_modules/") || virtualenvs.some((folder) => path.startsWith(folder));
+  return untracked.filter((path) => !path.endsWith("/") && !isInstalled(path));
+}
 
 /**
  * The commit that `git add --all && git commit` would make on `parent`, written through a copy of the index to the
@@ -29,13 +37,11 @@ export async function snapshotWorkingTree(repo: Repository, parent: string | und
   const git = (args: string[], input?: string): Promise<Buffer> =>
     repo.git([...READ_ONLY.flatMap((setting) => ["-c", setting]), ...args], { env, input });
 
-  // An untracked repository inside this one is listed as a folder. It is not part of the change.
-  const touched = nulSeparated(await git(["ls-files", "-z", "--modified", "--others", "--exclude-standard"])).filter(
-    (path) => !path.endsWith("/"),
-  );
+  const listed = nulSeparated(await git(["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard"]));
+  const tagged = (tag: string): string[] => listed.flatMap((line) => (line.startsWith(tag) ? line.slice(2) : []));
+  // Removals must come before new files, for a file that became a folder or the reverse.
+  const touched = [...tagged("C"), ...ownWork(tagged("?"))];
   if (touched.length > 0) {
-    // New files are listed first. Removals must come before them, for a file that became a folder or the reverse.
-    touched.reverse();
     await git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], `${touched.join("\0")}\0`);
   }
   const tree = (await git(["write-tree"])).toString().trim();
