@@ -50,6 +50,8 @@ describe.skipIf(!hasSandbox)("research in the sandbox", { timeout: 300_000 }, ()
     expect(stdout).toContain("system, result: met. accuracy went from 0.6225 to 0.84: a gain of 34.94% (p = 0.014).");
     expect(stdout).toContain("DONE  Every agent has finished.");
     expect(code).toBe(0);
+    const listed = await sentinel(["campaign", "list"], { env: { SENTINEL_TOKEN: admin.token, SENTINEL_URL: url } });
+    expect(listed.stdout).toContain("Sort better");
 
     const { findings, runs } = await atRest(admin, stdout.split("\n")[0]!);
     expect(runs.map(({ measurement }) => measurement!.candidate[0]).sort()).toEqual([0.7175, 0.75, 0.84]);

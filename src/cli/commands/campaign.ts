@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { SteeringRequest } from "../../contracts/api/campaigns.ts";
 import type { ReadFlags, ResearchFlags, StartFlags } from "../campaign/actions.ts";
 
@@ -19,7 +19,11 @@ export function register(program: Command): void {
     campaign
       .command(usage)
       .description(description)
-      .option("--url <url>", "the gateway, asked as the holder of SENTINEL_TOKEN", "http://127.0.0.1:8000");
+      .addOption(
+        new Option("--url <url>", "the gateway, asked as the holder of SENTINEL_TOKEN")
+          .env("SENTINEL_URL")
+          .default("http://127.0.0.1:8000"),
+      );
   const starter = (usage: string, description: string): Command =>
     subcommand(usage, description)
       .option("--implementer <agent>", "a name from agents.yaml (default: the gateway's model)")
