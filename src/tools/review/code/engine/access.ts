@@ -6,7 +6,7 @@ import { checksOn, hazardBits, isTrusted, URL_HAZARDS } from "./guards.ts";
 import { moduleMember, visibleName } from "./modules.ts";
 import { elementOf } from "./operators.ts";
 import { findCell, type Run, read } from "./state.ts";
-import { cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
+import { cleared, hazards, INPUT, newTaint, partOf, unite, withoutText } from "./taint.ts";
 import { afterChecks, type Class, HARMLESS, isContainer, joinAll, UNKNOWN, type Value } from "./values.ts";
 
 const MAX_NAME_LENGTH = 160;
@@ -32,7 +32,8 @@ export function named(run: Run, spelled: string, line: number): Value {
   run.hasInput = true;
   const live = INPUT & ~hazards(...(source.except ?? [])) & ~(source.structured ? 0 : hazards("nosql"));
   const origin = { file: run.frame.module.path, line, note: "comes from the request" };
-  return afterChecks({ name, taints: [newTaint(name, live, origin, source.whole)] }, run.checks);
+  const taint = { ...newTaint(name, live, origin, source.whole), text: source.text };
+  return afterChecks({ name, taints: [taint] }, run.checks);
 }
 
 export function readVariable(run: Run, name: string): Value {
@@ -103,7 +104,8 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
   if (behaviours.some(({ standsForWhole }) => standsForWhole)) return { name: outside.name, taints: object.taints };
   const harmless = behaviours.reduce((bits, { leavesOut }) => bits | hazardBits(leavesOut ?? []), 0);
   const field = object.instanceOf && declaredField(object.instanceOf, name);
-  const taints = unite(partOf(object.taints, name), object.items ? undefined : object.element?.taints);
+  const owners = /^\d+$/.test(name) ? object.taints : withoutText(object.taints);
+  const taints = unite(partOf(owners, name), object.items ? undefined : object.element?.taints);
   const part = { name: outside.name, taints: cleared(taints, harmless), instanceOf: field && classIn(run, ...field) };
   return afterChecks(part, run.checks);
 }

@@ -7,7 +7,7 @@ import type { Behaviour, Caller, Site } from "./model.ts";
 import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
 import type { Run } from "./state.ts";
-import { cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
+import { asAnything, cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
 import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
 
@@ -69,9 +69,9 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, resul
   const value = carried(behaviour, site, call);
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));
   assume(run, behaviour.ensures?.(site, call));
-  if (behaviour.wraps) return value;
+  let [taints, shape] = [asAnything(value.taints), value.shape];
+  if (behaviour.wraps) return taints === value.taints ? value : { ...value, taints };
 
-  let { taints, shape } = value;
   if (clears === "all") ({ taints, shape } = numberFrom([value]));
   else if (clears) {
     taints = cleared(taints, hazardBits(clears) | hazards("nosql"));

@@ -47,6 +47,10 @@ const take: Method = (call) => {
   return item ?? elementOf(receiver);
 };
 
+/** A record is added whole, where a list is added item by item. */
+const concatenated = (list: Value, other: Value): Value =>
+  other.fields && !other.items ? appended(list, [other]) : extended(list, other);
+
 const contains: Method = ({ receiver, args: [needle = UNKNOWN] }) => applyOperator("in", [needle, receiver]);
 
 /** The methods of lists and maps, by their names in any of the languages. */
@@ -99,7 +103,7 @@ export const COLLECTION_METHODS: [string, Method][] = [
   ],
   [
     "concat",
-    ({ receiver, args }) => (receiver.items ? args.reduce(extended, receiver) : concatenate([receiver, ...args])),
+    ({ receiver, args }) => (receiver.items ? args.reduce(concatenated, receiver) : concatenate([receiver, ...args])),
   ],
   [
     "getattr",

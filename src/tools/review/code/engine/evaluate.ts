@@ -8,7 +8,7 @@ import { importValue } from "./modules.ts";
 import { appended, applyOperator, extended } from "./operators.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import type { Run } from "./state.ts";
-import { unite } from "./taint.ts";
+import { unite, withoutText } from "./taint.ts";
 import { concatenate } from "./text.ts";
 import { type Class, joinAll, UNKNOWN, type Value } from "./values.ts";
 
@@ -62,7 +62,7 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
       for (const [name, field] of value.fields ?? []) fields.set(name, field);
       record.element = joinAll([record.element, value.element]);
       record.keys = joinAll([record.keys, value.keys]);
-      record.taints = unite(record.taints, value.taints);
+      record.taints = unite(record.taints, withoutText(value.taints));
     }
   }
   return record;

@@ -114,6 +114,8 @@ export type Seed =
 export interface Source {
   /** It may be an object, not only text. */
   structured?: boolean;
+  /** Each input in it is text for certain. */
+  text?: boolean;
   /** It is a collection of inputs. */
   whole?: boolean;
   /** It holds the fields that a form class declares; those whose type matches this are free text. */

@@ -48,6 +48,8 @@ export interface Taint {
   trail: Step;
   /** A whole collection of inputs, not yet one of them. */
   whole?: boolean;
+  /** Text, or a collection of texts, and never an object. */
+  text?: boolean;
   /** One segment of the URL's path, so it holds no slash. */
   segment?: boolean;
   /** Taken for input only because of how this function looks. Void if the function proves to be a helper. */
@@ -97,7 +99,21 @@ export function cleared(taints: Taint[] | undefined, bits: number | ((taint: Tai
 }
 
 export function partOf(taints: Taint[] | undefined, part: string): Taint[] | undefined {
-  return taints?.map((taint) => ({ ...taint, id: `${taint.id}.${part}`.slice(0, MAX_ID_LENGTH), whole: false }));
+  const parts = taints?.map((taint) => ({ ...taint, id: `${taint.id}.${part}`.slice(0, MAX_ID_LENGTH), whole: false }));
+  return part.endsWith("()") ? asAnything(parts) : parts;
+}
+
+/** For what is made from input, and so may be an object though the input was text. */
+export function asAnything(taints: Taint[] | undefined): Taint[] | undefined {
+  return taints?.some(({ text }) => text)
+    ? taints.map((taint) => ({ ...taint, text: taint.text && taint.whole }))
+    : taints;
+}
+
+/** The inputs that may have named fields. */
+export function withoutText(taints: Taint[] | undefined): Taint[] | undefined {
+  const left = taints?.filter(({ text, whole }) => whole || !text);
+  return left?.length ? left : undefined;
 }
 
 export function stepped(taints: Taint[] | undefined, file: string, line: number, note: string): Taint[] | undefined {

@@ -1,7 +1,8 @@
 import type { ClassIr, FunctionIr, Literal } from "../../../languages/ir.ts";
 import { joinImplied } from "./implied.ts";
 import type { Module, Scope } from "./state.ts";
-import { type Check, cleared, clearedBy, partOf, type Taint, unite } from "./taint.ts";
+import { asAnything, type Check, cleared, clearedBy, partOf, type Taint, unite } from "./taint.ts";
+import { asFallback } from "./unparsed.ts";
 
 /** What the engine knows of a value. Never changed in place. */
 export interface Value {
@@ -90,7 +91,7 @@ export function taintsIn(value: Value | undefined): Taint[] {
   let taints = deepTaints.get(value);
   if (!taints) {
     const parts = [...contents(value), value.keys];
-    taints = parts.reduce((all, part) => unite(all, taintsIn(part)) ?? all, value.taints ?? NO_TAINTS);
+    taints = parts.reduce((all, part) => unite(all, asAnything(taintsIn(part))) ?? all, value.taints ?? NO_TAINTS);
     deepTaints.set(value, taints);
   }
   return taints;
@@ -178,8 +179,9 @@ function joinContents(first: Value, second: Value, depth: number): Value {
 }
 
 /** A value that may be either. */
-export function join(first: Value, second: Value, depth = 0): Value {
-  if (first === second) return first;
+export function join(one: Value, other: Value, depth = 0): Value {
+  if (one === other) return one;
+  const [first, second] = [asFallback(one, other), asFallback(other, one)];
   const isSame = first.constant !== undefined && first.constant === second.constant;
   const joined: Value = {
     name: first.name?.startsWith("$") ? (second.name ?? first.name) : (first.name ?? second.name),

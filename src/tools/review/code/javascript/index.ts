@@ -112,14 +112,15 @@ export const javascript: LanguageModel = {
       whole: true,
       structured: true,
     },
-    [`${REQUESTS}.{params,cookies} request.headers request.{nextUrl,url}.searchParams request.url.query {$event,gatewayEvent}.{queryStringParameters,pathParameters} {next,pageProps}.searchParams context.params`]:
+    [`${REQUESTS}.{params,cookies} request.headers request.url.query {$event,gatewayEvent}.{queryStringParameters,pathParameters} {next,pageProps}.searchParams context.params`]:
       { whole: true },
+    "request.{nextUrl,url}.searchParams": { whole: true, text: true },
     "request.{file,files}*.{originalname,originalFilename,name,buffer,data}": {},
     "request.{param,query,queries,header,get,formData,parseBody,text,valid}()": { whole: true },
     "request.{url,originalUrl}": { except: ["redirect", "ssrf", "xss"] },
-    "next.params": { whole: true, except: ["redirect"] },
+    "next.params": { whole: true, text: true, except: ["redirect"] },
     // A page gets its segments still encoded, so they hold no slash.
-    "pageProps.params": { whole: true, except: ["redirect", "path"] },
+    "pageProps.params": { whole: true, text: true, except: ["redirect", "path"] },
     "request.path": { except: ["redirect", "ssrf", "xss", "path"] },
     "request.file().filename gatewayEvent.body": {},
     "next/headers.{headers,cookies}() hono/cookie.getCookie()": { whole: true },

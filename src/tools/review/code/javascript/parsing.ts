@@ -20,19 +20,16 @@ export function lostIn(output: Value, id: string): Check {
   return { id, clears: taintsIn(output).reduce((bits, { live }) => bits & ~live, INPUT) };
 }
 
-const turnedInto = (input: Value, value: Value): Parsed => ({
-  value,
-  checks: taintsIn(input).map(({ id }) => lostIn(value, id)),
-});
-
 function byType({ element, fields, name = "" }: Value, input: Value, call: Caller): Parsed {
   if (element) {
     const { value, checks } = parse(element, input.element ?? input, call);
     return { value: { items: [], element: value }, checks };
   }
   if (!fields) {
-    const text = cleared(taintsIn(input), hazards("nosql"))?.map((taint) => ({ ...taint, whole: false }));
-    return turnedInto(input, FREE_TEXT.test(name) ? { taints: text } : HARMLESS);
+    const text = /\.(string|url)\(/.test(name);
+    const taints = cleared(taintsIn(input), hazards("nosql"))?.map((taint) => ({ ...taint, whole: false, text }));
+    const value = FREE_TEXT.test(name) ? { taints } : HARMLESS;
+    return { value, checks: taintsIn(input).map(({ id }) => lostIn(value, id)) };
   }
   const part = (key: string): Value => input.fields?.get(key) ?? { taints: partOf(input.taints, key) };
   const parts = [...fields].map(([key, field]) => ({ key, ...parse(field, part(key), call) }));
@@ -45,7 +42,7 @@ function byType({ element, fields, name = "" }: Value, input: Value, call: Calle
 function byStep({ name, element: given = HARMLESS }: Value, input: Value, call: Caller): Parsed {
   if (name === "pipe") return parse(given, input, call);
   const result = call(given, name === "refine" ? [input] : [input, { name: ISSUES }]);
-  if (name === "transform") return turnedInto(input, result);
+  if (name === "transform") return { value: result, checks: [] };
   // `superRefine` answers nothing: it passes what it returns from without a complaint.
   const checks = (name === "refine" ? result.ifTrue : result.ifFalse) ?? [];
   return { value: afterChecks(input, checks), checks };

@@ -3,6 +3,7 @@ import { wordsIn } from "../conditions.ts";
 import { checksOn } from "../engine/guards.ts";
 import type { Behaviour, Caller, Site } from "../engine/model.ts";
 import { type Check, hazards, INPUT, newTaint } from "../engine/taint.ts";
+import { parsedFrom } from "../engine/unparsed.ts";
 import { isContainer, shapeOf, UNKNOWN, type Value } from "../engine/values.ts";
 import { ISSUES, LOOSE_STEPS, lostIn, type Parsed, parse } from "./parsing.ts";
 
@@ -18,8 +19,9 @@ const record = (entries: Record<string, Value | undefined>): Value => ({
 });
 
 const parsedAt = ({ receiver = UNKNOWN, args: [input = UNKNOWN] }: Site, call: Caller): Parsed => {
-  const { value, checks } = parse(receiver, input, call);
-  return { value, checks: [...(checksOn(input, hazards("nosql")) ?? []), ...checks] };
+  const parsed = parse(receiver, input, call);
+  const { value, checks } = parsedFrom(parsed.value, input);
+  return { value, checks: [...(checksOn(input, hazards("nosql")) ?? []), ...parsed.checks, ...checks] };
 };
 
 function outcome(site: Site, call: Caller): Value {
@@ -43,7 +45,11 @@ const withFields = ({ receiver, args }: Site): Value => ({
 /** A schema keeps its `fields`, its `element` and, as `items`, its later steps, for parsing to go through. */
 export const SCHEMA_BEHAVIOURS: [string, Behaviour][] = [
   [`${LIBRARY}.{object,strictObject,looseObject,extend,merge,keys,shape}`, { result: withFields }],
-  [`${LIBRARY}.{array,items,of}`, { result: ({ receiver, args }) => ({ element: args[0] ?? receiver }) }],
+  [
+    `${LIBRARY}.{array,items,of}`,
+    { result: ({ receiver, args }) => ({ element: args[0] ?? receiver, present: true }) },
+  ],
+  ["zod*.{intersection,union,discriminatedUnion,and,or,record,tuple}", { result: () => ({ present: true }) }],
   [
     `${LIBRARY}.{strict,strip,passthrough,partial,pick,omit,unknown,${LOOSE_STEPS.replaceAll("|", ",")}}`,
     { result: ({ receiver }) => receiver ?? UNKNOWN, when: isComposite },
