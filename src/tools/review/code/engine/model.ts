@@ -79,7 +79,7 @@ export interface Behaviour {
   /** Its result is followed, like input. */
   produces?: "random" | "digest";
   /** It leaves this mark on its receiver and its result. */
-  marks?: string;
+  marks?: string | ((site: Site) => string);
   /** It never returns. */
   exits?: boolean;
   /** The functions among its arguments handle requests. */

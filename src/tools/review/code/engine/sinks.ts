@@ -83,6 +83,7 @@ export function checkStoredArguments(run: Run, site: Site): void {
 export function markedBy(run: Run, site: Site, value: Value): Value {
   const marks = run.model
     .behavioursOf(site.name)
-    .flatMap(({ marks, when }) => (marks && (when?.(site) ?? true) ? marks : []));
+    .flatMap(({ marks, when }) => (marks && (when?.(site) ?? true) ? marks : []))
+    .map((mark) => (typeof mark === "string" ? mark : mark(site)));
   return marks.length > 0 ? { ...value, marks: [...new Set([...(value.marks ?? []), ...marks])] } : value;
 }

@@ -2,6 +2,7 @@ import { dottedName, SERVER_ACTION } from "../../../languages/ir.ts";
 import { servesHtml } from "../conditions.ts";
 import type { EntryPoint, Seed, Site } from "../engine/model.ts";
 import { shapeOf } from "../engine/values.ts";
+import { PEER, socketSeeds } from "./sockets.ts";
 
 const REQUEST: Seed = { name: "request" };
 const RESPONSE: Seed = { name: "response" };
@@ -19,6 +20,7 @@ const TYPES: [RegExp, Seed][] = [
   [/^(express\.Response|next\.NextApiResponse|http\.ServerResponse)$/, RESPONSE],
   [/^fastify\.FastifyReply$/, { name: "reply" }],
   [/^(hono|koa)\.Context$/, CONTEXT],
+  [/^socket\.io\.Socket$/, { name: PEER }],
 ];
 
 /** `app.get("/path", handler)`, and not `cache.get(key, callback)` or `http.get(url, callback)`. */
@@ -50,6 +52,8 @@ function positionalSeeds(entry: EntryPoint): Seed[] {
 }
 
 export function scriptSeeds(entry: EntryPoint): Seed[] {
+  const listening = socketSeeds(entry);
+  if (listening) return listening;
   const positional = positionalSeeds(entry);
   const names = entry.fn.parameters.map(({ name }) => name);
   const hasResponse = names.some((name) => /^_?(res|resp|response|reply)$/.test(name));

@@ -8,6 +8,7 @@ import { registersRoute, scriptReturnsTo, scriptSeeds } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
 import { routeChecks, SCHEMA_BEHAVIOURS } from "./schemas.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
+import { PEER, SOCKET_BEHAVIOURS } from "./sockets.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
 function contentType(site: Site): string {
@@ -33,6 +34,7 @@ const SETS_TYPE = "{response,reply}.{type,contentType,set,header,setHeader,write
 const BEHAVIOURS: [string, Behaviour][] = [
   ["*.{get,post,put,patch,delete,all,use,route}", { registers: true, when: registersRoute }],
   ["{http,https}.createServer", { registers: true }],
+  ...SOCKET_BEHAVIOURS,
   ["process.exit next/navigation.notFound context.throw", { exits: true }],
 
   [
@@ -125,12 +127,14 @@ export const javascript: LanguageModel = {
     "request.file().filename gatewayEvent.body": {},
     "next/headers.{headers,cookies}() hono/cookie.getCookie()": { whole: true },
     "request.on.data": {},
+    [`${PEER}.handshake.{query,headers}`]: { whole: true },
+    [`${PEER}.handshake.auth`]: { whole: true, structured: true },
     "location.{hash,search} next/navigation.useSearchParams()": { except: ["path", "ssrf"] },
   },
   behaviours: BEHAVIOURS,
   rules: [...INJECTION_RULES, ...WEB_RULES, ...SETTING_RULES],
   harmlessTypes: /^(number|boolean|bigint)$/,
-  frameworkObjects: /^(request|response|reply|context)$/,
+  frameworkObjects: new RegExp(`^(request|response|reply|context|${PEER})$`),
   seeds: scriptSeeds,
   routeChecks,
   returnsTo: scriptReturnsTo,

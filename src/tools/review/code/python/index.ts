@@ -6,6 +6,7 @@ import { cutAtLast } from "../engine/text-methods.ts";
 import { anyElement, taintsIn, UNKNOWN, type Value } from "../engine/values.ts";
 import { pythonReturnsTo, pythonRouteChecks, pythonSeeds, verbsOf } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
+import { PARSED_ARGUMENTS, REQPARSE_BEHAVIOURS } from "./reqparse.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
@@ -38,6 +39,7 @@ const packedCall = (site: Site, callee: Value | undefined): ReturnType<NonNullab
 
 const BEHAVIOURS: [string, Behaviour][] = [
   ["django.urls.{path,re_path} django.conf.urls.url *.{add_url_rule,add_api_route}", { registers: true }],
+  ...REQPARSE_BEHAVIOURS,
   ["*.as_view", { result: verbsOf }],
   [
     "map",
@@ -151,7 +153,7 @@ export const python: LanguageModel = {
     "maybeRequest.{args,form,GET,POST,query_params} $event.{queryStringParameters,pathParameters}": { whole: true },
     "django.forms.*().cleaned_data rest_framework.*().validated_data": { textFields: /\.(Char|URL|File)Field\(\)$/ },
     "wtforms*.{StringField,TextAreaField,HiddenField,URLField}().data": {},
-    "request.post()": { whole: true },
+    [`request.post() ${PARSED_ARGUMENTS}()`]: { whole: true },
     "request.{body,stream,query_string} request.{get_data,body}()": {},
     "request.{url,full_path} request.{get_full_path,build_absolute_uri}()": {
       except: ["redirect", "ssrf", "path", "xss"],
