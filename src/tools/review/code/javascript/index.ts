@@ -2,7 +2,7 @@ import { argumentIs, namesWeakHash, option } from "../conditions.ts";
 import { checksOn } from "../engine/guards.ts";
 import type { Behaviour, LanguageModel, Site } from "../engine/model.ts";
 import { negate, numberFrom } from "../engine/operators.ts";
-import { INPUT, partOf } from "../engine/taint.ts";
+import { cleared, hazards, INPUT, partOf } from "../engine/taint.ts";
 import { anyElement, HARMLESS, shapeOf, taintsOfAll, UNKNOWN, type Value } from "../engine/values.ts";
 import { registersRoute, scriptReturnsTo, scriptSeeds } from "./handlers.ts";
 import { INJECTION_RULES } from "./injection-rules.ts";
@@ -23,6 +23,11 @@ const isNumber = ({ args: [value] }: Site): Value => ({ ...HARMLESS, ifTrue: che
 function fromEntries({ args: [entries = UNKNOWN] }: Site): Value {
   const [keys, element] = anyElement(entries)?.items ?? [];
   return element ? { fields: new Map(), keys, element } : { taints: taintsOfAll([entries]) };
+}
+
+/** Bytes cannot be a query's operator, whatever they were made from. */
+function asBytes({ args }: Site): Value {
+  return { taints: cleared(taintsOfAll(args), hazards("nosql")), shape: shapeOf(args[0]) };
 }
 
 function picked({ args: [object = UNKNOWN, ...rest] }: Site): Value {
@@ -65,9 +70,10 @@ const BEHAVIOURS: [string, Behaviour][] = [
   ["path.{join,resolve,normalize}", { joins: "/", clears: ["unnormalized"] }],
   ["util.format", { formats: true }],
   [
-    "Buffer.{from,concat} JSON.stringify path.{dirname,relative} btoa structuredClone lodash.{get,omit,trim,cloneDeep} marked marked.{marked,parse} marked.marked.parse",
+    "Buffer.concat JSON.stringify path.{dirname,relative} btoa structuredClone lodash.{get,omit,trim,cloneDeep} marked marked.{marked,parse} marked.marked.parse",
     { passes: "all" },
   ],
+  ["Buffer.from", { result: asBytes }],
   ["Object.fromEntries", { result: fromEntries }],
   ["lodash.pick", { result: picked }],
   ["URL url.{URL,parse}", { wraps: true }],
