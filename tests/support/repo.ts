@@ -26,28 +26,36 @@ export function writeFiles(dir: string, files: Files) {
   }
 }
 
-export function gitIn(dir: string) {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+// Without the last, each commit starts one more process, which finds nothing to tidy.
+const SETTINGS = ["user.name=Test", "user.email=test@example.com", "maintenance.auto=false"].flatMap((setting) => [
+  "-c",
+  setting,
+]);
+
+function runnerIn(cwd: string) {
   const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-  return (...args: string[]) =>
-    execFileSync("git", [...identity, ...args], { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trim();
+  return (program: string, args: string[]) =>
+    execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+export function gitIn(dir: string) {
+  const run = runnerIn(dir);
+  return (...args: string[]) => run("git", [...SETTINGS, ...args]);
 }
 
 /** A real repository: `base` is committed on main and `head`, if given, on the checked-out branch `change`. */
 export function tempRepo({ base = {}, head }: { base?: Files; head?: Files } = {}) {
   const dir = tempDir();
-  const git = gitIn(dir);
   const write = (files: Files) => writeFiles(dir, files);
-  const commit = (files: Files, message = "Change") => {
+  // One shell for all the steps: a test's process is large, so forking it costs more than git's work does.
+  const commitAfter = (step: string, files: Files, message = "Change") => {
     write(files);
-    git("add", "--all");
-    git("commit", "--quiet", "--allow-empty", "--message", message);
-    return git("rev-parse", "HEAD");
+    const record = `git add --all && git ${SETTINGS.join(" ")} commit --quiet --allow-empty --message "$1"`;
+    return runnerIn(dir)("sh", ["-c", `${step} && ${record} && git rev-parse HEAD`, "sh", message]);
   };
-  git("init", "--quiet", "--template=", "--initial-branch=main");
-  const baseSha = commit(base, "Base");
-  if (head) git("checkout", "--quiet", "-b", "change");
-  const headSha = head ? commit(head) : baseSha;
-  return { dir, git, write, commit, baseSha, headSha };
+  const commit = (files: Files, message?: string) => commitAfter("true", files, message);
+  const baseSha = commitAfter("git init --quiet --template= --initial-branch=main", base, "Base");
+  const headSha = head ? commitAfter("git checkout --quiet -b change", head) : baseSha;
+  return { dir, git: gitIn(dir), write, commit, baseSha, headSha };
 }
 export type TempRepo = ReturnType<typeof tempRepo>;
