@@ -3,7 +3,7 @@ import { update } from "./assignment.ts";
 import { callerAt } from "./callbacks.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
-import type { Behaviour, Caller, Site } from "./model.ts";
+import type { Behaviour, Site } from "./model.ts";
 import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
 import type { Run } from "./state.ts";
@@ -29,11 +29,11 @@ function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: Site): 
   return { ...copied, fields: new Map([...(first?.fields ?? []), ...(keywords ?? [])]) };
 }
 
-function carried(behaviour: Behaviour, site: Site, call: Caller): Value {
+function carried(run: Run, behaviour: Behaviour, site: Site): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
   if (behaviour.wraps) return first;
-  if (behaviour.result) return behaviour.result(site, call);
+  if (behaviour.result) return behaviour.result(site, callerAt(run, site), (checks) => assume(run, checks));
   if (behaviour.makes) return make(behaviour.makes, site);
   if (behaviour.formats) return format(first, args.slice(1));
   if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });
@@ -65,10 +65,9 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, resul
       ) ?? result
     );
   if (tests) return verdict(subject, hazardBits(tests));
-  const call = callerAt(run, site);
-  const value = carried(behaviour, site, call);
+  const value = carried(run, behaviour, site);
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));
-  assume(run, behaviour.ensures?.(site, call));
+  assume(run, behaviour.ensures?.(site));
   let [taints, shape] = [asAnything(value.taints), value.shape];
   if (behaviour.wraps) return taints === value.taints ? value : { ...value, taints };
 

@@ -64,9 +64,9 @@ export interface Behaviour {
   tests?: Hazard[] | "all";
   asserts?: Hazard[] | "all";
   /** It returns only if these hold. */
-  ensures?: (site: Site, call: Caller) => Check[];
-  /** Works out a result that none of the rest can describe. */
-  result?: (site: Site, call: Caller) => Value;
+  ensures?: (site: Site) => Check[];
+  /** Works out a result that none of the rest can describe. It tells `ensure` what holds once the call has returned. */
+  result?: (site: Site, call: Caller, ensure: (checks: Check[]) => void) => Value;
   /** It returns its first argument, as far as we care. */
   wraps?: boolean;
   /** A `list` copies its argument, as does `keys`, but for a record's values; `items` is a list of its arguments. */

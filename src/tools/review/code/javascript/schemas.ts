@@ -24,6 +24,12 @@ const parsedAt = ({ receiver = UNKNOWN, args: [input = UNKNOWN] }: Site, call: C
   return { value, checks: [...(checksOn(input, hazards("nosql")) ?? []), ...parsed.checks, ...checks] };
 };
 
+function parsedOrThrown(site: Site, call: Caller, ensure: (checks: Check[]) => void): Value {
+  const { value, checks } = parsedAt(site, call);
+  ensure(checks);
+  return value;
+}
+
 function outcome(site: Site, call: Caller): Value {
   const { value, checks } = parsedAt(site, call);
   return record({ data: value, value, success: { ifTrue: checks }, error: { ifFalse: checks } });
@@ -61,10 +67,7 @@ export const SCHEMA_BEHAVIOURS: [string, Behaviour][] = [
   ]),
   ["zod*.preprocess", { result: ({ args }) => withStep(withStep(ANYTHING, "transform", args[0]), "pipe", args[1]) }],
   [`${ISSUES}.{addIssue,issues.push}`, { exits: true }],
-  [
-    `${LIBRARY}.{parse,parseAsync,validateAsync,validateSync} yup*.validate`,
-    { result: (site, call) => parsedAt(site, call).value, ensures: (site, call) => parsedAt(site, call).checks },
-  ],
+  [`${LIBRARY}.{parse,parseAsync,validateAsync,validateSync} yup*.validate`, { result: parsedOrThrown }],
   ["zod*.{safeParse,safeParseAsync} {joi,@hapi/joi}*.validate", { result: outcome }],
   ["@hono/zod-validator.zValidator", { result: ({ args: [target, schema] }) => record({ [shapeOf(target)]: schema }) }],
   // TypeBox builds JSON Schema.
