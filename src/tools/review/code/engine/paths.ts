@@ -38,21 +38,26 @@ export function merge(run: Run, outcomes: Outcome[]): void {
   if (run.dead) return;
   const common = live.map(({ checks }) => checks).reduce(commonChecks);
   // What only some of the paths checked lives on in the variables that tell them apart.
-  const leftBy = (checks: Check[], value: Value): Value => {
-    const checked = afterChecks(value, checks);
-    return bothChecks(common, checks) === common ? checked : asFlag(withFlags(checked, checks), checks);
+  const leftBy = (checks: Check[]): ((value: Value) => Value) => {
+    const addsNothing = bothChecks(common, checks) === common;
+    return (value) => {
+      const checked = afterChecks(value, checks);
+      return addsNothing ? checked : asFlag(withFlags(checked, checks), checks);
+    };
   };
   const merged = new Map<Cell, { value: Value; paths: number }>();
   for (const { changes, checks } of live) {
+    if (changes.size === 0) continue;
+    const left = leftBy(checks);
     for (const [cell, changed] of changes) {
-      const [known, value] = [merged.get(cell), leftBy(checks, changed)];
+      const [known, value] = [merged.get(cell), left(changed)];
       merged.set(cell, { value: known ? join(known.value, value) : value, paths: (known?.paths ?? 0) + 1 });
     }
   }
   for (const [cell, { value, paths }] of merged) {
     const untouched = paths < live.length ? live.filter(({ changes }) => !changes.has(cell)) : [];
     const before =
-      untouched.length > 0 && leftBy(untouched.map(({ checks }) => checks).reduce(commonChecks), cell.value);
+      untouched.length > 0 && leftBy(untouched.map(({ checks }) => checks).reduce(commonChecks))(cell.value);
     write(run, cell, before ? join(before, value) : value);
   }
   run.checks = common;
