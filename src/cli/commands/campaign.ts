@@ -1,6 +1,7 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { SteeringRequest } from "../../contracts/api/campaigns.ts";
 import type { ReadFlags, ResearchFlags, StartFlags } from "../campaign/actions.ts";
+import { gatewayOption } from "../gateway-option.ts";
 
 const actions = (): Promise<typeof import("../campaign/actions.ts")> => import("../campaign/actions.ts");
 
@@ -16,14 +17,7 @@ const STEERING: [SteeringRequest["action"], words: string, subject: string | und
 export function register(program: Command): void {
   const campaign = program.command("campaign").description("have agents repair a held change or improve a metric");
   const subcommand = (usage: string, description: string): Command =>
-    campaign
-      .command(usage)
-      .description(description)
-      .addOption(
-        new Option("--url <url>", "the gateway, asked as the holder of SENTINEL_TOKEN")
-          .env("SENTINEL_URL")
-          .default("http://127.0.0.1:8000"),
-      );
+    campaign.command(usage).description(description).addOption(gatewayOption().default("http://127.0.0.1:8000"));
   const starter = (usage: string, description: string): Command =>
     subcommand(usage, description)
       .option("--implementer <agent>", "a name from agents.yaml (default: the gateway's model)")

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { gatewayOption } from "../gateway-option.ts";
 import type { ToolFlags } from "../tool/access.ts";
 import type { CallFlags, DiscoverFlags, ListFlags } from "../tool/use.ts";
 
@@ -8,14 +9,7 @@ const use = () => import("../tool/use.ts");
 export function register(program: Command): void {
   const tool = program.command("tool").description("push, find and call the tools in a gateway's registry");
   const subcommand = (usage: string, description: string): Command =>
-    tool
-      .command(usage)
-      .description(description)
-      .addOption(
-        new Option("--url <url>", "the gateway, asked as the holder of SENTINEL_TOKEN")
-          .env("SENTINEL_URL")
-          .makeOptionMandatory(),
-      );
+    tool.command(usage).description(description).addOption(gatewayOption().makeOptionMandatory());
   const listing = (usage: string, description: string): Command =>
     subcommand(usage, description)
       .option("--capability <name>", "only tools with this capability")
