@@ -18,8 +18,8 @@ function ownWork(untracked: string[]): string[] {
 }
 
 /**
- * The commit that `git add --all && git commit` would make on `parent`, written through a copy of the index to the
- * scratch objects. With nothing to commit, that is `parent` itself.
+ * The commit that `git add --all && git commit` would make on `parent`, less what `ownWork` leaves out, written through
+ * a copy of the index to the scratch objects. With nothing to commit, that is `parent` itself.
  */
 export async function snapshotWorkingTree(repo: Repository, parent: string | undefined): Promise<string> {
   const index = join(repo.tempDir, "index");
