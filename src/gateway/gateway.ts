@@ -7,7 +7,7 @@ import type { GatewayConfig } from "./config.ts";
 import type { Metrics } from "./metrics.ts";
 import type { OidcVerifier } from "./oidc/index.ts";
 import type { Outbound } from "./outbound/index.ts";
-import type { Tracing } from "./tracing/index.ts";
+import type { Tracing } from "./tracing/tracing.ts";
 
 /** What every route and worker is handed. */
 export interface Gateway extends Database {

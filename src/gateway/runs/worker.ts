@@ -11,7 +11,7 @@ import { causeOf } from "../log.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
 import { ServiceError } from "../outbound/index.ts";
 import { concludeRun, failRun } from "../outcomes/conclude.ts";
-import type { Span } from "../tracing/index.ts";
+import type { Span } from "../tracing/tracing.ts";
 import { decideRun, prepareAhead } from "./work.ts";
 
 const POLL_MS = 1000;

@@ -5,7 +5,7 @@ import { detectResources, envDetector, hostDetector, resourceFromAttributes } fr
 import { BatchSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import type { Logger } from "pino";
 import { VERSION } from "../../config/package.ts";
-import type { Tracing } from "./index.ts";
+import type { Tracing } from "./tracing.ts";
 
 const TRACEPARENT = /^00-([0-9a-f]{32})-([0-9a-f]{16})-([0-9a-f]{2})$/;
 const FAILED = { code: SpanStatusCode.ERROR };
