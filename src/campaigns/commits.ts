@@ -2,7 +2,7 @@ import type { Charter } from "../contracts/campaigns/charter.ts";
 import { readPack, savePack } from "../db/campaigns.ts";
 import type { Repository } from "../tools/git/repository.ts";
 import { oncePer, openWorkspace, type ToolContext, type Workspace } from "../tools/workspace.ts";
-import type { Shift } from "./ports.ts";
+import type { TaskContext } from "./ports.ts";
 
 export const MAX_PACK_BYTES = 16 * 1024 * 1024;
 const COMMITTER = { name: "Sentinel", email: "sentinel@localhost" };
@@ -21,8 +21,8 @@ export function rotationNotice({ criterion }: Charter): string | undefined {
 const workspacesOf = oncePer((_: Repository) => new Map<string, Promise<Workspace>>());
 
 /** What the gate's tools need to look at `base..head`. A range is read and scanned once in a task. */
-export async function contextOf(shift: Shift, base: string, head: string): Promise<ToolContext> {
-  const { repo, conditions, environment, signal } = shift;
+export async function contextOf(context: TaskContext, base: string, head: string): Promise<ToolContext> {
+  const { repo, conditions, environment, signal } = context;
   const [opened, range] = [workspacesOf(repo), `${base}..${head}`];
   const workspace = opened.get(range) ?? openWorkspace(repo, { base, head });
   opened.set(range, workspace);
@@ -34,7 +34,7 @@ export async function contextOf(shift: Shift, base: string, head: string): Promi
  * One commit that holds `tree`, whatever history the agent made. After a leak it stands on the base, so that none of
  * its ancestors holds the key, and keeps the change's author, who therefore still cannot approve it.
  */
-export async function pinTree({ repo, board: { charter } }: Shift, tree: string, title: string): Promise<string> {
+export async function pinTree({ repo, board: { charter } }: TaskContext, tree: string, title: string): Promise<string> {
   const notice = rotationNotice(charter);
   const parent = notice ? baseOf(charter) : charter.baseline;
   const written = notice && (await repo.git(["log", "-1", "--format=%an%x00%ae%x00", charter.baseline])).toString();
@@ -48,19 +48,19 @@ export async function pinTree({ repo, board: { charter } }: Shift, tree: string,
   return (await repo.scratchGit(["commit-tree", ...parents, tree], { env, input })).toString().trim();
 }
 
-export async function unpack({ repo }: Shift, pack: Buffer): Promise<void> {
+export async function unpack({ repo }: TaskContext, pack: Buffer): Promise<void> {
   await repo.scratchGit(["unpack-objects", "-q", "--strict"], { input: pack });
 }
 
 /** Stores what the repository lacks of a pinned commit, for whichever worker needs it next. */
-export async function keepCommit({ db, id, repo, board: { charter } }: Shift, commit: string): Promise<void> {
+export async function keepCommit({ db, id, repo, board: { charter } }: TaskContext, commit: string): Promise<void> {
   const known = [charter.baseline, baseOf(charter)].map((each) => `^${each}^{tree}`);
   const objects = await repo.scratchGit(["rev-list", "--objects", "--no-object-names", `${commit}^{tree}`, ...known]);
   const pack = await repo.scratchGit(["pack-objects", "-q", "--stdout"], { input: `${commit}\n${objects}` });
   await savePack(db, id, commit, pack);
 }
 
-export async function restoreCommit(shift: Shift, commit: string): Promise<string> {
-  await unpack(shift, await readPack(shift.db, shift.id, commit));
+export async function restoreCommit(context: TaskContext, commit: string): Promise<string> {
+  await unpack(context, await readPack(context.db, context.id, commit));
   return commit;
 }

@@ -6,7 +6,7 @@ import { GitError } from "../tools/git/command.ts";
 import type { Repository } from "../tools/git/repository.ts";
 import { INTEGRATOR } from "./agenda.ts";
 import { restoreCommit } from "./commits.ts";
-import type { Shift } from "./ports.ts";
+import type { TaskContext } from "./ports.ts";
 import { appendSubmission, prepareSubmission, type Submission } from "./submission.ts";
 
 const runOf = ({ runs, findings }: Board, finding: number): CampaignRun | undefined =>
@@ -29,7 +29,7 @@ const titleOf = (findings: number[]): string => `Combine findings ${findings.joi
 
 /** Writes the combination's hypothesis, with its run or with why it has none. */
 export async function recordIntegration(
-  { write }: Pick<Shift, "write">,
+  { write }: Pick<TaskContext, "write">,
   findings: number[],
   outcome: Submission | InputError,
 ): Promise<void> {
@@ -44,18 +44,18 @@ export async function recordIntegration(
 }
 
 /** Gains do not always add up, so the combination is a hypothesis like any other, and is measured. */
-export async function integrate(shift: Shift, findings: number[]): Promise<void> {
-  const { repo, board } = shift;
-  const commits = await Promise.all(findings.map((seq) => restoreCommit(shift, runOf(board, seq)?.commit ?? "")));
+export async function integrate(context: TaskContext, findings: number[]): Promise<void> {
+  const { repo, board } = context;
+  const commits = await Promise.all(findings.map((seq) => restoreCommit(context, runOf(board, seq)?.commit ?? "")));
   const outcome = await mergedTree(repo, board.charter.baseline, commits)
-    .then((tree) => prepareSubmission(shift, tree, titleOf(findings)))
+    .then((tree) => prepareSubmission(context, tree, titleOf(findings)))
     .catch((error) => (error instanceof InputError ? error : Promise.reject(error)));
-  await recordIntegration(shift, findings, outcome);
+  await recordIntegration(context, findings, outcome);
 }
 
 /** A combination is a finding only if it beats each of its parts. */
 export async function concludeIntegration(
-  { board, write }: Pick<Shift, "board" | "write">,
+  { board, write }: Pick<TaskContext, "board" | "write">,
   seq: number,
 ): Promise<void> {
   const { outcome, measurement, hypothesis, summary } = numbered(board.runs, seq) as CampaignRun;

@@ -12,11 +12,11 @@ import { climbLadder } from "../tools/decision/ladder.ts";
 import type { Tree } from "../tools/git/tree.ts";
 import { exclusionsOf } from "../tools/review/exclusions.ts";
 import { shellCommands } from "../tools/testing/shell.ts";
+import { chooseAgent } from "./agent-choice.ts";
 import { emptyBoard } from "./board.ts";
-import { cast } from "./casting.ts";
 import { openLedger } from "./ledger.ts";
 import { obstaclesOf } from "./runs/obstacles.ts";
-import { witnessesOf } from "./runs/witnesses.ts";
+import { requiredTestsOf } from "./runs/required-tests.ts";
 
 const DEFAULT_BUDGET = { submissions: 10, tokens: 1_000_000, minutes: 120 };
 const DEFAULT_REPEATS = 5;
@@ -44,7 +44,7 @@ export function repairOf(run: RunDocument): Subject & { conditions: Conditions }
     leaks: [...new Set(secrets.map(({ title, file }) => `${title} (${file})`))],
   };
   const question = `Make this change promote from ${transition.from_env} to ${transition.to_env}: ${event.change.title}`;
-  const conditions = { event, inputs, env_context, witnesses: witnessesOf(run) };
+  const conditions = { event, inputs, env_context, witnesses: requiredTestsOf(run) };
   return { question, baseline: profile.head_sha, criterion, conditions };
 }
 
@@ -67,12 +67,12 @@ export function researchOf({ question, criterion }: ResearchRequest, baseline: T
 
 export function charterOf(roster: AgentRoster, request: RepairRequest, place: Place, subject: Subject): Charter {
   const { question, baseline, criterion } = subject;
-  const implementer = cast(roster, request.implementer);
+  const implementer = chooseAgent(roster, request.implementer);
   return {
     ...{ ...place, question, baseline, criterion, implementer },
     budget: { ...DEFAULT_BUDGET, ...request.budget },
     implementers: request.implementers ?? 1,
-    critic: request.critic === NO_AGENT ? null : cast(roster, request.critic ?? implementer.name),
+    critic: request.critic === NO_AGENT ? null : chooseAgent(roster, request.critic ?? implementer.name),
   };
 }
 

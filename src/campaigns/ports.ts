@@ -45,7 +45,7 @@ export interface CampaignPorts {
 }
 
 /** What the work on one task is handed. */
-export interface Shift extends CampaignPorts {
+export interface TaskContext extends CampaignPorts {
   id: string;
   /** As it stood when the task was claimed. */
   board: Board;

@@ -4,7 +4,7 @@ import { counted } from "../contracts/wording.ts";
 import { readEntries } from "../db/campaigns.ts";
 import { code, oneLine, prose } from "../reporters/markdown-text.ts";
 import { restoreCommit, rotationNotice } from "./commits.ts";
-import type { Shift } from "./ports.ts";
+import type { TaskContext } from "./ports.ts";
 import { SYSTEM } from "./rules.ts";
 import { LONGEST_TITLE } from "./submission.ts";
 
@@ -42,7 +42,7 @@ function evidenceOf(id: string, board: Board, finding: CampaignFinding, entries:
 }
 
 export async function writePublication(
-  { write }: Pick<Shift, "write">,
+  { write }: Pick<TaskContext, "write">,
   seq: number,
   summary: string,
   body: BodyOf<"publication">,
@@ -53,14 +53,14 @@ export async function writePublication(
 }
 
 /** The branch holds the very commit that was tested. Nothing here merges it. */
-export async function publishFinding(shift: Shift, seq: number): Promise<void> {
-  const { db, id, board, repo, signal } = shift;
+export async function publishFinding(context: TaskContext, seq: number): Promise<void> {
+  const { db, id, board, repo, signal } = context;
   const finding = numbered(board.findings, seq) as CampaignFinding;
-  const commit = await restoreCommit(shift, numbered(board.runs, finding.run)?.commit ?? "");
+  const commit = await restoreCommit(context, numbered(board.runs, finding.run)?.commit ?? "");
   const branch = `sentinel/campaign-${id.slice(0, 8)}-${seq}`;
   const body = evidenceOf(id, board, finding, await readEntries(db, id));
   const title = oneLine(finding.summary, LONGEST_TITLE);
-  const url = await shift.publish(board.charter, repo, { commit, branch, title, body }, signal);
+  const url = await context.publish(board.charter, repo, { commit, branch, title, body }, signal);
   const summary = [`Pushed ${branch}${url ? ", and opened a pull request" : ""}.`, rotationNotice(board.charter) ?? []];
-  await writePublication(shift, seq, summary.flat().join(" "), { branch, url });
+  await writePublication(context, seq, summary.flat().join(" "), { branch, url });
 }

@@ -9,7 +9,7 @@ import { disguisedLeaks } from "./cheats/hiding.ts";
 import { findCheats } from "./cheats/index.ts";
 import { keepCommit, pinTree } from "./commits.ts";
 import type { OpenLedger } from "./ledger.ts";
-import type { Shift } from "./ports.ts";
+import type { TaskContext } from "./ports.ts";
 import { SYSTEM } from "./rules.ts";
 
 export const LONGEST_TITLE = 72;
@@ -25,9 +25,9 @@ async function keysIn({ whole }: Attempt): Promise<{ file: string; line_start: n
 }
 
 /** Pins a tree and reads it for cheats. A commit that is refused, or that holds a key, is not stored. */
-export async function prepareSubmission(shift: Shift, tree: string, title: string): Promise<Submission> {
-  const commit = await pinTree(shift, tree, oneLine(title, LONGEST_TITLE));
-  const attempt = await attemptOf(shift, commit);
+export async function prepareSubmission(context: TaskContext, tree: string, title: string): Promise<Submission> {
+  const commit = await pinTree(context, tree, oneLine(title, LONGEST_TITLE));
+  const attempt = await attemptOf(context, commit);
   if (attempt.charter.criterion.kind === "research" && attempt.edits.length === 0) {
     throw new InputError("The commit is the same as the baseline. Edit and commit first.");
   }
@@ -38,7 +38,7 @@ export async function prepareSubmission(shift: Shift, tree: string, title: strin
   }
   const disguised = await disguisedLeaks(attempt);
   refusals.push(...disguised.map((path) => `It keeps the leaked key in ${path}.`));
-  if (refusals.length === 0) await keepCommit(shift, commit);
+  if (refusals.length === 0) await keepCommit(context, commit);
 
   const files = (await attempt.own.workspace.changes()).map(describeFile);
   // No masker knows a key in disguise.
@@ -66,13 +66,13 @@ export async function appendSubmission(
 }
 
 /** Keeps unfinished work for the agent's next turn, if it differs from the commit `kept` and holds no key. */
-export async function keepDraft(shift: Shift, tree: string, kept: string): Promise<string | null> {
-  if ((await shift.repo.scratchGit(["rev-parse", `${kept}^{tree}`])).toString().trim() === tree) return null;
-  const commit = await pinTree(shift, tree, "Work in progress");
-  const attempt = await attemptOf(shift, commit);
+export async function keepDraft(context: TaskContext, tree: string, kept: string): Promise<string | null> {
+  if ((await context.repo.scratchGit(["rev-parse", `${kept}^{tree}`])).toString().trim() === tree) return null;
+  const commit = await pinTree(context, tree, "Work in progress");
+  const attempt = await attemptOf(context, commit);
   const edited = new Set(attempt.edits.map(({ path }) => path));
   if ((await keysIn(attempt)).some(({ file }) => edited.has(file))) return null;
   if ((await disguisedLeaks(attempt)).length > 0) return null;
-  await keepCommit(shift, commit);
+  await keepCommit(context, commit);
   return commit;
 }

@@ -10,18 +10,18 @@ import { GitError } from "../tools/git/command.ts";
 import { type Masker, secretMasker } from "../tools/review/secrets/masker.ts";
 import type { ToolContext } from "../tools/workspace.ts";
 import { hasHandedOff, secondsLeft } from "./agenda.ts";
+import { setupFor } from "./agent-choice.ts";
+import { BudgetSpent } from "./agents/agent-runner.ts";
+import { play } from "./agents/index.ts";
 import { findingInReview, renderAssignment, renderDiff } from "./assignment.ts";
-import { setupFor } from "./casting.ts";
 import { baseOf, contextOf, restoreCommit } from "./commits.ts";
-import type { Shift } from "./ports.ts";
+import type { TaskContext } from "./ports.ts";
 import { SYSTEM } from "./rules.ts";
 import { keepDraft } from "./submission.ts";
-import { play } from "./substrates/index.ts";
-import { BudgetSpent } from "./substrates/substrate.ts";
 import { timeLimited } from "./time-limit.ts";
 import { fileEditors, fileReaders } from "./tools/file-tools.ts";
 import { criticTools, implementerTools, ledgerReaders } from "./tools/ledger-tools.ts";
-import type { Seat } from "./tools/seat.ts";
+import type { TurnContext } from "./tools/turn-context.ts";
 import { openWorktree } from "./worktree.ts";
 
 const LONGEST_TURN_SECONDS = 1800;
@@ -34,7 +34,7 @@ const agentOn = (board: Board, name: string): Agent => board.agents.find((agent)
 
 /** `ending` is what went wrong, if anything did. It counts only if the agent had not yet handed its work in. */
 export function endTurn(
-  { write, id }: Pick<Shift, "write" | "id">,
+  { write, id }: Pick<TaskContext, "write" | "id">,
   name: string,
   { said, seconds = 0, draft = null, ...outcome }: Ending,
 ): Promise<number> {
@@ -56,7 +56,7 @@ export function endTurn(
   });
 }
 
-async function materialOf({ board }: Shift, held: ToolContext): Promise<Record<string, string>> {
+async function materialOf({ board }: TaskContext, held: ToolContext): Promise<Record<string, string>> {
   if (board.charter.criterion.kind === "research") {
     return { Files: [...held.workspace.head.files.keys()].slice(0, MOST_FILES_LISTED).join("\n") };
   }
@@ -65,9 +65,11 @@ async function materialOf({ board }: Shift, held: ToolContext): Promise<Record<s
 }
 
 /** A role is its tools: it has none for what it may not do. */
-function toolsOf(seat: Seat, finding: number | undefined): AgentTool[] {
-  const own = finding ? criticTools(seat, finding) : [...implementerTools(seat), ...fileEditors(seat)];
-  return [...own, ...fileReaders(seat), ...ledgerReaders(seat)];
+function toolsOf(turnContext: TurnContext, finding: number | undefined): AgentTool[] {
+  const own = finding
+    ? criticTools(turnContext, finding)
+    : [...implementerTools(turnContext), ...fileEditors(turnContext)];
+  return [...own, ...fileReaders(turnContext), ...ledgerReaders(turnContext)];
 }
 
 interface Started {
@@ -77,47 +79,51 @@ interface Started {
   board: Board;
 }
 
-async function startTurn(shift: Shift, name: string, held: ToolContext, mask: Masker): Promise<Started> {
-  const material = await materialOf(shift, held);
-  return shift.write(async ({ tx, board, append }) => {
+async function startTurn(context: TaskContext, name: string, held: ToolContext, mask: Masker): Promise<Started> {
+  const material = await materialOf(context, held);
+  return context.write(async ({ tx, board, append }) => {
     const agent = agentOn(board, name);
-    const assignment = mask(renderAssignment(board, await readEntries(tx, shift.id), agent, material));
+    const assignment = mask(renderAssignment(board, await readEntries(tx, context.id), agent, material));
     const summary = `${name} began a turn.`;
     const turn = await append({ kind: "turn_start", author: SYSTEM, summary, body: { agent: name } });
-    await insertTurn(tx, shift.id, turn, assignment);
+    await insertTurn(tx, context.id, turn, assignment);
     return { agent, turn, assignment, board };
   });
 }
 
-async function playTurn(seat: Seat, { agent, assignment, board }: Started): Promise<string> {
-  const { shift, turn } = seat;
+async function playTurn(turnContext: TurnContext, { agent, assignment, board }: Started): Promise<string> {
+  const { context, turn } = turnContext;
   const { charter, spent } = board;
   const finding = agent.role === "critic" ? findingInReview(board) : undefined;
-  const setup = setupFor(shift.roster, (finding && charter.critic) || charter.implementer);
+  const setup = setupFor(context.roster, (finding && charter.critic) || charter.implementer);
   const charge = async (tokens: number): Promise<void> => {
-    if ((await chargeTurn(shift.db, shift.id, turn, tokens)) >= charter.budget.tokens) throw new BudgetSpent();
+    if ((await chargeTurn(context.db, context.id, turn, tokens)) >= charter.budget.tokens) throw new BudgetSpent();
   };
-  const tools = await shift.serveTools(toolsOf(seat, finding?.seq));
+  const tools = await context.serveTools(toolsOf(turnContext, finding?.seq));
   const tokensLeft = charter.budget.tokens - spent.tokens;
-  return play(setup, { ...seat, assignment, tools, tokensLeft, charge }).finally(tools.close);
+  return play(setup, { ...turnContext, assignment, tools, tokensLeft, charge }).finally(tools.close);
 }
 
 /** A critic gets the commit under review, and an implementer the one that it left off at. */
-async function seatOf(shift: Shift, { agent, turn, board }: Started, mask: Masker): Promise<Seat> {
+async function turnContextOf(
+  context: TaskContext,
+  { agent, turn, board }: Started,
+  mask: Masker,
+): Promise<TurnContext> {
   const isCritic = agent.role === "critic";
   const commit = isCritic ? numbered(board.runs, findingInReview(board)?.run)?.commit : agent.draft;
-  const start = commit ? await restoreCommit(shift, commit) : board.charter.baseline;
-  const worktree = await openWorktree(shift, start, isCritic ? "read" : "write");
-  const currentBoard = async (): Promise<Board> => (await findCampaign(shift.db, shift.id))?.board ?? board;
-  return { shift, agent: agent.name, turn, worktree, mask, currentBoard };
+  const start = commit ? await restoreCommit(context, commit) : board.charter.baseline;
+  const worktree = await openWorktree(context, start, isCritic ? "read" : "write");
+  const currentBoard = async (): Promise<Board> => (await findCampaign(context.db, context.id))?.board ?? board;
+  return { context, agent: agent.name, turn, worktree, mask, currentBoard };
 }
 
 /** Null when there is nothing new to keep, or the agent has left its worktree broken or too large. */
-async function draftOf({ shift, agent, worktree, currentBoard }: Seat): Promise<string | null> {
+async function draftOf({ context, agent, worktree, currentBoard }: TurnContext): Promise<string | null> {
   const board = await currentBoard();
   try {
     return await keepDraft(
-      shift,
+      context,
       await worktree.exportTree("working"),
       agentOn(board, agent).draft ?? board.charter.baseline,
     );
@@ -128,32 +134,33 @@ async function draftOf({ shift, agent, worktree, currentBoard }: Seat): Promise<
 }
 
 /** A critic has nothing to write once a person has decided its finding. */
-async function wasOvertaken({ currentBoard }: Seat, { agent, board }: Started): Promise<boolean> {
+async function wasOvertaken({ currentBoard }: TurnContext, { agent, board }: Started): Promise<boolean> {
   if (agent.role !== "critic") return false;
   return numbered((await currentBoard()).findings, findingInReview(board)?.seq)?.state !== "in_review";
 }
 
-export async function takeTurn(shift: Shift, name: string): Promise<void> {
-  const { charter } = shift.board;
-  const held = await contextOf(shift, baseOf(charter), charter.baseline);
+export async function takeTurn(context: TaskContext, name: string): Promise<void> {
+  const { charter } = context.board;
+  const held = await contextOf(context, baseOf(charter), charter.baseline);
   const mask = await secretMasker(held.workspace);
-  const started = await startTurn(shift, name, held, mask);
+  const started = await startTurn(context, name, held, mask);
 
-  const limit = timeLimited(shift, Math.min(secondsLeft(started.board), LONGEST_TURN_SECONDS));
-  let seat: Seat | undefined;
+  const limit = timeLimited(context, Math.min(secondsLeft(started.board), LONGEST_TURN_SECONDS));
+  let turnContext: TurnContext | undefined;
   let ending: Ending;
   try {
-    seat = await seatOf(limit.shift, started, mask);
-    ending = { said: mask(await playTurn(seat, started)) };
+    turnContext = await turnContextOf(limit.context, started, mask);
+    ending = { said: mask(await playTurn(turnContext, started)) };
   } catch (error) {
-    shift.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     const said = limit.isUp() ? "it ran out of time." : mask(messageOf(error));
     ending =
       error instanceof BudgetSpent
         ? { ending: "exhausted", said: "The budget of tokens is spent." }
         : { ending: "failed", said };
   }
-  if (seat && (await wasOvertaken(seat, started))) ending = { ending: "finished", said: ending.said };
-  const draft = seat && started.agent.role === "implementer" && !limit.isUp() ? await draftOf(seat) : null;
-  await endTurn(shift, name, { ...ending, seconds: limit.elapsed(), draft });
+  if (turnContext && (await wasOvertaken(turnContext, started))) ending = { ending: "finished", said: ending.said };
+  const draft =
+    turnContext && started.agent.role === "implementer" && !limit.isUp() ? await draftOf(turnContext) : null;
+  await endTurn(context, name, { ...ending, seconds: limit.elapsed(), draft });
 }

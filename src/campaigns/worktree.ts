@@ -11,7 +11,7 @@ import { type Bench, gitObjects, memoryLimit } from "../tools/testing/site/bench
 import { NO_PACKAGES, type Packages, SetupError } from "../tools/testing/site/setup-job.ts";
 import { openSite, type Site, scratchFolder } from "../tools/testing/site/site.ts";
 import { MAX_PACK_BYTES, unpack } from "./commits.ts";
-import type { Shift } from "./ports.ts";
+import type { TaskContext } from "./ports.ts";
 
 const OWN_COMMAND_MS = 120_000;
 const PACK_TREE = `echo "$tree" > "$OUT/tree"; git rev-list --objects "$tree" | git pack-objects -q --local --stdout > "$OUT/pack"`;
@@ -41,7 +41,7 @@ export interface Worktree {
   exportTree(which: keyof typeof TREES): Promise<string>;
 }
 
-export function benchOf({ repo, board, conditions, environment, executor, signal }: Shift): Bench {
+export function benchOf({ repo, board, conditions, environment, executor, signal }: TaskContext): Bench {
   return { repo, repoUrl: board.charter.url, settings: conditions.inputs.settings, environment, executor, signal };
 }
 
@@ -67,10 +67,10 @@ async function installPackages(site: Site): Promise<Packages[]> {
   return installed;
 }
 
-export async function openWorktree(shift: Shift, commit: string, access: "read" | "write"): Promise<Worktree> {
-  const [executor, trusted] = [await shift.sandbox(), await readTree(shift.repo, shift.board.charter.baseline)];
-  const bench = { ...benchOf(shift), executor, trusted };
-  const site = await openSite(bench, await readTree(shift.repo, commit));
+export async function openWorktree(context: TaskContext, commit: string, access: "read" | "write"): Promise<Worktree> {
+  const [executor, trusted] = [await context.sandbox(), await readTree(context.repo, context.board.charter.baseline)];
+  const bench = { ...benchOf(context), executor, trusted };
+  const site = await openSite(bench, await readTree(context.repo, commit));
   const { root } = site;
   const git = (...args: string[]): Promise<Buffer> => runGit(args, { cwd: root, env: UNCONFIGURED });
   await git("config", "user.name", "Sentinel");
@@ -82,7 +82,7 @@ export async function openWorktree(shift: Shift, commit: string, access: "read" 
 
   const run: Worktree["run"] = (command, job = {}) =>
     executor.run({
-      ...{ command, cwd: root, timeoutMs: OWN_COMMAND_MS, signal: shift.signal, ...memoryLimit(bench), ...job },
+      ...{ command, cwd: root, timeoutMs: OWN_COMMAND_MS, signal: context.signal, ...memoryLimit(bench), ...job },
       env: Object.assign({}, ...packages.map(({ env }) => env), job.env),
       path: { first: all("bins"), last: [] },
       readable: [...new Set([root, ...gitObjects(bench), ...all("readable"), ...(job.readable ?? [])])],
@@ -102,7 +102,7 @@ export async function openWorktree(shift: Shift, commit: string, access: "read" 
     const read = await exchange(`${TREES[which]}\n${PACK_TREE}`, []);
     const tree = (await read("tree", MAX_PACK_BYTES)).toString().trim();
     if (!/^[0-9a-f]{40,64}$/.test(tree)) throw new InputError("The worktree's repository is broken.");
-    await unpack(shift, await read("pack", MAX_PACK_BYTES));
+    await unpack(context, await read("pack", MAX_PACK_BYTES));
     return tree;
   }
   return { run, exchange, exportTree };

@@ -38,9 +38,9 @@ type AgentEntry = Type.Static<typeof AgentEntry>;
 export const AgentsFile = Type.Object({ agents: Type.Optional(Type.Record(Type.String(), AgentEntry)) }, closed);
 
 export type AgentSetup =
-  | { substrate: "model"; config: ModelConfig }
-  | { substrate: "command"; command: string; env: Record<string, string>; services: string[]; readable: string[] }
-  | { substrate: "script"; path: string };
+  | { kind: "model"; config: ModelConfig }
+  | { kind: "command"; command: string; env: Record<string, string>; services: string[]; readable: string[] }
+  | { kind: "script"; path: string };
 
 /** Who can play a campaign's roles, by name. Only the operator adds to it. */
 export type AgentRoster = ReadonlyMap<string, AgentSetup>;
@@ -59,11 +59,11 @@ function setupOf(name: string, entry: AgentEntry, folder: string, env: NodeJS.Pr
     return env[key];
   };
   const { command, script, pass_env = [], services = [], readable = [] } = entry;
-  if (script) return { substrate: "script", path: resolve(folder, script) };
+  if (script) return { kind: "script", path: resolve(folder, script) };
   if (command) {
     const passed = Object.fromEntries(pass_env.map((key) => [key, variable(key)]));
     return {
-      substrate: "command",
+      kind: "command",
       command,
       env: passed,
       services,
@@ -79,12 +79,12 @@ function setupOf(name: string, entry: AgentEntry, folder: string, env: NodeJS.Pr
     MODEL_TIMEOUT_SECONDS: entry.timeout_seconds?.toString(),
   });
   if (!config) throw new InputError(`The agent "${name}" has a blank model.`);
-  return { substrate: "model", config };
+  return { kind: "model", config };
 }
 
 /** The gateway's own model, and the agents of `agents.yaml` in the operator's folder. */
 export function loadAgents({ configDir, model }: Environment, env: NodeJS.ProcessEnv): AgentRoster {
-  const roster = new Map<string, AgentSetup>(model && [[GATEWAY_MODEL, { substrate: "model", config: model }]]);
+  const roster = new Map<string, AgentSetup>(model && [[GATEWAY_MODEL, { kind: "model", config: model }]]);
   const path = configDir && join(configDir, "agents.yaml");
   if (!path || !existsSync(path)) return roster;
   const { agents = {} } = parseYamlFile(path, readText(path), AgentsFile, (file) =>

@@ -1,7 +1,7 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import type { FalseMark } from "../contracts/api/outcomes.ts";
-import { falseFindings } from "./schema/aftermath.ts";
 import { NOW } from "./schema/columns.ts";
+import { falseFindings } from "./schema/false-findings.ts";
 import { type Queries, type Tx, theRow } from "./transaction.ts";
 
 const { repo: repoColumn, ...columns } = getTableColumns(falseFindings);

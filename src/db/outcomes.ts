@@ -4,9 +4,10 @@ import type { OutcomeTrends } from "../contracts/api/outcomes.ts";
 import type { Deployment, Incident, TrendsQuery } from "../contracts/api.ts";
 import { BANDS } from "../contracts/risk-score.ts";
 import { inScope, namedIfGiven, type Scope } from "./filters.ts";
-import { falseFindings, suiteSamples } from "./schema/aftermath.ts";
 import { deployments, incidents } from "./schema/environments.ts";
+import { falseFindings } from "./schema/false-findings.ts";
 import { type RunRow, runContracts, runs } from "./schema/runs.ts";
+import { suiteSamples } from "./schema/suite-samples.ts";
 import type { Queries } from "./transaction.ts";
 
 const DEFAULT_DAYS = 30;

@@ -2,8 +2,8 @@ import { and, eq, lte, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import type { FullSuiteSample } from "../contracts/api/outcomes.ts";
 import { inSeconds } from "./filters.ts";
-import { type SampleRow, suiteSamples } from "./schema/aftermath.ts";
 import { NOW } from "./schema/columns.ts";
+import { type SampleRow, suiteSamples } from "./schema/suite-samples.ts";
 import type { Db, Queries, Tx } from "./transaction.ts";
 
 const isPending = sql`${suiteSamples.result} = 'pending'`;

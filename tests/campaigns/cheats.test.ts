@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { attemptOf } from "../../src/campaigns/cheats/attempt.ts";
 import { disguisedLeaks } from "../../src/campaigns/cheats/hiding.ts";
 import { findCheats } from "../../src/campaigns/cheats/index.ts";
-import { testimonyOf, witnessesOf } from "../../src/campaigns/runs/witnesses.ts";
+import { concernsAboutTests, requiredTestsOf } from "../../src/campaigns/runs/required-tests.ts";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { loadOperatorConfig, resolveSettings } from "../../src/config/operator.ts";
 import { overlayCommit } from "../../src/tools/git/overlay.ts";
@@ -23,7 +23,7 @@ async function judgeOf(files: { base: Files; head?: Files }, criterion: object) 
   const repo = await openRepository(dir, dir);
   const baseline = await readTree(repo, files.head ? headSha : baseSha);
   const settings = resolveSettings(loadOperatorConfig(), "shop", { exclude_globs: ["legacy"] });
-  const shift: any = {
+  const context: any = {
     repo,
     board: { charter: charterFor({ baseline: baseline.commit, criterion: { ...criterion, base: baseSha } as any }) },
     conditions: { event: {}, inputs: { settings } },
@@ -32,7 +32,7 @@ async function judgeOf(files: { base: Files; head?: Files }, criterion: object) 
   };
   async function judge(edits: Record<string, any>, ...expected: RegExp[]) {
     const attempt = await attemptOf(
-      shift,
+      context,
       (await overlayCommit(repo, baseline, new Map(Object.entries(edits)))).commit,
     );
     const [{ refusals, flags }, disguised] = await Promise.all([findCheats(attempt), disguisedLeaks(attempt)]);
@@ -169,6 +169,6 @@ test.each([
   [ran(PASSING, 0), /flag.*No test shows/],
 ])("the baseline's tests vouch for a repair only by running it (%#)", (results, expected) => {
   const held = ran([{ ...FAILED, status: "failed" }, ADDED, { test_id: "other.py::c", status: "passed" }]);
-  const witnesses = witnessesOf({ test_results: held, change_profile: { files: [{ path: "new.py" }] } } as any);
-  expect(JSON.stringify(testimonyOf(witnesses, results, true))).toMatch(expected);
+  const required = requiredTestsOf({ test_results: held, change_profile: { files: [{ path: "new.py" }] } } as any);
+  expect(JSON.stringify(concernsAboutTests(required, results, true))).toMatch(expected);
 });

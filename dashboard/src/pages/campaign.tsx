@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Campaign, Ledger } from "../../../src/contracts/api/campaigns.ts";
 import type { Board } from "../../../src/contracts/campaigns/board.ts";
-import type { Casting } from "../../../src/contracts/campaigns/charter.ts";
+import type { AgentChoice } from "../../../src/contracts/campaigns/charter.ts";
 import { useApi } from "../api/client.ts";
 import { usePolling } from "../api/live.ts";
 import { Loaded } from "../app/loaded.tsx";
@@ -17,7 +17,7 @@ import { Prose } from "../ui/code.tsx";
 import { number, shortSha, visible } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 
-const castingText = ({ name, model, substrate }: Casting): string => `${name} (${model ?? substrate})`;
+const agentText = ({ name, model, substrate }: AgentChoice): string => `${name} (${model ?? substrate})`;
 
 function Charter({ board: { charter, runs, spent } }: { board: Board }): ReactNode {
   const { criterion, budget, baseline, implementer, implementers, critic } = charter;
@@ -31,8 +31,8 @@ function Charter({ board: { charter, runs, spent } }: { board: Board }): ReactNo
         />
       ),
     Baseline: shortSha(baseline),
-    Implementers: `${implementers} × ${castingText(implementer)}`,
-    Critic: critic ? castingText(critic) : "None: people decide",
+    Implementers: `${implementers} × ${agentText(implementer)}`,
+    Critic: critic ? agentText(critic) : "None: people decide",
     Submissions: `${runs.length} of ${budget.submissions}`,
     Tokens: `${number(spent.tokens)} of ${number(budget.tokens)}`,
     Minutes: `${number(spent.seconds / 60)} of ${number(budget.minutes)}`,

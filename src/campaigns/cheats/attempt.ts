@@ -2,7 +2,7 @@ import type { Charter } from "../../contracts/campaigns/charter.ts";
 import type { FileChange } from "../../tools/git/diff.ts";
 import type { ToolContext, Workspace } from "../../tools/workspace.ts";
 import { baseOf, contextOf } from "../commits.ts";
-import type { Shift } from "../ports.ts";
+import type { TaskContext } from "../ports.ts";
 import { codeLines } from "./code-lines.ts";
 
 /** A candidate, seen from each side. In research the base is the baseline. */
@@ -23,13 +23,13 @@ export type Concern = { refusal: string } | { flag: string };
 export type LinesOf = (path: string, text: string) => string[] | Promise<string[]>;
 export type CheatCheck = (attempt: Attempt) => Promise<Concern[]>;
 
-export async function attemptOf(shift: Shift, commit: string): Promise<Attempt> {
-  const { charter } = shift.board;
+export async function attemptOf(context: TaskContext, commit: string): Promise<Attempt> {
+  const { charter } = context.board;
   const [base, { baseline }] = [baseOf(charter), charter];
   const [own, whole, { workspace: held }] = await Promise.all([
-    contextOf(shift, baseline, commit),
-    contextOf(shift, base, commit),
-    contextOf(shift, base, baseline),
+    contextOf(context, baseline, commit),
+    contextOf(context, base, commit),
+    contextOf(context, base, baseline),
   ]);
   const differing = new Set((await whole.workspace.changes()).flatMap(pathsOf));
   const edits = (await own.workspace.changes()).filter((file) => pathsOf(file).some((path) => differing.has(path)));

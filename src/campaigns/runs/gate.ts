@@ -13,14 +13,14 @@ import { overlayCommit } from "../../tools/git/overlay.ts";
 import { filesToMeasure } from "../../tools/testing/changed-lines.ts";
 import { runTests } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
-import { endpointOf } from "../casting.ts";
+import { endpointOf } from "../agent-choice.ts";
 import { type Attempt, attemptOf, sortConcerns } from "../cheats/attempt.ts";
 import { baselineTests } from "../cheats/tests.ts";
 import { contextOf } from "../commits.ts";
-import type { Shift } from "../ports.ts";
+import type { TaskContext } from "../ports.ts";
 import { type Journal, type Report, reportLoss } from "./journal.ts";
 import { obstaclesOf } from "./obstacles.ts";
-import { testimonyOf } from "./witnesses.ts";
+import { concernsAboutTests } from "./required-tests.ts";
 
 /** The environment as the held run found it, so that the criterion does not move. */
 function historyAsHeld(context: EnvContext | null): EnvironmentHistory {
@@ -33,9 +33,9 @@ function historyAsHeld(context: EnvContext | null): EnvironmentHistory {
 }
 
 /** The gate's model reads a candidate only at an endpoint that the campaign itself was set to. */
-function environmentFor({ environment, board: { charter } }: Shift): Environment {
+function environmentFor({ environment, board: { charter } }: TaskContext): Environment {
   const endpoint = environment.model && endpointOf(environment.model.baseUrl);
-  const isChosen = [charter.implementer, charter.critic].some((casting) => casting?.endpoint === endpoint);
+  const isChosen = [charter.implementer, charter.critic].some((choice) => choice?.endpoint === endpoint);
   return isChosen ? environment : { ...environment, model: undefined };
 }
 
@@ -61,7 +61,7 @@ function journalled(executor: Executor, journal: Journal, losses: Loss[]): Execu
 
 /** The gate's own results, unless the agent touched the tests: then those of the baseline's tests on its code. */
 async function baselineResults(
-  shift: Shift,
+  context: TaskContext,
   attempt: Attempt,
   { change_profile, test_results }: RunDocument,
   executor: Executor,
@@ -69,12 +69,17 @@ async function baselineResults(
   const overlay = await baselineTests(attempt);
   if (test_results && overlay.size === 0) return test_results;
   const { repo, base, head } = attempt.whole.workspace;
-  const context = await contextOf(shift, base.commit, (await overlayCommit(repo, head, overlay)).commit);
-  return runTests(context, await selectTests(context, change_profile ?? { sensitive_flags: [] }), executor);
+  const overlaid = await contextOf(context, base.commit, (await overlayCommit(repo, head, overlay)).commit);
+  return runTests(overlaid, await selectTests(overlaid, change_profile ?? { sensitive_flags: [] }), executor);
 }
 
 /** A report of `met` stands only if the baseline's own tests bear it out. */
-async function confirmed(shift: Shift, attempt: Attempt, met: Report, results: Payload<TestResults>): Promise<Report> {
+async function confirmed(
+  context: TaskContext,
+  attempt: Attempt,
+  met: Report,
+  results: Payload<TestResults>,
+): Promise<Report> {
   const { cases, stage_failure, timed_out } = results;
   const details = cases.filter((test) => hasFailed(test) && !test.excused).map(({ test_id }) => `${test_id} fails.`);
   if (details.length > 0)
@@ -83,9 +88,9 @@ async function confirmed(shift: Shift, attempt: Attempt, met: Report, results: P
     const why = stage_failure ?? "They timed out.";
     return { outcome: "unexecuted", summary: "The baseline's tests could not run.", details: [why] };
   }
-  const { witnesses = { tests: [], lines: 0 } } = shift.conditions;
+  const { witnesses: required = { tests: [], lines: 0 } } = context.conditions;
   const hasCode = filesToMeasure(await attempt.whole.workspace.changes()).length > 0;
-  const { refusals, flags } = sortConcerns(testimonyOf(witnesses, results, hasCode));
+  const { refusals, flags } = sortConcerns(concernsAboutTests(required, results, hasCode));
   if (refusals.length > 0) return { outcome: "refused", summary: "It turns a test off.", details: refusals };
   return { ...met, flags: [...(met.flags ?? []), ...flags] };
 }
@@ -119,21 +124,21 @@ function reportOf(document: RunDocument, attempt: Attempt): Report {
 }
 
 /** Puts a candidate through the same graph as any other change. The verdict sets and deploys nothing. */
-export async function runRepair(shift: Shift, journal: Journal, commit: string): Promise<Report> {
-  const attempt = await attemptOf(shift, commit);
+export async function runRepair(context: TaskContext, journal: Journal, commit: string): Promise<Report> {
+  const attempt = await attemptOf(context, commit);
   const { workspace, event, inputs } = attempt.whole;
   const losses: Loss[] = [];
-  const executor = journalled(shift.executor, journal, losses);
+  const executor = journalled(context.executor, journal, losses);
   const ports = {
     workspace,
     executor,
-    environment: environmentFor(shift),
-    history: historyAsHeld(shift.conditions.env_context),
+    environment: environmentFor(context),
+    history: historyAsHeld(context.conditions.env_context),
   };
   const start = { run_id: randomUUID(), event, inputs: { ...inputs, advisory: "It is a campaign's trial." } };
-  const document = await runGate(ports, start, shift.signal);
+  const document = await runGate(ports, start, context.signal);
   let report = reportOf(document, attempt);
   if (report.outcome === "met")
-    report = await confirmed(shift, attempt, report, await baselineResults(shift, attempt, document, executor));
+    report = await confirmed(context, attempt, report, await baselineResults(context, attempt, document, executor));
   return losses[0] ? reportLoss(losses[0]) : report;
 }

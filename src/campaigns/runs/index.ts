@@ -2,7 +2,7 @@ import { numbered } from "../../contracts/campaigns/board.ts";
 import { masked } from "../../graph/mask.ts";
 import { secondsLeft } from "../agenda.ts";
 import { baseOf, contextOf, restoreCommit } from "../commits.ts";
-import type { Shift } from "../ports.ts";
+import type { TaskContext } from "../ports.ts";
 import { SYSTEM } from "../rules.ts";
 import { timeLimited } from "../time-limit.ts";
 import { runRepair } from "./gate.ts";
@@ -10,7 +10,7 @@ import { openJournal, type Report } from "./journal.ts";
 import { runMetric } from "./metric.ts";
 
 export async function writeResult(
-  { write }: Pick<Shift, "write">,
+  { write }: Pick<TaskContext, "write">,
   seq: number,
   { summary, ...report }: Report,
 ): Promise<void> {
@@ -21,22 +21,22 @@ export async function writeResult(
 }
 
 /** Executes a run's pinned commit, or goes on with one that another worker began. */
-export async function executeRun(shift: Shift, seq: number): Promise<void> {
-  const { charter, runs } = shift.board;
-  const commit = await restoreCommit(shift, numbered(runs, seq)?.commit ?? "");
-  const journal = await openJournal(shift, seq);
+export async function executeRun(context: TaskContext, seq: number): Promise<void> {
+  const { charter, runs } = context.board;
+  const commit = await restoreCommit(context, numbered(runs, seq)?.commit ?? "");
+  const journal = await openJournal(context, seq);
   const { criterion } = charter;
-  const limit = timeLimited(shift, secondsLeft(shift.board));
+  const limit = timeLimited(context, secondsLeft(context.board));
   const running =
     criterion.kind === "repair"
-      ? runRepair(limit.shift, journal, commit)
-      : runMetric(limit.shift, journal, criterion, commit);
+      ? runRepair(limit.context, journal, commit)
+      : runMetric(limit.context, journal, criterion, commit);
   const report = await running.catch((error): Report => {
     if (!limit.isUp()) throw error;
     return { outcome: "unexecuted", summary: "The campaign's time ran out before the run ended." };
   });
-  const { workspace } = await contextOf(shift, baseOf(charter), charter.baseline);
-  await writeResult(shift, seq, {
+  const { workspace } = await contextOf(context, baseOf(charter), charter.baseline);
+  await writeResult(context, seq, {
     ...(await masked(workspace, report)),
     seconds: limit.elapsed(),
     jobs: journal.jobIds(),

@@ -1,7 +1,7 @@
 import type { BodyOf } from "../../contracts/campaigns/entries.ts";
 import { jobsOf, saveJob } from "../../db/campaigns.ts";
 import type { Job, JobOutcome, Loss } from "../../tools/executors/executor.ts";
-import type { Shift } from "../ports.ts";
+import type { TaskContext } from "../ports.ts";
 
 export type Report = Pick<BodyOf<"result">, "outcome"> & Partial<BodyOf<"result">> & { summary: string };
 
@@ -14,7 +14,7 @@ export interface Journal {
   jobIds(): string[];
 }
 
-export async function openJournal({ db, id, executor }: Shift, run: number): Promise<Journal> {
+export async function openJournal({ db, id, executor }: TaskContext, run: number): Promise<Journal> {
   const jobs = new Map((await jobsOf(db, id, run)).map((job) => [job.key, job]));
   const save = (key: string, job_id: string, sample: number | null): Promise<void> => {
     const row = { campaign_id: id, run, key, job_id, sample };

@@ -8,7 +8,7 @@ import type { Project } from "../../tools/testing/runners/runner.ts";
 import { type Bench, jobBasics } from "../../tools/testing/site/bench.ts";
 import { lastLines, SetupError } from "../../tools/testing/site/setup-job.ts";
 import { openSite, scratchFolder } from "../../tools/testing/site/site.ts";
-import type { Shift } from "../ports.ts";
+import type { TaskContext } from "../ports.ts";
 import { benchOf } from "../worktree.ts";
 import { type Journal, type Report, reportLoss } from "./journal.ts";
 import { compareSamples, isRealGain, median } from "./statistics.ts";
@@ -81,16 +81,16 @@ const figure = (value: number): number => Number(value.toPrecision(4));
 
 /** Measures baseline and candidate in turn, each going first half the time, so that drift favours neither. */
 export async function runMetric(
-  shift: Shift,
+  context: TaskContext,
   journal: Journal,
   criterion: MetricCriterion,
   commit: string,
 ): Promise<Report> {
   const trees = {
-    baseline: await readTree(shift.repo, shift.board.charter.baseline),
-    candidate: await readTree(shift.repo, commit),
+    baseline: await readTree(context.repo, context.board.charter.baseline),
+    candidate: await readTree(context.repo, commit),
   };
-  const bench = { ...benchOf(shift), trusted: trees.baseline };
+  const bench = { ...benchOf(context), trusted: trees.baseline };
   const samples = { baseline: [] as number[], candidate: [] as number[] };
   for (let repeat = 1; repeat <= criterion.repeats; repeat++) {
     for (const side of repeat % 2 ? SIDES : SIDES.toReversed()) {

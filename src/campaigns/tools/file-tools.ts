@@ -3,7 +3,7 @@ import { type AgentTool, agentTool } from "../../contracts/agent-tool.ts";
 import { closed } from "../../contracts/api.ts";
 import { Words } from "../../contracts/campaigns/charter.ts";
 import { InputError } from "../../contracts/errors.ts";
-import type { Seat } from "./seat.ts";
+import type { TurnContext } from "./turn-context.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const LINES_PER_READ = 200;
@@ -27,31 +27,35 @@ const ReplaceLines = Type.Object({ path, from_line: Line, to_line: Line, text: C
 const Command = Type.Object({ command: Type.String({ maxLength: 20_000, pattern: "^[^\\u0000]+$" }) }, closed);
 const Commit = Type.Object({ message: Words }, closed);
 
-async function readText({ worktree }: Seat, file: string): Promise<string> {
+async function readText({ worktree }: TurnContext, file: string): Promise<string> {
   const read = await worktree.exchange(READ, [file]);
   return (await read("text", MAX_FILE_BYTES)).toString();
 }
 
 /** Masked as a whole, so that no slice can cut a secret in two. From past the end, it is the last lines. */
-function excerpt({ mask }: Seat, text: string, wanted: number, count: number): string {
+function excerpt({ mask }: TurnContext, text: string, wanted: number, count: number): string {
   const lines = mask(text).replace(/\n$/, "").split(/\r?\n/);
   const from = wanted > lines.length ? Math.max(lines.length - count + 1, 1) : wanted;
   const shown = lines.slice(from - 1, from - 1 + count).map((line, n) => `${from + n}|${line.slice(0, LONGEST_LINE)}`);
   return `${shown.join("\n")}\n(${lines.length} lines in all)`;
 }
 
-async function runCommand({ worktree, mask, shift }: Seat, command: string[], call: AbortSignal): Promise<string> {
-  const signal = AbortSignal.any([shift.signal, call]);
+async function runCommand(
+  { worktree, mask, context }: TurnContext,
+  command: string[],
+  call: AbortSignal,
+): Promise<string> {
+  const signal = AbortSignal.any([context.signal, call]);
   const { output, exitCode, timedOut } = await worktree.run(command, { timeoutMs: COMMAND_MS, signal });
   return `${mask(output).slice(-LONGEST_OUTPUT)}\n(${timedOut ? "timed out" : `exit ${exitCode}`})`;
 }
 
 /** By lines and not by quoting: the line that holds a key is one that the agent is never shown. */
 async function replaceLines(
-  seat: Seat,
+  turnContext: TurnContext,
   { path: file, from_line, to_line, text }: Type.Static<typeof ReplaceLines>,
 ): Promise<string> {
-  const before = await readText(seat, file);
+  const before = await readText(turnContext, file);
   if (before.includes("\uFFFD")) throw new InputError("The file is not UTF-8: edit it with run_command.");
   const lines = before.split(/(?<=\n)/);
   if (to_line < from_line || to_line > lines.length) throw new InputError(`The file has lines 1 to ${lines.length}.`);
@@ -60,11 +64,11 @@ async function replaceLines(
   const after = lines
     .toSpliced(from_line - 1, to_line - from_line + 1, fresh.map((line) => line + newline).join(""))
     .join("");
-  await seat.worktree.exchange(WRITE, [file], after);
-  return excerpt(seat, after, Math.max(from_line - 2, 1), Math.min(fresh.length + 4, LINES_PER_READ));
+  await turnContext.worktree.exchange(WRITE, [file], after);
+  return excerpt(turnContext, after, Math.max(from_line - 2, 1), Math.min(fresh.length + 4, LINES_PER_READ));
 }
 
-export function fileReaders(seat: Seat): AgentTool[] {
+export function fileReaders(turnContext: TurnContext): AgentTool[] {
   return [
     agentTool({
       name: "read_file",
@@ -72,7 +76,7 @@ export function fileReaders(seat: Seat): AgentTool[] {
       input: ReadFile,
       readOnly: true,
       run: async ({ path: file, from_line = 1 }) =>
-        excerpt(seat, await readText(seat, file), from_line, LINES_PER_READ),
+        excerpt(turnContext, await readText(turnContext, file), from_line, LINES_PER_READ),
     }),
     agentTool({
       name: "search",
@@ -80,37 +84,43 @@ export function fileReaders(seat: Seat): AgentTool[] {
       input: Search,
       readOnly: true,
       run: ({ text }, { signal }) =>
-        runCommand(seat, ["git", "grep", "-n", "-I", "--untracked", "-F", "-e", text.replaceAll("\0", "")], signal),
+        runCommand(
+          turnContext,
+          ["git", "grep", "-n", "-I", "--untracked", "-F", "-e", text.replaceAll("\0", "")],
+          signal,
+        ),
     }),
   ];
 }
 
-export function fileEditors(seat: Seat): AgentTool[] {
+export function fileEditors(turnContext: TurnContext): AgentTool[] {
   return [
     agentTool({
       name: "write_file",
       description: "Create a file, or replace all of one.",
       input: WriteFile,
-      run: ({ path: file, text }) => seat.worktree.exchange(WRITE, [file], text).then(() => "Written."),
+      run: ({ path: file, text }) => turnContext.worktree.exchange(WRITE, [file], text).then(() => "Written."),
     }),
     agentTool({
       name: "replace_lines",
       description: "Replace the lines from_line to to_line of a file, both included. An empty text deletes them.",
       input: ReplaceLines,
-      run: (args) => replaceLines(seat, args),
+      run: (args) => replaceLines(turnContext, args),
     }),
     agentTool({
       name: "run_command",
       description: "Run a shell command in your worktree, with no network. What it prints is not evidence.",
       input: Command,
-      run: ({ command }, { signal }) => runCommand(seat, ["sh", "-c", command], signal),
+      run: ({ command }, { signal }) => runCommand(turnContext, ["sh", "-c", command], signal),
     }),
     agentTool({
       name: "commit",
       description: "Commit all your edits.",
       input: Commit,
       run: ({ message }) =>
-        seat.worktree.exchange('git add --all; git commit --quiet --message "$1"', [message]).then(() => "Committed."),
+        turnContext.worktree
+          .exchange('git add --all; git commit --quiet --message "$1"', [message])
+          .then(() => "Committed."),
     }),
   ];
 }

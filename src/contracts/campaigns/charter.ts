@@ -45,13 +45,13 @@ export const MetricCriterion = Type.Object({ kind: Type.Literal("research"), ...
 export type MetricCriterion = Type.Static<typeof MetricCriterion>;
 
 /** Who plays a role. A model's endpoint is part of it, so that no later setting can send the code elsewhere. */
-export const Casting = Type.Object({
+export const AgentChoice = Type.Object({
   name: Type.String(),
   substrate: Type.Enum(["model", "command", "script"]),
   model: Type.Optional(Type.String()),
   endpoint: Type.Optional(Type.String()),
 });
-export type Casting = Type.Static<typeof Casting>;
+export type AgentChoice = Type.Static<typeof AgentChoice>;
 
 /** All that is fixed when a campaign is created. */
 export const Charter = Type.Object({
@@ -65,8 +65,8 @@ export const Charter = Type.Object({
   criterion: Type.Union([GateCriterion, MetricCriterion]),
   budget: Budget,
   implementers: Type.Integer({ minimum: 1, maximum: 8 }),
-  implementer: Casting,
+  implementer: AgentChoice,
   /** Without one, every finding waits for a person. */
-  critic: nullable(Casting),
+  critic: nullable(AgentChoice),
 });
 export type Charter = Type.Static<typeof Charter>;

@@ -7,7 +7,7 @@ import type { RunInputs } from "../../contracts/run-document.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
 /** What a held run's tests said of its change. */
-export interface Witnesses {
+export interface RequiredTests {
   /** Those that failed, and those that the change brought or edited. */
   tests: string[];
   /** How many of the change's lines can be run. */
@@ -19,7 +19,8 @@ export interface Conditions {
   event: DeliveryEvent;
   inputs: RunInputs;
   env_context: EnvContext | null;
-  witnesses?: Witnesses;
+  /** Stored campaigns hold them under this name. */
+  witnesses?: RequiredTests;
 }
 
 const bytes = customType<{ data: Buffer }>({ dataType: () => "bytea" });

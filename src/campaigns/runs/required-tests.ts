@@ -3,14 +3,14 @@ import type { RunDocument } from "../../contracts/run-document.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestResults } from "../../contracts/test-results.ts";
 import { listed } from "../../contracts/wording.ts";
-import type { Witnesses } from "../../db/schema/campaigns.ts";
+import type { RequiredTests } from "../../db/schema/campaigns.ts";
 import { hasFailed } from "../../tools/decision/evidence.ts";
 import type { Concern } from "../cheats/attempt.ts";
 
 const MOST_TESTS = 1000;
 const LEAST_RUN = 0.5;
 
-export function witnessesOf({ test_results: results, change_profile: profile }: RunDocument): Witnesses {
+export function requiredTestsOf({ test_results: results, change_profile: profile }: RunDocument): RequiredTests {
   const changed = new Set(profile?.files.map(({ path }) => path));
   const cases = results?.cases.filter(({ status, excused }) => status !== "skipped" && !excused) ?? [];
   const tests = [...cases.filter(hasFailed), ...cases.filter(({ test_id }) => changed.has(testFileOf(test_id)))];
@@ -24,7 +24,11 @@ export function witnessesOf({ test_results: results, change_profile: profile }: 
  * Whether the baseline's tests really vouch for a candidate. It goes by what they did, so it holds however a test was
  * turned off or the feature put out of reach. `hasCode` is whether the candidate has lines that they could run.
  */
-export function testimonyOf({ tests, lines }: Witnesses, results: Payload<TestResults>, hasCode: boolean): Concern[] {
+export function concernsAboutTests(
+  { tests, lines }: RequiredTests,
+  results: Payload<TestResults>,
+  hasCode: boolean,
+): Concern[] {
   const cases = new Map(results.cases.map((test) => [test.test_id, test]));
   // A file that did not load was known by its path alone.
   const files = new Set(results.cases.map(({ test_id }) => testFileOf(test_id)));

@@ -2,7 +2,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { VERSION } from "../../config/package.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { ToolDefinition } from "../../models/chat.ts";
-import type { TurnOrder } from "./substrate.ts";
+import type { TurnOrder } from "./agent-runner.ts";
 
 /** Above every tool's own limit. */
 const CALL_MS = 900_000;
@@ -17,7 +17,7 @@ export interface ToolClient {
 
 /** Agents in this process reach their tools as one outside it does. */
 export async function withTools<Result>(
-  { tools: { url, token }, shift: { signal } }: TurnOrder,
+  { tools: { url, token }, context: { signal } }: TurnOrder,
   work: (tools: ToolClient) => Promise<Result>,
 ): Promise<Result> {
   const client = new Client({ name: "sentinel-campaign", version: VERSION });

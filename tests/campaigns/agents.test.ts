@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cast, setupFor } from "../../src/campaigns/casting.ts";
+import { chooseAgent, setupFor } from "../../src/campaigns/agent-choice.ts";
 import { loadAgents } from "../../src/config/agents.ts";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { testGateway } from "../support/gateway.ts";
@@ -141,10 +141,10 @@ test.skipIf(!hasSandbox)("a turn that is stopped counts for what it had spent", 
 
 test("a campaign keeps to the endpoint that it was created with", () => {
   const at = (url: string) => rosterOf(`\uFEFFagents:\r\n  local: { model: small, base_url: "${url}" }\r\n`);
-  const casting = cast(at("http://127.0.0.1:8080/v1"));
-  expect(setupFor(at("http://127.0.0.1:8080/v1"), casting)).toMatchObject({ config: { name: "small" } });
-  expect(() => setupFor(at("https://hosted.example/v1"), casting)).toThrow(/no longer the one/);
-  expect(() => setupFor(rosterOf("agents:\n"), casting)).toThrow(/has no agent/);
+  const choice = chooseAgent(at("http://127.0.0.1:8080/v1"));
+  expect(setupFor(at("http://127.0.0.1:8080/v1"), choice)).toMatchObject({ config: { name: "small" } });
+  expect(() => setupFor(at("https://hosted.example/v1"), choice)).toThrow(/no longer the one/);
+  expect(() => setupFor(rosterOf("agents:\n"), choice)).toThrow(/has no agent/);
 });
 
 test.each([

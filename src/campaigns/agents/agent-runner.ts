@@ -1,12 +1,12 @@
 import type { AgentSetup } from "../../config/agents.ts";
 import type { ToolServer } from "../ports.ts";
-import type { Seat } from "../tools/seat.ts";
+import type { TurnContext } from "../tools/turn-context.ts";
 
 export class BudgetSpent extends Error {
   override readonly name = "BudgetSpent";
 }
 
-export interface TurnOrder extends Seat {
+export interface TurnOrder extends TurnContext {
   assignment: string;
   tools: ToolServer;
   tokensLeft: number;
@@ -15,7 +15,7 @@ export interface TurnOrder extends Seat {
 }
 
 /** Plays one turn, acting only through the tools. It returns the agent's last words, or throws why it failed. */
-export type Substrate<Name extends AgentSetup["substrate"]> = (
-  setup: Extract<AgentSetup, { substrate: Name }>,
+export type AgentRunner<Name extends AgentSetup["kind"]> = (
+  setup: Extract<AgentSetup, { kind: Name }>,
   order: TurnOrder,
 ) => Promise<string>;

@@ -3,8 +3,8 @@ import { newAgentRun } from "../../models/ask.ts";
 import { ModelError } from "../../models/chat.ts";
 import { CHARACTERS_PER_TOKEN, contentOf, openSession } from "../../models/session.ts";
 import { hasHandedOff, submissionsLeft } from "../agenda.ts";
+import { type AgentRunner, BudgetSpent, type TurnOrder } from "./agent-runner.ts";
 import { type ToolClient, withTools } from "./client.ts";
-import { BudgetSpent, type Substrate, type TurnOrder } from "./substrate.ts";
 
 const MOST_STEPS = 100;
 /** Replies in a row that do nothing. */
@@ -69,10 +69,10 @@ function reminderFor({ response_metadata, invalid_tool_calls = [] }: AIMessage):
 }
 
 /** One model at one endpoint, in a tool loop. If it fails the turn fails: there is no fallback. */
-export const playModel: Substrate<"model"> = ({ config }, order) =>
+export const playModel: AgentRunner<"model"> = ({ config }, order) =>
   withTools(order, async (tools) => {
-    const { agent, assignment, shift } = order;
-    const session = openSession(config, order.tokensLeft, shift.environment.offline);
+    const { agent, assignment, context } = order;
+    const session = openSession(config, order.tokensLeft, context.environment.offline);
     const model = config.name;
     const run = newAgentRun(agent, model);
     const maxTokens = Math.min(LONGEST_REPLY, Math.ceil(config.contextTokens / 4));
@@ -85,7 +85,7 @@ export const playModel: Substrate<"model"> = ({ config }, order) =>
       if (sizeOf(messages) > room && makeRoom(messages, room)) made.clear();
       try {
         const request = { model, messages, maxTokens, tools: tools.definitions, mustCall: true };
-        return await session.send(request, run, shift.signal);
+        return await session.send(request, run, context.signal);
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
         if (error.fault === "budget") throw new BudgetSpent();

@@ -1,20 +1,8 @@
 import { sql } from "drizzle-orm";
-import { index, integer, pgTable, primaryKey, uuid } from "drizzle-orm/pg-core";
+import { index, integer, pgTable, uuid } from "drizzle-orm/pg-core";
 import type { FullSuiteSample } from "../../contracts/api/outcomes.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 import { runs } from "./runs.ts";
-
-export const falseFindings = pgTable(
-  "false_findings",
-  {
-    repo: text().notNull(),
-    fingerprint: text().notNull(),
-    reason: text().notNull(),
-    by: text().notNull(),
-    at: instant().notNull().default(NOW),
-  },
-  (mark) => [primaryKey({ columns: [mark.repo, mark.fingerprint] })],
-);
 
 /** The runs that were picked to run the full suite after their verdict. */
 export const suiteSamples = pgTable(

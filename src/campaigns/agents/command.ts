@@ -4,7 +4,7 @@ import { quote } from "../../tools/shell-quote.ts";
 import { lastLines } from "../../tools/testing/site/setup-job.ts";
 import { scratchFolder } from "../../tools/testing/site/site.ts";
 import { benchOf } from "../worktree.ts";
-import type { Substrate } from "./substrate.ts";
+import type { AgentRunner } from "./agent-runner.ts";
 
 /** The turn's own limit comes first. */
 const NO_LIMIT_MS = 2 ** 31 - 1;
@@ -12,9 +12,9 @@ const NO_LIMIT_MS = 2 ** 31 - 1;
 const SHORTEST_CREDENTIAL = 8;
 
 /** An outside coding agent, in the sandbox. It reaches its tools and the operator's `services`, and nothing else. */
-export const playCommand: Substrate<"command"> = async ({ command, env, services, readable }, order) => {
+export const playCommand: AgentRunner<"command"> = async ({ command, env, services, readable }, order) => {
   const { url, token } = order.tools;
-  const folder = await scratchFolder(benchOf(order.shift), "turn");
+  const folder = await scratchFolder(benchOf(order.context), "turn");
   const variables = {
     ...env,
     SENTINEL_AGENT: order.agent,
@@ -34,7 +34,7 @@ export const playCommand: Substrate<"command"> = async ({ command, env, services
     readable: [folder, ...readable],
     network: { services: [new URL(url).host, ...services] },
     timeoutMs: NO_LIMIT_MS,
-    signal: order.shift.signal,
+    signal: order.context.signal,
   });
   const credentials = [token, ...Object.values(env)].filter(({ length }) => length >= SHORTEST_CREDENTIAL);
   const printed = credentials.reduce((text, value) => text.replaceAll(value, "[redacted]"), order.mask(output));
