@@ -9,6 +9,7 @@ import type { DeliveryEvent, Transition } from "../contracts/event.ts";
 import type { RunInputs } from "../contracts/run-document.ts";
 import { settingsAt } from "../tools/change/settings.ts";
 import { isPastFirstRung } from "../tools/decision/ladder.ts";
+import { GUARD_REACH } from "../tools/decision/reach.ts";
 import { currentBranch, defaultBranch, remoteUrl } from "../tools/git/refs.ts";
 import { openRepository, type Repository } from "../tools/git/repository.ts";
 import { readTree } from "../tools/git/tree.ts";
@@ -112,6 +113,7 @@ export async function withLocalChange<Result>(
       now,
       policy,
       weights,
+      guard_reach: GUARD_REACH,
       settings: resolveSettings(operator, event.repo.name, file),
       ...(advisory && { advisory }),
     };

@@ -12,12 +12,28 @@ export const GuardId = Type.Enum([
   "tests_disabled",
   "incomplete",
   "untested",
+  "unreviewed",
   "freeze",
   "high_finding",
   "critical_finding",
   "gate_changed",
 ]);
 export type GuardId = Type.Static<typeof GuardId>;
+
+const Reach = Type.Optional(Type.Enum(["every_rung", "past_first_rung", "nowhere"]));
+
+/** The rungs on which each of these causes fires its guard. Every other cause fires on all of them. */
+export const GuardReach = Type.Object({
+  /** `past_first_rung` if left out. */
+  high_finding: Reach,
+  /** Fires `untested`. `past_first_rung` if left out. */
+  no_test_ran: Reach,
+  /** Fires `untested`. `nowhere` if left out. */
+  no_changed_line_ran: Reach,
+  /** `nowhere` if left out. */
+  unreviewed: Reach,
+});
+export type GuardReach = Type.Static<typeof GuardReach>;
 
 export const FiredGuard = Type.Object({ id: GuardId, at_least: Verdict, evidence_ref: Type.String() });
 export type FiredGuard = Type.Static<typeof FiredGuard>;

@@ -91,7 +91,9 @@ export const SecurityFindings = Type.Object({
   suppressed: Type.Array(SuppressedFinding),
   /** Changed text files that were not checked: fires `incomplete`. */
   unchecked: Type.Array(FileNote),
-  /** Checked as far as Sentinel can (no rules for the language, a partial parse, excluded): listed only. */
+  /** Changed code in a language that has no rules: fires `unreviewed`. */
+  unreviewed: Type.Optional(Type.Array(FileNote)),
+  /** Checked as far as it needs to be (test code, a template, an excluded file): listed only. */
   limited: Type.Array(FileNote),
   dependencies: Type.Optional(DependencyCoverage),
   tools: Type.Optional(Type.Array(ToolReview)),

@@ -43,6 +43,8 @@ export const ReviewReport = Type.Object({
     shards: Count,
     unscanned_shards: Type.Array(Count),
     unchecked: Type.Array(FileNote),
+    /** Changed code in a language that has no rules. */
+    unreviewed: Type.Optional(Type.Array(FileNote)),
     limited: Type.Array(FileNote),
     dependencies: DependencyCoverage,
     tools: Type.Optional(Type.Array(ToolReview)),

@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { ChangeProfile } from "./change-profile.ts";
-import { Decision } from "./decision.ts";
+import { Decision, GuardReach } from "./decision.ts";
 import { EnvContext } from "./env-context.ts";
 import { Count, Timestamp } from "./envelope.ts";
 import { DeliveryEvent } from "./event.ts";
@@ -40,6 +40,7 @@ export const RunInputs = Type.Object({
   now: Timestamp,
   policy: Policy,
   weights: Weights,
+  guard_reach: Type.Optional(GuardReach),
   settings: Settings,
   /** Why the run sets and deploys nothing. */
   advisory: Type.Optional(Type.String()),

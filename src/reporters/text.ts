@@ -19,6 +19,7 @@ const GUARD_WORDS: Record<GuardId, string> = {
   tests_disabled: "Failing tests were disabled",
   incomplete: "The evidence is incomplete",
   untested: "The change is untested",
+  unreviewed: "Code was not reviewed",
   freeze: "The target is frozen",
   high_finding: "High security finding",
   critical_finding: "Critical security finding",

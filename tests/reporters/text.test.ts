@@ -49,7 +49,7 @@ test("gives the verdict, why, the findings, the tests, the score and the way out
 });
 
 test("colours and wraps for a terminal", () => {
-  const document = documentWith(finding("high", 1, { explanation: "word ".repeat(60) }));
+  const document = documentWith(finding("medium", 1, { explanation: "word ".repeat(60) }));
   expect(renderText(document, { color: true })).toContain("\x1b[32mPROMOTE");
   const lines = renderText(document, { width: 80 }).split("\n");
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(80);

@@ -4,6 +4,7 @@ import { loadOperatorConfig, resolveSettings } from "../../src/config/operator.t
 import type { DeliveryEvent } from "../../src/contracts/event.ts";
 import type { RunInputs } from "../../src/contracts/run-document.ts";
 import type { Settings } from "../../src/contracts/settings.ts";
+import { GUARD_REACH } from "../../src/tools/decision/reach.ts";
 import { openRepository } from "../../src/tools/git/repository.ts";
 import { openWorkspace, type ToolContext } from "../../src/tools/workspace.ts";
 import type { TempRepo } from "./repo.ts";
@@ -16,7 +17,16 @@ export function testInputs(settings: Partial<Settings> = {}, overrides: Partial<
   const operator = loadOperatorConfig();
   const { policy, weights } = operator;
   const resolved = resolveSettings(operator, "shop", settings);
-  return { mode: "check", run_tests: true, now: NOW, policy, weights, settings: resolved, ...overrides };
+  return {
+    mode: "check",
+    run_tests: true,
+    now: NOW,
+    policy,
+    weights,
+    guard_reach: GUARD_REACH,
+    settings: resolved,
+    ...overrides,
+  };
 }
 
 export function testEvent(change: Partial<DeliveryEvent["change"]> = {}, from_env = "dev", to_env = "test") {

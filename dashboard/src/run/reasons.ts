@@ -70,7 +70,9 @@ function guardReason(run: RunDocument, guard: FiredGuard): Reason {
     case "incomplete":
       return citing("Part of the change could not be checked", run.stage_failures.length ? "pipeline" : "gaps");
     case "untested":
-      return citing("Code changed and no test ran", "tests");
+      return citing("No test ran the changed code", "tests");
+    case "unreviewed":
+      return citing("Code in a language with no rules was not reviewed", "gaps");
     case "freeze":
       return citing(`A freeze covers ${run.event.target_transition.to_env}`, "environment");
     case "gate_changed":

@@ -9,6 +9,7 @@ import { findRepository } from "../../db/repositories.ts";
 import { readDocument } from "../../db/run-contracts.ts";
 import type { Conditions } from "../../db/schema/campaigns.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
+import { GUARD_REACH } from "../../tools/decision/reach.ts";
 import { readTree } from "../../tools/git/tree.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
@@ -70,7 +71,7 @@ export async function startResearch(
         repo: { name, url, default_branch: defaultName },
         change: { head_sha: commit, branch, title: "", description: "", author: caller.name },
       },
-      inputs: { mode: "check", run_tests: true, now, policy, weights, settings },
+      inputs: { mode: "check", run_tests: true, now, policy, weights, guard_reach: GUARD_REACH, settings },
       env_context: null,
     };
     const charter = charterOf(config.agents, request, { repo: name, url, branch }, subject);

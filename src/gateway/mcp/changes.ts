@@ -11,6 +11,7 @@ import { findRepository } from "../../db/repositories.ts";
 import { findRun } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { planDigest, runDigest } from "../../reporters/digest.ts";
+import { GUARD_REACH } from "../../tools/decision/reach.ts";
 import { mergeBase } from "../../tools/git/refs.ts";
 import { limiter } from "../../tools/limiter.ts";
 import { planOf } from "../../tools/testing/plan-alone.ts";
@@ -93,7 +94,7 @@ async function planFor(
     const plan = await planOf({
       workspace: await openWorkspace(clone.repo, { base, head }),
       event: { ...request, ...envelope, received_at: now },
-      inputs: { mode: "check", run_tests: true, now, policy, weights, settings },
+      inputs: { mode: "check", run_tests: true, now, policy, weights, guard_reach: GUARD_REACH, settings },
       environment: environmentOf(gateway, known.url),
       signal,
     });

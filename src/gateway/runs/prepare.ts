@@ -8,6 +8,7 @@ import { updateRun } from "../../db/runs.ts";
 import { NOW } from "../../db/schema/columns.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction } from "../../db/transaction.ts";
+import { GUARD_REACH } from "../../tools/decision/reach.ts";
 import type { Gateway } from "../gateway.ts";
 import { announce } from "../outcomes/announce.ts";
 import { supersedeEarlier, supersedeEarlierPushes } from "../outcomes/supersede.ts";
@@ -38,7 +39,16 @@ export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryE
 
     const { policy, weights } = config.operator;
     const [mode, now] = [kind === "audit" ? "audit" : "check", new Date().toISOString()] as const;
-    const inputs: RunInputs = { mode, run_tests: mode === "check", now, policy, weights, settings, advisory };
+    const inputs: RunInputs = {
+      mode,
+      run_tests: mode === "check",
+      now,
+      policy,
+      weights,
+      guard_reach: GUARD_REACH,
+      settings,
+      advisory,
+    };
     const resolved = { repo: { ...event.repo, default_branch }, change: { ...event.change, head_sha: head } };
     await writeContracts(tx, run.run_id, { inputs, event: { ...event, ...resolved } });
     const prepared = await updateRun(tx, run.run_id, {

@@ -2,9 +2,10 @@ import type { FiredGuard, GuardId, Verdict } from "../../contracts/decision.ts";
 import type { Finding, Severity } from "../../contracts/findings.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestCase } from "../../contracts/test-results.ts";
+import { unreviewedPaths } from "../../contracts/unreviewed.ts";
 import { listed } from "../../contracts/wording.ts";
 import { breakdowns, type Evidence, failedCases, isToolFinding, securityFindings } from "./evidence.ts";
-import { isPastFirstRung } from "./ladder.ts";
+import { reaches } from "./reach.ts";
 
 interface Guard {
   id: GuardId;
@@ -15,8 +16,6 @@ interface Guard {
 
 const MOST_REFS = 10;
 const BEHAVIOUR_ROLES = ["code", "test", "generated", "manifest", "lockfile"];
-
-const pastFirstRung = ({ inputs, event }: Evidence): boolean => isPastFirstRung(inputs.policy, event.target_transition);
 
 function toolFindingIds({ review_report }: Evidence, severity: Severity): string[] {
   return securityFindings(review_report?.findings.filter(isToolFinding) ?? [], severity).map(({ id }) => id);
@@ -60,6 +59,19 @@ function ranNoTest(evidence: Evidence): boolean {
   return codeChanged && testsRun(evidence).length === 0;
 }
 
+/** The changed lines that coverage shows did not run, if it shows that none did. */
+export function linesNeverRun({ test_results }: Evidence): string[] {
+  const measured = test_results?.coverage_delta.changed_lines;
+  if (measured?.covered !== 0) return [];
+  return measured.uncovered.map(({ path, lines }) => `${path}:${lines[0]}`);
+}
+
+function untested(evidence: Evidence): string[] {
+  if (reaches(evidence, "no_test_ran") && ranNoTest(evidence)) return ["code changed and no test ran"];
+  const missed = reaches(evidence, "no_changed_line_ran") ? linesNeverRun(evidence) : [];
+  return missed.length > 0 ? [`no test ran any changed line (${listed(missed)})`] : [];
+}
+
 const GUARDS: Guard[] = [
   {
     id: "tests_failed",
@@ -80,10 +92,11 @@ const GUARDS: Guard[] = [
       ...(mostlyExcused(evidence) ? ["most of the chosen tests were excused"] : []),
     ],
   },
+  { id: "untested", at_least: "hold", causes: untested },
   {
-    id: "untested",
+    id: "unreviewed",
     at_least: "hold",
-    causes: (evidence) => (pastFirstRung(evidence) && ranNoTest(evidence) ? ["code changed and no test ran"] : []),
+    causes: (evidence) => (reaches(evidence, "unreviewed") ? unreviewedPaths(evidence) : []),
   },
   {
     id: "freeze",
@@ -94,7 +107,7 @@ const GUARDS: Guard[] = [
   {
     id: "high_finding",
     at_least: "hold",
-    causes: (evidence) => (pastFirstRung(evidence) ? toolFindingIds(evidence, "high") : []),
+    causes: (evidence) => (reaches(evidence, "high_finding") ? toolFindingIds(evidence, "high") : []),
   },
   { id: "critical_finding", at_least: "escalate", causes: (evidence) => toolFindingIds(evidence, "critical") },
   {

@@ -3,10 +3,11 @@ import type { EnvContext } from "../../contracts/env-context.ts";
 import { type Finding, SEVERITIES } from "../../contracts/findings.ts";
 import type { ReviewReport } from "../../contracts/review.ts";
 import type { TestCase } from "../../contracts/test-results.ts";
+import { unreviewedPaths } from "../../contracts/unreviewed.ts";
 import { counted, listed } from "../../contracts/wording.ts";
 import { healthScore } from "../review/health.ts";
 import { breakdowns, changedLines, type Evidence, failedCases, hasFailed } from "./evidence.ts";
-import { newlySuppressed, testsRun } from "./guards.ts";
+import { linesNeverRun, newlySuppressed, testsRun } from "./guards.ts";
 
 /** Something that could be put right, and the evidence as it would then be. It may be done in part, up to `size`. */
 export interface Remedy {
@@ -115,6 +116,10 @@ function reviewRemedies({ findings, coverage }: ReviewReport, evidence: Evidence
       editCoverage(() => ({ unchecked: [] })),
     ),
     remedy(
+      `Have a person review and release ${listed(unreviewedPaths(evidence))}, or add a scanner that reads it: Sentinel has no rules for its language.`,
+      editCoverage(() => ({ unreviewed: [] })),
+    ),
+    remedy(
       `Remove the new suppression at ${listed(suppressions)}, and fix what it hides.`,
       edit("review_report", () => ({ suppressed: [] })),
     ),
@@ -164,6 +169,10 @@ function testRemedies(evidence: Evidence): Remedy[] {
       edit("test_plan", () => ({ selection_confidence: "high" as const })),
     ),
     ...(blocked ? [] : [remedy(NO_TEST_ADVICE[not_run ?? "nothing_selected"], runOne)]),
+    remedy(
+      `Add a test that runs the changed code: ${listed(linesNeverRun(evidence))}.`,
+      edit("test_results", () => ({ coverage_delta: {} })),
+    ),
     mend("flaky or already failing test", (test) => test.excused === true && !test.smoke),
     remedy(
       `Enable again, and fix, ${listed(disabled.map(({ test_id }) => test_id))}.`,

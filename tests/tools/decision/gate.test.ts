@@ -33,6 +33,12 @@ const uncheckedPackage: Fact = ({ review_report }) =>
     file: "uv.lock",
     reason: "offline",
   });
+const covered = (covered: number) =>
+  set("test_results", {
+    coverage_delta: { changed_lines: { covered, total: 2, uncovered: [{ path: "src/cart.py", lines: [7] }] } },
+  });
+const unreviewed: Fact = ({ review_report }) =>
+  Object.assign(review_report.coverage, { unreviewed: [{ path: "a.php", reason: "no rules" }] });
 const suppressed =
   (severity: "high" | "medium", is_new: boolean): Fact =>
   ({ review_report }) =>
@@ -74,7 +80,15 @@ test.each<[string, Fact[], string[], string]>([
   ],
   ["a freeze", [frozen], ["freeze"], "hold"],
   ["a rollback in a freeze", [frozen, set("env_context", { rollback: true })], [], "promote"],
-  ["a high finding on the first rung", [finding("high")], [], "promote"],
+  ["a high finding on the first rung", [finding("high")], ["high_finding"], "hold"],
+  ["a model's high finding", [finding("high", 1, { source: "llm" })], [], "promote"],
+  ["a medium finding", [finding("medium")], [], "promote"],
+  ["no changed line ran, on the first rung", [covered(0)], [], "promote"],
+  ["no changed line ran, past the first rung", [covered(0), toQa], ["untested"], "hold"],
+  ["one changed line ran", [covered(1), toQa], [], "promote"],
+  ["tests ran and measured nothing", [toQa], [], "promote"],
+  ["unreviewed code on the first rung", [unreviewed], [], "promote"],
+  ["unreviewed code past the first rung", [unreviewed, toQa], ["unreviewed"], "hold"],
   ["a high finding past the first rung", [finding("high"), toQa], ["high_finding"], "hold"],
   ["a critical finding", [finding("critical")], ["critical_finding"], "escalate"],
   ["a model's critical finding", [finding("critical", 1, { source: "llm" }), toQa], [], "promote"],
@@ -90,6 +104,23 @@ test.each<[string, Fact[], string[], string]>([
 ])("guards: %s", (_, facts, guards, verdict) => {
   const decision = judged(...facts);
   expect([decision.guards.map(({ id }) => id), decision.decision]).toEqual([guards, verdict]);
+});
+
+test.each<[string, Fact[], string[]]>([
+  ["a high finding on the first rung", [finding("high")], []],
+  ["a high finding past it", [finding("high"), toQa], ["high_finding"]],
+  ["no test on the first rung", [noTests], []],
+  ["no test past it", [noTests, toQa], ["untested"]],
+  ["no changed line ran", [covered(0), toQa], []],
+])("a document that records no reach keeps its verdict: %s", (_, facts, guards) => {
+  for (const guard_reach of [undefined, {}]) {
+    expect(judged(...facts, set("inputs", { guard_reach })).guards.map(({ id }) => id)).toEqual(guards);
+  }
+});
+
+test("the reach that a document records is the one that counts", () => {
+  const reach = set("inputs", { guard_reach: { high_finding: "nowhere", no_test_ran: "every_rung" } });
+  expect(judged(finding("high"), noTests, reach).guards.map(({ id }) => id)).toEqual(["untested"]);
 });
 
 test("a contract that is missing without a word still holds", () => {
@@ -132,6 +163,13 @@ describe("to_promote", () => {
     expect(judged(noTests, toQa).to_promote).toEqual([expect.stringContaining("--no-tests")]);
   });
 
+  test("names the lines that no test ran, and the code that nothing reviewed", () => {
+    expect(judged(covered(0), unreviewed, toQa).to_promote).toEqual([
+      "Add a test that runs the changed code: src/cart.py:7.",
+      expect.stringMatching(/review and release a\.php/),
+    ]);
+  });
+
   test("ends with an approval where the ladder never promotes", () => {
     expect(judged(transition("staging", "production"), flag("auth"), frozen).to_promote).toEqual([
       "Wait for the end of the freeze: 2026-03-04 (UTC).",
@@ -164,7 +202,7 @@ describe("for any evidence", () => {
     raise(({ change_profile }) => change_profile.files[0], "loc_added"),
     raise(({ env_context }) => env_context, "batch_size_commits"),
     raise(({ env_context }) => env_context.incidents, "count_7d"),
-    fc.constantFrom(crash, frozen, uncheckedFile, uncheckedPackage, suppressed("high", true)),
+    fc.constantFrom(crash, frozen, unreviewed, covered(0), uncheckedFile, uncheckedPackage, suppressed("high", true)),
     fc.constantFrom(
       set("test_plan", { selection_confidence: "low" }),
       set("test_results", { timed_out: true }),
