@@ -8,6 +8,7 @@ export interface CreateFlags extends AccessFlags {
   role: string;
   repo?: string[];
   githubLogin?: string;
+  email?: string[];
   expiresInDays?: string;
 }
 
@@ -64,8 +65,8 @@ function standing({ revoked_at, expires_at }: TokenInfo): string {
 }
 
 export function create(name: string, flags: CreateFlags): Promise<void> {
-  const { role, repo: repos, githubLogin: github_login } = flags;
-  const fields = { name, role, repos, github_login, expires_at: expiryIn(flags.expiresInDays) };
+  const { role, repo: repos, githubLogin: github_login, email: emails } = flags;
+  const fields = { name, role, repos, github_login, emails, expires_at: expiryIn(flags.expiresInDays) };
   const request = validated(TokenRequest, fields, "Cannot issue this token");
   return withTokens(flags, "create", async (tokens) => {
     const { id, token } = await tokens.issue(request);

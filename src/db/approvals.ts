@@ -51,7 +51,7 @@ export async function resolveApproval(tx: Tx, runId: string, status: ApprovalSta
   await tx.update(approvals).set({ status, resolved_at: NOW }).where(pending);
 }
 
-export async function insertVote(tx: Tx, vote: Omit<VoteRow, "at">): Promise<void> {
+export async function insertVote(tx: Tx, vote: typeof votes.$inferInsert): Promise<void> {
   await tx.insert(votes).values(vote);
 }
 

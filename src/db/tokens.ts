@@ -23,6 +23,7 @@ export async function issueToken(db: Db, request: TokenRequest, actor: string): 
     role: request.role,
     repos: request.repos?.map(storedName),
     github_login: request.github_login?.trim().replace(/^@/, ""),
+    emails: request.emails?.map(storedName),
     expires_at: expiry?.toISOString(),
     created_by: actor,
   };

@@ -15,6 +15,7 @@ export function register(program: Command): void {
     .requiredOption("--role <role>", "submitter, viewer, approver, tool_author or admin")
     .option("--repo <name...>", "limit it to these repositories; * stands for any text")
     .option("--github-login <login>", "whose it is, so that they cannot approve their own change")
+    .option("--email <address...>", "the addresses under which they commit, for the same reason")
     .option("--expires-in-days <days>", "without this, it lasts until it is revoked")
     .action(async (name: string, flags: CreateFlags) => (await import("../tokens.ts")).create(name, flags));
 

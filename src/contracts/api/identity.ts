@@ -15,8 +15,13 @@ export const Identity = Type.Object({
   /** Repository names, in which `*` stands for any text. Null means all. */
   repos: nullable(Strings),
   github_login: nullable(Type.String()),
+  /** The addresses under which they commit. */
+  emails: Type.Optional(Strings),
 });
 export type Identity = Type.Static<typeof Identity>;
+
+/** Git takes addresses that no mail server would, such as `root@localhost`. */
+const Email = Type.String({ maxLength: 320, pattern: "^[^\\s<>,;@]+@[^\\s<>,;@]+$" });
 
 export const TokenRequest = Type.Object(
   {
@@ -24,6 +29,7 @@ export const TokenRequest = Type.Object(
     role: Role,
     repos: Type.Optional(Type.Array(RepoName, { minItems: 1, maxItems: 1000 })),
     github_login: Type.Optional(Type.String({ minLength: 1, maxLength: 100 })),
+    emails: Type.Optional(Type.Array(Email, { maxItems: 100 })),
     expires_at: Type.Optional(Timestamp),
   },
   closed,
@@ -36,6 +42,7 @@ export const TokenInfo = Type.Object({
   role: Role,
   repos: nullable(Strings),
   github_login: nullable(Type.String()),
+  emails: Type.Optional(Strings),
   created_by: Type.String(),
   created_at: Timestamp,
   expires_at: nullable(Timestamp),

@@ -1,6 +1,6 @@
 import { index, integer, pgTable, primaryKey, uuid } from "drizzle-orm/pg-core";
 import type { ApprovalStatus, Vote } from "../../contracts/api.ts";
-import { instant, NOW, text } from "./columns.ts";
+import { EMPTY_LIST, instant, json, NOW, text } from "./columns.ts";
 import { runs } from "./runs.ts";
 
 /** An approval belongs to one run, and so to one commit and one transition. */
@@ -31,6 +31,7 @@ export const votes = pgTable(
     subject: text().notNull(),
     approver: text().notNull(),
     github_login: text(),
+    emails: json().$type<string[]>().notNull().default(EMPTY_LIST),
     action: text().$type<Vote["action"]>().notNull(),
     comment: text().notNull(),
     at: instant().notNull().default(NOW),

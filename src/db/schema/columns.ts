@@ -20,6 +20,8 @@ export const text = customType<{ data: string }>({
   toDriver: storableText,
 });
 
+export const EMPTY_LIST = sql`'[]'::jsonb`;
+
 /** Read and written as an ISO 8601 string, as the API spells it. */
 export const instant = customType<{ data: string }>({
   dataType: () => "timestamp(3) with time zone",

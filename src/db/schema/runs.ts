@@ -15,6 +15,8 @@ export const runs = pgTable(
     event_id: text().notNull(),
     event_digest: text().notNull(),
     rerun_of: uuid(),
+    /** Its event came from a job that was run again. */
+    repeats_job: boolean().notNull().default(false),
     kind: text().$type<RunKind>().notNull(),
     repo: text().notNull(),
     branch: text().notNull(),
@@ -31,6 +33,10 @@ export const runs = pgTable(
     change_key: text().notNull(),
     /** Names, logins and subjects, in lower case, that may not approve this run. */
     owners: json().$type<string[]>().notNull(),
+    /** Names, logins and addresses of those who wrote the change. Null until git has been asked. */
+    writers: json().$type<string[]>(),
+    /** Whether it is a promotion that a freeze lets through. Null until git has been asked. */
+    rollback: boolean(),
 
     state: text().$type<RunState>().notNull().default("received"),
     decision: text().$type<Verdict>(),

@@ -1,6 +1,6 @@
 import { pgTable, uuid } from "drizzle-orm/pg-core";
 import type { Role } from "../../contracts/api.ts";
-import { instant, json, NOW, text } from "./columns.ts";
+import { EMPTY_LIST, instant, json, NOW, text } from "./columns.ts";
 
 export const tokens = pgTable("tokens", {
   id: uuid().primaryKey().defaultRandom(),
@@ -9,6 +9,7 @@ export const tokens = pgTable("tokens", {
   role: text().$type<Role>().notNull(),
   repos: json().$type<string[]>(),
   github_login: text(),
+  emails: json().$type<string[]>().notNull().default(EMPTY_LIST),
   created_by: text().notNull(),
   created_at: instant().notNull().default(NOW),
   expires_at: instant(),

@@ -9,8 +9,8 @@ import { ServiceError } from "../outbound/index.ts";
 
 const FIRST_ADMIN: Identity = { subject: "env:admin", name: "admin", role: "admin", repos: null, github_login: null };
 
-function tokenIdentity({ id, name, role, repos, github_login }: TokenInfo): Identity {
-  return { subject: `token:${id}`, name, role, repos, github_login };
+function tokenIdentity({ id, name, role, repos, github_login, emails }: TokenInfo): Identity {
+  return { subject: `token:${id}`, name, role, repos, github_login, emails };
 }
 
 export async function bearerIdentity(gateway: Gateway, bearer: string): Promise<Identity | undefined> {

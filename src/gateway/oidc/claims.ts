@@ -19,12 +19,14 @@ export function grantedIdentity(claims: JWTPayload, issuer: Issuer): Identity | 
   const grant = issuer.grants.find((each) => holds(claims, each));
   if (!grant || !claims.sub) return undefined;
   const login = issuer.github_login_claim && text(claimAt(claims, issuer.github_login_claim));
+  const email = `${claims.email_verified}` === "true" && text(claims.email);
   return {
     subject: `oidc:${issuer.issuer}#${claims.sub}`,
     name: text(claims.email) ?? text(claims.preferred_username) ?? claims.sub,
     role: grant.role,
     repos: grant.repos?.map((name) => name.toLowerCase()) ?? null,
     github_login: login?.toLowerCase() ?? null,
+    ...(email && { emails: [email.toLowerCase()] }),
   };
 }
 
