@@ -6,6 +6,7 @@ import { SETTINGS_FILE } from "../config/settings.ts";
 import { InputError } from "../contracts/errors.ts";
 import { counted } from "../contracts/wording.ts";
 import { plain } from "../reporters/terminal.ts";
+import { settingsFilesIn } from "../tools/change/settings.ts";
 import { defaultBranch, findCommit } from "../tools/git/refs.ts";
 import { openRepository } from "../tools/git/repository.ts";
 import { snapshotWorkingTree } from "../tools/git/snapshot.ts";
@@ -58,7 +59,8 @@ export async function init(dir: string, { action, workflow, force }: InitOptions
     if (repo.bare) throw new InputError(`${repo.root} is a bare repository, which has no files to write to.`);
     const tree = await readTree(repo, await snapshotWorkingTree(repo, await findCommit(repo, "HEAD")));
     const projects = await detectProjects(tree, resolveSettings(loadOperatorConfig(), ""));
-    const files = new Map([[SETTINGS_FILE, settingsTemplate(projects)]]);
+    const [settingsName = SETTINGS_FILE] = await settingsFilesIn(tree);
+    const files = new Map([[settingsName, settingsTemplate(projects)]]);
     if (workflow)
       files.set(
         WORKFLOW_PATH,

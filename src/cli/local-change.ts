@@ -104,8 +104,8 @@ export async function withLocalChange<Result>(
     ]);
     const opened = [workspace.base, workspace.head].find(({ commit }) => commit === range.settingsFrom);
     const file = config
-      ? parseSettingsFile(config, readText(config))
-      : await settingsAt(opened ?? (await readTree(repo, range.settingsFrom)));
+      ? parseSettingsFile(config, readText(config), policy)
+      : await settingsAt(opened ?? (await readTree(repo, range.settingsFrom)), policy);
     const advisory = audit ? "an audit" : config && `a preview of the settings in ${config}`;
     const inputs: RunInputs = {
       mode: audit ? "audit" : "check",

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import Type from "typebox";
 import { Strings } from "../contracts/envelope.ts";
 import { InputError } from "../contracts/errors.ts";
@@ -8,6 +7,7 @@ import type { Violation } from "../contracts/validate.ts";
 import type { Environment } from "./environment.ts";
 import { type ModelConfig, readModelConfig } from "./model.ts";
 import { readText } from "./operator.ts";
+import { operatorFile } from "./operator-folder.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
 export const GATEWAY_MODEL = "model";
@@ -85,8 +85,8 @@ function setupOf(name: string, entry: AgentEntry, folder: string, env: NodeJS.Pr
 /** The gateway's own model, and the agents of `agents.yaml` in the operator's folder. */
 export function loadAgents({ configDir, model }: Environment, env: NodeJS.ProcessEnv): AgentRoster {
   const roster = new Map<string, AgentSetup>(model && [[GATEWAY_MODEL, { kind: "model", config: model }]]);
-  const path = configDir && join(configDir, "agents.yaml");
-  if (!path || !existsSync(path)) return roster;
+  const path = operatorFile(configDir, "agents.yaml");
+  if (!configDir || !path) return roster;
   const { agents = {} } = parseYamlFile(path, readText(path), AgentsFile, (file) =>
     Object.entries(file.agents ?? {})
       .flatMap(entryViolation)

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import Type from "typebox";
 import { parse } from "yaml";
 import { InputError } from "../contracts/errors.ts";
 import { type Policy, Weights } from "../contracts/policy.ts";
 import type { Settings } from "../contracts/settings.ts";
 import type { Violation } from "../contracts/validate.ts";
+import { productionByOtherNames } from "./freeze-environments.ts";
+import { operatorFile } from "./operator-folder.ts";
 import { packagePath } from "./package.ts";
 import { parsePolicyFile } from "./policy.ts";
 import { SettingsFile, settingsViolation } from "./settings.ts";
@@ -26,6 +27,7 @@ export interface OperatorConfig {
 
 export function readText(path: string): string {
   if (!existsSync(path)) throw new InputError(`${path} does not exist.`);
+  if (statSync(path).isDirectory()) throw new InputError(`${path} is a folder, not a file.`);
   return new TextDecoder().decode(readFileSync(path));
 }
 
@@ -34,10 +36,13 @@ function shipped<Value>(name: string): Value {
   return parse(readText(packagePath(`dist/config/defaults/${name}`)));
 }
 
-function repoConfigViolation({ defaults = {}, repos = {} }: RepoConfigFile): Violation | undefined {
+function repoConfigViolation({ defaults = {}, repos = {} }: RepoConfigFile, policy: Policy): Violation | undefined {
+  const seen = new Set<string>();
+  const twice = Object.keys(repos).find((name) => seen.size === seen.add(name.toLowerCase()).size);
+  if (twice) return { path: ["repos", twice], message: "is listed twice (names ignore letter case)" };
   const sections: [string[], SettingsFile][] = Object.entries(repos).map(([name, file]) => [["repos", name], file]);
   for (const [prefix, settings] of [[["defaults"], defaults] as const, ...sections]) {
-    const violation = settingsViolation(settings);
+    const violation = settingsViolation(settings, policy);
     if (violation) return { ...violation, path: [...prefix, ...violation.path] };
   }
   return undefined;
@@ -50,19 +55,22 @@ function bandsViolation({ bands }: Weights): Violation | undefined {
 
 /** A file in `configDir` replaces the shipped one of the same name. */
 export function loadOperatorConfig(configDir?: string): OperatorConfig {
-  if (configDir && !existsSync(configDir)) throw new InputError(`SENTINEL_CONFIG_DIR: ${configDir} does not exist.`);
   const own = <Value>(name: string, read: (path: string, text: string) => Value): Value | undefined => {
-    const path = configDir && join(configDir, name);
-    return path && existsSync(path) ? read(path, readText(path)) : undefined;
+    const path = operatorFile(configDir, name);
+    return path ? read(path, readText(path)) : undefined;
   };
   const shippedPolicy = packagePath("dist/config/defaults/trust_ladder_policy.yaml");
+  const policy =
+    own("trust_ladder_policy.yaml", parsePolicyFile) ?? parsePolicyFile(shippedPolicy, readText(shippedPolicy));
   return {
-    policy: own("trust_ladder_policy.yaml", parsePolicyFile) ?? parsePolicyFile(shippedPolicy, readText(shippedPolicy)),
+    policy,
     weights:
       own("risk_weights_v1.yaml", (path, text) => parseYamlFile(path, text, Weights, bandsViolation)) ??
       shipped("risk_weights_v1.yaml"),
     repoConfig:
-      own("repo_config.yaml", (path, text) => parseYamlFile(path, text, RepoConfigFile, repoConfigViolation)) ?? {},
+      own("repo_config.yaml", (path, text) =>
+        parseYamlFile(path, text, RepoConfigFile, (file) => repoConfigViolation(file, policy)),
+      ) ?? {},
   };
 }
 
@@ -74,5 +82,7 @@ export function resolveSettings(operator: OperatorConfig, repoName: string, repo
   const { defaults, repos = {} } = operator.repoConfig;
   const entry = Object.entries(repos).find(([name]) => name.toLowerCase() === repoName.toLowerCase());
   shippedDefaults ??= shipped<{ defaults: Settings }>("repo_config.yaml").defaults;
-  return { ...structuredClone(shippedDefaults), ...repoFile, ...defaults, ...entry?.[1] };
+  const shippedHere = structuredClone(shippedDefaults);
+  shippedHere.window_environments.push(...productionByOtherNames(operator.policy));
+  return { ...shippedHere, ...repoFile, ...defaults, ...entry?.[1] };
 }

@@ -1,10 +1,13 @@
 import { isAbsolute, normalize } from "node:path/posix";
 import Type from "typebox";
 import { messageOf } from "../contracts/errors.ts";
+import type { Policy } from "../contracts/policy.ts";
 import { sandboxSettings } from "../contracts/sandbox-settings.ts";
 import { Settings } from "../contracts/settings.ts";
 import type { Violation } from "../contracts/validate.ts";
 import { isTimeZone, parseDay, parseWindow } from "./calendar.ts";
+import { environmentViolations } from "./freeze-environments.ts";
+import { globsFault } from "./globs.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
 export const SETTINGS_FILE = ".sentinel.yaml";
@@ -12,7 +15,13 @@ export const SETTINGS_FILE = ".sentinel.yaml";
 export const SettingsFile = Type.Partial(Settings, { additionalProperties: false });
 export type SettingsFile = Partial<Settings>;
 
-function* violations(settings: SettingsFile): Generator<Violation> {
+function* globViolations(globs: string[] | undefined, path: string[]): Generator<Violation> {
+  const message = globsFault(globs ?? []);
+  if (message) yield { path, message };
+}
+
+function* violations(settings: SettingsFile, policy: Policy): Generator<Violation> {
+  yield* environmentViolations(settings, policy);
   if (settings.timezone !== undefined && settings.timezone !== "UTC" && !isTimeZone(settings.timezone)) {
     yield { path: ["timezone"], message: "must be an IANA time zone, such as Europe/Berlin" };
   }
@@ -30,7 +39,7 @@ function* violations(settings: SettingsFile): Generator<Violation> {
   }
   for (const [index, rule] of (settings.sensitive_rules ?? []).entries()) {
     const path = ["sensitive_rules", `${index}`];
-    if (rule.path_globs?.includes("")) yield { path: [...path, "path_globs"], message: "has an empty pattern" };
+    yield* globViolations(rule.path_globs, [...path, "path_globs"]);
     try {
       for (const source of rule.symbol_regexes ?? []) new RegExp(source);
     } catch (error) {
@@ -40,7 +49,9 @@ function* violations(settings: SettingsFile): Generator<Violation> {
   for (const [index, { tool, capability }] of (settings.review_tools ?? []).entries()) {
     if (!tool === !capability) yield { path: ["review_tools", `${index}`], message: "needs either tool or capability" };
   }
-  if (settings.exclude_globs?.includes("")) yield { path: ["exclude_globs"], message: "has an empty pattern" };
+  for (const key of ["exclude_globs", "private_packages", "release_branches"] as const) {
+    yield* globViolations(settings[key], [key]);
+  }
   for (const [index, project] of (settings.projects ?? []).entries()) {
     if (!isAbsolute(project.path) && normalize(project.path).split("/")[0] !== "..") continue;
     yield { path: ["projects", `${index}`, "path"], message: "must be a folder inside the repository" };
@@ -48,8 +59,8 @@ function* violations(settings: SettingsFile): Generator<Violation> {
 }
 
 /** The first fault that the schema cannot see. */
-export function settingsViolation(settings: SettingsFile): Violation | undefined {
-  return violations(settings).next().value;
+export function settingsViolation(settings: SettingsFile, policy: Policy): Violation | undefined {
+  return violations(settings, policy).next().value;
 }
 
 function operatorOnlyViolation(settings: SettingsFile): Violation | undefined {
@@ -57,6 +68,11 @@ function operatorOnlyViolation(settings: SettingsFile): Violation | undefined {
   return key === undefined ? undefined : { path: [key], message: "can be set only in the operator's repo_config.yaml" };
 }
 
-export function parseSettingsFile(name: string, text: string): SettingsFile {
-  return parseYamlFile(name, text, SettingsFile, (file) => operatorOnlyViolation(file) ?? settingsViolation(file));
+export function parseSettingsFile(name: string, text: string, policy: Policy): SettingsFile {
+  return parseYamlFile(
+    name,
+    text,
+    SettingsFile,
+    (file) => operatorOnlyViolation(file) ?? settingsViolation(file, policy),
+  );
 }

@@ -4,10 +4,20 @@ import { InputError, messageOf } from "../contracts/errors.ts";
 import { formatViolation, type Violation, violationOf } from "../contracts/validate.ts";
 
 const MAX_YAML_LENGTH = 1024 * 1024;
+/** To YAML, curly quotes and unusual spaces around a value are part of it. */
+const MISTYPED_EDGE = /^[\p{Zs}\u200b\u2060]|[\p{Zs}\u200b\u2060]$|^[“‘].*[”’]$/u;
 
 /** A lone CR ends a line in YAML, though not for the parser. No offset changes. */
 export function withLineFeeds(yaml: string): string {
   return yaml.replaceAll(/\r(?!\n)/g, "\n");
+}
+
+/** What an editor does not show of a faulty line. */
+function hiddenCause(line: string): string {
+  const [character] = /[^\P{Zs} ]|[\u200b\u2060]/u.exec(line) ?? [];
+  if (!character) return /[“”‘’]/.test(line) ? " (the line has curly quotes: type straight ones)" : "";
+  const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  return ` (the line has a non-breaking or invisible space, U+${code}: type it again)`;
 }
 
 function offsetOf(document: Document, path: string[]): number {
@@ -36,13 +46,32 @@ export function parseYamlFile<Schema extends Type.TSchema>(
   { keepsNull = false } = {},
 ): Type.Static<Schema> {
   if (text.length > MAX_YAML_LENGTH) throw new InputError(`${name}: the file is larger than the limit of 1 MiB.`);
+  if (text.includes("\0"))
+    throw new InputError(`${name}: the file is saved as UTF-16, or is not text: save it as UTF-8.`);
+  // Text copied from a web page has non-breaking spaces where its writer saw spaces. Only data may mean them.
+  const source = withLineFeeds(keepsNull ? text : text.replaceAll("\u00a0", " "));
   const lineCounter = new LineCounter();
-  const document = parseDocument(withLineFeeds(text), { lineCounter, merge: true, prettyErrors: false });
-  const fault = (offset: number, message: string): InputError =>
-    new InputError(`${name}:${lineCounter.linePos(offset).line}: ${message}`);
+  const document = parseDocument(source, { lineCounter, merge: true, prettyErrors: false });
+  const fault = (offset: number, message: string): InputError => {
+    const { line } = lineCounter.linePos(offset);
+    return new InputError(`${name}:${line}: ${message}${hiddenCause(source.split("\n")[line - 1] ?? "")}`);
+  };
 
   const [syntax] = document.errors;
   if (syntax) throw fault(syntax.pos[0], `not valid YAML: ${syntax.message}`);
+
+  if (!keepsNull) {
+    visit(document, {
+      // A reason is only shown, so a damaged one does no harm.
+      Pair: (_, { key }) => (String(key) === "reason" ? visit.SKIP : undefined),
+      Scalar(_, { source: written = "", range, type }) {
+        const offset = range?.[0] ?? 0;
+        if (written.includes("\ufffd")) throw fault(offset, "this line is not UTF-8: save the file as UTF-8");
+        if (type === "PLAIN" && MISTYPED_EDGE.test(written))
+          throw fault(offset, `${written} would not be read as it looks`);
+      },
+    });
+  }
 
   const filled = document.clone();
   const isLeftOut = (node: unknown): boolean => isScalar(node) && node.value === null && !(keepsNull && node.source);

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import Type from "typebox";
 import { readText } from "../config/operator.ts";
+import { operatorFile } from "../config/operator-folder.ts";
 import { parseYamlFile } from "../config/yaml-file.ts";
 import { Strings } from "../contracts/envelope.ts";
 import type { Violation } from "../contracts/validate.ts";
@@ -31,7 +31,7 @@ function violationIn({ endpoints = [], program_folders = [] }: Partial<RegistryC
 }
 
 export function loadRegistryConfig(configDir: string | undefined): RegistryConfig {
-  const path = configDir && join(configDir, "registry.yaml");
-  if (!path || !existsSync(path)) return DEFAULTS;
+  const path = operatorFile(configDir, "registry.yaml");
+  if (!path) return DEFAULTS;
   return { ...DEFAULTS, ...parseYamlFile(path, readText(path), RegistryFile, violationIn) };
 }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { init } from "../../src/cli/init.ts";
+import { loadOperatorConfig } from "../../src/config/operator.ts";
 import { parseSettingsFile } from "../../src/config/settings.ts";
 import { sentinel } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -16,11 +17,16 @@ test("init lists a monorepo's projects in a valid file, writes a report-only wor
   const repo = tempRepo({ base: { ...project("api/"), ...project("web/") } });
   const read = (path: string) => readFileSync(join(repo.dir, path), "utf8");
   expect((await sentinel(["init", join(repo.dir, "web")])).stdout).toContain("Found node in api, with 1 test file.");
-  expect(parseSettingsFile("f", read(".sentinel.yaml")).projects).toEqual([{ path: "api" }, { path: "web" }]);
+  expect(parseSettingsFile("f", read(".sentinel.yaml"), loadOperatorConfig().policy).projects).toEqual([
+    { path: "api" },
+    { path: "web" },
+  ]);
   expect(read(".github/workflows/sentinel.yml")).toContain("fail-on: never");
 
   const examples = read(".sentinel.yaml").replace(/^# (?=\w+:| )/gm, "");
-  expect(Object.keys(parseSettingsFile("f", examples))).toEqual(expect.arrayContaining(["smoke_set", "freeze_dates"]));
+  expect(Object.keys(parseSettingsFile("f", examples, loadOperatorConfig().policy))).toEqual(
+    expect.arrayContaining(["smoke_set", "freeze_dates"]),
+  );
 
   repo.write({ ".sentinel.yaml": "# mine\n" });
   await init(repo.dir, { workflow: false });

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { loadOperatorConfig, resolveSettings } from "../../src/config/operator.ts";
-import { parseSettingsFile } from "../../src/config/settings.ts";
+import { parseSettingsFile as parseWith } from "../../src/config/settings.ts";
 import { Policy, Weights } from "../../src/contracts/policy.ts";
 import { Settings } from "../../src/contracts/settings.ts";
 import { violationOf } from "../../src/contracts/validate.ts";
 import { tempDir } from "../support/repo.ts";
 
+const parseSettingsFile = (name: string, text: string) => parseWith(name, text, loadOperatorConfig().policy);
 const BANDS = "{ bands: { low: promote, medium: hold, high: hold, critical: escalate } }";
 
 test("the shipped defaults fit their schemas", () => {
@@ -31,6 +32,21 @@ test.each([
   ["freeze_dates: [{ from: 2027-02-03, to: 2027-02-01 }]", /ends before it starts/],
   ["freeze_dates: [{ from: 2027-02-03, until: 2027-02-04 }]", /freeze_dates.0.until is an unknown key/],
   ["sensitive_rules: [{ flag: a, symbol_regexes: ['('] }]", /symbol_regexes is not valid/],
+  [
+    "freeze_dates:\n  - from: 2027-02-03\n    environments: [stage]",
+    /^f:3: .* has "stage", .*\(dev, test, qa, staging, production\)$/,
+  ],
+  ['freeze_dates: [{ from: 2027-02-03, environments: ["staging, production"] }]', /an item of its own/],
+  ["freeze_dates: [{ from: 2027-02-03, environments: [] }]", /nothing would be frozen/],
+  ["window_environments: [qa, prod]", /^f:1: window_environments has "prod"/],
+  ['window_environments: ["staging,production"]', /an item of its own/],
+  ['exclude_globs: ["a/**, b/**"]', /as one pattern/],
+  ["sensitive_rules: [{ flag: a, path_globs: ['src\\ledger'] }]", /write \/ between folders/],
+  ['private_packages: ["!react"]', /matches nothing/],
+  [Buffer.from("\ufefftimezone: UTC", "utf16le").toString(), /^f: .*UTF-16.*save it as UTF-8/],
+  [Buffer.from("\nexclude_globs: [café/]", "latin1").toString(), /^f:2: this line is not UTF-8/],
+  ["exclude_globs: [a,\u202fb]", /^f:1: .*non-breaking or invisible space, U\+202F/],
+  ["exclude_globs: [“a/**”]", /^f:1: .*curly quotes/],
   ["test_services: []", /can be set only in the operator's/],
 ])("refuses %j, naming the line and key", (text, message) => {
   expect(() => parseSettingsFile("f", text)).toThrow(message);
@@ -75,4 +91,45 @@ test("a policy's names ignore case and spacing, and its first transition is the 
 test("a bad variable or a missing folder is named", () => {
   expect(() => readEnvironment({ SENTINEL_OFFLINE: "maybe" })).toThrow(/SENTINEL_OFFLINE must be 1 or 0/);
   expect(() => loadOperatorConfig("/no/such/folder")).toThrow(/SENTINEL_CONFIG_DIR/);
+});
+
+test("a non-breaking space is a space, and an environment's letter case does not count", () => {
+  const text = "freeze_dates:\n  - from: 2027-02-03\n    environments: [QA, Production]\n    reason: A\ufffdo\n";
+  expect(parseSettingsFile("f", text.replaceAll(" ", "\u00a0"))).toEqual({
+    freeze_dates: [{ from: "2027-02-03", environments: ["QA", "Production"], reason: "A\ufffdo" }],
+  });
+});
+
+const OWN_POLICY = `policy_version: own\ntransitions:\n  dev->uat: ${BANDS}\n  uat->live: ${BANDS}\n`;
+
+test.each(["trust_ladder_policy.yml", "Trust_Ladder_Policy.YAML", "trust-ladder-policy.yaml"])(
+  "reads a policy saved as %s",
+  (name) => {
+    const folder = tempDir({ [name]: OWN_POLICY, "draft.yaml": OWN_POLICY, "kustomization.yaml": "resources: []" });
+    expect(loadOperatorConfig(folder).policy.policy_version).toBe("own");
+  },
+);
+
+test.each([
+  [{ "repo_config.yaml": "", "repo_config.yml": "" }, /both repo_config.yaml and repo_config.yml/],
+  [{ "policy.yaml": OWN_POLICY }, /policy.yaml is not read: rename it trust_ladder_policy.yaml/],
+  [{ "repo_config.yaml.txt": "" }, /rename it repo_config.yaml/],
+  [{ "Repo_Config.yml": "defaults: { window_environments: [live] }" }, /Repo_Config.yml:1: .*"live"/],
+  [{ "repo_config.yaml": "repos: { a/b: {}, A/B: {} }" }, /A\/B is listed twice/],
+])("refuses the operator's folder %j", (files, message) => {
+  expect(() => loadOperatorConfig(tempDir(files))).toThrow(message);
+});
+
+test("refuses a file in place of the operator's folder", () => {
+  expect(() => loadOperatorConfig(`${tempDir({ "a.yaml": "" })}/a.yaml`)).toThrow(/a.yaml is a file. Name the folder/);
+});
+
+test("environments are those of the operator's ladder, and freezes count at its end", () => {
+  const operator = loadOperatorConfig(tempDir({ "trust_ladder_policy.yaml": OWN_POLICY }));
+  const parse = (names: string) => parseWith("f", `window_environments: [${names}]`, operator.policy);
+  expect(parse("uat, production").window_environments).toEqual(["uat", "production"]);
+  expect(parse("staging, production").window_environments).toHaveLength(2);
+  expect(() => parse("qa")).toThrow(/"qa"/);
+  expect(resolveSettings(operator, "shop").window_environments).toEqual(["staging", "production", "live"]);
+  expect(resolveSettings(loadOperatorConfig(), "shop").window_environments).toEqual(["staging", "production"]);
 });

@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readManifest } from "../../src/cli/tool/manifest.ts";
+import { loadOperatorConfig } from "../../src/config/operator.ts";
 import { parseSettingsFile } from "../../src/config/settings.ts";
 import { isAllowed } from "../../src/registry/calls/allow-list.ts";
 import { loadRegistryConfig } from "../../src/registry/config.ts";
@@ -81,7 +82,9 @@ test("the operator's files and a repository's are refused by file, line and key"
     expect: { exact: null },
   });
   expect(() => loadRegistryConfig(tempDir({ "registry.yaml": "endpoints: [tools.example]" }))).toThrow("endpoints.0");
-  expect(() => parseSettingsFile("s.yaml", "review_tools: [{ required: true }]")).toThrow("needs either tool or");
+  expect(() => parseSettingsFile("s.yaml", "review_tools: [{ required: true }]", loadOperatorConfig().policy)).toThrow(
+    "needs either tool or",
+  );
 });
 
 test("a manifest reads the same however it was saved, and takes no file from outside its folder", () => {

@@ -56,7 +56,9 @@ export function commitGate(template: ToolContext, { config, fresh }: { config?: 
 
   async function gate({ commit, parents, date, message }: PastCommit, past: PastCommit[]): Promise<Evidence> {
     const [base, head] = await Promise.all([treeAt(parents[0] ?? workspace.repo.emptyTree), treeAt(commit)]);
-    const settings = config ? inputs.settings : resolveSettings(operator, event.repo.name, await settingsAt(base));
+    const settings = config
+      ? inputs.settings
+      : resolveSettings(operator, event.repo.name, await settingsAt(base, operator.policy));
     // When no test will run, choosing among them is wasted work.
     const full_suite_override = settings.full_suite_override || !inputs.run_tests;
     const changes = await diffTrees(workspace.repo, base, head);

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import semver from "semver";
 import { type Environment, readEnvironment } from "../../config/environment.ts";
 import { loadOperatorConfig } from "../../config/operator.ts";
+import { operatorFile, operatorFilesIn } from "../../config/operator-folder.ts";
 import { runGit } from "../../tools/git/command.ts";
 import { ECOSYSTEM_NAMES } from "../../tools/review/dependencies/ecosystems/index.ts";
 import { copyFolder } from "../../tools/review/dependencies/osv/local-copy.ts";
@@ -32,7 +33,10 @@ export async function* examineMachine(signal: AbortSignal): AsyncGenerator<Diagn
   const configuration = await diagnose("policy", () => {
     const { configDir } = readEnvironment();
     const { policy, weights } = loadOperatorConfig(configDir);
-    return `${policy.policy_version} and ${weights.formula_version}${configDir ? `, with ${configDir}` : ""}`;
+    const versions = `${policy.policy_version} and ${weights.formula_version}`;
+    if (!configDir) return versions;
+    for (const name of ["registry.yaml", "agents.yaml", "suites"]) operatorFile(configDir, name);
+    return `${versions}; ${configDir} holds ${operatorFilesIn(configDir).join(", ") || "none of the operator's files"}`;
   });
   yield configuration;
   if (configuration.level !== "ok") return;

@@ -1,4 +1,5 @@
 import { counted } from "../../contracts/wording.ts";
+import { settingsFilesIn } from "../../tools/change/settings.ts";
 import { hostExecutor } from "../../tools/executors/host.ts";
 import { defaultBranch } from "../../tools/git/refs.ts";
 import { findMap } from "../../tools/testing/learn/test-map.ts";
@@ -27,7 +28,9 @@ async function tryRunner(site: Site | undefined, project: Project): Promise<stri
 export async function* examineRepository(context: ToolContext, tryTests: boolean): AsyncGenerator<Diagnosis> {
   const { workspace, inputs, event, environment, signal } = context;
   const { repo, head } = workspace;
-  yield { subject: "repository", level: "ok", words: `${repo.root}, with valid settings` };
+  const [file] = await settingsFilesIn(head);
+  const settings = file ? `valid settings in ${file}` : "no settings file";
+  yield { subject: "repository", level: "ok", words: `${repo.root}, with ${settings}` };
   const base = async (): Promise<string> => {
     if (repo.shallow) throw new Error("a shallow clone may lack it: run `git fetch --unshallow`");
     const main = await defaultBranch(repo);

@@ -1,4 +1,4 @@
-import picomatch from "picomatch";
+import { branchMatcher } from "../../config/globs.ts";
 import { resolveSettings } from "../../config/operator.ts";
 import type { KnownRepository } from "../../contracts/api.ts";
 import { InputError } from "../../contracts/errors.ts";
@@ -44,9 +44,9 @@ export async function readBranches(
   const defaultTip = tips.get(name);
   if (!defaultTip) throw new InputError(`The repository lacks its default branch, ${name}.`);
 
-  const file = await settingsAt(await readTree(clone.repo, defaultTip));
+  const file = await settingsAt(await readTree(clone.repo, defaultTip), gateway.config.operator.policy);
   const settings = resolveSettings(gateway.config.operator, source.name, file);
-  const isRelease = picomatch(settings.release_branches ?? [], { nonegate: true });
+  const isRelease = branchMatcher(settings.release_branches ?? []);
   const releases = [...tips.keys()].filter((branch) => branch !== name && isRelease(branch));
   return { tips, defaultName: name, defaultTip, deploying: [name, ...releases], settings };
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../config/operator.ts";
+import { operatorFile } from "../../config/operator-folder.ts";
 import { packagePath } from "../../config/package.ts";
 import { parseYamlFile } from "../../config/yaml-file.ts";
 import { InputError, messageOf } from "../../contracts/errors.ts";
@@ -57,7 +58,7 @@ function suitesIn(folder: string): [string, EvalSuite][] {
 
 /** A file in the operator's `suites/` adds a capability, or replaces the shipped suite of the same name. */
 export function loadSuites(configDir: string | undefined): Map<string, EvalSuite> {
-  const folders = [packagePath("dist/registry/suites"), ...(configDir ? [join(configDir, "suites")] : [])];
+  const folders = [packagePath("dist/registry/suites"), operatorFile(configDir, "suites") ?? []].flat();
   return new Map(folders.flatMap(suitesIn));
 }
 

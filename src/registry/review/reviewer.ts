@@ -1,4 +1,4 @@
-import picomatch from "picomatch";
+import { pathMatcher } from "../../config/globs.ts";
 import type { FileNote, ToolReview } from "../../contracts/findings.ts";
 import type { ReviewInput, ReviewOutput } from "../../contracts/registry/review.ts";
 import type { ReviewTool } from "../../contracts/registry-settings.ts";
@@ -88,7 +88,7 @@ async function review(job: Job): Promise<Scanned & { files: number }> {
   const globs = job.registry.suites.get(capability)?.reviews;
   if (!globs) throw new Refusal("tool_failed", `${name} is for ${capability}, whose tools do not review changes.`);
   const { base, head } = job.context.workspace;
-  const isCovered = picomatch(globs, { dot: true, nocase: true });
+  const isCovered = pathMatcher(globs, { nocase: true });
   const covered = (await reviewedFiles(job.context)).filter(({ kind, path }) => kind === "text" && isCovered(path));
   const present = covered.flatMap((file) => file.after ?? []);
   const after = await scanTree(job, head, present);

@@ -1,6 +1,6 @@
-import { SETTINGS_FILE } from "../../config/settings.ts";
 import type { FileChange } from "../git/diff.ts";
 import type { Workspace } from "../workspace.ts";
+import { settingsFilesIn } from "./settings.ts";
 
 const WORKFLOW = /^(\.github\/(workflows|actions)\/.+|\.gitlab\/.+|\.gitlab-ci|\.circleci\/config)\.ya?ml$/i;
 
@@ -19,7 +19,7 @@ export async function gateFiles({ base, head }: Workspace, changes: FileChange[]
     [head, "after"],
   ] as const) {
     const paths = changes.flatMap((change) => change[side]?.path ?? []);
-    if (paths.includes(SETTINGS_FILE)) found.add(SETTINGS_FILE);
+    for (const name of await settingsFilesIn(tree)) if (paths.includes(name)) found.add(name);
     for await (const [{ path }, text] of tree.texts(paths.filter((name) => WORKFLOW.test(name)))) {
       const code = text.replace(/^[ \t]*#.*/gm, "");
       if (CALLS_SENTINEL.some((pattern) => pattern.test(code))) found.add(path);

@@ -1,5 +1,5 @@
 import { normalize } from "node:path/posix";
-import picomatch from "picomatch";
+import { pathMatcher } from "../../config/globs.ts";
 import type { SensitiveFlag } from "../../contracts/change-profile.ts";
 import type { SensitiveRule } from "../../contracts/settings.ts";
 import { foldersAbove, inFolder } from "../languages/folders.ts";
@@ -44,12 +44,12 @@ function segmentsBelowProject({ workspace, inputs }: ToolContext, path: string):
   return path
     .slice(root ? root.length + 1 : 0)
     .toLowerCase()
-    .replace(/\.[^/]*$/, "")
+    .replace(/(^|\/)([^/.]*)\.[^/]*$/, "$1$2")
     .split("/");
 }
 
 function ruleMatcher({ path_globs = [], symbol_regexes = [] }: SensitiveRule): (change: OutlinedChange) => boolean {
-  const inPath = picomatch(path_globs, { dot: true });
+  const inPath = pathMatcher(path_globs);
   const symbols = symbol_regexes.map((source) => new RegExp(source));
   const touchesSymbol = (change: OutlinedChange): boolean =>
     [...definitionsAt(change.outlineBefore, change.removed), ...definitionsAt(change.outlineAfter, change.added)].some(

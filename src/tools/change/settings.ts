@@ -1,12 +1,34 @@
 import { parseSettingsFile, SETTINGS_FILE, type SettingsFile } from "../../config/settings.ts";
 import { InputError } from "../../contracts/errors.ts";
+import type { Policy } from "../../contracts/policy.ts";
+import { Settings } from "../../contracts/settings.ts";
 import type { Tree } from "../git/tree.ts";
 
-/** The repository's own settings as committed in `tree`. */
-export async function settingsAt(tree: Tree): Promise<SettingsFile> {
-  if (tree.links.has(SETTINGS_FILE)) throw new InputError(`${SETTINGS_FILE} must be a file, not a link.`);
-  const text = await tree.text(SETTINGS_FILE);
-  if (text !== undefined) return parseSettingsFile(SETTINGS_FILE, text);
-  if (tree.files.has(".sentinel.yml")) throw new InputError(`.sentinel.yml is not read: rename it ${SETTINGS_FILE}.`);
-  return {};
+const SETTINGS_NAME = /^\.?sentinel\.ya?ml(\.txt)?$/i;
+
+/** Other products are called Sentinel too. Their files have keys that ours lack, and none of our two-word keys. */
+function hasOurKeys(text: string): boolean {
+  // Without its NULs a UTF-16 file is known, and can be refused by name.
+  const lines = text.replace(/[\0\ufffd]/g, "").matchAll(/^["']?(\w+)["']?:/gm);
+  const keys = [...lines].map(([, key = ""]) => key);
+  const ours = keys.filter((key) => Object.hasOwn(Settings.properties, key));
+  return ours.some((key) => key.includes("_") || ours.length === keys.length);
+}
+
+/** The files at the top of `tree` that are meant as its settings, however their names are spelled. */
+export async function settingsFilesIn(tree: Tree): Promise<string[]> {
+  const found: string[] = [];
+  for (const name of [...tree.files.keys(), ...tree.links.keys()].filter((path) => SETTINGS_NAME.test(path))) {
+    if (name.startsWith(".") || hasOurKeys((await tree.text(name)) ?? "")) found.push(name);
+  }
+  return found;
+}
+
+/** The repository's own settings as committed in `tree`. They may name only the environments of `policy`. */
+export async function settingsAt(tree: Tree, policy: Policy): Promise<SettingsFile> {
+  const [name, second] = await settingsFilesIn(tree);
+  if (name === undefined) return {};
+  if (second) throw new InputError(`Both ${name} and ${second} hold settings: keep one, as ${SETTINGS_FILE}.`);
+  if (tree.links.has(name)) throw new InputError(`${name} must be a file, not a link.`);
+  return parseSettingsFile(name, (await tree.text(name)) ?? "", policy);
 }

@@ -1,4 +1,4 @@
-import picomatch from "picomatch";
+import { pathMatcher } from "../../config/globs.ts";
 import type { FileChange } from "../git/diff.ts";
 
 export interface Exclusions {
@@ -7,19 +7,11 @@ export interface Exclusions {
   file(file: FileChange): boolean;
 }
 
-/** As in `.gitignore`: a pattern covers all below it, and one with no inner slash matches at any depth. */
-function expand(glob: string): string[] {
-  const trimmed = glob.replace(/\/+$/, "");
-  const rooted = trimmed.includes("/") ? trimmed.replace(/^\.?\//, "") : `**/${trimmed}`;
-  return rooted ? [rooted, `${rooted}/**`] : [];
-}
-
 /** Only the base's `exclude_globs` exclude: neither a file's name nor a "generated" banner in it does. */
 export function exclusionsOf(globs: string[]): Exclusions {
-  const kept = globs.filter((glob) => glob.startsWith("!")).flatMap((glob) => expand(glob.slice(1)));
-  const path = picomatch(globs.filter((glob) => !glob.startsWith("!")).flatMap(expand), { dot: true, ignore: kept });
+  const path = pathMatcher(globs);
   return {
-    path: (name) => path(name),
+    path,
     file: (file) => path(file.path) && path(file.before?.path ?? file.path),
   };
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path/posix";
-import picomatch from "picomatch";
+import { pathMatcher } from "../../config/globs.ts";
 import type { Payload } from "../../contracts/envelope.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestPlan } from "../../contracts/test-plan.ts";
@@ -48,7 +48,7 @@ export function likeliestFirst(project: Project, changed: string[], history: Pas
 /** Whether a case belongs to the smoke set, whose entries are ids, files, folders or globs. */
 export function smokeMatcher(smokeSet: string[]): (id: string) => boolean {
   const entries = smokeSet.map((entry) => entry.replace(/^\.\/|\/$/g, "")).filter(Boolean);
-  const inGlob = picomatch(entries.filter((entry) => !entry.includes("::")));
+  const inGlob = pathMatcher(smokeSet.filter((entry) => !entry.includes("::")));
   const exact = new Set(entries);
   const brokenFiles = new Set(entries.map(testFileOf));
   return (id) => {

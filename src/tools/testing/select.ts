@@ -18,8 +18,10 @@ const secondsOf = (tests: RecordedTest[]): number => tests.reduce((sum, { second
 
 /** A folder or a glob stands for its test files. An entry that matches nothing stays, and fails when it is run. */
 function smokeTests(entries: string[], testFiles: ReadonlySet<string>): string[] {
+  const takenBack = entries.filter((entry) => entry.startsWith("!"));
   return entries.flatMap((entry) => {
-    const matched = entry.includes("::") ? [] : [...testFiles].filter(smokeMatcher([entry]));
+    if (takenBack.includes(entry)) return [];
+    const matched = entry.includes("::") ? [] : [...testFiles].filter(smokeMatcher([entry, ...takenBack]));
     return matched.length > 0 ? matched : entry.replace(/^\.\//, "");
   });
 }
