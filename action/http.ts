@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../src/contracts/errors.ts";
+import { retryAfterMs } from "../src/contracts/retry-after.ts";
 import { log } from "./runner.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -35,9 +36,9 @@ export async function request(url: string | URL, { service, retryMs, ...init }: 
       const body = Buffer.from(await reply.arrayBuffer());
       if (reply.ok) return body;
       problem = `${service} answered ${reply.status}${reasonIn(body.toString())}`;
-      const retryAfter = Number(reply.headers.get("retry-after"));
+      const retryAfter = retryAfterMs(reply.headers) ?? 0;
       if (reply.status < 500 && reply.status !== 429 && !retryAfter) throw new Refused(problem);
-      wait = Math.max(pause, retryAfter * 1000 || 0);
+      wait = Math.max(pause, retryAfter);
     } catch (error) {
       if (error instanceof Refused) throw error;
       problem = `${service} is unreachable: ${messageOf((error as Error).cause ?? error) || "no connection"}`;

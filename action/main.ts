@@ -1,5 +1,6 @@
 // Node runs these files as they are, from a checkout with nothing installed: import only Node's own modules, types,
-// and contracts that import nothing.
+// and contracts that import nothing. That rules out `@actions/*`, Octokit and the like, which every job would have to
+// install before its first request.
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../src/contracts/errors.ts";

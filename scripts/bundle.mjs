@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { build } from "rolldown";
 import { validatorsModule } from "./validators.mjs";
 
-const BUNDLED = /^(@langchain\/|(ajv|ajv-formats|typebox|yaml|commander|picomatch|semver|smol-toml)$)/;
+const BUNDLED = /^(@langchain\/|(ajv|ajv-formats|typebox|yaml|commander|picomatch|p-limit|p-retry|semver|smol-toml)$)/;
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const installed = Object.keys(dependencies).filter((name) => !BUNDLED.test(name));
 

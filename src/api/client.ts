@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import pRetry from "p-retry";
 import {
   API,
   type Approval,
@@ -16,9 +18,9 @@ import {
 import { messageOf } from "../contracts/errors.ts";
 import type { EventRequest } from "../contracts/event.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
-import { linesOf } from "../tools/lines.ts";
 
-const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, REPLY_MS] = [100, 5000, 60_000];
+const [RECONNECT_MS, REPLY_MS] = [500, 60_000];
+const BACKOFF = { retries: Number.POSITIVE_INFINITY, minTimeout: 100, maxTimeout: 5000 };
 
 export interface ClientOptions {
   url: string;
@@ -66,25 +68,26 @@ async function refusalOf(response: Response): Promise<GatewayError> {
   return new GatewayError(response.status, error?.code ? error : { code: "unexpected", message, details: {} });
 }
 
-function unreachable(error: unknown): GatewayError {
-  const message = `Cannot reach the gateway: ${messageOf((error as Error).cause ?? error)}`;
-  return new GatewayError(0, { code: "unreachable", message, details: {} });
+function asGatewayError(error: Error): never {
+  if (error instanceof GatewayError) throw error;
+  const message = `Cannot reach the gateway: ${messageOf(error.cause ?? error)}`;
+  throw new GatewayError(0, { code: "unreachable", message, details: {} });
 }
 
-async function retrying<Reply>(attempt: () => Promise<Reply>, forMs: number, signal?: AbortSignal): Promise<Reply> {
+function retrying<Reply>(attempt: () => Promise<Reply>, forMs: number, signal?: AbortSignal): Promise<Reply> {
   const giveUp = Date.now() + forMs;
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-    try {
-      return await attempt();
-    } catch (thrown) {
-      signal?.throwIfAborted();
-      const error = thrown instanceof GatewayError ? thrown : unreachable(thrown);
-      const wait = Math.max(pause, Number(error.details.retry_after_seconds ?? 0) * 1000);
-      const passes = error.status === 0 || error.status === 429 || error.status >= 500;
-      if (!passes || Date.now() + wait > giveUp) throw error;
-      await sleep(wait, undefined, { signal });
-    }
-  }
+  return pRetry(() => attempt().catch(asGatewayError), {
+    ...BACKOFF,
+    signal,
+    maxRetryTime: Math.max(forMs, 0),
+    onFailedAttempt: () => signal?.throwIfAborted(),
+    shouldRetry({ error }) {
+      const { status, details } = error as GatewayError;
+      const wait = Number(details.retry_after_seconds ?? 0) * 1000;
+      const passes = status === 0 || status === 429 || status >= 500;
+      return passes && Date.now() + wait <= giveUp && sleep(wait, true, { signal });
+    },
+  });
 }
 
 export function createClient({ url, token, retryMs = 60_000 }: ClientOptions): GatewayClient {
@@ -106,7 +109,7 @@ export function createClient({ url, token, retryMs = 60_000 }: ClientOptions): G
 
   async function* events(runId: string, { until = "finished", signal }: FollowOptions = {}): AsyncGenerator<RunEvent> {
     let [after, finished, waiting] = [0, false, false];
-    const open = async (): Promise<AsyncIterable<Uint8Array>> => {
+    const open = async (): Promise<NonNullable<Response["body"]>> => {
       const response = await fetch(`${base}${runPath(runId, `/events?until=${until}&after=${after}`)}`, {
         headers,
         signal,
@@ -115,11 +118,10 @@ export function createClient({ url, token, retryMs = 60_000 }: ClientOptions): G
       throw await refusalOf(response);
     };
     for (;;) {
-      const stream = await retrying(open, retryMs, signal);
+      const text = (await retrying(open, retryMs, signal)).pipeThrough(new TextDecoderStream());
       try {
-        for await (const line of linesOf(stream)) {
-          if (!line.startsWith("data:")) continue;
-          const event: RunEvent = JSON.parse(line.slice("data:".length));
+        for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
+          const event: RunEvent = JSON.parse(data);
           after = event.seq;
           if (event.type === "outcome") waiting = isWaiting(event.outcome);
           if (event.type === "state_change") finished = FINISHED_STATES.includes(event.state);
@@ -129,7 +131,7 @@ export function createClient({ url, token, retryMs = 60_000 }: ClientOptions): G
         signal?.throwIfAborted();
       }
       if (finished && !(waiting && until === "outcome")) return;
-      await sleep(FIRST_PAUSE_MS * 5, undefined, { signal });
+      await sleep(RECONNECT_MS, undefined, { signal });
     }
   }
 

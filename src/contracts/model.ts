@@ -30,3 +30,8 @@ export const AgentRun = Type.Object({
   steps: Type.Array(Type.Object({ kind: Type.Enum(["reply", "tool", "repair", "retry"]), detail: Type.String() })),
 });
 export type AgentRun = Type.Static<typeof AgentRun>;
+
+/** The record that a session adds its tokens and steps to. */
+export function newAgentRun(role: string, model: string): AgentRun {
+  return { role, model, status: "answered", input_tokens: 0, output_tokens: 0, duration_ms: 0, steps: [] };
+}

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type Type from "typebox";
 import { messageOf } from "../contracts/errors.ts";
-import type { AgentRun } from "../contracts/model.ts";
+import { type AgentRun, newAgentRun } from "../contracts/model.ts";
 import { violationOf } from "../contracts/validate.ts";
 import { blobCache } from "../tools/languages/blob-cache.ts";
 import { ModelError, type ModelFault } from "./chat.ts";
@@ -66,11 +66,6 @@ async function answerOf(
     run.model = fallbackName;
     return (await converse(session, fallbackName, question, run, signal)).answer;
   }
-}
-
-/** The record that a session adds its tokens and steps to. */
-export function newAgentRun(role: string, model: string): AgentRun {
-  return { role, model, status: "answered", input_tokens: 0, output_tokens: 0, duration_ms: 0, steps: [] };
 }
 
 /** Puts one question to the model. Whatever goes wrong with it is an outcome, never an exception. */

@@ -1,7 +1,13 @@
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
-import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
+import { RunnableLambda } from "@langchain/core/runnables";
+import {
+  convertCompletionsMessageToBaseMessage,
+  convertMessagesToCompletionsMessageParams,
+  OpenAIClient,
+} from "@langchain/openai";
 import type { ModelConfig } from "../config/model.ts";
 import { messageOf } from "../contracts/errors.ts";
+import { retryAfterMs } from "../contracts/retry-after.ts";
 
 export interface ToolDefinition {
   name: string;
@@ -44,31 +50,6 @@ const LONGEST_REASON = 200;
 const NODE_FETCH_LIMIT_MS = 300_000;
 const SCHEMA_LIMITS = ["pattern", "minLength", "maxLength", "minimum", "maximum"];
 
-/** The library retries by its own rules, drops a refusal, and throws away a reply that is not JSON and could be repaired. */
-class PlainCompletions extends ChatOpenAICompletions {
-  override async completionWithRetry(
-    request: OpenAIClient.ChatCompletionCreateParams,
-    options?: { signal?: AbortSignal | null },
-  ): Promise<never> {
-    // This is what creates `client`.
-    this._getClientOptions({});
-    const reply = await this.client.chat.completions.create({ ...request, stream: false }, { signal: options?.signal });
-    const [choice] = reply.choices ?? [];
-    if (!choice) throw new ModelError("down", "the reply is not a chat completion: check MODEL_BASE_URL");
-    if (choice.message?.refusal || choice.finish_reason === "content_filter") {
-      throw new ModelError("refusal", "it refused to answer");
-    }
-    return reply as never;
-  }
-}
-
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const value = headers?.get("retry-after");
-  if (!value) return undefined;
-  const wait = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
-}
-
 function classify(error: unknown, { apiKey }: ModelConfig): ModelError {
   if (error instanceof ModelError) return error;
   const { status, headers, code } = error as { status?: number; headers?: Headers; code?: string };
@@ -84,7 +65,7 @@ function classify(error: unknown, { apiKey }: ModelConfig): ModelError {
 }
 
 /** llama.cpp turns a schema into a grammar, and refuses some that have limits. Whoever reads the reply checks them. */
-function withoutLimits<Schema extends object>(schema: Schema): Schema {
+function withoutLimits<Sent>(schema: object): Sent {
   // An object under such a name is a property's schema.
   const isLimit = (key: string, value: unknown): boolean => SCHEMA_LIMITS.includes(key) && typeof value !== "object";
   return JSON.parse(JSON.stringify(schema, (key, value) => (isLimit(key, value) ? undefined : value)));
@@ -95,30 +76,55 @@ async function patientTransport(): Promise<object> {
   return { fetch, fetchOptions: { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) } };
 }
 
-/** One request to an OpenAI-compatible endpoint, with no retry. Every failure but `signal` is a `ModelError`. */
-export async function chat(config: ModelConfig, request: ChatRequest, signal: AbortSignal): Promise<AIMessage> {
+function bodyOf(request: ChatRequest): OpenAIClient.ChatCompletionCreateParamsNonStreaming {
   const { model, messages, maxTokens, tools, mustCall, schema } = request;
-  const transport = config.timeoutMs > NODE_FETCH_LIMIT_MS ? await patientTransport() : {};
-  const client = new PlainCompletions({
+  return {
     model,
-    maxTokens,
-    // OpenAI's reasoning models take no temperature.
+    stream: false,
+    messages: convertMessagesToCompletionsMessageParams({ messages, model }),
+    // OpenAI's reasoning models take no temperature, and name the limit differently.
     temperature: /^(o\d|gpt-5)/.test(model) ? undefined : 0,
+    [/^(o\d|gpt-5(?!-chat))/.test(model) ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+    tools: tools?.length ? tools.map((tool) => ({ type: "function", function: withoutLimits(tool) })) : undefined,
+    ...(mustCall && { tool_choice: "required", parallel_tool_calls: false }),
+    response_format: schema && {
+      type: "json_schema",
+      json_schema: { name: "answer", strict: true, schema: withoutLimits(schema) },
+    },
+  };
+}
+
+function messageIn(rawResponse: OpenAIClient.ChatCompletion): AIMessage {
+  const [choice] = rawResponse.choices ?? [];
+  if (!choice) throw new ModelError("down", "the reply is not a chat completion: check MODEL_BASE_URL");
+  const { message, finish_reason } = choice;
+  if (message?.refusal || finish_reason === "content_filter") throw new ModelError("refusal", "it refused to answer");
+  const reply = convertCompletionsMessageToBaseMessage({ message: { ...message, role: "assistant" }, rawResponse });
+  Object.assign(reply.response_metadata, { finish_reason });
+  return reply as AIMessage;
+}
+
+/**
+ * One request to an OpenAI-compatible endpoint, with no retry. Every failure but `signal` is a `ModelError`. It takes
+ * the plain client, since `ChatOpenAI` drops a refusal, and throws away a reply that is not JSON and could be repaired.
+ */
+export async function chat(config: ModelConfig, request: ChatRequest, signal: AbortSignal): Promise<AIMessage> {
+  const client = new OpenAIClient({
+    baseURL: config.baseUrl,
     // With no key given, the library would send OPENAI_API_KEY to whichever endpoint this is.
     apiKey: config.apiKey ?? "none",
-    configuration: { baseURL: config.baseUrl, organization: null, project: null, ...transport },
+    organization: null,
+    project: null,
+    maxRetries: 0,
+    ...(config.timeoutMs > NODE_FETCH_LIMIT_MS && (await patientTransport())),
   });
   const timeout = AbortSignal.timeout(config.timeoutMs);
+  // As a runnable, the request shows in a LangSmith trace.
+  const complete = RunnableLambda.from((body: ReturnType<typeof bodyOf>) =>
+    client.chat.completions.create(body, { signal: AbortSignal.any([signal, timeout]) }),
+  );
   try {
-    return await client.invoke(messages, {
-      signal: AbortSignal.any([signal, timeout]),
-      tools: tools?.map((definition) => ({ type: "function", function: withoutLimits(definition) })),
-      ...(mustCall && { tool_choice: "required", parallel_tool_calls: false }),
-      response_format: schema && {
-        type: "json_schema",
-        json_schema: { name: "answer", strict: true, schema: withoutLimits({ ...schema }) },
-      },
-    });
+    return messageIn(await complete.invoke(bodyOf(request), { runName: request.model }));
   } catch (error) {
     signal.throwIfAborted();
     throw timeout.aborted

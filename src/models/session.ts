@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import pLimit from "p-limit";
+import pRetry from "p-retry";
 import { isLoopback } from "../config/loopback.ts";
 import type { ModelConfig } from "../config/model.ts";
 import type { AgentRun } from "../contracts/model.ts";
-import { limiter } from "../tools/limiter.ts";
 import { type ChatRequest, chat, ModelError } from "./chat.ts";
 
 /** One run's use of an endpoint: its budget, its limit on concurrency, and what it has learnt about each model. */
@@ -30,7 +31,7 @@ export function contentOf(messages: BaseMessage[]): unknown[] {
 }
 
 export function openSession(config: ModelConfig, budget: number, offline: boolean): ModelSession {
-  const inTurn = limiter(config.concurrency);
+  const inTurn = pLimit(config.concurrency);
   const down = new Map<string, ModelError>();
   const unsupported = new Set<string>();
   const spentBy = new Map<string, number>();
@@ -51,11 +52,9 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
     const reply = await chat(config, request, signal).finally(() => charge(-reserved));
     const reported = (count: unknown, guess: number): number =>
       Number.isInteger(count) && Number(count) > 0 ? Number(count) : guess;
-    const usage = reply.usage_metadata as { input_tokens?: unknown; output_tokens?: unknown } | undefined;
-    const [input, output] = [
-      reported(usage?.input_tokens, prompt),
-      reported(usage?.output_tokens, tokensIn(contentOf([reply]))),
-    ];
+    const usage = reply.response_metadata.usage as Record<string, unknown>;
+    const input = reported(usage.prompt_tokens, prompt);
+    const output = reported(usage.completion_tokens, tokensIn(contentOf([reply])));
     charge(input + output);
     run.input_tokens += input;
     run.output_tokens += output;
@@ -72,32 +71,34 @@ export function openSession(config: ModelConfig, budget: number, offline: boolea
     const offers = [...extras].filter((extra) => request[extra] && !unsupported.has(`${model} ${extra}`));
     const plain = { ...request, ...Object.fromEntries(extras.map((extra) => [extra, undefined])) };
     const rejected: string[] = [];
-
-    for (let attempt = 1; ; attempt++) {
+    const attempt = async (): Promise<AIMessage> => {
       const [offer] = offers;
-      const sent = { ...plain, ...(offer && { [offer]: request[offer] }) };
-      try {
-        const reply = await inTurn(async () => {
-          if (down.has(model)) throw down.get(model);
-          return paid(sent, run, signal, share);
-        });
-        for (const extra of rejected) unsupported.add(`${model} ${extra}`);
-        return reply;
-      } catch (error) {
-        if (!(error instanceof ModelError) || error === down.get(model)) throw error;
-        const dropped = error.fault === "rejected" && offers.shift();
-        const wait = error.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (attempt - 1);
+      if (down.has(model)) throw down.get(model);
+      return paid({ ...plain, ...(offer && { [offer]: request[offer] }) }, run, signal, share);
+    };
+
+    const reply = await pRetry(() => inTurn(attempt), {
+      signal,
+      minTimeout: FIRST_BACKOFF_MS,
+      // There is no backoff before a simpler request, or on top of the wait that the endpoint names.
+      shouldConsumeRetry: ({ error }) =>
+        !(error instanceof ModelError) || (error.fault === "busy" && error.retryAfterMs === undefined),
+      shouldRetry({ error, attemptNumber }) {
+        if (!(error instanceof ModelError) || error === down.get(model)) return false;
+        const { fault, message, retryAfterMs: wait = 0 } = error;
+        const dropped = fault === "rejected" && offers.shift();
         if (dropped) rejected.push(dropped);
-        else if (error.fault === "busy" && attempt < ATTEMPTS && wait <= LONGEST_WAIT_MS)
-          await sleep(wait, null, { signal });
-        else {
+        else if (fault !== "busy" || attemptNumber >= ATTEMPTS || wait > LONGEST_WAIT_MS) {
           // The run's other roles need not each find this out for themselves.
-          if (error.fault === "busy" || error.fault === "down") down.set(model, error);
-          throw error;
+          if (fault === "busy" || fault === "down") down.set(model, error);
+          return false;
         }
-        run.steps.push({ kind: "retry", detail: dropped ? `without ${dropped}: ${error.message}` : error.message });
-      }
-    }
+        run.steps.push({ kind: "retry", detail: dropped ? `without ${dropped}: ${message}` : message });
+        return sleep(wait, true, { signal });
+      },
+    });
+    for (const extra of rejected) unsupported.add(`${model} ${extra}`);
+    return reply;
   }
   return { config, send };
 }

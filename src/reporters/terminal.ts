@@ -33,6 +33,7 @@ export function plain(text: string): string {
     .replace(/^(\s*):(?=:)/, "$1: ");
 }
 
+/** Not `wrap-ansi`: it adds 50 ms to the start of every check, and takes 14 s for a line of 100 KB. */
 function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {

@@ -38,6 +38,8 @@ export async function fakeGitHub() {
     readOnly: false,
     /** Whether the deploy workflow puts the run's id in its run-name. */
     namesRuns: true,
+    /** The App's, while it is installed. */
+    installation: 7 as number | undefined,
     installationTokens: [] as any[],
   };
   const faults: { pattern: RegExp; answer: Answer | Promise<Answer>; afterActing: boolean }[] = [];
@@ -47,8 +49,8 @@ export async function fakeGitHub() {
     if (payload.exp! > Date.now() / 1000 + 600) return refused(401, "The token expires too far in the future");
     const call = `${method} ${url.pathname}`;
     if (call === "GET /app") return { body: { slug: "gate-app" } };
-    if (call === `GET /repos/${SLUG}/installation`) return { body: { id: 7 } };
-    if (call !== "POST /app/installations/7/access_tokens") return refused(404, "Not Found");
+    if (call === `GET /repos/${SLUG}/installation` && state.installation) return { body: { id: state.installation } };
+    if (call !== `POST /app/installations/${state.installation}/access_tokens`) return refused(404, "Not Found");
     const issued = { ...json, token: randomUUID(), expires_at: new Date(Date.now() + 3_600_000).toISOString() };
     logins.set(issued.token, { login: "gate-app[bot]", type: "Bot" });
     state.installationTokens.push(issued);
@@ -125,7 +127,10 @@ export async function fakeGitHub() {
       }
       case "GET /actions/workflows/deploy.yml/runs": {
         const titles = state.dispatches.map(({ inputs }) => `Deploy ${state.namesRuns ? inputs.sentinel_run : ""}`);
-        return paged(request, titles, (page) => ({ workflow_runs: page.map((display_title) => ({ display_title })) }));
+        return paged(request, titles, (page) => ({
+          total_count: titles.length,
+          workflow_runs: page.map((display_title) => ({ display_title })),
+        }));
       }
       default:
         return refused(404, "Not Found");

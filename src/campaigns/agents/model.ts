@@ -1,5 +1,5 @@
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
-import { newAgentRun } from "../../models/ask.ts";
+import { newAgentRun } from "../../contracts/model.ts";
 import { ModelError } from "../../models/chat.ts";
 import { CHARACTERS_PER_TOKEN, contentOf, openSession } from "../../models/session.ts";
 import { hasHandedOff, submissionsLeft } from "../agenda.ts";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import Type from "typebox";
 import { transitionBetween } from "../../config/policy.ts";
 import { type AgentCall, type AgentTool, agentTool } from "../../contracts/agent-tool.ts";
@@ -13,7 +14,6 @@ import type { RunRow } from "../../db/schema/runs.ts";
 import { planDigest, runDigest } from "../../reporters/digest.ts";
 import { GUARD_REACH } from "../../tools/decision/reach.ts";
 import { mergeBase } from "../../tools/git/refs.ts";
-import { limiter } from "../../tools/limiter.ts";
 import { planOf } from "../../tools/testing/plan-alone.ts";
 import { openWorkspace } from "../../tools/workspace.ts";
 import { found } from "../api-error.ts";
@@ -45,7 +45,7 @@ const CheckInput = Type.Object(
 type Change = Type.Static<typeof CheckInput>;
 
 /** Selection is done here and not by a worker, so it must leave the gateway time to answer others. */
-const inTurn = limiter(1);
+const inTurn = pLimit(1);
 
 async function repositoryOf({ db }: Gateway, caller: Identity, name: string): Promise<KnownRepository> {
   checkScope(caller, name);

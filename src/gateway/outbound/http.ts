@@ -1,6 +1,8 @@
 import { VERSION } from "../../config/package.ts";
+import { retryAfterMs } from "../../contracts/retry-after.ts";
 
-const TIMEOUT_MS = 20_000;
+export const TIMEOUT_MS = 20_000;
+export const USER_AGENT = `sentinel/${VERSION}`;
 /** What GitHub asks for when a limit names no time. */
 export const UNTIMED_LIMIT_MS = 60_000;
 /** After these, no byte of the request has left. */
@@ -33,25 +35,26 @@ export async function send(service: string, url: string, init: RequestInit & { h
   try {
     const response = await fetch(url, {
       ...init,
-      headers: { "user-agent": `sentinel/${VERSION}`, "content-type": "application/json", ...init.headers },
+      headers: { "user-agent": USER_AGENT, "content-type": "application/json", ...init.headers },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     return { status: response.status, headers: response.headers, text: await response.text() };
   } catch (error) {
-    const { name, cause } = error as Error & { cause?: { code?: string } };
-    const reason = cause?.code ?? name;
-    throw new ServiceError(`${service} did not answer (${reason}).`, {
-      retryAt: new Date(),
-      ambiguous: !NOT_CONNECTED.includes(reason),
-    });
+    throw silence(service, error);
   }
 }
 
-/** `Retry-After` holds seconds or a date. */
+/** The error for what `fetch` threw. */
+export function silence(service: string, error: unknown): ServiceError {
+  const { name, cause } = error as Error & { cause?: { code?: string } };
+  const reason = cause?.code ?? name;
+  const ambiguous = !NOT_CONNECTED.includes(reason);
+  return new ServiceError(`${service} did not answer (${reason}).`, { retryAt: new Date(), ambiguous });
+}
+
 export function retryAfter({ headers }: Reply): Date | undefined {
-  const value = headers.get("retry-after") ?? "";
-  const time = /^\d+$/.test(value) ? Date.now() + Number(value) * 1000 : Date.parse(value);
-  return Number.isFinite(time) ? new Date(time) : undefined;
+  const wait = retryAfterMs(headers);
+  return wait === undefined ? undefined : new Date(Date.now() + wait);
 }
 
 /** The error for a reply that is neither a success nor a rate limit. */

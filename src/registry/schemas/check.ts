@@ -1,17 +1,17 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
 import { packagePath } from "../../config/package.ts";
 import { InputError } from "../../contracts/errors.ts";
 import type { SchemaFault } from "../../contracts/registry/calls.ts";
 import type { JsonSchema } from "../../contracts/registry/tools.ts";
-import { limiter } from "../../tools/limiter.ts";
 import type { Answer, Question } from "./worker.ts";
 
 const THREADS = 3;
 const MAX_SCHEMA_LENGTH = 64 * 1024;
 const resourceLimits = { maxOldGenerationSizeMb: 512 };
 
-const inTurn = limiter(THREADS);
+const inTurn = pLimit(THREADS);
 const idle: Worker[] = [];
 /** The last question of each schema that has any waiting. */
 const queues = new Map<string, Promise<unknown>>();

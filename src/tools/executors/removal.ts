@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { rm } from "node:fs/promises";
 import { promisify } from "node:util";
-import { limiter } from "../limiter.ts";
+import pLimit from "p-limit";
 
-const inTurn = limiter(8);
+const inTurn = pLimit(8);
 
 /** A job may leave folders that their owner cannot write to, as Go's module cache does. */
 export async function removeFolder(folder: string): Promise<void> {

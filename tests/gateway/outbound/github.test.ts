@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { createOutbound } from "../../../src/gateway/outbound/index.ts";
 import { finding } from "../../support/evidence.ts";
 import { fakeGitHub, SLUG } from "../../support/fake-github.ts";
+import { type Answer, loopback } from "../../support/loopback.ts";
 import { message, viewOf } from "./delivery.ts";
 
 const secondsUntil = (at: Date) => (at.getTime() - Date.now()) / 1000;
@@ -103,6 +104,18 @@ describe("a GitHub App", () => {
     const token = await facts.cloneToken(SLUG);
     expect(github.installationTokens[2]).toMatchObject({ token, permissions: { contents: "read" } });
   });
+
+  it("follows an App that was installed anew, and gives up on one that was removed", async () => {
+    const github = await fakeGitHub();
+    const facts = createOutbound(github.appEnv()).github!;
+    await facts.defaultBranch(SLUG);
+    github.revoke(github.installationTokens[0].token);
+    github.installation = 8;
+    expect(await facts.defaultBranch(SLUG)).toBe("main");
+    github.revoke(github.installationTokens[1].token);
+    github.installation = undefined;
+    await expect(facts.defaultBranch(SLUG)).rejects.toMatchObject({ status: 404, retryAt: undefined });
+  });
 });
 
 describe("what GitHub reports", () => {
@@ -121,6 +134,23 @@ describe("what GitHub reports", () => {
       headSha: head.sha,
       people: ["opener", "author-1", "last"],
     });
+  });
+
+  it.each<[string, (url: string) => Answer, string]>([
+    ["is refused with a 409", () => ({ status: 409, body: { message: "Conflict" } }), "answered 409"],
+    ["is empty", () => ({ headers: { "content-type": "application/json" }, body: "" }), "not JSON"],
+    ["is a proxy's page", () => ({ headers: { "content-type": "text/html" }, body: "<p>Sign in" }), "not JSON"],
+    [
+      "goes on elsewhere",
+      (url) => ({ headers: { link: `<${url}/more>; rel="next"` }, body: { commits: [] } }),
+      "not under",
+    ],
+  ])("is an error, never a short list, when a page %s", async (_, answer, said) => {
+    const [github, other] = [await fakeGitHub(), await loopback(() => ({ body: { commits: [] } }))];
+    github.failNext(/compare/, answer(other.url));
+    const people = createOutbound(github.env).github!.commitPeople(SLUG, "b".repeat(40), "a".repeat(40));
+    await expect(people).rejects.toThrow(said);
+    expect(other.requests).toEqual([]);
   });
 
   it("of a rollback names the head's author", async () => {

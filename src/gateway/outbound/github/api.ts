@@ -1,5 +1,16 @@
+import { Octokit } from "@octokit/core";
 import { oneLine } from "../../../reporters/markdown-text.ts";
-import { RateLimits, type Reply, refusal, retryAfter, ServiceError, send, UNTIMED_LIMIT_MS } from "../http.ts";
+import {
+  RateLimits,
+  type Reply,
+  refusal,
+  retryAfter,
+  ServiceError,
+  silence,
+  TIMEOUT_MS,
+  UNTIMED_LIMIT_MS,
+  USER_AGENT,
+} from "../http.ts";
 
 const API_VERSION = "2022-11-28";
 
@@ -9,27 +20,11 @@ export interface Bearer {
   account: string;
 }
 
-export interface ApiRequest {
-  method: "GET" | "POST" | "PATCH";
-  /** From the API's root. */
-  path: string;
-  body?: object;
-}
+/** Makes a client, which asks `bearer` for a token before each call. */
+export type Api = (bearer: () => Promise<Bearer>) => Octokit;
 
-export interface ApiReply<Body> {
-  body: Body;
-  /** The path of a list's next page. */
-  next?: string;
-}
-
-export type Api = <Body>(bearer: Bearer, request: ApiRequest) => Promise<ApiReply<Body>>;
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text || "{}");
-  } catch {
-    return undefined;
-  }
+interface OctokitError extends Error {
+  response?: { status: number; headers: Record<string, string>; data?: { message?: string; errors?: unknown } };
 }
 
 /** Either kind of limit answers 403 or 429; a 403 with no sign of one is a missing permission. */
@@ -43,36 +38,38 @@ function limitedUntil(reply: Reply): Date | undefined {
   return limited ? new Date(Date.now() + UNTIMED_LIMIT_MS) : undefined;
 }
 
-function reasonOf(body: unknown): string {
-  const { message = "", errors } = (body ?? {}) as { message?: string; errors?: unknown };
-  return oneLine(errors ? `${message} ${JSON.stringify(errors)}` : message, 300);
-}
-
-export function githubApi(apiUrl: string): Api {
+/**
+ * Octokit's retry and throttling plugins are left out. They wait in memory, where the outbox's next try survives a
+ * restart, and they would send a dispatch twice.
+ */
+export function githubApi(baseUrl: string): Api {
   const limits = new RateLimits("GitHub");
 
-  function nextPage({ headers }: Reply): string | undefined {
-    const url = /<([^>]+)>;\s*rel="next"/.exec(headers.get("link") ?? "")?.[1];
-    if (url === undefined || url.startsWith(`${apiUrl}/`)) return url?.slice(apiUrl.length);
-    throw new ServiceError("GitHub's next page is not under GW_GITHUB_API_URL.");
+  function faultOf(account: string, error: OctokitError): ServiceError {
+    if (!error.response) return silence("GitHub", error.cause ?? error);
+    const { status, headers, data } = error.response;
+    const reply = { status, headers: new Headers(headers), text: error.message };
+    const until = limitedUntil(reply);
+    if (until) return limits.met(account, until);
+    const { message = "", errors } = data ?? {};
+    return refusal("GitHub", reply, oneLine(errors ? `${message} ${JSON.stringify(errors)}` : message, 300));
   }
 
-  return async <Body>({ token, account }: Bearer, { method, path, body }: ApiRequest) => {
-    limits.check(account);
-    const reply = await send("GitHub", `${apiUrl}${path}`, {
-      method,
-      headers: {
-        accept: "application/vnd.github+json",
-        authorization: `Bearer ${token}`,
-        "x-github-api-version": API_VERSION,
-      },
-      body: body && JSON.stringify(body),
+  return (bearer) => {
+    const octokit = new Octokit({ baseUrl, userAgent: USER_AGENT });
+    octokit.hook.wrap("request", async (request, options) => {
+      if (!options.url.startsWith("/") && !options.url.startsWith(`${baseUrl}/`)) {
+        throw new ServiceError("GitHub's next page is not under GW_GITHUB_API_URL.");
+      }
+      const { token, account } = await bearer();
+      limits.check(account);
+      Object.assign(options.headers, { authorization: `Bearer ${token}`, "x-github-api-version": API_VERSION });
+      options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
+      const reply = await Promise.resolve(request(options)).catch((error) => Promise.reject(faultOf(account, error)));
+      // Octokit hands back a body that was cut short, or a proxy's page, as text or bytes.
+      if (reply.status === 204 || [Object, Array].includes(reply.data?.constructor)) return reply;
+      throw new ServiceError("GitHub's answer was not JSON.", { retryAt: new Date(), ambiguous: true });
     });
-    const until = limitedUntil(reply);
-    if (until) throw limits.met(account, until);
-    const answer = parsed(reply.text);
-    if (reply.status >= 300) throw refusal("GitHub", reply, reasonOf(answer));
-    if (!answer) throw new ServiceError("GitHub's answer was not JSON.", { retryAt: new Date(), ambiguous: true });
-    return { body: answer as Body, next: nextPage(reply) };
+    return octokit;
   };
 }

@@ -1,6 +1,7 @@
+import { composePaginateRest } from "@octokit/plugin-paginate-rest";
 import { ServiceError } from "../http.ts";
 import type { GitHubSettings } from "../settings.ts";
-import { type ApiReply, type ApiRequest, githubApi } from "./api.ts";
+import { githubApi } from "./api.ts";
 import { appIdentity, type Identity, tokenIdentity } from "./identity.ts";
 
 const PAGE_SIZE = 100;
@@ -9,7 +10,8 @@ const SLUG = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
 /** Calls under `/repos/{owner}/{name}`. */
 export interface RepositoryClient {
-  call<Body>(method: ApiRequest["method"], path: string, body?: object): Promise<Body>;
+  call<Body>(method: "GET" | "POST" | "PATCH", path: string, body?: object): Promise<Body>;
+  /** A list that GitHub wraps in an object with its `total_count` comes as the bare list. */
   pages<Page>(path: string, query?: Record<string, string>): AsyncGenerator<Page>;
 }
 
@@ -36,34 +38,37 @@ export function githubClient({ url, apiUrl, credentials }: GitHubSettings): GitH
       ? tokenIdentity(api, credentials.token)
       : appIdentity(api, credentials.appId, credentials.key);
 
-  async function request<Body>(slug: string, call: ApiRequest): Promise<ApiReply<Body>> {
-    try {
-      return await api<Body>(await identity.bearerFor(slug), call);
-    } catch (error) {
-      if (!(error instanceof ServiceError && error.status === 401 && identity.forget(slug))) throw error;
-      return api<Body>(await identity.bearerFor(slug), call);
-    }
-  }
-
-  return {
-    cloneToken: identity.cloneToken,
-    pushToken: identity.pushToken,
-    login: identity.login,
-    slugOf: (cloneUrl) => slugUnder(url, cloneUrl),
-    repository: (slug) => ({
-      async call<Body>(method: ApiRequest["method"], path: string, body?: object) {
-        return (await request<Body>(slug, { method, path: `/repos/${slug}${path}`, body })).body;
-      },
+  function repository(slug: string): RepositoryClient {
+    const octokit = api(() => identity.bearerFor(slug));
+    octokit.hook.wrap("request", async (request, options) => {
+      try {
+        return await request(options);
+      } catch (error) {
+        if ((error as ServiceError).status !== 401 || !identity.renew) throw error;
+        await identity.renew(slug);
+        return request(options);
+      }
+    });
+    return {
+      call: async (method, path, data) =>
+        (await octokit.request(`${method} /repos/${slug}${path}`, data && { data })).data,
       async *pages<Page>(list: string, query?: Record<string, string>) {
-        let path: string | undefined =
-          `/repos/${slug}${list}?${new URLSearchParams({ ...query, per_page: `${PAGE_SIZE}` })}`;
-        for (let page = 1; path; page++) {
-          if (page > MAX_PAGES) throw new ServiceError(`GitHub lists over ${MAX_PAGES * PAGE_SIZE} items at ${list}.`);
-          const reply: ApiReply<Page> = await request<Page>(slug, { method: "GET", path });
-          yield reply.body;
-          path = reply.next;
+        const pages = composePaginateRest.iterator(octokit, `GET /repos/${slug}${list}`, {
+          ...query,
+          per_page: PAGE_SIZE,
+        });
+        let count = 0;
+        for await (const { data, url } of pages) {
+          // The plugin turns a 409 into an empty page, and an unknown list must not read as an empty one.
+          if (!url) throw new ServiceError("GitHub answered 409.", { status: 409 });
+          if (++count > MAX_PAGES)
+            throw new ServiceError(`GitHub lists over ${MAX_PAGES * PAGE_SIZE} items at ${list}.`);
+          yield data as Page;
         }
       },
-    }),
-  };
+    };
+  }
+
+  const { cloneToken, pushToken, login } = identity;
+  return { cloneToken, pushToken, login, repository, slugOf: (cloneUrl) => slugUnder(url, cloneUrl) };
 }

@@ -24,8 +24,8 @@ const workflowPath = (workflow: string): string =>
 async function findDispatched(repo: RepositoryClient, workflow: string, runId: string, sent: Date): Promise<string> {
   const since = new Date(sent.getTime() - CLOCK_SKEW_MS).toISOString().replace(/\.\d+/, "");
   const query = { event: "workflow_dispatch", created: `>=${since}` };
-  for await (const page of repo.pages<{ workflow_runs: WorkflowRun[] }>(`${workflowPath(workflow)}/runs`, query)) {
-    const run = page.workflow_runs.find(({ display_title }) => display_title?.includes(runId));
+  for await (const page of repo.pages<WorkflowRun[]>(`${workflowPath(workflow)}/runs`, query)) {
+    const run = page.find(({ display_title }) => display_title?.includes(runId));
     if (run) return started(workflow, run);
   }
   throw new ServiceError(

@@ -1,4 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import pRetry, { AbortError } from "p-retry";
 import { messageOf } from "../../../../contracts/errors.ts";
 import type { PackageVersion } from "../ecosystems/index.ts";
 import { type Advisory, type AdvisorySource, toAdvisory } from "./advisory.ts";
@@ -7,8 +8,7 @@ const OSV_API = "https://api.osv.dev";
 const MAX_QUERIES_PER_CALL = 1000;
 const MAX_PAGES = 50;
 const PARALLEL_CALLS = 16;
-const TRIES = 3;
-const FIRST_PAUSE_MS = 100;
+const RETRY = { retries: 2, minTimeout: 100 };
 /** A batch takes OSV longer the more it holds. */
 const TIMEOUT_MS = { each: 3000, perQuery: 20 };
 const NOT_FOUND = 404;
@@ -17,8 +17,6 @@ interface BatchReply {
   results?: { vulns?: { id: string }[]; next_page_token?: string }[];
 }
 
-class Refusal extends Error {}
-
 /** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
 export function networkFault(error: unknown): string {
   const { cause } = error as { cause?: { message?: string; code?: string } };
@@ -26,28 +24,25 @@ export function networkFault(error: unknown): string {
 }
 
 export function osvApi(signal: AbortSignal, address: string = OSV_API): AdvisorySource {
-  async function call(path: string, queries?: object[]): Promise<unknown> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        const timeout = AbortSignal.timeout(TIMEOUT_MS.each + TIMEOUT_MS.perQuery * (queries?.length ?? 0));
-        const response = await fetch(`${address.replace(/\/$/, "")}/v1/${path}`, {
-          signal: AbortSignal.any([signal, timeout]),
-          headers: { "content-type": "application/json" },
-          ...(queries && { method: "POST", body: JSON.stringify({ queries }) }),
-        });
-        if (response.ok) return await response.json();
-        await response.body?.cancel();
-        if (response.status === NOT_FOUND && !queries) return undefined;
-        const passing = response.status >= 500 || response.status === 429;
-        throw new (passing ? Error : Refusal)(`status ${response.status}`);
-      } catch (error) {
-        signal.throwIfAborted();
-        if (error instanceof Refusal || attempt === TRIES)
-          throw new Error(`OSV did not answer (${networkFault(error)})`);
-        await sleep(FIRST_PAUSE_MS * 2 ** (attempt - 1), undefined, { signal });
-      }
-    }
+  async function attempt(path: string, queries?: object[]): Promise<unknown> {
+    const timeout = AbortSignal.timeout(TIMEOUT_MS.each + TIMEOUT_MS.perQuery * (queries?.length ?? 0));
+    const response = await fetch(`${address.replace(/\/$/, "")}/v1/${path}`, {
+      signal: AbortSignal.any([signal, timeout]),
+      headers: { "content-type": "application/json" },
+      ...(queries && { method: "POST", body: JSON.stringify({ queries }) }),
+    });
+    if (response.ok) return response.json();
+    await response.body?.cancel();
+    if (response.status === NOT_FOUND && !queries) return undefined;
+    const passing = response.status >= 500 || response.status === 429;
+    throw new (passing ? Error : AbortError)(`status ${response.status}`);
   }
+
+  const call: typeof attempt = (path, queries) =>
+    pRetry(() => attempt(path, queries), { ...RETRY, signal }).catch((error) => {
+      signal.throwIfAborted();
+      throw new Error(`OSV did not answer (${networkFault(error)})`);
+    });
 
   /** A batch gives only ids, and pages each query on its own. */
   async function idsAffecting(versions: PackageVersion[]): Promise<string[][]> {
@@ -85,11 +80,8 @@ export function osvApi(signal: AbortSignal, address: string = OSV_API): Advisory
     byId,
     async affecting(versions) {
       const lists = await idsAffecting(versions);
-      const queue = new Set(lists.flat()).values();
-      const fetchQueued = async (): Promise<void> => {
-        for (const id of queue) await byId(id);
-      };
-      await Promise.all(Array.from({ length: PARALLEL_CALLS }, fetchQueued));
+      const limit = pLimit(PARALLEL_CALLS);
+      await limit.map(new Set(lists.flat()), byId).finally(limit.clearQueue);
       // A record that the batch named still counts when it cannot be found.
       return lists.map((ids) => ids.map((id) => records.get(id) ?? { id }).filter(({ withdrawn }) => !withdrawn));
     },
