@@ -2,11 +2,14 @@ import { dirname } from "node:path";
 import { expect } from "vitest";
 import { readManifest } from "../../src/cli/tool/manifest.ts";
 import { findProgram } from "../../src/tools/executors/toolchain.ts";
+import { managedFiles } from "../../src/tools/executors/version-managers.ts";
 import { pushed, sharedRegistry } from "./support.ts";
 
 /** A registry that can run these programs. Returns what pushes one's adapter and has it review some files. */
 export function adapterReviews(...programs: string[]) {
-  const program_folders = programs.flatMap((name) => findProgram(name) ?? []).map((path) => dirname(dirname(path)));
+  // What a version manager installed is found with no setting.
+  const elsewhere = programs.flatMap((name) => findProgram(name) ?? []).filter((path) => !managedFiles(path).length);
+  const program_folders = elsewhere.map((path) => dirname(dirname(path)));
   const { served } = sharedRegistry({ settings: { program_folders } });
   return async (name: string, files: Record<string, string>) => {
     expect((await pushed(served.admin, readManifest(name))).reliability).toBeGreaterThan(0.9);

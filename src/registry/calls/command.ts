@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { open, writeFile } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import pLimit from "p-limit";
 import type { ToolManifest } from "../../contracts/registry/tools.ts";
 import { startRemoving } from "../../tools/executors/removal.ts";
-import { limiter } from "../../tools/limiter.ts";
+import { findProgram } from "../../tools/executors/toolchain.ts";
+import { managedFiles } from "../../tools/executors/version-managers.ts";
 import type { Registry } from "../registry.ts";
 import { type Invocation, MAX_REPLY_BYTES, type Reply, readReply, timedOut } from "./reply.ts";
 
@@ -14,7 +16,16 @@ const PRINTED_LENGTH = 2000;
 const THROUGH_FILES = `input=$1 output=$2; shift 2
 exit "$({ { "$@" <"$input" 3>&-; echo $? >&3; } | head -c ${MAX_REPLY_BYTES + 1} >"$output"; } 3>&1)"`;
 
-const inTurn = limiter(Math.max(availableParallelism(), 2));
+const inTurn = pLimit(Math.max(availableParallelism(), 2));
+
+/** The analysers of the shipped adapters. A tool cannot name others: each opens more of the server's disk to it. */
+const ANALYSERS = ["bandit", "ruff", "gitleaks"];
+
+/** Where a version manager has put the analyser that this tool adapts. */
+function managedAnalysers({ files = {} }: ToolManifest): string[] {
+  const programs = ANALYSERS.filter((name) => `${name}.mjs` in files).flatMap((name) => findProgram(name) ?? []);
+  return programs.filter((path) => managedFiles(path).length > 0);
+}
 
 async function runIn(folder: string, registry: Registry, manifest: ToolManifest, call: Invocation): Promise<Reply> {
   const [cwd, input, output] = [join(folder, "tool"), join(folder, "input"), join(folder, "output")];
@@ -27,11 +38,12 @@ async function runIn(folder: string, registry: Registry, manifest: ToolManifest,
   const written = await open(output, "w+");
   try {
     const programs = registry.config.program_folders.filter((path) => existsSync(path));
+    const managed = managedAnalysers(manifest);
     const outcome = await (await registry.sandbox()).run({
       command: ["sh", "-c", THROUGH_FILES, "sh", input, output, ...(manifest.command ?? [])],
       cwd,
-      path: { first: [], last: programs.map((path) => join(path, "bin")) },
-      readable: [cwd, input, ...programs],
+      path: { first: [], last: [...programs.map((path) => join(path, "bin")), ...managed.map(dirname)] },
+      readable: [cwd, input, ...programs, ...managed.flatMap(managedFiles)],
       writable: [output],
       memoryBytes: MEMORY_BYTES,
       timeoutMs: call.timeoutMs,

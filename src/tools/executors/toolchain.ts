@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { behindShim, managedFiles, partsOf } from "./version-managers.ts";
 
 /** The server's languages and package managers, wherever they are installed. */
 export interface Toolchain {
@@ -15,13 +16,12 @@ const PACKAGE_MANAGERS = ["npm", "npx", "corepack", "pnpm", "yarn", "bun", "uv",
 const PYTHON_PLACES = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
 
 export function findProgram(name: string): string | undefined {
-  const places = (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter(Boolean)
-    .map((folder) => join(folder, name));
-  // A version manager's shim works only beside the manager's own files.
-  const found = places.find((path) => existsSync(path) && !path.includes("/shims/"));
-  return found && realpathSync(found);
+  for (const folder of (process.env.PATH ?? "").split(delimiter).filter(Boolean)) {
+    const path = join(folder, name);
+    const program = path.includes("/shims/") && existsSync(path) ? behindShim(path, name) : path;
+    if (program && existsSync(program)) return realpathSync(program);
+  }
+  return undefined;
 }
 
 async function ask(program: string, ...args: string[]): Promise<string[]> {
@@ -46,13 +46,10 @@ export async function findToolchain(): Promise<Toolchain> {
     const path = findProgram(name);
     if (path) programs.set(name, path);
   }
-  const needs = [...programs.values()].map(homeOf);
+  const needs = [...programs].flatMap(([name, path]) => [homeOf(path), ...(name === "node" ? [] : managedFiles(path))]);
   if (python) programs.set("python3", python).set("python", python);
   if (goRoot) programs.set("go", join(goRoot, "bin/go"));
-  // A prefix can be a folder that holds much else, such as ~/.local.
-  const parts = prefixes.flatMap((prefix) =>
-    ["bin", "lib", "lib64", "include", "pyvenv.cfg"].map((part) => join(prefix, part)),
-  );
+  const parts = prefixes.flatMap(partsOf);
   return {
     programs,
     needs: [...needs, ...parts, join(process.execPath, "../../include/node"), ...(goRoot ? [goRoot] : [])],
