@@ -1,6 +1,6 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import { messageOf } from "../contracts/errors.ts";
-import type { AgentRun } from "../contracts/model.ts";
+import { type AgentRun, newAgentRun } from "../contracts/model.ts";
 import type { Shard } from "../contracts/review.ts";
 import type { RunDocument, StageFailure } from "../contracts/run-document.ts";
 import { formatViolation, violationOf } from "../contracts/validate.ts";
@@ -47,7 +47,7 @@ function stamped(name: string, { writes }: Stage, { run_id }: State, payload: Wr
 
 /**
  * Makes a graph node of a stage. A throw, a timeout or a bad contract becomes a stage failure, and the run goes on.
- * The model's role comes after the tools, and whatever goes wrong with it, their contract stands.
+ * The model's role comes after the tools, and whatever goes wrong with it is recorded, while their contract stands.
  */
 export function nodeFor(name: string, stage: Stage, ports: GraphPorts, roles?: ModelRoles): GraphNode {
   const { workspace, environment } = ports;
@@ -75,7 +75,12 @@ export function nodeFor(name: string, stage: Stage, ports: GraphPorts, roles?: M
       return withinLimit(STAGE_LIMIT_MS, stop, async (signal) => {
         const payload = await model(name, contract, state, contextWith(signal), record);
         return payload === contract ? contract : stamped(name, stage, state, await masked(workspace, payload));
-      }).catch(() => contract);
+      }).catch(async (error) => {
+        stop?.throwIfAborted();
+        const detail = `its part was dropped: ${messageOf(error)}`;
+        await record({ ...newAgentRun(name, environment.model?.name ?? ""), status: "failed", detail });
+        return contract;
+      });
     }
 
     await ports.onProgress?.({ ...place, status: "started" }, {});

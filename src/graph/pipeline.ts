@@ -1,5 +1,7 @@
 import { END, type LangGraphRunnableConfig, Send, START, StateGraph } from "@langchain/langgraph";
+import { maskAhead } from "../tools/review/reviewer.ts";
 import type { ModelRoles } from "./agents/index.ts";
+import { masked } from "./mask.ts";
 import { type GraphNode, nodeFor } from "./node.ts";
 import type { GraphPorts } from "./ports.ts";
 import { STAGES, type StageName } from "./stages.ts";
@@ -14,6 +16,18 @@ function sendToReviewers({ review_plan, run_id, event, inputs, change_profile }:
   const shards = review_plan?.shards ?? [];
   const handed = { run_id, event, inputs, change_profile };
   return shards.length > 0 ? shards.map((shard) => new Send("reviewer", { ...handed, shard })) : "senior";
+}
+
+/**
+ * Runs the outside analysers, whose findings the reviewers take up. It comes before `change`, which stores the patch
+ * and shows it to the model: a secret that only an analyser knows must be masked by then.
+ */
+function analysersNode({ workspace, environment, reviewers = [] }: GraphPorts): GraphNode {
+  return async ({ event, inputs }, { signal = new AbortController().signal }) => {
+    await maskAhead({ workspace, environment, event, inputs, signal }, reviewers);
+    // If the diff cannot be read, the change stage says so.
+    return { event: await masked(workspace, event).catch(() => event) };
+  };
 }
 
 /** Each branch is a subgraph: a step waits for its slowest node, and a slow test run must not stall the review. */
@@ -42,7 +56,9 @@ export function buildGraph(ports: GraphPorts, roles?: ModelRoles): Pipeline {
     .addNode("review", review)
     .addNode("testing", testing)
     .addNode("risk", node("risk"), { defer: true })
-    .addEdge(START, "change")
+    .addNode("analysers", analysersNode(ports))
+    .addConditionalEdges(START, () => (ports.reviewers?.length ? "analysers" : "change"), ["analysers", "change"])
+    .addEdge("analysers", "change")
     .addEdge("change", "review")
     .addEdge("change", "testing")
     .addEdge("change", "environment")

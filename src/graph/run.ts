@@ -23,7 +23,9 @@ export async function runGate(ports: GraphPorts, start: RunStart, signal?: Abort
   const resumes = (await ports.checkpointer?.getTuple(config)) !== undefined;
   const { workspace, environment, reviewers = [] } = ports;
   const { inputs } = start;
-  await maskAhead({ ...start, workspace, environment, signal: signal ?? new AbortController().signal }, reviewers);
+  // A resumed run may be past the `analysers` node, and the secrets that it learnt are in no checkpoint.
+  if (resumes)
+    await maskAhead({ ...start, workspace, environment, signal: signal ?? new AbortController().signal }, reviewers);
   // If the diff cannot be read, the change stage says so.
   const event = await masked(workspace, start.event).catch(() => start.event);
 

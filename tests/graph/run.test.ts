@@ -3,10 +3,13 @@ import { expect, test, vi } from "vitest";
 import { RunDocument } from "../../src/contracts/run-document.ts";
 import type { Settings } from "../../src/contracts/settings.ts";
 import { violationOf } from "../../src/contracts/validate.ts";
+import { nodeFor } from "../../src/graph/node.ts";
 import type { GraphPorts } from "../../src/graph/ports.ts";
 import { runGate } from "../../src/graph/run.ts";
+import { STAGES } from "../../src/graph/stages.ts";
 import { NO_HISTORY } from "../../src/tools/context/history.ts";
 import { hostExecutor } from "../../src/tools/executors/host.ts";
+import type { Scanner } from "../../src/tools/review/scanner.ts";
 import { toolContext } from "../support/context.ts";
 import { type Files, tempRepo } from "../support/repo.ts";
 
@@ -90,6 +93,61 @@ test("a stopped run resumes from its checkpoint without repeating what had finis
   expect(document).toMatchObject({ stage_failures: [], decision: { decision: "promote" } });
   expect([...stages].filter((stage) => stage !== "risk")).toEqual(["gate"]);
   expect(await gate({ checkpointer })).toEqual(document);
+});
+
+/** An analyser that takes the first line of door.cfg for a secret, which Sentinel's own rules do not. */
+const WORD = "opensesame7";
+const knowsWord: Scanner = async () => {
+  const place = { file: "door.cfg", line_start: 1, line_end: 1, identity: "word", introduced: true };
+  const words = { rule: "peer/word", title: "A secret", explanation: "It is one.", fix_suggestion: "Remove it." };
+  return {
+    findings: [{ ...place, ...words, severity: "high", kind: "security", tool: "peer", category: "secret" }],
+    unchecked: [],
+    limited: [],
+  };
+};
+
+test.each([
+  ["never stops", undefined],
+  ["stops before its analysers finish", "analysers"],
+  ["stops before its patch is written", "change"],
+  ["stops before its tests print", "run"],
+])("a secret that only an analyser knows stays masked in a run that %s", async (_, stopAt) => {
+  const projects = [{ path: ".", test_command: "cat door.cfg; exit 1" }];
+  const repo = tempRepo({ head: { "door.cfg": `${WORD}\n`, "cart.py": "total = 1\n" } });
+  const [checkpointer, stop, shown] = [new MemorySaver(), new AbortController(), [] as unknown[]];
+  // Each attempt has a workspace of its own, as another worker would.
+  async function attempt(signal?: AbortSignal) {
+    const { workspace, environment, event, inputs } = await toolContext(repo, { settings: { projects } });
+    event.change.description = `The word is ${WORD}.`;
+    const reach = (step: string) => (signal && step === stopAt ? stop.abort() : undefined);
+    const ports: GraphPorts = {
+      ...{ workspace, environment, checkpointer, executor: hostExecutor() },
+      reviewers: [async (...args) => reach("analysers") ?? knowsWord(...args)],
+      onProgress(progress, written) {
+        shown.push(progress, written);
+        reach(progress.stage);
+      },
+    };
+    return runGate(ports, { run_id: "run-1", event, inputs }, signal);
+  }
+  if (stopAt) await expect(attempt(stop.signal)).rejects.toThrow();
+  const document = await attempt();
+  expect(document.review_report!.findings.filter(({ tool }) => tool)).toHaveLength(1);
+  for (const part of [document.event, document.change_profile, document.test_results])
+    expect(JSON.stringify(part)).toContain("[redacted]");
+  expect(JSON.stringify([document, shown])).not.toContain(WORD);
+});
+
+test("an error in the model's part of a stage is recorded, and the tools' contract stands", async () => {
+  const context = await toolContext(tempRepo({ head: { "cart.py": "total = 1\n" } }));
+  const broken = () => Promise.reject(new Error("the role broke"));
+  const node = nodeFor("change", STAGES.change, { ...context, executor: hostExecutor() }, broken);
+  expect(await node({ run_id: "run-1", event: context.event, inputs: context.inputs } as never, {})).toMatchObject({
+    change_profile: { files: [{ path: "cart.py" }] },
+    stage_failures: [],
+    stage_usage: [{ agents: [{ role: "change", status: "failed", detail: "its part was dropped: the role broke" }] }],
+  });
 });
 
 test("an inherited tracing switch is dropped", async () => {
