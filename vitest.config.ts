@@ -8,8 +8,6 @@ export default defineConfig(({ mode }) => ({
     // Tests start real git, databases and runners. These limits only catch a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Real servers race. In CI a failed test gets one more try, which the report marks: mend what it points at.
-    retry: process.env.CI ? 1 : 0,
     maxWorkers: "100%",
     // Loading the graph and the grammars anew for each file would take a quarter of the run.
     isolate: false,
