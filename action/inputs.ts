@@ -40,7 +40,7 @@ function commit(name: string): string | undefined {
 }
 
 function httpUrl(name: string): string | undefined {
-  const value = input(name)?.replace(/\/+$/, "");
+  const value = input(name)?.replace(/(?<!\/)\/+$/, "");
   if (value === undefined || (/^https?:\/\//i.test(value) && URL.canParse(value))) return value;
   return refuse(name, "an http or https URL");
 }

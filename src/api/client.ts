@@ -91,7 +91,7 @@ function retrying<Reply>(attempt: () => Promise<Reply>, forMs: number, signal?: 
 }
 
 export function createClient({ url, token, retryMs = 60_000 }: ClientOptions): GatewayClient {
-  const base = `${new URL(url).href.replace(/\/+$/, "")}${API}`;
+  const base = `${new URL(url).href.replace(/(?<!\/)\/+$/, "")}${API}`;
   const headers = { Authorization: `Bearer ${token.trim()}`, "Content-Type": "application/json" };
   const runPath = (runId: string, rest = ""): string => `/runs/${encodeURIComponent(runId)}${rest}`;
 

@@ -17,7 +17,7 @@ export async function requestGateway(url: string, method: string, path: string, 
   if (!token) throw new InputError("With --url, set SENTINEL_TOKEN to your token.");
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   const request = { method, headers, body: body && JSON.stringify(body) };
-  return fetch(`${url.replace(/\/+$/, "")}${API}${path}`, request).catch((error) => {
+  return fetch(`${url.replace(/(?<!\/)\/+$/, "")}${API}${path}`, request).catch((error) => {
     throw new InputError(`Cannot reach the gateway at ${url}: ${messageOf(error.cause ?? error)}`);
   });
 }

@@ -17,7 +17,7 @@ export interface SelectOptions {
 
 /** `go test` takes packages. Parameters are left off: they can hold blanks and quotes, and the change can rename them. */
 function argumentFor(testId: string): string {
-  return testId.endsWith("_test.go") ? `./${folderOf(testId)}` : testId.replace(/(::[^[]*)\[.*$/s, "$1");
+  return testId.endsWith("_test.go") ? `./${folderOf(testId)}` : testId.replace(/^((?:(?!::).)*::[^[]*)\[.*$/s, "$1");
 }
 
 function reasonsOf({ selected }: Payload<TestPlan>): Map<string, string> {

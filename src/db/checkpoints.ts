@@ -20,7 +20,7 @@ async function writeIfHeld(pool: pg.Pool, { run_id, lease_id }: RunRow, inserts:
   const values: unknown[] = [run_id, lease_id];
   const steps = [...inserts].map(([insert, rows], index) => {
     const tuples = rows.map((row) => `(${row.map((value) => `$${values.push(value)}`)})`);
-    return `step${index} as (${insert.replace(/VALUES \([^)]*\)/, () => `VALUES ${tuples}`).replace(/;\s*$/, "")})`;
+    return `step${index} as (${insert.replace(/VALUES \([^()]*\)/, () => `VALUES ${tuples}`).replace(/;\s*$/, "")})`;
   });
   const held = "held as (select from runs where run_id = $1 and lease_id = $2 and finished_at is null for share)";
   // A checkpoint that a crash of the database loses only makes a stage run again.

@@ -25,7 +25,7 @@ const EmbeddingsReply = Type.Object({
 function remote({ name, apiKey }: EmbeddingConfig, baseUrl: string): Embed {
   const headers = { "Content-Type": "application/json", ...(apiKey && { Authorization: `Bearer ${apiKey}` }) };
   return async (input, signal) => {
-    const response = await fetch(`${baseUrl.replace(/\/+$/, "")}/embeddings`, {
+    const response = await fetch(`${baseUrl.replace(/(?<!\/)\/+$/, "")}/embeddings`, {
       method: "POST",
       headers,
       body: JSON.stringify({ model: name, input, encoding_format: "float" }),

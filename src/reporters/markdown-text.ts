@@ -13,7 +13,7 @@ export function oneLine(text: string, length: number): string {
 export function prose(text: string, length: number = 1000): string {
   return oneLine(text, length)
     .replace(/[\\`*_[\]<>|~&$!]/g, "\\$&")
-    .replace(/^[-+=#]|(?<=^\d+)[.)]/, "\\$&")
+    .replace(/^(?=[-+=#])|^\d+(?=[.)])/, "$&\\")
     .replace(/[@#]|:(?=\/\/|[\w\\+-]+:)|www(?=\.)|GH(?=-)/gi, `$&${WORD_JOINER}`);
 }
 

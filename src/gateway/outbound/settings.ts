@@ -34,7 +34,8 @@ function destination(env: NodeJS.ProcessEnv, name: string, value: string): strin
   throw new InputError(`SENTINEL_OFFLINE forbids outside calls, and ${name} points outside. Unset one of them.`);
 }
 
-const withoutEndSlash = (url: string | undefined): string | undefined => url?.trim().replace(/\/+$/, "") || undefined;
+const withoutEndSlash = (url: string | undefined): string | undefined =>
+  url?.trim().replace(/(?<!\/)\/+$/, "") || undefined;
 
 function readCredentials(env: NodeJS.ProcessEnv): GitHubCredentials | undefined {
   const token = env.GW_GITHUB_TOKEN?.trim();

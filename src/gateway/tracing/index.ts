@@ -13,7 +13,7 @@ const OFF: Tracing = {
 
 /** Off, with nothing loaded, unless the operator names a collector. */
 export async function openTracing(env: NodeJS.ProcessEnv, log: Logger): Promise<Tracing> {
-  const base = env.OTEL_EXPORTER_OTLP_ENDPOINT?.trim().replace(/\/+$/, "");
+  const base = env.OTEL_EXPORTER_OTLP_ENDPOINT?.trim().replace(/(?<!\/)\/+$/, "");
   const url = env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?.trim() || (base && `${base}/v1/traces`);
   if (!url || readSwitch(env, "OTEL_SDK_DISABLED")) return OFF;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {

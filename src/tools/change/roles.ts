@@ -17,7 +17,7 @@ const PROSE = words(".md .mdx .markdown .rst .adoc");
 const DOCS_ASSETS = words(".txt .png .jpg .jpeg .gif .svg .webp .ico .pdf .html .css");
 const CONFIG = words(".yml .yaml .toml .ini .cfg .conf .properties .tf .tfvars .hcl .env .jsonc .json5");
 
-const REQUIREMENTS = /(^|\/)([\w.-]*(requirements|constraints)[\w.-]*|requirements\/[^/]+)\.(txt|in)$/;
+const REQUIREMENTS = /(^|\/)((?=[\w.-]*?(requirements|constraints))[\w.-]+|requirements\/[^/]+)\.(txt|in)$/;
 const TEST_FOLDER =
   /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|testdata|e2e|[\w-]+[-_]tests)\//;
 const TEST_NAME =

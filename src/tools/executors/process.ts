@@ -20,7 +20,7 @@ function kill(pid: number): void {
 /** A descendant may have left the process group, so parents are followed too. */
 function killTree(root: number): void {
   const table = spawnSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" }).stdout ?? "";
-  const rows = [...table.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)] as const);
+  const rows = [...table.matchAll(/\b(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)] as const);
   const family = new Set([root]);
   for (const member of family) for (const [pid, parent] of rows) if (parent === member) family.add(pid);
   for (const pid of family) {

@@ -8,8 +8,8 @@ import { isFix, revertedBy, titleOf } from "./messages.ts";
 
 /** A fix that changes more is mostly something else, and blames too widely to be believed. */
 const LARGEST_FIX = { files: 20, ranges: 200 };
-const NO_BEHAVIOUR = /^\s*($|#(\s|$)|\/\/|\/\*|\*(\s|\/|$)|[\s(){}[\],;]+$)/;
-const BLAMED_LINE = /^([0-9a-f]{40,64}) \d+ \d+.*\n(?:[^\t\n].*\n)*\t([^\n]*)/gm;
+const NO_BEHAVIOUR = /^\s*($|#(\s|$)|\/\/|\/\*|\*(\s|\/|$)|[(){}[\],;][\s(){}[\],;]*$)/;
+const BLAMED_LINE = /^([0-9a-f]{40,64}) \d+ \d.*\n(?:[^\t\n].*\n)*\t([^\n]*)/gm;
 
 /** Each commit of the range, with the mainline commit that brought it in. `mainline` is oldest first. */
 function landings(mainline: PastCommit[], all: Map<string, PastCommit>): Map<string, PastCommit> {

@@ -27,14 +27,15 @@ function gist({ failure_message = "" }: TestCase): string {
   return failure_message
     .replace(/0x[\da-f]{6,}|(?:\/private)?\/(?:tmp|var\/folders)\/[^\s'")]+|\(\d+(\.\d+)? ?m?s\)/gi, "…")
     .replace(/(\.\w+)(:\d+)+|(, line )\d+/g, "$1$3")
-    .replace(/^\s*>? *\d* \|.*$/gm, "");
+    .replace(/^[ \t]*(?:> *)?(?:\d+ |(?<= ))\|.*$/gm, "");
 }
 
 function failsAlike(first: TestCase, retry: TestCase | undefined, atBase: TestCase | undefined): boolean {
   if (atBase?.status !== first.status) return false;
   // Where two tries at the head already differ, say in a time or a random id, only the words can be compared.
   const varies = retry !== undefined && gist(retry) !== gist(first);
-  const outline = (entry: TestCase): string => (varies ? gist(entry).replace(/\S*\d\S*/g, "0") : gist(entry));
+  const outline = (entry: TestCase): string =>
+    varies ? gist(entry).replace(/(?<!\S)[^\s\d]*\d\S*/g, "0") : gist(entry);
   return outline(first) === outline(atBase);
 }
 

@@ -53,7 +53,7 @@ function scriptsCalled([program = "", ...rest]: string[], scripts: Record<string
   const names = rest.filter((word) => !word.startsWith("-"));
   if (["run-s", "run-p", "npm-run-all"].includes(program)) {
     const matches = (script: string, name: string): boolean =>
-      name.endsWith("*") ? script.startsWith(name.replace(/\*+$/, "")) : script === name;
+      name.endsWith("*") ? script.startsWith(name.replace(/(?<!\*)\*+$/, "")) : script === name;
     return names.flatMap((name) => Object.keys(scripts).filter((script) => matches(script, name)));
   }
   const elsewhere = rest.some((word) =>

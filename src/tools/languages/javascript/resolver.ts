@@ -97,7 +97,7 @@ export async function javaScriptResolver(tree: Tree): Promise<Resolver> {
     if (specifier.startsWith("#")) return sourcesOf(home, mapped(manifest(home)?.imports, specifier));
     // Bundlers set these two in code that cannot be read here, nearly always to src/.
     if (/^[@~]\//.test(specifier)) return sourcesOf(home, [`src${specifier.slice(1)}`, specifier.slice(2)]);
-    const [, name, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const [, name, subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(\/.*)?$/s.exec(specifier) ?? [];
     return (name ? (packageFolders.get(name) ?? []) : []).flatMap((folder) => packageEntry(folder, subpath));
   }
 
@@ -111,7 +111,7 @@ export async function javaScriptResolver(tree: Tree): Promise<Resolver> {
   const projectFolders = new Set(paths.map(folderOf));
   const known = new Map<string, string[]>();
   return (fromPath, imported) => {
-    const specifier = imported.specifier.replace(/\?.*$/, "");
+    const specifier = imported.specifier.replace(/\?.*/s, "");
     const isRelative = /^\.\.?(\/|$)/.test(specifier);
     const folders = isRelative
       ? [folderOf(fromPath)]

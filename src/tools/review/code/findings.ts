@@ -10,10 +10,10 @@ import { WEAKNESSES } from "./weaknesses.ts";
 const MAX_FLOW_STEPS = 12;
 const MAX_LINES = 10;
 /** An attacker cannot choose these for a victim. */
-const BROWSER_HEADER = /(header|META|get\(\)).*(referr?er|host|origin|forwarded)|^request\.referr?er/i;
+const BROWSER_HEADER = /(header|META|get\(\)).{0,200}(referr?er|host|origin|forwarded)|^request\.referr?er/i;
 
 const sourceName = (id: string): string =>
-  id.replace(/(?<=\..*)\.(\w*\(\)|\[\d*\]|<key>).*/, "").replace(/\(\)(?=\.)/, "");
+  id.replace(/^([^.]*\..*?)\.(\w*\(\)|\[\d*\]|<key>).*/s, "$1").replace(/\(\)(?=\.)/, "");
 
 export function flowOf({ taint, file, line, site }: Hit): FlowStep[] | undefined {
   if (!taint) return undefined;

@@ -6,7 +6,7 @@ const PRIVATE_KEY: SecretKind = { id: "private-key", name: "private key", eviden
 const HEADER = /-BEGIN[A-Z0-9 ]{0,20} PRIVATE KEY(?: BLOCK)?[ -]-{3,4}|Private-Lines: \d+/g;
 const FOOTER = /-END |-BEGIN |Private-MAC/;
 /** The runs of base64 in a body, and the escapes and header lines that are no part of it. */
-const PIECE = /\\+[nrt]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*|((?:[A-Za-z0-9+/=]|\\\/)+)/g;
+const PIECE = /\\{1,16}[nrt]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*|((?:[A-Za-z0-9+/=]|\\\/)+)/g;
 const MAX_KEY_LENGTH = 32 * 1024;
 /** Room for a line's end, quotes, a concatenation, a comment leader and the next line's indentation. */
 const MAX_GAP = 120;

@@ -30,7 +30,7 @@ async function doctestFiles({ tree }: Folder, paths: string[], options: string[]
   const isRead = picomatch([...modules, ...(globs.length > 0 ? globs : ["test*.txt"])].map((glob) => `**/${glob}`));
   const found: string[] = [];
   for await (const [{ path }, text] of tree.texts(paths.filter((candidate) => isRead(candidate)))) {
-    if (/^\s*>>> /m.test(text)) found.push(path);
+    if (/^[ \t]*>>> /m.test(text)) found.push(path);
   }
   return found;
 }

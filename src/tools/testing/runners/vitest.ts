@@ -95,7 +95,7 @@ export const vitest: Runner = {
     const output = withoutCheckout(outcome.output, request.root);
     const stack = outcome.exitCode === 0 ? undefined : UNHANDLED.exec(output)?.[1];
     if (stack !== undefined) {
-      const file = /originated in "(.+?)" test file/.exec(output)?.[1] ?? ".";
+      const file = /originated in "(.{1,1000}?)" test file/.exec(output)?.[1] ?? ".";
       const unhandled = testCase(request, { file, name: "(unhandled error)", status: "error", stack });
       return report.cases.length > 0
         ? { ...report, cases: [...report.cases, unhandled], problem: undefined }

@@ -77,7 +77,7 @@ function chooseEdited({ context, testFiles }: Subject, paths: string[], choices:
 /** A file that no test is seen to use may be loaded in a way that was not seen. */
 function unexplained({ context }: Subject, paths: string[]): Selection | undefined {
   const isDeletedTest = (path: string): boolean =>
-    !context.workspace.head.files.has(path) && /(^|[/._-])(test|spec)[._-][^/]*$/.test(path) && !!grammarOf(path);
+    !context.workspace.head.files.has(path) && /(^|[/._-])(test|spec)[._-][^/]{0,255}$/.test(path) && !!grammarOf(path);
   const path = paths.find((candidate) => roleOf(candidate) !== "docs" && !isDeletedTest(candidate));
   return path === undefined ? undefined : everything(`nothing shows which tests depend on ${path}`, true);
 }

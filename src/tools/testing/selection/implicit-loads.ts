@@ -72,7 +72,8 @@ async function* configuredLoads(tree: Tree, projects: Project[]): AsyncGenerator
       const { runner, testFiles } = project;
       const own = runner.ownSettings ? runner.ownSettings(path, text) : text;
       const settings = typeof own === "string" ? own : JSON.stringify(own ?? "");
-      const isCode = runner.ecosystem === "python" ? /(?:-p ?|MODULE\W+)[\w.]+/g : /[\w@<>./-]*[./][\w./-]+/g;
+      const isCode =
+        runner.ecosystem === "python" ? /(?:-p ?|MODULE\W+)[\w.]+/g : /(?<![\w@<>./-])[\w@<>./-]*[./][\w./-]+/g;
       for (const used of named(path, (settings.match(isCode) ?? []).join(" "))) {
         if (!testFiles.includes(used)) yield [path, used];
       }

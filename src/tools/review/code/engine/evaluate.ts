@@ -79,7 +79,7 @@ export function evaluate(run: Run, node: Ir): Value {
       return {
         name: "RegExp()",
         regex: node.source.slice(1, node.source.lastIndexOf("/")),
-        marks: /g\w*$/.test(node.source) ? ["global"] : undefined,
+        marks: /g\w{0,8}$/.test(node.source) ? ["global"] : undefined,
       };
     case "name":
       return readVariable(run, node.name);

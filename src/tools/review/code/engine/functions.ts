@@ -78,7 +78,7 @@ function isOfUnknownOrigin(value: Value | undefined): boolean {
   return (
     shapeOf(value).includes(HOLE) &&
     taintsIn(value).length === 0 &&
-    !/(db|conn\w*|cursor|pool)(\(\))?$/i.test(value?.name ?? "")
+    !/(db|conn\w{0,60}|cursor|pool)(\(\))?$/i.test(value?.name ?? "")
   );
 }
 

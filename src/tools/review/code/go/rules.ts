@@ -37,13 +37,13 @@ export const GO_RULES: Rule[] = [
     sinks: [
       {
         call: "*.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw,Where,Order}",
-        when: (site) => onDatabase(0)(site) && !/Prepare\w*\(\)|Stmt|stmt/.test(site.name),
+        when: (site) => onDatabase(0)(site) && !/Prepare\w{0,40}\(\)|Stmt|stmt/.test(site.name),
         untraced: splicesValue,
       },
       {
         call: "*.{QueryContext,QueryRowContext,ExecContext,PrepareContext}",
         input: [1],
-        when: (site) => onDatabase(1)(site) && !/Prepare\w*\(\)|Stmt|stmt/.test(site.name),
+        when: (site) => onDatabase(1)(site) && !/Prepare\w{0,40}\(\)|Stmt|stmt/.test(site.name),
         untraced: splicesValue,
       },
       {

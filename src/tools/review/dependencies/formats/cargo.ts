@@ -38,7 +38,7 @@ function skipOf(wanted: Wanted): string | undefined {
   if (wanted.git) return SKIP.remote;
   if (wanted.registry) return SKIP.private;
   // To Cargo, a bare version is a range.
-  return /^=\s*\d+\.\d+\.\d+[\w.+-]*$/.test(wanted.version ?? "") ? undefined : SKIP.range;
+  return /^=\s*\d+\.\d+\.\d[\w.+-]*$/.test(wanted.version ?? "") ? undefined : SKIP.range;
 }
 
 function declaredIn(manifest: Manifest): Dependency[] {

@@ -25,7 +25,7 @@ export const gradleLock: DependencyFormat = {
   path: /(^|\/)([\w-]*gradle|dependency-locks\/[^/]+)\.lockfile$/,
   kind: "lock",
   read({ path, text }) {
-    const configuration = /dependency-locks\/(.+)\.lockfile$/.exec(path)?.[1] ?? "";
+    const configuration = /dependency-locks\/([^/]+)\.lockfile$/.exec(path)?.[1] ?? "";
     return text
       .split("\n")
       .map((line) => line.trim())

@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import { type Dependency, type DependencyFile, type DependencyFormat, SKIP } from "../dependency.ts";
 import { soundsLikeDevelopment } from "./development.ts";
 
-const REQUIREMENT = /^([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~@(].*)?$/i;
+const REQUIREMENT = /^([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\]\s*)?([<>=!~@(].*)?$/is;
 const INDEX_OPTION = /^(?:-i|--index-url|--extra-index-url)[=\s]*(\S+)/;
 const LOCATION = /^(?:(?:-e|--editable)[=\s]*)?((?:[\w+]+:\/\/|file:|\.{0,2}\/|\.(?=$|\[|\.))\S*)/;
 
@@ -52,7 +52,7 @@ function read({ path, text }: DependencyFile): Dependency[] {
 }
 
 const named = (extension: string): RegExp =>
-  new RegExp(`(^|/)([^/]*(requirements|constraints)[^/]*|requirements/.+)\\.${extension}$`, "i");
+  new RegExp(`(^|/)((?=[^/]*?(requirements|constraints))|requirements/([^/]+/){0,20})[^/]+\\.${extension}$`, "i");
 
 export const requirementsTxt: DependencyFormat = { ecosystem: "PyPI", path: named("txt"), kind: "lock", read };
 export const requirementsIn: DependencyFormat = { ecosystem: "PyPI", path: named("in"), kind: "manifest", read };
