@@ -1,7 +1,17 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { InputError } from "../contracts/errors.ts";
 import { type ModelConfig, readModelConfig } from "./model.ts";
+
+/** Where to find the settings of the user's own package managers. */
+export interface UserSettings {
+  home: string;
+  /** The machine's `etc` folders. */
+  system: string[];
+  variables: NodeJS.ProcessEnv;
+}
+
+const PACKAGE_VARIABLE = /^((p?npm|bun)_config_|(yarn|pip|uv|pdm|xdg_config)_|go[a-z]+$|(virtual_env|conda_prefix|appdata)$)/i;
 
 /** The variables that the CLI and the gateway share. */
 export interface Environment {
@@ -13,6 +23,8 @@ export interface Environment {
   /** A proxy of the OSV API. */
   osvUrl?: string;
   offline: boolean;
+  /** They tell which package names must not be sent to OSV. */
+  userSettings?: UserSettings;
   /** Without one, no code leaves the machine. */
   model?: ModelConfig;
   /** Advisories published later are left out. Only a backtest sets it. */
@@ -34,6 +46,11 @@ export function readEnvironment(env: NodeJS.ProcessEnv = process.env): Environme
     osvDir: folder("SENTINEL_OSV_DIR"),
     osvUrl: env.SENTINEL_OSV_URL || undefined,
     offline: readSwitch(env, "SENTINEL_OFFLINE"),
+    userSettings: {
+      home: homedir(),
+      system: ["/etc", join(dirname(process.execPath), "../etc")],
+      variables: Object.fromEntries(Object.entries(env).filter(([name]) => PACKAGE_VARIABLE.test(name))),
+    },
     model: readModelConfig(env),
   };
 }

@@ -54,7 +54,7 @@ export async function toolContext(
     workspace: await openWorkspace(repo, { base, head, withPatches: !audit }),
     event: testEvent({ base_sha: base, head_sha: head }),
     inputs: testInputs(settings, audit ? { mode: "audit", run_tests: false } : {}),
-    environment: readEnvironment(),
+    environment: { ...readEnvironment(), userSettings: undefined },
     signal: new AbortController().signal,
   };
 }

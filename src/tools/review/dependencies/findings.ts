@@ -5,6 +5,7 @@ import { packageKey } from "./ecosystems/index.ts";
 import type { Flaw } from "./flaws.ts";
 import { withPlainLineEnds } from "./inventory.ts";
 import { fixedVersion, idsOf } from "./osv/advisory.ts";
+import { isMalware } from "./osv/severity.ts";
 
 /** Dependency on a vulnerable component: for records that name no weakness of their own. */
 const FALLBACK_CWE = "CWE-1395";
@@ -28,7 +29,8 @@ function toFinding({ dependency, advisories, severity }: Flaw, text: string): Sc
   const main = advisories.find((advisory) => advisory.id === id) ?? advisories[0];
   const summary = main?.summary ?? advisories.find((advisory) => advisory.summary)?.summary ?? "a known vulnerability";
   const fixed = fixedVersion(advisories, dependency);
-  const lowered = development && (severity === "critical" || severity === "high");
+  // Malware needs no deployment: its install scripts run on developers' machines and in CI.
+  const lowered = development && !isMalware(advisories) && (severity === "critical" || severity === "high");
   const line = lineOf(text, dependency);
   const cwes = advisories.flatMap((advisory) => advisory.database_specific?.cwe_ids ?? []);
   return {

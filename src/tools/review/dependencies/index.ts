@@ -1,7 +1,8 @@
-import picomatch from "picomatch";
+import { packageMatcher } from "../../../config/globs.ts";
 import type { DependencyCoverage, FileNote, PackageNote } from "../../../contracts/findings.ts";
 import { isTestPath } from "../../change/roles.ts";
 import type { ToolContext } from "../../workspace.ts";
+import { exclusionsOf } from "../exclusions.ts";
 import type { ScanFinding } from "../scanner.ts";
 import { dependencyChanges } from "./changes.ts";
 import type { Declared } from "./dependency.ts";
@@ -9,6 +10,8 @@ import { ECOSYSTEM_NAMES, ECOSYSTEMS } from "./ecosystems/index.ts";
 import { findingsFor } from "./findings.ts";
 import { formatFor } from "./formats/index.ts";
 import { lookUp, noteOn } from "./lookup.ts";
+import { withUserRegistries } from "./registries/index.ts";
+import { unknownLockfiles } from "./unknown-lockfiles.ts";
 
 export interface DependencyResult {
   findings: ScanFinding[];
@@ -17,22 +20,28 @@ export interface DependencyResult {
   coverage: DependencyCoverage;
 }
 
-const UNREAD_LOCKFILES = /(^|\/)(bun\.lockb|(deno|pdm|Gemfile|composer|mix|pubspec)\.lock|pylock\.toml)$/;
-
 const wholeFile = ({ path, reason }: FileNote): PackageNote => ({ name: "*", version: "*", file: path, reason });
+
+/** To PyPI, `acme_log` and `acme-log` are one name. */
+function privateNameMatcher(globs: string[]): (dependency: Declared) => boolean {
+  const { normalize } = ECOSYSTEMS.PyPI;
+  const [asWritten, onPyPI] = [packageMatcher(globs), packageMatcher(globs.map(normalize))];
+  return ({ ecosystem, name }) => (ecosystem === "PyPI" ? onPyPI(normalize(name)) : asWritten(name));
+}
 
 /** Finds the advisories that affect the head's dependencies and not the base's. */
 export async function checkDependencies(context: ToolContext): Promise<DependencyResult> {
   const { exclude_globs: excluded, private_packages: privateNames = [] } = context.inputs.settings;
-  const isExcluded = picomatch(excluded, { dot: true });
-  const isPrivate = picomatch(privateNames, { dot: true, nocase: true, bash: true });
-  const changes = (await context.workspace.changes()).filter(({ path }) => !isExcluded(path));
+  const exclusions = exclusionsOf(excluded);
+  const isPrivate = privateNameMatcher(privateNames);
+  const changes = (await context.workspace.changes()).filter((change) => !exclusions.file(change));
   const relevant = changes.filter(({ path, before }) => formatFor(path) ?? formatFor(before?.path ?? ""));
-  const { arrivals, unreadable } =
+  const found =
     relevant.length > 0 ? await dependencyChanges(context, relevant) : { arrivals: [], unreadable: [] };
+  const arrivals = await withUserRegistries(context, found.arrivals);
 
-  const whySkipped = ({ skip, name }: Declared): string | undefined =>
-    skip ?? (isPrivate(name) ? "named in private_packages" : undefined);
+  const whySkipped = (dependency: Declared): string | undefined =>
+    dependency.skip ?? (isPrivate(dependency) ? "named in private_packages" : undefined);
   const skipped = arrivals.flatMap(({ dependency }) => {
     const reason = whySkipped(dependency);
     return reason ? noteOn(dependency, reason) : [];
@@ -49,9 +58,7 @@ export async function checkDependencies(context: ToolContext): Promise<Dependenc
     }),
   );
 
-  const unread = changes
-    .filter(({ path, after }) => after && UNREAD_LOCKFILES.test(path))
-    .map(({ path }) => ({ path, reason: "Sentinel does not read this kind of lockfile" }));
+  const unreadable = [...found.unreadable, ...unknownLockfiles(changes)];
   // Tests keep broken manifests on purpose.
   const brokenFixtures = unreadable.filter(({ path }) => isTestPath(path));
   const flaws = lookups.flatMap((lookup) => lookup.flaws);
@@ -64,7 +71,7 @@ export async function checkDependencies(context: ToolContext): Promise<Dependenc
       skipped: [
         ...skipped,
         ...lookups.flatMap((each) => each.skipped),
-        ...[...unread, ...brokenFixtures].map(wholeFile),
+        ...brokenFixtures.map(wholeFile),
       ],
     },
   };

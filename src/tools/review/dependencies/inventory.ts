@@ -4,7 +4,7 @@ import type { Tree } from "../../git/tree.ts";
 import { oncePer } from "../../workspace.ts";
 import type { Declared, DependencyFormat } from "./dependency.ts";
 import { formatFor } from "./formats/index.ts";
-import { sortByRegistry, withNpmRegistries } from "./registries.ts";
+import { withRepositoryRegistries } from "./registries/index.ts";
 
 const MAX_FILE_MEGABYTES = 64;
 
@@ -33,14 +33,15 @@ async function readDeclared(tree: Tree, path: string, format: DependencyFormat):
     throw new Error(`it is larger than ${MAX_FILE_MEGABYTES} MB`);
   }
   const file = { path, tree, text: withPlainLineEnds((await tree.text(path)) ?? "") };
-  if (file.text.includes("\0")) throw new Error("it is not saved as UTF-8");
+  if (file.text.includes("\0")) throw new Error("it is saved as UTF-16, or is not text: save it as UTF-8");
+  if (file.text.startsWith("version https://git-lfs.")) throw new Error("it is kept in Git LFS");
   const { ecosystem } = format;
   const listed = await format.read(file);
   if (listed.some(({ name, version }) => typeof name !== "string" || typeof version !== "string")) {
     throw new Error("a package lacks its name or its version");
   }
   const underTests = isTestPath(path);
-  return sortByRegistry(ecosystem === "npm" ? await withNpmRegistries(listed, file) : listed).map((found) => ({
+  return (await withRepositoryRegistries(ecosystem, listed, file)).map((found) => ({
     ...found,
     ecosystem,
     file: path,

@@ -124,6 +124,41 @@ describe("severity", () => {
   });
 });
 
+test.each([
+  ["MAL-2025-1", {}, "critical"],
+  ["GHSA-1", { aliases: ["MAL-2025-1"] }, "critical"],
+  ["GHSA-1", { database_specific: { severity: "HIGH", cwe_ids: ["CWE-506"] } }, "critical"],
+  ["GHSA-1", { database_specific: { severity: "CRITICAL" } }, "medium"],
+])("a development package with %s %j is %s", async (id, more, severity) => {
+  const records = [advisory(id, "npm acme", "introduced 0", more)];
+  expect((await check({ head: lock({ version: "1.0.0", dev: true }) }, records)).findings).toMatchObject([{ severity }]);
+});
+
+test("a lockfile that is not understood is unchecked when it may have gained a package", async () => {
+  const base = { "Gemfile.lock": "a\n", "composer.lock": "a\nb\n", "old/mix.lock": "moved as it is\n" };
+  const head = {
+    "Gemfile.lock": "a\nb\n",
+    "Package.resolved": "{}",
+    "bun.lockb": Buffer.from([0, 1]),
+    "pylock.toml": 'lock-version = "2.0"',
+    "requirements.txt": "version https://git-lfs.github.com/spec/v1\n",
+    "composer.lock": "a\n",
+    old: null,
+    "new/mix.lock": base["old/mix.lock"],
+    "icons/user-lock.json": "{}",
+    "tests/Gemfile.lock": "c\n",
+    "infra/flake.lock": "{}",
+  };
+  const { unchecked } = await check({ base, head }, RECORDS, { exclude_globs: ["infra/"] });
+  expect(unchecked.map(({ path }) => path).sort()).toEqual(Object.keys(head).slice(0, 5));
+});
+
+test("a requirements line with 200,000 spaces is read", async () => {
+  const spaces = " ".repeat(200_000);
+  const { findings } = await check({ head: { "requirements.txt": `note${spaces}x\nacme${spaces}==1.0\n` } });
+  expect(findings).toMatchObject([{ line_start: 2 }]);
+});
+
 test("ranges, workspace and private packages are listed and are not unchecked", async () => {
   const dependencies = {
     acme: "^1.0.0",

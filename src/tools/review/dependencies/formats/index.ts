@@ -5,10 +5,12 @@ import { goMod } from "./go-mod.ts";
 import { gradleBuild, gradleCatalog, gradleLock } from "./gradle.ts";
 import { npmLock } from "./npm-lock.ts";
 import { packageJson } from "./package-json.ts";
+import { pdmLock } from "./pdm-lock.ts";
 import { pipfile, pipfileLock } from "./pipfile.ts";
 import { pnpmLock } from "./pnpm-lock.ts";
 import { poetryLock } from "./poetry-lock.ts";
 import { pom } from "./pom.ts";
+import { pylock } from "./pylock.ts";
 import { pyproject } from "./pyproject.ts";
 import { requirementsIn, requirementsTxt } from "./requirements.ts";
 import { uvLock } from "./uv-lock.ts";
@@ -25,6 +27,8 @@ const FORMATS: DependencyFormat[] = [
   pyproject,
   poetryLock,
   uvLock,
+  pdmLock,
+  pylock,
   pipfile,
   pipfileLock,
   goMod,
@@ -39,6 +43,8 @@ const FORMATS: DependencyFormat[] = [
 /** The manifest of a vendored package lists what its authors use, not what this project installs. */
 const VENDORED = /(^|\/)(node_modules|vendor|site-packages)\//;
 
+export const isVendored = (path: string): boolean => VENDORED.test(path);
+
 export function formatFor(path: string): DependencyFormat | undefined {
-  return VENDORED.test(path) ? undefined : FORMATS.find((format) => format.path.test(path));
+  return isVendored(path) ? undefined : FORMATS.find((format) => format.path.test(path));
 }

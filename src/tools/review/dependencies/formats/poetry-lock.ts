@@ -5,6 +5,9 @@ import { developmentOnly, type PackageGraph } from "./development.ts";
 import { isProductionGroup, readPyproject } from "./pyproject.ts";
 import { parseToml, tomlAnchor } from "./toml.ts";
 
+/** Poetry names every other source, and reads no settings of pip. */
+const PYPI = "https://pypi.org/simple";
+
 interface Locked {
   name: string;
   version: string;
@@ -18,7 +21,7 @@ interface Locked {
 
 function originOf({ source }: Locked): Pick<Dependency, "skip" | "registry"> {
   if (source?.type === "directory" || source?.type === "file") return { skip: SKIP.local };
-  return source?.type === "git" || source?.type === "url" ? { skip: SKIP.remote } : { registry: source?.url };
+  return source?.type === "git" || source?.type === "url" ? { skip: SKIP.remote } : { registry: source?.url ?? PYPI };
 }
 
 export const poetryLock: DependencyFormat = {

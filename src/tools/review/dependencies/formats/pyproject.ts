@@ -1,5 +1,7 @@
 import { type Dependency, type DependencyFormat, SKIP } from "../dependency.ts";
 import { ECOSYSTEMS } from "../ecosystems/index.ts";
+import { firstPrivate } from "../registries/public-hosts.ts";
+import { type UvSettings, uvIndexes } from "../registries/python-settings.ts";
 import { soundsLikeDevelopment } from "./development.ts";
 import { parseRequirement, pythonPackage } from "./requirements.ts";
 import { parseToml } from "./toml.ts";
@@ -29,7 +31,7 @@ interface Pyproject {
   project?: { name?: string; dependencies?: string[]; "optional-dependencies"?: Groups };
   "dependency-groups"?: Groups;
   tool?: {
-    uv?: { "dev-dependencies"?: string[]; sources?: Record<string, Wanted | Wanted[]>; index?: Index[] };
+    uv?: UvSettings & { "dev-dependencies"?: string[]; sources?: Record<string, Wanted | Wanted[]> };
     poetry?: {
       dependencies?: WantedTable;
       "dev-dependencies"?: WantedTable;
@@ -45,7 +47,8 @@ function originOf(wanted: Wanted, indexes: Index[]): Pick<Dependency, "skip" | "
   const name = wanted.source ?? wanted.index;
   const serves = (index: Index): boolean =>
     name ? index.name === name : !index.explicit && index.priority !== "explicit";
-  return { registry: indexes.find(serves)?.url };
+  const urls = indexes.filter(serves).map(({ url }) => url);
+  return { registry: name ? urls[0] : firstPrivate(urls) };
 }
 
 export function fromTable(table: WantedTable | undefined, development: boolean, indexes: Index[] = []): Dependency[] {
@@ -64,7 +67,7 @@ export function fromTable(table: WantedTable | undefined, development: boolean, 
 export async function readPyproject(text: string): Promise<Dependency[]> {
   const { project = {}, tool: { uv = {}, poetry = {} } = {}, ...rest } = await parseToml<Pyproject>(text);
   const { normalize } = ECOSYSTEMS.PyPI;
-  const indexes = [...(uv.index ?? []), ...(poetry.source ?? [])];
+  const indexes = [...(uv.index ?? []), ...uvIndexes(uv).map((url) => ({ url })), ...(poetry.source ?? [])];
   const sources = new Map(Object.entries(uv.sources ?? {}).map(([name, source]) => [normalize(name), source]));
   sources.set(normalize(project.name ?? ""), { workspace: true });
 

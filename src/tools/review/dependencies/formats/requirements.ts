@@ -1,9 +1,14 @@
-import { basename } from "node:path/posix";
+import { basename, dirname, join } from "node:path/posix";
 import { type Dependency, type DependencyFile, type DependencyFormat, SKIP } from "../dependency.ts";
+import { firstPrivate } from "../registries/public-hosts.ts";
+import { isAddress } from "../registries/python-settings.ts";
 import { soundsLikeDevelopment } from "./development.ts";
 
 const REQUIREMENT = /^([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\]\s*)?([<>=!~@(].*)?$/is;
-const INDEX_OPTION = /^(?:-i|--index-url|--extra-index-url)[=\s]*(\S+)/;
+const INDEX_OPTION = /^(?:-i|--index-url|--extra-index-url)[=\s"']*([^\s"'=][^\s"']*)/;
+const LINKS_OPTION = /^(?:-f|--find-links)[=\s"']*([^\s"'=][^\s"']*)/;
+const INCLUDE_OPTION = /^(?:--requirement|--constraint|-r|-c)[=\s"']*([^\s"'=][^\s"']*)/;
+const MAX_INCLUDED = 100;
 const LOCATION = /^(?:(?:-e|--editable)[=\s]*)?((?:[\w+]+:\/\/|file:|\.{0,2}\/|\.(?=$|\[|\.))\S*)/;
 
 /** A package by its version specifiers, of which one `==` without a wildcard pins it. */
@@ -34,19 +39,35 @@ function parseLine(line: string, anchor: string): Dependency | undefined {
   return found && { ...found, anchor };
 }
 
-function read({ path, text }: DependencyFile): Dependency[] {
-  const development = soundsLikeDevelopment(path.split("/").slice(-2).join("/"));
-  const lines = text.split(/(?<!\\)\n/).map((raw) => ({
+function linesOf(text: string): { anchor: string; line: string }[] {
+  return text.split(/(?<!\\)\n/).map((raw) => ({
     anchor: `\n${raw}`,
     line: raw
       .replaceAll("\\\n", " ")
       .replace(/(^|\s)#.*/, "")
       .trim(),
   }));
-  // pip may take any package from any index, so one that is not PyPI speaks for them all.
-  const indexes = lines.flatMap(({ line }) => INDEX_OPTION.exec(line)?.[1] ?? []);
-  const registry = indexes.find((index) => !index.includes("//pypi.org/"));
-  return lines
+}
+
+/** The indexes that a file names, and those of the files that it includes. */
+async function indexesOf({ path, text, tree }: DependencyFile): Promise<string[]> {
+  const indexes: string[] = [];
+  const paths = new Set([path]);
+  for (const current of paths) {
+    for (const { line } of linesOf(current === path ? text : ((await tree.text(current)) ?? ""))) {
+      const [index, links, included] = [INDEX_OPTION, LINKS_OPTION, INCLUDE_OPTION].map((option) => option.exec(line)?.[1]);
+      if (index) indexes.push(index);
+      if (links && isAddress(links)) indexes.push(links);
+      if (included && paths.size < MAX_INCLUDED) paths.add(join(dirname(current), included));
+    }
+  }
+  return indexes;
+}
+
+async function read(file: DependencyFile): Promise<Dependency[]> {
+  const development = soundsLikeDevelopment(file.path.split("/").slice(-2).join("/"));
+  const registry = firstPrivate(await indexesOf(file));
+  return linesOf(file.text)
     .flatMap(({ line, anchor }) => parseLine(line, anchor) ?? [])
     .map((found) => ({ ...found, development, registry }));
 }
@@ -54,5 +75,5 @@ function read({ path, text }: DependencyFile): Dependency[] {
 const named = (extension: string): RegExp =>
   new RegExp(`(^|/)((?=[^/]*?(requirements|constraints))|requirements/([^/]+/){0,20})[^/]+\\.${extension}$`, "i");
 
-export const requirementsTxt: DependencyFormat = { ecosystem: "PyPI", path: named("txt"), kind: "lock", read };
+export const requirementsTxt: DependencyFormat = { ecosystem: "PyPI", path: named("(txt|lock)"), kind: "lock", read };
 export const requirementsIn: DependencyFormat = { ecosystem: "PyPI", path: named("in"), kind: "manifest", read };

@@ -13,8 +13,6 @@ const CVSS_FLOORS: Record<Severity, number> = { critical: 9, high: 7, medium: 4,
 async function rate(advisory: Advisory): Promise<Severity | undefined> {
   const label = LABELS[String(advisory.database_specific?.severity).toUpperCase()];
   if (label) return label;
-  // Reports of malicious packages carry no score.
-  if (advisory.id.startsWith("MAL-")) return "critical";
   const [newest] = [advisory, ...(advisory.affected ?? [])]
     .flatMap(({ severity }) => severity ?? [])
     .filter(({ type }) => type.startsWith("CVSS_"))
@@ -30,8 +28,14 @@ async function worstOf(advisories: Advisory[]): Promise<Severity | undefined> {
   return SEVERITIES.find((severity) => ratings.includes(severity));
 }
 
+/** A report of a malicious package, under any of its names. CWE-506 is embedded malicious code. */
+export function isMalware(flaw: Advisory[]): boolean {
+  return idsOf(flaw).some((id) => id.startsWith("MAL-")) || flaw.some((record) => record.database_specific?.cwe_ids?.includes("CWE-506"));
+}
+
 /** The worst that the records of one flaw say; if none says, what their aliases do; else medium. */
 export async function severityOf(flaw: Advisory[], source: AdvisorySource): Promise<Severity> {
+  if (isMalware(flaw)) return "critical";
   const stated = await worstOf(flaw);
   if (stated) return stated;
   const aliases = idsOf(flaw).filter((alias) => !flaw.some(({ id }) => id === alias));

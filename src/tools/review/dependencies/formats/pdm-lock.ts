@@ -1,0 +1,29 @@
+import { type Dependency, type DependencyFormat, SKIP } from "../dependency.ts";
+import { soundsLikeDevelopment } from "./development.ts";
+import { parseToml, tomlAnchor } from "./toml.ts";
+
+interface Locked {
+  name: string;
+  version?: string;
+  /** Extras and development groups alike. */
+  groups?: string[];
+  path?: string;
+  git?: string;
+  url?: string;
+}
+
+export const pdmLock: DependencyFormat = {
+  ecosystem: "PyPI",
+  path: /(^|\/)pdm\.lock$/,
+  kind: "lock",
+  async read(file) {
+    const { package: packages = [] } = await parseToml<{ package?: Locked[] }>(file.text);
+    return packages.map(({ name, version = "*", groups = [], path, git, url }): Dependency => ({
+      name,
+      version,
+      anchor: tomlAnchor({ name, version }),
+      development: groups.length > 0 && groups.every(soundsLikeDevelopment),
+      skip: path ? SKIP.local : git || url ? SKIP.remote : undefined,
+    }));
+  },
+};
