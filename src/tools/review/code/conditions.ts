@@ -6,7 +6,7 @@ import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/value
 import { namesSecret } from "./secret-words.ts";
 
 const SQL =
-  /\b(select\b(?:(?!\bselect\b)[\s\S])*\bfrom|insert\s+(\w+\s+){0,8}into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table|order\s+by|where\s+\S{1,500}\s*(=|like\b|in\b))/i;
+  /\b(select\b(?:(?!\bselect\b)[\s\S])*\bfrom|insert\s+(\w+\s+){0,3}into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table|order\s+by|where\s+\S+\s*(=|like\b|in\b))/i;
 const DATABASE =
   /(^|[^a-z])(db|database|conn|connection|pool|cursor|cur|knex|sequelize|sqlite3?|mysql2?|pg|postgres|psycopg2?|pymysql|mssql|sqlalchemy|tx|trx|datasource)([^a-z]|$)/i;
 const SHELL = /(^|[/\\])(sh|bash|zsh|dash|ksh|cmd|powershell|pwsh|python3?|node|perl|ruby)(\.exe)?$/i;

@@ -3,7 +3,7 @@ import { compareSides, type FileRules } from "../introduced.ts";
 import { type QualityCheck, qualityFinding } from "./check.ts";
 
 const MIGRATION =
-  /(^|\/)(migrations?|migrate|alembic|drizzle|flyway|changelog)\/.{0,1000}\.(sql|py|[cm]?[jt]s|rb|go|java)$|(^|\/)V\d[\w.]{0,60}__\w+\.sql$/i;
+  /^(?=(.*\/)?(migrations?|migrate|alembic|drizzle|flyway|changelog)\/).*\.(sql|py|[cm]?[jt]s|rb|go|java)$|(^|\/)V\d(?=[\w.]*?__)[\w.]+\.sql$/i;
 const ROLLBACK_FILE = /(^|[/._-])(down|rollback|undo)\.sql$|(^|\/)U\d[\w.]*__/i;
 /** Where the forward and the backward half of a migration begin. */
 const DIRECTION =

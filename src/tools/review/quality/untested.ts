@@ -29,9 +29,7 @@ async function mentionsOf({ workspace, signal }: ToolContext, names: string[]): 
     throw error;
   });
   const mentions = new Map<string, Mention[]>(names.map((name) => [name, []]));
-  for (const [, path = "", line, name = ""] of output
-    .toString()
-    .matchAll(/^[\da-f]+:([^\0]{1,4096})\0(\d+)\0(.*)$/gm)) {
+  for (const [, path = "", line, name = ""] of output.toString().matchAll(/[^:]*:([^\0]*)\0(\d+)\0(.*)\n/gy)) {
     mentions.get(name)?.push({ path, line: Number(line) });
   }
   return mentions;

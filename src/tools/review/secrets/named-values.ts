@@ -44,7 +44,7 @@ function isNaming(before: string, name: string, link: string): boolean {
 
 /** An unquoted value ends where the syntax around it resumes, and is none if it reads as code. */
 function unquoted(run: string, link: string): string {
-  // Short input: VALUE takes at most 512 characters.
+  // Bounded: VALUE takes at most 512 characters.
   const value = run.replace(/(<\/|[;,]|&\w+=).*$|[)}\]]+$/, "");
   const variable = /^\w+$/.test(value) && !looksRandom(value);
   return variable || EXPRESSION.test(value) || /[(,]\s*$/.test(link) ? "" : value;

@@ -20,7 +20,7 @@ export interface Secret {
 export type SecretsByBlob = ReadonlyMap<string, Secret[]>;
 
 const EXAMPLE_WORDS = /example|sample|e\.g\.|looks? like|such as|generat|token_hex|urandom|openssl rand|your|response/i;
-// Short input: the NEARBY characters before a match.
+// Bounded: the NEARBY characters before a match.
 const INTRODUCTION = /(for example|e\.g\.)[:,]*\s+[^\n]{0,80}$|>>> [^\n]*$/i;
 const NEARBY = 400;
 

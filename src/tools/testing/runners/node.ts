@@ -7,7 +7,7 @@ import type { Invocation, Request, Runner } from "./runner.ts";
 import { v8CoverageVariables, v8Lines } from "./v8-coverage.ts";
 
 const REPORT = "report.jsonl";
-const FOUND_BY_NODE = /(^|\/)(test\/.{0,1000}|test|test-[^/]*|[^/]*[._-]test)\.[cm]?[jt]s$/;
+const FOUND_BY_NODE = /(^(?=(.*\/)?test\/).*|(^|\/)(test|test-[^/]*|[^/]*[._-]test))\.[cm]?[jt]s$/;
 const OPTIONS: OptionRules = {
   switches:
     /^--(test|test-(only|force-exit|update-snapshots)|watch|enable-[\w-]+|expose-\w+|trace-[\w-]+|experimental-(?!loader)[\w-]+)$/,

@@ -111,7 +111,7 @@ async function inferInstall(tree: Tree, path: string, kind: Ecosystem | undefine
 
 /** Parts a `setup` into the installs that it starts with, and the rest. */
 export function splitSetup(setup = ""): { install: string; rest: string } {
-  const parts = setup.trim().split(/(\s{0,80}&&\s*|\n)/);
+  const parts = setup.trim().split(/((?<!\s)\s*&&\s*|\n)/);
   const isInstall = (step: string): boolean => INSTALLS.test(step) && !/[;|`]|\$\(|\\$/.test(step);
   const at = [...parts, "", ""].findIndex((part, index) => index % 2 === 0 && !isInstall(part));
   return { install: parts.slice(0, Math.max(0, at - 1)).join(""), rest: parts.slice(at).join("") };

@@ -7,7 +7,7 @@ import { HARMLESS, isContainer, MAX_TEXT, shapeOf, taintsIn, type Value } from "
 export const URL_HAZARDS = hazards("ssrf", "redirect");
 
 /** Input that lacks the character or sequence is harmless for the hazards beside it. */
-// Short input: only the first 200 characters are tested.
+// Bounded: only the first 200 characters are tested.
 const DANGEROUS_TEXT: [RegExp, Hazard[]][] = [
   [/<(?![a-z/\\]{3})/i, ["xss"]],
   [/'(?! ?\w)/, ["sql", "xpath"]],
@@ -52,10 +52,10 @@ export function harmlessWithout(text: string, isPattern = false): number {
 
 /** The hazards that are gone once the whole input matches `pattern`. */
 function harmlessWithin(pattern: string): number {
-  // Short input: callers pass at most MAX_TEXT characters.
+  // Bounded: callers pass at most MAX_TEXT characters.
   const outsideClasses = pattern.replace(/\\[^SWD]/g, "").replace(/\[(?!\^)[^\]]*\]/g, "");
   if (/\.[*+{]|\[\^|\\[SWD]/.test(outsideClasses)) return 0;
-  // Short input: as above.
+  // Bounded: as above.
   const classes = pattern.match(/\[[^\]]*\]/g)?.join("") ?? "";
   const allowsPaths = classes.includes(".") && classes.includes("/");
   return INPUT & ~(allowsPaths ? hazards("path") : 0) & ~harmlessWithout(classes.replace(/[./]/g, ""));
@@ -71,7 +71,7 @@ export function matchVerdict(
   if (source === undefined || source.length > MAX_TEXT) return verdict(subject, isTrusted(pattern) ? INPUT : 0);
   const starts = anchors !== "none" || /^(\(\?\w+\))?(\^|\\A)/.test(source);
   const ends = anchors === "both" || /(\$|\\[Zz])$/.test(source);
-  // Short input: at most MAX_TEXT characters.
+  // Bounded: at most MAX_TEXT characters.
   const namesHost = starts && /\/\\?\/[\w(].*\\\.\w+\)?\\?\//.test(source);
   const whenTrue =
     (starts && ends ? harmlessWithin(source) : 0) |

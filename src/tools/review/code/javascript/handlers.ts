@@ -9,8 +9,8 @@ const RESPONSE: Seed = { name: "response" };
 const CONTEXT: Seed = { name: "context" };
 const NEXT_PROPS: Seed = { name: "next" };
 
-const APP_ROUTE = /(^|\/)app\/([^/]+\/){0,40}route\.\w+$/;
-const APP_PAGE = /(^|\/)app\/([^/]+\/){0,40}(page|layout)\.\w+$/;
+const APP_ROUTE = /^(?=(.*\/)?app\/).*\/route\.\w+$/;
+const APP_PAGE = /^(?=(.*\/)?app\/).*\/(page|layout)\.\w+$/;
 
 const TYPES: [RegExp, Seed][] = [
   [

@@ -5,7 +5,7 @@ import { afterChecks, HARMLESS, taintsIn, type Value } from "../engine/values.ts
 /** Steps that say nothing of which characters a text may hold. Any other that takes no function is taken to narrow it. */
 export const LOOSE_STEPS =
   "min|max|length|trim|optional|nullable|nullish|nonempty|default|catch|describe|meta|openapi|url|uri|toLowerCase|toUpperCase|lowercase|required|allow|label|messages";
-const FREE_TEXT = new RegExp(`\\.(string|url|any|unknown)\\(\\)(\\.(${LOOSE_STEPS})\\(\\))*$`);
+const FREE_TEXT = new RegExp(`\\.(string|url|any|unknown)\\(\\)(\\.(?!url\\()(${LOOSE_STEPS})\\(\\))*$`);
 /** What a refinement reports its complaints to. */
 export const ISSUES = "zod.context";
 

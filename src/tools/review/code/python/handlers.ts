@@ -64,7 +64,7 @@ function annotatedSeed(parameter: Parameter, entry: EntryPoint, route: Site): Se
 function urlSeed({ name }: Parameter, route: Site): Seed {
   const url = shapeOf(route.args[0]);
   const [found, converter, group] =
-    new RegExp(`<(?:(\\w+)[^<>]*:)?${name.replace(/\W/g, "")}>([^)]*\\))?`).exec(url) ?? [];
+    new RegExp(`<(?:(\\w+)(?:[^<>\\w][^<>]*)?:)?${name.replace(/\W/g, "")}>([^)]*\\))?`).exec(url) ?? [];
   const isNarrow = url.includes("(?P<")
     ? !/\.[*+]|\[\^|\\S/.test(group ?? "")
     : /^(int|float|uuid|slug|any)$/.test(converter ?? "");

@@ -55,7 +55,9 @@ async function indexesOf({ path, text, tree }: DependencyFile): Promise<string[]
   const paths = new Set([path]);
   for (const current of paths) {
     for (const { line } of linesOf(current === path ? text : ((await tree.text(current)) ?? ""))) {
-      const [index, links, included] = [INDEX_OPTION, LINKS_OPTION, INCLUDE_OPTION].map((option) => option.exec(line)?.[1]);
+      const [index, links, included] = [INDEX_OPTION, LINKS_OPTION, INCLUDE_OPTION].map(
+        (option) => option.exec(line)?.[1],
+      );
       if (index) indexes.push(index);
       if (links && isAddress(links)) indexes.push(links);
       if (included && paths.size < MAX_INCLUDED) paths.add(join(dirname(current), included));
@@ -73,7 +75,7 @@ async function read(file: DependencyFile): Promise<Dependency[]> {
 }
 
 const named = (extension: string): RegExp =>
-  new RegExp(`(^|/)((?=[^/]*?(requirements|constraints))|requirements/([^/]+/){0,20})[^/]+\\.${extension}$`, "i");
+  new RegExp(`(^(?=(.*/)?requirements/).*|(^|/)(?=[^/]*?(requirements|constraints))[^/]+)\\.${extension}$`, "i");
 
 export const requirementsTxt: DependencyFormat = { ecosystem: "PyPI", path: named("(txt|lock)"), kind: "lock", read };
 export const requirementsIn: DependencyFormat = { ecosystem: "PyPI", path: named("in"), kind: "manifest", read };
