@@ -1,4 +1,5 @@
 import type { RunDocument } from "../contracts/run-document.ts";
+import { jsonForLog } from "../reporters/log-commands.ts";
 import type { Format, ReportFlags } from "./gate-options.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { type LocalRunOptions, runLocal } from "./local-run.ts";
@@ -7,7 +8,7 @@ import { showProgress } from "./progress.ts";
 
 const RENDERERS: Record<Format, (document: RunDocument, path?: string) => Promise<string>> = {
   text: async (document, path) => (await import("../reporters/text.ts")).renderText(document, terminalFor(path)),
-  json: async (document) => JSON.stringify(document, null, 2),
+  json: async (document) => jsonForLog(document),
   sarif: async (document) => (await import("../reporters/sarif.ts")).renderSarif(document),
   markdown: async (document) => (await import("../reporters/markdown.ts")).renderMarkdown(document),
   html: async (document) => (await import("../reporters/html.ts")).renderHtml(document),

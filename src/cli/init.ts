@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { loadOperatorConfig, resolveSettings } from "../config/operator.ts";
@@ -13,6 +13,7 @@ import { snapshotWorkingTree } from "../tools/git/snapshot.ts";
 import { readTree } from "../tools/git/tree.ts";
 import { detectProjects } from "../tools/testing/projects.ts";
 import type { Project } from "../tools/testing/runners/runner.ts";
+import { replaceFile } from "./replace-file.ts";
 import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowTemplate } from "./workflow-template.ts";
 
 export interface InitOptions {
@@ -80,8 +81,9 @@ export async function init(dir: string, { action, workflow, force }: InitOptions
         continue;
       }
       mkdirSync(dirname(path), { recursive: true });
-      rmSync(path, { force: true });
-      writeFileSync(path, text);
+      // A repository's link may lead anywhere.
+      if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+      replaceFile(path, text);
       const todo = text.includes(ACTION_PLACEHOLDER)
         ? ` Replace ${ACTION_PLACEHOLDER} in it with where you host Sentinel.`
         : "";

@@ -15,6 +15,7 @@ import { openRepository, type Repository } from "../tools/git/repository.ts";
 import { readTree } from "../tools/git/tree.ts";
 import { openWorkspace, type ToolContext } from "../tools/workspace.ts";
 import { type Range, type RangeOptions, resolveRange } from "./local-range.ts";
+import { removeIfForced } from "./supervisor.ts";
 
 export interface LocalOptions extends RangeOptions {
   dir: string;
@@ -96,6 +97,7 @@ export async function withLocalChange<Result>(
   const [now, transition] = [clockOf(options.now), transitionBetween(policy, options)];
 
   const repo = await openRepository(options.dir);
+  removeIfForced(repo.tempDir);
   try {
     const range = await resolveRange(repo, options, isPastFirstRung(policy, transition));
     const [workspace, event] = await Promise.all([

@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../contracts/errors.ts";
 import type { TerminalOptions } from "../reporters/terminal.ts";
+import { replaceFile } from "./replace-file.ts";
 
 /** Called before the work starts, so that a long run's result is not lost to a mistyped path. */
 export function assertWritable(path: string): void {
@@ -24,6 +25,8 @@ export function terminalFor(path?: string): TerminalOptions {
 
 export function writeResult(text: string, path?: string): void {
   const ended = text === "" || text.endsWith("\n") ? text : `${text}\n`;
-  if (path === undefined) process.stdout.write(ended);
-  else writeFileSync(path, ended);
+  // Where these are sockets, as under many CI runners, they cannot be opened by name.
+  if (path === undefined || path === "/dev/stdout") process.stdout.write(ended);
+  else if (path === "/dev/stderr") process.stderr.write(ended);
+  else replaceFile(path, ended);
 }

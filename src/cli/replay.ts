@@ -1,6 +1,7 @@
 import { InputError } from "../contracts/errors.ts";
 import type { Ruling } from "../contracts/replay.ts";
 import { RunDocument } from "../contracts/run-document.ts";
+import { jsonForLog } from "../reporters/log-commands.ts";
 import { plain } from "../reporters/terminal.ts";
 import { differences, rejudge, rulingOf } from "../tools/history/replay.ts";
 import { readJsonFile, readPolicyFile } from "./input-files.ts";
@@ -42,6 +43,6 @@ export function replayFile(path: string, flags: ReplayFlags): boolean {
     ...(tried ? [`Under ${flags.policy}: ${inWords(rulingOf(tried))}.`] : []),
     ...(tried?.decision.to_promote ?? []).map((advice) => `  ${advice}`),
   ];
-  writeResult(flags.format === "json" ? JSON.stringify(result, null, 2) : lines.map(plain).join("\n"));
+  writeResult(flags.format === "json" ? jsonForLog(result) : lines.map(plain).join("\n"));
   return result.matches;
 }

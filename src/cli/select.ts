@@ -1,5 +1,6 @@
 import type { Payload } from "../contracts/envelope.ts";
 import type { TestPlan } from "../contracts/test-plan.ts";
+import { jsonForLog } from "../reporters/log-commands.ts";
 import { penFor, plain } from "../reporters/terminal.ts";
 import { folderOf } from "../tools/languages/folders.ts";
 import { planOf } from "../tools/testing/plan-alone.ts";
@@ -32,7 +33,7 @@ function reasonsOf({ selected }: Payload<TestPlan>): Map<string, string> {
 export async function printSelection({ format, output, ...options }: SelectOptions): Promise<void> {
   if (output !== undefined) assertWritable(output);
   const plan = await withLocalChange({ ...options, signal: interruptSignal() }, planOf);
-  if (format === "json") return writeResult(JSON.stringify(plan, null, 2), output);
+  if (format === "json") return writeResult(jsonForLog(plan), output);
 
   const { paint } = penFor(terminalFor(output));
   const isRead = output === undefined && process.stdout.isTTY;

@@ -11,7 +11,8 @@ export interface UserSettings {
   variables: NodeJS.ProcessEnv;
 }
 
-const PACKAGE_VARIABLE = /^((p?npm|bun)_config_|(yarn|pip|uv|pdm|xdg_config)_|go[a-z]+$|(virtual_env|conda_prefix|appdata)$)/i;
+const PACKAGE_VARIABLE =
+  /^((p?npm|bun)_config_|(yarn|pip|uv|pdm|xdg_config)_|go[a-z]+$|(virtual_env|conda_prefix|appdata)$)/i;
 
 /** The variables that the CLI and the gateway share. */
 export interface Environment {

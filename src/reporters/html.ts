@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { packagePath } from "../config/package.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
+import { escapeHtml } from "./html-text.ts";
+import { jsonForLog } from "./log-commands.ts";
 
 const asset = (name: string): string => readFileSync(packagePath(`dist/dashboard/assets/${name}`), "utf8");
 const digest = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-const escaped = (text: string): string => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** The dashboard's run page as one file. Its policy lets only its own script run, and allows no request. */
 export function renderHtml(document: RunDocument): string {
@@ -30,13 +31,13 @@ export function renderHtml(document: RunDocument): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escaped(`${summary} · ${event.change.title || event.repo.name}`)}</title>
+<title>${escapeHtml(`${summary} · ${event.change.title || event.repo.name}`)}</title>
 <link rel="icon" href="data:image/svg+xml,${encodeURIComponent(asset("icon.svg"))}">
 <style>${style}</style>
 </head>
 <body>
-<div id="root">${advice.map((line) => `<p>${escaped(line)}</p>`).join("")}</div>
-<script type="application/json" id="run-document">${JSON.stringify(document).replaceAll("<", "\\u003c")}</script>
+<div id="root">${advice.map((line) => `<p>${escapeHtml(line)}</p>`).join("")}</div>
+<script type="application/json" id="run-document">${jsonForLog(document, 0).replaceAll("<", "\\u003c")}</script>
 <script type="module">${script}</script>
 </body>
 </html>

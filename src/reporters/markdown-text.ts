@@ -1,3 +1,5 @@
+import { withoutLogCommands } from "./log-commands.ts";
+
 /** GitHub links a mention or a reference even when its sign is escaped, but not across this invisible character. */
 const WORD_JOINER = "\u2060";
 /** Control characters, line separators, and the marks that reorder text on screen. */
@@ -5,7 +7,7 @@ const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu;
 
 /** One line of at most `length` UTF-16 units, never cut inside a character. */
 export function oneLine(text: string, length: number): string {
-  const line = text.replace(UNPRINTABLE, " ").trim();
+  const line = withoutLogCommands(text.replace(UNPRINTABLE, " ").trim());
   return line.length <= length ? line : `${line.slice(0, length - 1).replace(/\p{Cs}$/u, "")}…`;
 }
 
@@ -30,7 +32,9 @@ export function code(text: string): string {
 }
 
 export function codeBlock(lines: string[]): string {
-  const body = lines.map((line) => line.replaceAll("\t", "  ").replace(UNPRINTABLE, " ").slice(0, 200)).join("\n");
+  const body = lines
+    .map((line) => withoutLogCommands(line.replaceAll("\t", "  ").replace(UNPRINTABLE, " ")).slice(0, 200))
+    .join("\n");
   const fence = fenceFor(body, 3);
   return `${fence}\n${body.replace(/\p{Cs}/gu, "")}\n${fence}`;
 }

@@ -1,6 +1,7 @@
 import { VERSION } from "../config/package.ts";
 import type { Finding, Severity } from "../contracts/findings.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
+import { jsonForLog } from "./log-commands.ts";
 
 interface Entry {
   finding: Finding;
@@ -127,5 +128,5 @@ export function renderSarif(document: RunDocument): string {
     properties: { decision: decision?.decision, score: risk_score?.score, band: risk_score?.band },
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return `${jsonForLog(log)}\n`;
 }

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { withoutLogCommands } from "./log-commands.ts";
 
 export interface TerminalOptions {
   color?: boolean;
@@ -19,18 +20,14 @@ export interface Pen {
 const WIDEST = 120;
 const LONGEST_LINE = 240;
 
-/**
- * Untrusted text on one line. Control and direction characters could redraw the terminal, and a CI runner obeys `##[`
- * anywhere and `::` at the start of a line.
- */
+/** Untrusted text on one line. Control and direction characters could redraw the terminal. */
 export function plain(text: string): string {
-  return text
+  const line = text
     .replace(/\r$/, "")
     .replaceAll("\t", "  ")
     .replace(/\r?\n/g, " ")
-    .replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, "�")
-    .replaceAll("##[", "## [")
-    .replace(/^(\s*):(?=:)/, "$1: ");
+    .replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, "�");
+  return withoutLogCommands(line);
 }
 
 /** Not `wrap-ansi`: it adds 50 ms to the start of every check, and takes 14 s for a line of 100 KB. */

@@ -4,6 +4,7 @@ import type { Policy } from "../../contracts/policy.ts";
 import { counted } from "../../contracts/wording.ts";
 import { renderBacktestHtml } from "../../reporters/backtest/html.ts";
 import { renderBacktestText } from "../../reporters/backtest/text.ts";
+import { jsonForLog } from "../../reporters/log-commands.ts";
 import { type NamedPolicy, summarizeBacktest } from "../../tools/history/backtest.ts";
 import { readMainline } from "../../tools/history/log.ts";
 import { inferRepairs } from "../../tools/history/repairs.ts";
@@ -87,7 +88,7 @@ export async function backtestAndReport(options: BacktestOptions): Promise<void>
   if (output !== undefined) assertWritable(output);
   const pattern = { ...patternOf(options), signal: interruptSignal() };
   const report = await withLocalChange(pattern, (context) => backtest(context, options));
-  if (format === "json") writeResult(JSON.stringify(report, null, 2), output);
+  if (format === "json") writeResult(jsonForLog(report), output);
   else if (format === "html") writeResult(renderBacktestHtml(report), output);
   else writeResult(renderBacktestText(report, terminalFor(output)), output);
 }

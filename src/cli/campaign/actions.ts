@@ -3,6 +3,7 @@ import type { Campaign, CampaignSummary, Ledger, SteeringRequest } from "../../c
 import type { Page } from "../../contracts/api.ts";
 import { InputError } from "../../contracts/errors.ts";
 import { boardLines, entryLines, standingLine } from "../../reporters/campaign.ts";
+import { jsonForLog } from "../../reporters/log-commands.ts";
 import { plain } from "../../reporters/terminal.ts";
 import { callGateway } from "../gateway-access.ts";
 
@@ -43,7 +44,7 @@ export async function show(id: string, { url, watch, json }: ReadFlags): Promise
     entries.push(...items);
     for (const line of json ? [] : items.flatMap(entryLines)) console.log(line);
     if (watch && campaign.status === "active") continue;
-    console.log(json ? JSON.stringify({ ...campaign, entries }, null, 2) : boardLines(campaign.board).join("\n"));
+    console.log(json ? jsonForLog({ ...campaign, entries }) : boardLines(campaign.board).join("\n"));
     if (watch && !campaign.board.findings.some(({ state }) => state === "published")) process.exitCode = 1;
     return;
   }

@@ -5,6 +5,7 @@ import { InputError } from "../../contracts/errors.ts";
 import type { CallReply } from "../../contracts/registry/calls.ts";
 import type { ToolSummary } from "../../contracts/registry/tools.ts";
 import { exclusionsText } from "../../contracts/registry/wording.ts";
+import { jsonForLog } from "../../reporters/log-commands.ts";
 import { plain } from "../../reporters/terminal.ts";
 import { callGateway } from "../gateway-access.ts";
 import { discoverAt, parseLabel, queryString, type ToolFlags } from "./access.ts";
@@ -24,7 +25,7 @@ export interface CallFlags extends ToolFlags {
   input?: string;
 }
 
-const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+const printJson = (value: unknown): void => console.log(jsonForLog(value));
 
 function printRows(rows: string[][]): void {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));

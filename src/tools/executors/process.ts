@@ -23,11 +23,15 @@ function killTree(root: number): void {
   const rows = [...table.matchAll(/\b(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)] as const);
   const family = new Set([root]);
   for (const member of family) for (const [pid, parent] of rows) if (parent === member) family.add(pid);
+  family.delete(process.pid);
   for (const pid of family) {
     kill(-pid);
     kill(pid);
   }
 }
+
+/** Ends every process that any thread of this one has started. */
+export const killDescendants = (): void => killTree(process.pid);
 
 process.on("exit", () => running.forEach(killTree));
 

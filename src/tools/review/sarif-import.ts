@@ -1,40 +1,34 @@
-import { normalize } from "node:path/posix";
-import { unescape as percentDecoded } from "node:querystring";
-import type { FlowStep } from "../../contracts/findings.ts";
+import type { FileNote, FlowStep } from "../../contracts/findings.ts";
+import { counted } from "../../contracts/wording.ts";
 import { overlaps } from "../git/diff.ts";
 import type { Tree } from "../git/tree.ts";
 import { oncePer } from "../workspace.ts";
 import { gradeOf } from "./sarif-grade.ts";
 import { parseSarif, type SarifLocation, type SarifResult, type SarifRule, type SarifRun } from "./sarif-log.ts";
+import { type Placement, placePaths, writtenPath } from "./sarif-paths.ts";
 import type { ScanFinding, Scanner } from "./scanner.ts";
 
 const MAX_TITLE = 200;
 const MAX_FLOW_STEPS = 50;
 
-/** The analyser may have run in another folder or on another machine: the longest ending that is a file wins. */
-function pathOf(run: SarifRun, location: SarifLocation | undefined, tree: Tree): string | undefined {
-  const artifact = location?.physicalLocation?.artifactLocation;
-  const { uri = "", uriBaseId = "" } = { ...run.artifacts?.[artifact?.index ?? -1]?.location, ...artifact };
-  const written = `${run.originalUriBaseIds?.[uriBaseId]?.uri ?? ""}${uri}`.replaceAll("\\", "/");
-  for (const spelling of [percentDecoded(written), written]) {
-    const segments = normalize(spelling).split("/");
-    // A plain relative path is not shortened: `build/app.py` is not the repository's `app.py`.
-    const tries = /^(\/|\w+:|\.\.\/)/.test(spelling) ? segments.length : 1;
-    for (let skip = 0; skip < tries; skip++) {
-      const path = segments.slice(skip).join("/");
-      if (tree.files.has(path)) return path;
-    }
-  }
-  return undefined;
+type Placer = (location: SarifLocation | undefined) => Placement;
+
+/** A finding whose `file` is the path as the analyser wrote it, when that could not be placed. */
+interface Imported {
+  finding: ScanFinding;
+  placement: Placement;
 }
 
 const lineOf = (location: SarifLocation | undefined): number =>
   Math.max(location?.physicalLocation?.region?.startLine ?? 1, 1);
 
-function flowOf(run: SarifRun, result: SarifResult, tree: Tree): FlowStep[] {
-  const steps = result.codeFlows?.[0]?.threadFlows?.[0]?.locations ?? [];
-  return steps.slice(0, MAX_FLOW_STEPS).flatMap(({ location }) => {
-    const file = pathOf(run, location, tree);
+function stepsOf({ codeFlows }: SarifResult): (SarifLocation | undefined)[] {
+  return (codeFlows?.[0]?.threadFlows?.[0]?.locations ?? []).slice(0, MAX_FLOW_STEPS).map(({ location }) => location);
+}
+
+function flowOf(result: SarifResult, place: Placer): FlowStep[] {
+  return stepsOf(result).flatMap((location) => {
+    const { file } = place(location);
     return file ? [{ file, line: lineOf(location), note: location?.message?.text ?? "" }] : [];
   });
 }
@@ -49,13 +43,27 @@ function isOpen({ kind = "fail", baselineState, suppressions }: SarifResult): bo
   return ["fail", "open", "review"].includes(kind) && baselineState !== "absent" && !suppressed;
 }
 
-function findingsOf(run: SarifRun, tree: Tree): ScanFinding[] {
+function placerFor(run: SarifRun, tree: Tree): Placer {
+  const locations = [
+    ...(run.artifacts ?? []).map(({ location }) => ({ physicalLocation: { artifactLocation: location } })),
+    ...(run.results ?? []).flatMap((result) => [result.locations?.[0], ...stepsOf(result)]),
+  ];
+  const placements = placePaths(
+    locations.map((location) => writtenPath(run, location)),
+    tree,
+  );
+  return (location) => placements.get(writtenPath(run, location)) ?? { candidates: [] };
+}
+
+function findingsOf(run: SarifRun, tree: Tree): Imported[] {
+  const place = placerFor(run, tree);
   const tool = run.tool.driver.name || "sarif";
   const components = [run.tool.driver, ...(run.tool.extensions ?? [])];
   const rules = new Map(components.flatMap(({ rules = [] }) => rules.map((rule) => [rule.id, rule])));
   return (run.results ?? []).filter(isOpen).flatMap((result) => {
     const location = result.locations?.[0];
-    const file = pathOf(run, location, tree);
+    const placement = place(location);
+    const file = placement.file ?? writtenPath(run, location);
     if (!file) return [];
     const id = result.ruleId ?? result.rule?.id ?? run.tool.driver.rules?.[result.ruleIndex ?? -1]?.id ?? "result";
     const rule = rules.get(id) ?? {};
@@ -65,8 +73,8 @@ function findingsOf(run: SarifRun, tree: Tree): ScanFinding[] {
     // An analyser's message about a secret often quotes it.
     const message = secret ? `a hard-coded secret (${id})` : (messageOf(result, rule) ?? (description || id));
     const titles = secret ? ["Hard-coded secret"] : [message.split("\n")[0], description];
-    const flow = secret ? [] : flowOf(run, result, tree);
-    return {
+    const flow = secret ? [] : flowOf(result, place);
+    const finding: ScanFinding = {
       ...grade,
       rule: `${tool.toLowerCase().replaceAll(/\s+/g, "-")}/${id}`,
       file,
@@ -80,6 +88,7 @@ function findingsOf(run: SarifRun, tree: Tree): ScanFinding[] {
       identity: message,
       introduced: result.baselineState === "new",
     };
+    return { finding, placement };
   });
 }
 
@@ -95,19 +104,26 @@ export function sarifScanner(name: string, text: string): Scanner {
   return async ({ workspace }, files) => {
     const added = new Map(files.map((file) => [file.path, file.added]));
     const isAdded = (path: string, start: number, end?: number): boolean => overlaps(added.get(path) ?? [], start, end);
-    const findings = findingsAt(workspace.head).filter(
-      ({ file, line_start, line_end, flow = [], introduced }) =>
-        (introduced && added.has(file)) ||
-        isAdded(file, line_start, line_end) ||
-        flow.some((step) => isAdded(step.file, step.line)),
-    );
-    return {
-      findings: findings.map((finding) => ({ ...finding, introduced: true })),
-      unchecked: failed.map(({ tool }) => ({
-        path: ".",
-        reason: `${name} says that ${tool.driver.name} did not finish`,
-      })),
-      limited: [],
-    };
+    const concerns = ({ line_start, line_end, introduced }: ScanFinding, path: string): boolean =>
+      (introduced && added.has(path)) || isAdded(path, line_start, line_end);
+    const findings: ScanFinding[] = [];
+    const unchecked: FileNote[] = failed.map(({ tool }) => ({
+      path: ".",
+      reason: `${name} says that ${tool.driver.name} did not finish`,
+    }));
+    const strays: string[] = [];
+    for (const { finding, placement } of findingsAt(workspace.head)) {
+      const { file, flow = [] } = finding;
+      if (placement.file) {
+        const counts = concerns(finding, file) || flow.some((step) => isAdded(step.file, step.line));
+        if (counts) findings.push({ ...finding, introduced: true });
+      } else if (placement.candidates.length === 0) strays.push(file);
+      else {
+        const reason = `${name} has a result for ${file}, which may be this file or another: run the analyser at the top of the repository`;
+        for (const path of placement.candidates) if (concerns(finding, path)) unchecked.push({ path, reason });
+      }
+    }
+    const outside = `${name} has ${counted(strays.length, "result")} outside the repository's files, such as in ${strays[0]}`;
+    return { findings, unchecked, limited: strays.length > 0 ? [{ path: ".", reason: outside }] : [] };
   };
 }

@@ -34,6 +34,38 @@ test.each(["src/a%20b.cfg", "./src/a b.cfg", "file:///build/7/src/a%20b.cfg", "C
   },
 );
 
+const MONOREPO = ["api/app.cfg", "api/db/models.cfg", "api/main.cfg", "web/app.cfg", "main.cfg"];
+
+test.each([
+  ["in a subfolder", ["db/models.cfg"], ["api/db/models.cfg"], []],
+  ["in a subfolder that its other paths show", ["app.cfg", "db/models.cfg", "main.cfg"], MONOREPO.slice(0, 3), []],
+  ["above the repository", ["shop/web/app.cfg"], ["web/app.cfg"], []],
+  ["on a mounted subfolder", ["file:///src/db/models.cfg", "file:///src/app.cfg"], MONOREPO.slice(0, 2), []],
+  ["at the top", ["main.cfg", "build/web/app.cfg", "node_modules/a/app.cfg"], ["main.cfg"], []],
+  ["in one of two subfolders", ["app.cfg"], [], ["api/app.cfg", "web/app.cfg"]],
+  ["on built files", ["dist/models.cfg"], [], ["api/db/models.cfg"]],
+])("places the results of an analyser that ran %s", async (_where, uris, found, unchecked) => {
+  const files = Object.fromEntries(MONOREPO.map((path) => [path, "new\n"]));
+  const report = await review(
+    {},
+    files,
+    outside(
+      log(
+        "Peer",
+        uris.map((uri) => result("sql", uri, 1)),
+      ),
+    ),
+  );
+  expect(report.findings.map(({ file }) => file).sort()).toEqual(found);
+  expect(report.coverage.unchecked.map(({ path }) => path)).toEqual(unchecked);
+});
+
+test("says so when results are for no file of the repository", async () => {
+  const { coverage } = await review(base, head, outside(log("Peer", [result("sql", "gen/z.cfg", 2)])));
+  expect(coverage.limited).toContainEqual({ path: ".", reason: expect.stringMatching(/1 result outside.*gen\/z.cfg/) });
+  expect(coverage.unchecked).toEqual([]);
+});
+
 test("takes open results on added lines or with a flow through them, and lint as low quality", async () => {
   const path = "src/a b.cfg";
   const codeFlows = [{ threadFlows: [{ locations: [{ location: place(path, 2) }] }] }];

@@ -36,8 +36,7 @@ export async function checkDependencies(context: ToolContext): Promise<Dependenc
   const isPrivate = privateNameMatcher(privateNames);
   const changes = (await context.workspace.changes()).filter((change) => !exclusions.file(change));
   const relevant = changes.filter(({ path, before }) => formatFor(path) ?? formatFor(before?.path ?? ""));
-  const found =
-    relevant.length > 0 ? await dependencyChanges(context, relevant) : { arrivals: [], unreadable: [] };
+  const found = relevant.length > 0 ? await dependencyChanges(context, relevant) : { arrivals: [], unreadable: [] };
   const arrivals = await withUserRegistries(context, found.arrivals);
 
   const whySkipped = (dependency: Declared): string | undefined =>
@@ -68,11 +67,7 @@ export async function checkDependencies(context: ToolContext): Promise<Dependenc
     coverage: {
       checked: lookups.reduce((sum, { checked }) => sum + checked, 0),
       unchecked: [...lookups.flatMap((lookup) => lookup.unchecked), ...unordered],
-      skipped: [
-        ...skipped,
-        ...lookups.flatMap((each) => each.skipped),
-        ...brokenFixtures.map(wholeFile),
-      ],
+      skipped: [...skipped, ...lookups.flatMap((each) => each.skipped), ...brokenFixtures.map(wholeFile)],
     },
   };
 }

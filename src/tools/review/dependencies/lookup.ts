@@ -35,7 +35,9 @@ export async function lookUp(context: ToolContext, ecosystem: EcosystemName, arr
     const shareable = waiting.filter(({ dependency }) => !dependency.confidential);
     flaws.push(await newFlaws(shareable, osvApi(signal, environment.osvUrl), environment.advisoriesAsOf));
     waiting = waiting.filter(({ dependency }) => dependency.confidential);
-    faults.push("the registry that the repository or your own settings name may hold private names, which are not sent to OSV");
+    faults.push(
+      "the registry that the repository or your own settings name may hold private names, which are not sent to OSV",
+    );
   };
   for (const ask of environment.osvDir ? [askCopy, askOsv] : [askOsv, askCopy]) {
     if (waiting.length > 0) await ask().catch((error: unknown) => faults.push(messageOf(error)));

@@ -15,6 +15,9 @@ export function unknownLockfiles(changes: FileChange[]): FileNote[] {
     if (after.mode === SYMLINK_MODE) return [];
     if (formatFor(path) || ![LOCK_ENDING, LOCK_NAMES].some((name) => name.test(basename(path)))) return [];
     if (kind === "text" && before && added.length === 0) return [];
-    return { path, reason: "Sentinel does not read this kind of lockfile; if another tool checks it, list it in exclude_globs" };
+    return {
+      path,
+      reason: "Sentinel does not read this kind of lockfile; if another tool checks it, list it in exclude_globs",
+    };
   });
 }

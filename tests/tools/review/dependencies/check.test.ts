@@ -131,7 +131,9 @@ test.each([
   ["GHSA-1", { database_specific: { severity: "CRITICAL" } }, "medium"],
 ])("a development package with %s %j is %s", async (id, more, severity) => {
   const records = [advisory(id, "npm acme", "introduced 0", more)];
-  expect((await check({ head: lock({ version: "1.0.0", dev: true }) }, records)).findings).toMatchObject([{ severity }]);
+  expect((await check({ head: lock({ version: "1.0.0", dev: true }) }, records)).findings).toMatchObject([
+    { severity },
+  ]);
 });
 
 test("a lockfile that is not understood is unchecked when it may have gained a package", async () => {

@@ -208,18 +208,32 @@ test("reads pylock.toml, with its groups and every kind of source", async () => 
     'name = "f"\nvcs = { type = "git", url = "https://example.com/f", commit-id = "1" }',
   ];
   const lock = (list: string[]) => ['lock-version = "1.0"', ...list].join("\n[[packages]]\n");
-  expect(await packagesIn({ "pylock.toml": lock(entries) })).toBe("a 1.0, b 2.0 dev, c 3.0, d private, e local, f remote");
+  expect(await packagesIn({ "pylock.toml": lock(entries) })).toBe(
+    "a 1.0, b 2.0 dev, c 3.0, d private, e local, f remote",
+  );
   expect(await packagesIn({ "pylock.dev.toml": lock(entries.slice(0, 1)) })).toBe("a 1.0 dev");
 });
 
 test.each([
   [{ "pdm.lock": '[[package]]\nname = "a"\nversion = "1.0"\ngroups = ["test"]\n' }, "a 1.0 dev"],
   [{ "requirements.lock": "-e file:.\na==1.0\n" }, "file:. local, a 1.0"],
-  [{ "requirements.txt": "-i https://download.pytorch.org/whl\n--extra-index-url https://example.com\na==1\n" }, "a 1 mirror"],
+  [
+    { "requirements.txt": "-i https://download.pytorch.org/whl\n--extra-index-url https://example.com\na==1\n" },
+    "a 1 mirror",
+  ],
   [{ "index.txt": "-i https://example.com\n", "requirements.txt": "-r index.txt\na==1\n" }, "a 1 mirror"],
   [{ "uv.toml": 'index-url = "https://example.com"', "requirements.txt": "a==1\n" }, "a 1 mirror"],
-  [{ "pyproject.toml": '[project]\ndependencies = ["a==1"]\n[tool.uv]\nextra-index-url = ["https://example.com"]' }, "a 1 mirror"],
-  [{ "bunfig.toml": '[install.scopes]\ncorp = "https://example.com"', "package.json": '{"dependencies":{"@corp/a":"1.0.0"}}' }, "@corp/a private"],
+  [
+    { "pyproject.toml": '[project]\ndependencies = ["a==1"]\n[tool.uv]\nextra-index-url = ["https://example.com"]' },
+    "a 1 mirror",
+  ],
+  [
+    {
+      "bunfig.toml": '[install.scopes]\ncorp = "https://example.com"',
+      "package.json": '{"dependencies":{"@corp/a":"1.0.0"}}',
+    },
+    "@corp/a private",
+  ],
 ])("reads %j", async (files, expected) => {
   expect(await packagesIn(files)).toBe(expected);
 });

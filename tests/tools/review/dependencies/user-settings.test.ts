@@ -25,12 +25,26 @@ test.each<[Files, Files, NodeJS.ProcessEnv, string, string]>([
   [NPM, {}, { NPM_CONFIG_REGISTRY: CORP }, "", "@corp/pay open"],
   [NPM, { ".bunfig.toml": "[broken" }, {}, "", "@corp/pay open"],
   [NPM, { ".npmrc": `registry=https://registry.npmmirror.com\n#@corp:registry=${CORP}` }, {}, "@corp/pay open", ""],
-  [{ "package-lock.json": npmLock({ open: { version: "1.0.0", resolved: "https://registry.npmjs.org/open/-/o.tgz" } }) }, { ".npmrc": `registry=${CORP}` }, {}, "open", ""],
+  [
+    {
+      "package-lock.json": npmLock({ open: { version: "1.0.0", resolved: "https://registry.npmjs.org/open/-/o.tgz" } }),
+    },
+    { ".npmrc": `registry=${CORP}` },
+    {},
+    "open",
+    "",
+  ],
   [PIP, { ".config/pip/pip.conf": `[global]\nextra_index_url =\n  https://pypi.org/simple\n  ${CORP}` }, {}, "", "pay"],
   [PIP, { ".config/uv/uv.toml": `[[index]]\nurl = "${CORP}"` }, {}, "", "pay"],
   [PIP, {}, { PIP_EXTRA_INDEX_URL: CORP }, "", "pay"],
   [PIP, {}, { UV_INDEX: `corp=${CORP}` }, "", "pay"],
-  [PIP, { ".pip/pip.conf": `[global]\nindex-url = https://pypi.org/simple\nproxy = ${CORP}` }, { PIP_FIND_LINKS: "/wheels" }, "pay", ""],
+  [
+    PIP,
+    { ".pip/pip.conf": `[global]\nindex-url = https://pypi.org/simple\nproxy = ${CORP}` },
+    { PIP_FIND_LINKS: "/wheels" },
+    "pay",
+    "",
+  ],
   [GO, { ".config/go/env": "GOPRIVATE=*.other,git.corp\n" }, {}, "git.corpus/open", ""],
   [GO, {}, { GOPROXY: CORP, GONOSUMDB: "git.corp/*" }, "git.corpus/open", ""],
   [GO, {}, { GOPROXY: `${CORP},direct` }, "", "git.corp/team/pay git.corpus/open"],
@@ -45,7 +59,10 @@ test.each<[Files, Files, NodeJS.ProcessEnv, string, string]>([
 
 test("the packages of a user's mirror are checked against the local copy", async () => {
   const osvDir = osvFolder([advisory("GHSA-1", "PyPI pay", "introduced 0")]);
-  const { findings } = await checkChange({ head: PIP }, { osvDir, userSettings: userWith({}, { PIP_INDEX_URL: CORP }) });
+  const { findings } = await checkChange(
+    { head: PIP },
+    { osvDir, userSettings: userWith({}, { PIP_INDEX_URL: CORP }) },
+  );
   expect(findings).toHaveLength(1);
 });
 
@@ -53,12 +70,17 @@ test("an .npmrc that is not committed counts", async () => {
   const [repo, osv] = [tempRepo({ head: NPM }), await fakeOsv([], {})];
   writeFiles(repo.dir, { ".npmrc": `@corp:registry=${CORP}` });
   const context = await toolContext(repo);
-  await checkDependencies({ ...context, environment: { ...context.environment, ...osv.environment, userSettings: userWith({}) } });
+  await checkDependencies({
+    ...context,
+    environment: { ...context.environment, ...osv.environment, userSettings: userWith({}) },
+  });
   expect(osv.asked).toEqual(["npm open 1.0.0"]);
 });
 
 test("private_packages covers every spelling of a PyPI name", async () => {
   const osv = await fakeOsv([], {});
-  await checkChange({ head: { "requirements.txt": "Corp.Pay==1\ncorpus==1\n" } }, osv.environment, { private_packages: ["corp_*"] });
+  await checkChange({ head: { "requirements.txt": "Corp.Pay==1\ncorpus==1\n" } }, osv.environment, {
+    private_packages: ["corp_*"],
+  });
   expect(osv.asked).toEqual(["PyPI corpus 1"]);
 });

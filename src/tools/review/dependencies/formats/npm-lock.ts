@@ -37,7 +37,8 @@ export const npmLock: DependencyFormat = {
   kind: "lock",
   read({ text }) {
     const lock: NestedEntry & { lockfileVersion?: number; packages?: Record<string, Entry> } = JSON.parse(text);
-    if (!lock.packages && Number(lock.lockfileVersion) > 3) throw new Error(`lockfileVersion ${lock.lockfileVersion} is not known`);
+    if (!lock.packages && Number(lock.lockfileVersion) > 3)
+      throw new Error(`lockfileVersion ${lock.lockfileVersion} is not known`);
     if (!lock.packages) return nested(lock);
     return Object.entries(lock.packages)
       .filter(([folder]) => folder.includes(MODULES))

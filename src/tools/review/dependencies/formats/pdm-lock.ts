@@ -18,12 +18,14 @@ export const pdmLock: DependencyFormat = {
   kind: "lock",
   async read(file) {
     const { package: packages = [] } = await parseToml<{ package?: Locked[] }>(file.text);
-    return packages.map(({ name, version = "*", groups = [], path, git, url }): Dependency => ({
-      name,
-      version,
-      anchor: tomlAnchor({ name, version }),
-      development: groups.length > 0 && groups.every(soundsLikeDevelopment),
-      skip: path ? SKIP.local : git || url ? SKIP.remote : undefined,
-    }));
+    return packages.map(
+      ({ name, version = "*", groups = [], path, git, url }): Dependency => ({
+        name,
+        version,
+        anchor: tomlAnchor({ name, version }),
+        development: groups.length > 0 && groups.every(soundsLikeDevelopment),
+        skip: path ? SKIP.local : git || url ? SKIP.remote : undefined,
+      }),
+    );
   },
 };

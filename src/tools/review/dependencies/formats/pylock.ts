@@ -46,7 +46,14 @@ function versionOf({ version, wheels: [wheel] = [], sdist }: Locked): string | u
   return wheel ? fileOf(wheel).split("-")[1] : sdist && /-([^-]+)\.(tar\.gz|zip)$/.exec(fileOf(sdist))?.[1];
 }
 
-function originOf({ index, vcs, directory, archive, sdist, wheels = [] }: Locked): Pick<Dependency, "skip" | "registry"> {
+function originOf({
+  index,
+  vcs,
+  directory,
+  archive,
+  sdist,
+  wheels = [],
+}: Locked): Pick<Dependency, "skip" | "registry"> {
   if (directory || archive?.path) return { skip: SKIP.local };
   if (vcs || archive) return { skip: SKIP.remote };
   // pip writes no index, but the address of a file tells as much. Files kept beside the lock may come from anywhere.

@@ -30,7 +30,10 @@ async function worstOf(advisories: Advisory[]): Promise<Severity | undefined> {
 
 /** A report of a malicious package, under any of its names. CWE-506 is embedded malicious code. */
 export function isMalware(flaw: Advisory[]): boolean {
-  return idsOf(flaw).some((id) => id.startsWith("MAL-")) || flaw.some((record) => record.database_specific?.cwe_ids?.includes("CWE-506"));
+  return (
+    idsOf(flaw).some((id) => id.startsWith("MAL-")) ||
+    flaw.some((record) => record.database_specific?.cwe_ids?.includes("CWE-506"))
+  );
 }
 
 /** The worst that the records of one flaw say; if none says, what their aliases do; else medium. */

@@ -21,7 +21,8 @@ async function settingsAround<Entry>(
 ): Promise<Entry[]> {
   const paths = foldersDownTo(path).flatMap((folder) => Object.keys(readers).map((name) => join(folder, name)));
   const entries: Entry[] = [];
-  for await (const [entry, text] of tree.texts(paths)) entries.push(...((await readers[basename(entry.path)]?.(text)) ?? []));
+  for await (const [entry, text] of tree.texts(paths))
+    entries.push(...((await readers[basename(entry.path)]?.(text)) ?? []));
   return entries;
 }
 
@@ -56,13 +57,20 @@ function sortByRegistry(dependencies: Dependency[]): Dependency[] {
 }
 
 /** Marks the packages of a file whose names the repository shows to be private, or possibly so. */
-export async function withRepositoryRegistries(ecosystem: EcosystemName, listed: Dependency[], file: DependencyFile): Promise<Dependency[]> {
+export async function withRepositoryRegistries(
+  ecosystem: EcosystemName,
+  listed: Dependency[],
+  file: DependencyFile,
+): Promise<Dependency[]> {
   if (ecosystem === "npm") return sortByRegistry(await withNpmRegistries(listed, file));
   return sortByRegistry(ecosystem === "PyPI" ? await withPythonIndexes(listed, file) : listed);
 }
 
 /** The same for the user's own settings. A package that its file shows to come from a public registry stays public. */
-export async function withUserRegistries({ environment, workspace: { repo } }: ToolContext, arrivals: Arrival[]): Promise<Arrival[]> {
+export async function withUserRegistries(
+  { environment, workspace: { repo } }: ToolContext,
+  arrivals: Arrival[],
+): Promise<Arrival[]> {
   const { userSettings } = environment;
   if (!userSettings) return arrivals;
   const byFile = new Map<string, UserRegistries | undefined>();
@@ -76,7 +84,10 @@ export async function withUserRegistries({ environment, workspace: { repo } }: T
     const user = byFile.get(file);
     const confidential = dependency.confidential ?? (user?.mirrored && registry === undefined ? "mirror" : undefined);
     const isPrivate = user?.isPrivate(name);
-    marked.push({ dependency: { ...dependency, confidential, skip: skip ?? (isPrivate ? SKIP.private : undefined) }, earlier });
+    marked.push({
+      dependency: { ...dependency, confidential, skip: skip ?? (isPrivate ? SKIP.private : undefined) },
+      earlier,
+    });
   }
   return marked;
 }

@@ -24,7 +24,8 @@ const asScope = (name: string): string => scopeOf(name.startsWith("@") ? name : 
 /** npm writes `@acme:registry=URL`, and Yarn 1 `"@acme:registry" "URL"`. */
 export function readNpmrc(text: string): ScopeRegistries {
   return text.split(/[\r\n]/).flatMap((line): ScopeRegistries => {
-    const [, scope = DEFAULT_SCOPE, url] = /^"?(?:(@[\w.-]+):)?registry["'\s=]+([^\s"'=][^\s"']*)/.exec(line.trim()) ?? [];
+    const [, scope = DEFAULT_SCOPE, url] =
+      /^"?(?:(@[\w.-]+):)?registry["'\s=]+([^\s"'=][^\s"']*)/.exec(line.trim()) ?? [];
     return url ? [[scopeOf(scope), url]] : [];
   });
 }
@@ -35,12 +36,15 @@ export async function readYamlSettings(text: string): Promise<ScopeRegistries> {
   const usual = npmRegistryServer ?? registries?.default ?? registry;
   const found: ScopeRegistries = usual ? [[DEFAULT_SCOPE, usual]] : [];
   for (const [scope, own] of Object.entries(npmScopes ?? {})) found.push([asScope(scope), own?.npmRegistryServer]);
-  for (const [scope, url] of Object.entries(registries ?? {})) if (scope !== "default") found.push([asScope(scope), url]);
+  for (const [scope, url] of Object.entries(registries ?? {}))
+    if (scope !== "default") found.push([asScope(scope), url]);
   return found;
 }
 
 export async function readBunfig(text: string): Promise<ScopeRegistries> {
-  const { install = {} } = await parseToml<{ install?: { registry?: BunRegistry; scopes?: Record<string, BunRegistry> } }>(text);
+  const { install = {} } = await parseToml<{
+    install?: { registry?: BunRegistry; scopes?: Record<string, BunRegistry> };
+  }>(text);
   const urlOf = (registry: BunRegistry): string | undefined => (typeof registry === "string" ? registry : registry.url);
   const found: ScopeRegistries = install.registry ? [[DEFAULT_SCOPE, urlOf(install.registry)]] : [];
   for (const [scope, registry] of Object.entries(install.scopes ?? {})) found.push([asScope(scope), urlOf(registry)]);

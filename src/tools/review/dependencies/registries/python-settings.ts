@@ -30,7 +30,9 @@ export async function readUvToml(text: string): Promise<string[]> {
 export async function readPdmSources(text: string): Promise<string[]> {
   type Index = { url?: string };
   const { tool, pypi = {} } = await parseToml<{ tool?: { pdm?: { source?: Index[] } }; pypi?: Index }>(text);
-  return [...(tool?.pdm?.source ?? []), pypi, ...Object.values<Index>(pypi as Record<string, Index>)].flatMap(({ url }) => url ?? []);
+  return [...(tool?.pdm?.source ?? []), pypi, ...Object.values<Index>(pypi as Record<string, Index>)].flatMap(
+    ({ url }) => url ?? [],
+  );
 }
 
 /** A value goes on over the indented lines below its key. */

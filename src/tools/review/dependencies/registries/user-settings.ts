@@ -5,7 +5,15 @@ import picomatch from "picomatch";
 import type { UserSettings } from "../../../../config/environment.ts";
 import { decodeText } from "../../../git/blobs.ts";
 import type { EcosystemName } from "../ecosystems/index.ts";
-import { DEFAULT_SCOPE, NPM_SETTINGS, readBunfig, readNpmrc, readYamlSettings, type ScopeRegistries, scopeOf } from "./npm-settings.ts";
+import {
+  DEFAULT_SCOPE,
+  NPM_SETTINGS,
+  readBunfig,
+  readNpmrc,
+  readYamlSettings,
+  type ScopeRegistries,
+  scopeOf,
+} from "./npm-settings.ts";
 import { isPublic } from "./public-hosts.ts";
 import { isAddress, PYTHON_SETTINGS, readPdmSources, readPipConf, readUvToml } from "./python-settings.ts";
 
@@ -60,9 +68,14 @@ const npm: Lookup = async (user, folders) => {
   const files = (paths: (string | undefined)[], read: typeof readBunfig | typeof readNpmrc): Promise<ScopeRegistries> =>
     fromFiles(paths, read, [DEFAULT_SCOPE, UNKNOWN]);
   const lists = await Promise.all([
-    ...Object.entries(NPM_SETTINGS).map(([name, read]) => fromFiles(within([user.home, ...folders], name), read, [DEFAULT_SCOPE, UNKNOWN])),
+    ...Object.entries(NPM_SETTINGS).map(([name, read]) =>
+      fromFiles(within([user.home, ...folders], name), read, [DEFAULT_SCOPE, UNKNOWN]),
+    ),
     files([variables.get("npm_config_userconfig"), variables.get("npm_config_globalconfig")], readNpmrc),
-    files([...within([variables.get("npm_config_prefix")], "etc/npmrc"), ...within(config, "npmrc", "pnpm/rc")], readNpmrc),
+    files(
+      [...within([variables.get("npm_config_prefix")], "etc/npmrc"), ...within(config, "npmrc", "pnpm/rc")],
+      readNpmrc,
+    ),
     files(within(config, "pnpm/config.yaml"), readYamlSettings),
     files(within([user.home, ...config], ".bunfig.toml"), readBunfig),
   ]);
@@ -73,7 +86,10 @@ const npm: Lookup = async (user, folders) => {
   }
   // Which package manager a project uses is not known here, so the settings of each count.
   const scopes = new Set(named.filter(([, url]) => !isPublic(url)).map(([scope]) => scope));
-  return { isPrivate: (name) => name.startsWith("@") && scopes.has(scopeOf(name)), mirrored: scopes.has(DEFAULT_SCOPE) };
+  return {
+    isPrivate: (name) => name.startsWith("@") && scopes.has(scopeOf(name)),
+    mirrored: scopes.has(DEFAULT_SCOPE),
+  };
 };
 
 const python: Lookup = async (user, folders) => {
@@ -108,7 +124,9 @@ const go: Lookup = async (user) => {
   const files = user.variables.GOENV ? [user.variables.GOENV] : within(configFolders(user), "go/env");
   const lines = await fromFiles(files, (text) => text.split("\n"), "");
   const setting = (name: string): string[] =>
-    (user.variables[name] || lines.find((line) => line.startsWith(`${name}=`))?.slice(name.length + 1) || "").match(/[^\s,|]+/g) ?? [];
+    (user.variables[name] || lines.find((line) => line.startsWith(`${name}=`))?.slice(name.length + 1) || "").match(
+      /[^\s,|]+/g,
+    ) ?? [];
   // Each pattern is of a module path's first folders.
   const patterns = ["GOPRIVATE", "GONOPROXY", "GONOSUMDB"]
     .flatMap(setting)
