@@ -51,7 +51,7 @@ async function copyFailures(gateway: Gateway, repoUrl: string): Promise<void> {
   copiedFailures(gateway).set(repoUrl, last);
 }
 
-/** Without them more tests run, in a worse order, so a failure here costs no verdict. */
+/** Without them more tests run, so a failure here costs no verdict. */
 export async function copyTestKnowledge(gateway: Gateway, url: string): Promise<void> {
   await Promise.all([copyMaps(gateway, url), copyFailures(gateway, url)]).catch((error) =>
     gateway.log.warn({ error }, "Could not copy the test maps and past failures."),

@@ -1,13 +1,10 @@
-import { basename } from "node:path/posix";
 import { pathMatcher } from "../../config/globs.ts";
 import type { Payload } from "../../contracts/envelope.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestPlan } from "../../contracts/test-plan.ts";
-import type { PastFailure } from "./history.ts";
 import { isWithin } from "./paths.ts";
 import type { Project } from "./runners/runner.ts";
 
-const MAX_FIRST_FILES = 20;
 const READS: Record<string, RegExp> = { python: /\.(py|rst|txt|md)$/, node: /\.[cm]?[jt]sx?$/, go: /\.go$/ };
 
 /** The ids that each project must run; undefined for its whole suite. A project with nothing to run is left out. */
@@ -29,20 +26,9 @@ export function assign<P extends Project>(projects: P[], plan: Payload<TestPlan>
         .get(project)
         ?.push(id);
   }
-  return assigned;
-}
-
-/** The test files most likely to fail: those edited, those named after a changed file, then those that failed lately. */
-export function likeliestFirst(project: Project, changed: string[], history: PastFailure[]): string[] {
-  const subject = (path: string): string => basename(path).replace(/^test_|([._-](test|spec))?\.\w+$/g, "");
-  const [edited, subjects] = [new Set(changed), new Set(changed.map(subject))];
-  const own = new Set(project.testFiles);
-  const ranked = [
-    ...project.testFiles.filter((path) => edited.has(path)),
-    ...project.testFiles.filter((path) => subjects.has(subject(path))),
-    ...history.filter(({ file, flaky }) => !flaky && own.has(file)).map(({ file }) => file),
-  ];
-  return [...new Set(ranked)].slice(0, MAX_FIRST_FILES);
+  return new Map(
+    projects.filter((project) => assigned.has(project)).map((project) => [project, assigned.get(project)]),
+  );
 }
 
 /** Whether a case belongs to the smoke set, whose entries are ids, files, folders or globs. */

@@ -1,87 +1,100 @@
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestCase } from "../../contracts/test-results.ts";
-import type { ChangedProject } from "./projects.ts";
+import { type Experiment, repeatAtBase, repeatAtHead } from "./experiment.ts";
+import { passedOnLeftovers } from "./leftovers.ts";
 import { isFailure } from "./runners/reports.ts";
-import { runSuite, type SuiteResult } from "./suite.ts";
+import { failsAlike } from "./same-failure.ts";
+import type { SuiteResult } from "./suite.ts";
 import type { Trial } from "./trial.ts";
+
+/** A retry in which other tests fail settles nothing, and gets one more. */
+const RETRIES = ["retry", "second retry"];
+/** From this many tests on, a run is worth repeating whole only if its failing files leave a doubt. */
+const LONG_RUN = 1000;
 
 export function byId(cases: TestCase[]): Map<string, TestCase> {
   return new Map(cases.map((entry) => [entry.test_id, entry]));
 }
 
-/**
- * The ids that run these tests again as they ran before. The rest of each file comes too, since a test that fails
- * only after its neighbours would pass alone, and be taken for flaky.
- */
-export function idsAround(ids: string[], chosen: string[] | undefined, known: string[]): string[] | undefined {
-  const files = new Set(ids.map(testFileOf));
-  const isTestFile = new Set(known);
-  if ([...files].some((path) => !isTestFile.has(path))) return chosen;
-  const around = chosen?.filter((id) => files.has(testFileOf(id))) ?? [];
-  const named = new Set(around.map(testFileOf));
-  return [...around, ...[...files].filter((path) => !named.has(path))];
-}
+const filesOf = (cases: TestCase[]): Set<string> => new Set(cases.map(({ test_id }) => testFileOf(test_id)));
 
-/** A failure's message, less what differs from one run or checkout to the next. */
-function gist({ failure_message = "" }: TestCase): string {
-  return failure_message
-    .replace(/0x[\da-f]{6,}|(?:\/private)?\/(?:tmp|var\/folders)\/[^\s'")]+|\(\d+(\.\d+)? ?m?s\)/gi, "…")
-    .replace(/(\.\w+)(:\d+)+|(, line )\d+/g, "$1$3")
-    .replace(/^[ \t]*(?:> *)?(?:\d+ |(?<= ))\|.*$/gm, "");
-}
-
-function failsAlike(first: TestCase, retry: TestCase | undefined, atBase: TestCase | undefined): boolean {
-  if (atBase?.status !== first.status) return false;
-  // Where two tries at the head already differ, say in a time or a random id, only the words can be compared.
-  const varies = retry !== undefined && gist(retry) !== gist(first);
-  const outline = (entry: TestCase): string =>
-    varies ? gist(entry).replace(/(?<!\S)[^\s\d]*\d\S*/g, "0") : gist(entry);
-  return outline(first) === outline(atBase);
-}
-
-/** Retries the failures once, tries those that stay at the base, and marks each with its cause. */
-export async function attributeFailures(
-  trial: Trial,
-  project: ChangedProject,
-  chosen: string[] | undefined,
-  result: SuiteResult,
-): Promise<void> {
-  const { changes } = trial;
-  const failures = result.cases.filter(isFailure);
-  for (const failure of failures) Object.assign(failure, { attribution: "change", excused: false });
-  if (failures.length === 0 || result.timedOut) return;
-  const around = (cases: TestCase[]): string[] | undefined =>
-    idsAround(
-      cases.map(({ test_id }) => test_id),
-      chosen,
-      project.testFiles,
-    );
-
-  const retry = await runSuite(trial.head, project, { ids: around(failures) });
-  const retried = byId(retry.cases);
-  const failing = new Set(retry.cases.filter(isFailure).map(({ test_id }) => testFileOf(test_id)));
-  const loaded = new Set(
-    retry.cases.filter(({ status }) => status === "passed").map(({ test_id }) => testFileOf(test_id)),
-  );
-  const passes = ({ test_id: id, status }: TestCase): boolean => {
-    if (retried.has(id)) return retried.get(id)?.status === "passed";
+function passesIn(run: SuiteResult): (failure: TestCase) => boolean {
+  const cases = byId(run.cases);
+  const failing = filesOf(run.cases.filter(isFailure));
+  const loaded = filesOf(run.cases.filter(({ status }) => status === "passed"));
+  return ({ test_id: id, status }) => {
+    if (cases.has(id)) return cases.get(id)?.status === "passed";
     // An error outside any test, as in loading a file or in a hook, leaves no case behind when it does not recur.
-    return status === "error" && !retry.problem && loaded.has(testFileOf(id)) && !failing.has(testFileOf(id));
+    return status === "error" && !run.problem && loaded.has(testFileOf(id)) && !failing.has(testFileOf(id));
   };
-  const steady = failures.filter((failure) => !passes(failure));
+}
 
-  const existed = steady.filter(({ test_id }) => changes.files.get(testFileOf(test_id))?.type !== "added");
-  const ids = around(existed)?.map(changes.idAtBase);
-  const atBase =
-    project.atBase && existed.length > 0 ? await runSuite(await trial.base(), project.atBase, { ids }) : undefined;
-  result.problem ??= [retry, atBase].find((run) => run?.lost)?.problem;
-  const before = byId(atBase?.cases ?? []);
-  for (const failure of failures) {
-    const { test_id } = failure;
-    if (passes(failure)) failure.attribution = "flaky";
-    else if (failsAlike(failure, retried.get(test_id), before.get(changes.idAtBase(test_id)))) {
+/** The failing files alone can show that the change is to blame. They can never excuse it. */
+async function isPlainlyTheChange(trial: Trial, experiment: Experiment, result: SuiteResult): Promise<boolean> {
+  const failures = result.cases.filter(isFailure);
+  const files = filesOf(failures);
+  const within = result.cases.filter(({ test_id }) => files.has(testFileOf(test_id)));
+  if (result.cases.length < LONG_RUN || within.length > result.cases.length / 4) return false;
+  const alone = { project: experiment.project, earlier: [], jobs: [{ ids: [...files] }] };
+  const again = byId((await repeatAtHead(trial, alone, "alone")).cases);
+  if (!failures.every(({ test_id }) => isFailure(again.get(test_id) ?? { status: "passed" }))) return false;
+  const atBase = await repeatAtBase(trial, alone);
+  return !atBase || (!atBase.problem && !atBase.timedOut && !atBase.cases.some(isFailure));
+}
+
+/**
+ * Marks the failures that pass when the whole experiment is repeated. Shared state fails whichever test meets it
+ * second, so a retry counts only if it does not move the failure to another test.
+ */
+async function markFlaky(trial: Trial, experiment: Experiment, result: SuiteResult): Promise<SuiteResult | undefined> {
+  const failures = result.cases.filter(isFailure);
+  const known = byId(failures);
+  let retry: SuiteResult | undefined;
+  for (const name of RETRIES) {
+    const run = await repeatAtHead(trial, experiment, name);
+    retry = run;
+    const passed = failures.filter(passesIn(run)).filter((failure) => !passedOnLeftovers(trial, failure, result, run));
+    if (passed.length === 0 || run.timedOut || run.problem) break;
+    if (run.cases.some((entry) => isFailure(entry) && !known.has(entry.test_id))) continue;
+    for (const failure of passed) failure.attribution = "flaky";
+    break;
+  }
+  return retry;
+}
+
+async function markPreExisting(
+  trial: Trial,
+  experiment: Experiment,
+  failures: TestCase[],
+  retry: SuiteResult | undefined,
+): Promise<SuiteResult | undefined> {
+  const { changes, head, workspace } = trial;
+  const existed = failures.filter(({ test_id }) => changes.files.get(testFileOf(test_id))?.type !== "added");
+  const atBase = existed.length > 0 ? await repeatAtBase(trial, experiment) : undefined;
+  const [before, again] = [byId(atBase?.cases ?? []), byId(retry?.cases.filter(isFailure) ?? [])];
+  for (const failure of existed) {
+    const old = before.get(changes.idAtBase(failure.test_id));
+    if (old && (await failsAlike([failure, head.tree], again.get(failure.test_id), [old, workspace.base]))) {
       failure.attribution = "pre_existing";
     }
-    failure.excused = failure.attribution !== "change" && !(await changes.touches(test_id));
+  }
+  return atBase;
+}
+
+/**
+ * Marks each failure of `result` with its cause. An excuse takes the same tests in the same order, in a fresh
+ * checkout: of the head for `flaky`, of the base for `pre_existing`.
+ */
+export async function attributeFailures(trial: Trial, experiment: Experiment, result: SuiteResult): Promise<void> {
+  const failures = result.cases.filter(isFailure);
+  for (const failure of failures) Object.assign(failure, { attribution: "change", excused: false });
+  if (failures.length === 0 || result.timedOut || (await isPlainlyTheChange(trial, experiment, result))) return;
+
+  const retry = await markFlaky(trial, experiment, result);
+  const steady = failures.filter(({ attribution }) => attribution !== "flaky");
+  const atBase = await markPreExisting(trial, experiment, steady, retry);
+  result.problem ??= [retry, atBase].find((run) => run?.lost)?.problem;
+  for (const failure of failures) {
+    failure.excused = failure.attribution !== "change" && !(await trial.changes.touches(failure.test_id));
   }
 }

@@ -7,7 +7,7 @@ import { cacheFolder, digest } from "./cache-folder.ts";
 import { isFailure } from "./runners/reports.ts";
 import type { Bench } from "./site/bench.ts";
 
-/** A failure in an earlier run. History orders tests and informs readers; it never excuses a failure. */
+/** A failure in an earlier run. History informs readers; it never excuses a failure. */
 export interface PastFailure {
   run: string;
   test: string;
@@ -22,7 +22,7 @@ type Place = Pick<Bench, "environment" | "repoUrl">;
 const fileOf = (place: Place): string => join(cacheFolder(place, "failures-v1"), "failures.json");
 
 /** Newest first. A history that is missing or damaged is an empty one. */
-export async function readHistory(bench: Bench): Promise<PastFailure[]> {
+async function readHistory(bench: Bench): Promise<PastFailure[]> {
   try {
     const rows: PastFailure[] = JSON.parse(await readFile(fileOf(bench), "utf8"));
     return rows.filter((row) => typeof row.file === "string");

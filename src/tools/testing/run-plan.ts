@@ -5,27 +5,34 @@ import type { TestCase, TestResults, TestRun, Totals } from "../../contracts/tes
 import type { Executor } from "../executors/executor.ts";
 import { overlayCommit } from "../git/overlay.ts";
 import type { ToolContext, Workspace } from "../workspace.ts";
-import { assign, likeliestFirst, smokeMatcher } from "./assignment.ts";
+import { assign, smokeMatcher } from "./assignment.ts";
 import { attributeFailures } from "./attribution.ts";
 import { changedLineCoverage, filesToMeasure } from "./changed-lines.ts";
 import { findDisabled, settingsAtBase } from "./disabled.ts";
 import { recordDurations } from "./durations.ts";
-import { readHistory, recordHistory } from "./history.ts";
+import type { Step } from "./experiment.ts";
+import { recordHistory } from "./history.ts";
 import type { ChangedProject } from "./projects.ts";
 import { isFailure } from "./runners/reports.ts";
-import { runShards, type Shards } from "./shards.ts";
+import { partsOf, runJobs, type Shards } from "./shards.ts";
 import type { Bench } from "./site/bench.ts";
-import { openSite, type Site } from "./site/site.ts";
+import { openSite } from "./site/site.ts";
 import type { SuiteOptions, SuiteResult } from "./suite.ts";
 import { testChanges } from "./touched.ts";
 import type { Trial } from "./trial.ts";
 
 interface Judged extends SuiteResult {
   project: ChangedProject;
+  jobs: SuiteOptions[];
   disabled: TestResults["disabled"];
 }
 
-type Share = SuiteOptions & { shards: Shards };
+/** A project's part of the plan. */
+interface Share extends Pick<SuiteOptions, "ids" | "measure"> {
+  shards: Shards;
+  /** What has run before it in the same folder. */
+  earlier: Step[];
+}
 
 function totalsOf(cases: TestCase[]): Totals {
   const count = (status: TestCase["status"]): number => cases.filter((entry) => entry.status === status).length;
@@ -42,21 +49,26 @@ function secondsSince(start: number): number {
 
 async function openTrial({ workspace }: ToolContext, bench: Bench): Promise<Trial> {
   const [changes, head] = await Promise.all([testChanges(workspace), openSite(bench, workspace.head)]);
-  let base: Promise<Site> | undefined;
   return {
     workspace,
     changes,
     head,
-    base: () => (base ??= openSite(bench, workspace.base)),
+    base: () => openSite(bench, workspace.base),
     variant: (tree) => openSite(bench, tree, workspace.head),
   };
 }
 
 async function judge(trial: Trial, project: ChangedProject, options: Share): Promise<Judged> {
   const started = performance.now();
-  const result = await runShards(trial.head, project, options, options.shards);
-  await attributeFailures(trial, project, options.ids, result);
-  const disabled = await findDisabled(trial, project, options.ids, result);
+  const { ids, measure, shards, earlier } = options;
+  const jobs = partsOf(project, ids, shards).map((part) => ({ ...part, measure }));
+  const { each, ...result } = await runJobs(trial.head, project, jobs);
+  const failed = jobs.flatMap((job, index) => {
+    const cases = each[index]?.cases ?? [];
+    return cases.some(isFailure) ? { ...job, order: cases.map(({ test_id }) => test_id) } : [];
+  });
+  await attributeFailures(trial, { project, jobs: failed, earlier }, result);
+  const disabled = await findDisabled(trial, project, ids, result);
   const allExcused = result.cases.filter(isFailure).every(({ excused }) => excused);
   const problem =
     result.problem ??
@@ -65,7 +77,7 @@ async function judge(trial: Trial, project: ChangedProject, options: Share): Pro
       ? `${project.runner.name} ran none of the chosen tests.`
       : undefined) ??
     (result.cutShort && allExcused ? "An excused failure hides how the other tests went." : undefined);
-  return { ...result, project, problem, disabled: disabled.tests, seconds: secondsSince(started) };
+  return { ...result, project, jobs, problem, disabled: disabled.tests, seconds: secondsSince(started) };
 }
 
 /**
@@ -140,16 +152,15 @@ export async function runPlan(
     trusted,
     runId: event.run_id,
   };
-  const [trial, history] = await Promise.all([openTrial(context, bench), readHistory(bench)]);
+  const trial = await openTrial(context, bench);
   const measured = filesToMeasure(trial.changes.files.values());
   const measure = measured.map(({ path }) => path);
 
-  const queue = [...assigned].map(([project, ids]) => {
-    return { project, ids, first: likeliestFirst(project, [...trial.changes.files.keys()], history) };
-  });
   const judged: Judged[] = [];
-  for (const { project, ...options } of queue.sort((a, b) => b.first.length - a.first.length)) {
-    judged.push(await judgeBothWays(trial, project, { ...options, measure, shards: plan.shards ?? [] }));
+  for (const [project, ids] of assigned) {
+    // On a cluster, each job has its own copy of the checkout.
+    const earlier = executor.remote ? [] : judged.filter((other) => other.project.path === project.path);
+    judged.push(await judgeBothWays(trial, project, { ids, measure, shards: plan.shards ?? [], earlier }));
   }
 
   const cases = judged.flatMap((run) => run.cases);

@@ -75,7 +75,11 @@ export async function planShards(context: ToolContext, plan: Payload<TestPlan>):
 }
 
 /** The last part is all that the others leave, so a test that the plan did not foresee still runs. */
-function partsOf(project: Project, ids: string[] | undefined, shards: Shards): Pick<SuiteOptions, "ids" | "except">[] {
+export function partsOf(
+  project: Project,
+  ids: string[] | undefined,
+  shards: Shards,
+): Pick<SuiteOptions, "ids" | "except">[] {
   if (!canSplit(project, ids)) return [{ ids }];
   const chosen = ids ?? project.testFiles;
   const groups = shards
@@ -99,14 +103,14 @@ function mergeCases(results: SuiteResult[]): TestCase[] {
   return [...cases.values()];
 }
 
-/** Runs each of a project's shards as a job of its own, all at once. */
-export async function runShards(
+/** Runs a project's jobs all at once. `each` has their own results, in the same order. */
+export async function runJobs(
   site: Site,
   project: Project,
-  options: SuiteOptions,
-  shards: Shards,
-): Promise<SuiteResult> {
-  const running = partsOf(project, options.ids, shards).map((part) => runSuite(site, project, { ...options, ...part }));
+  jobs: SuiteOptions[],
+): Promise<SuiteResult & { each: SuiteResult[] }> {
+  const startedAt = Date.now();
+  const running = jobs.map((job) => runSuite(site, project, job));
   // Each job must be cancelled before the checkout goes.
   await Promise.allSettled(running);
   const results = await Promise.all(running);
@@ -120,6 +124,9 @@ export async function runShards(
     problem: results.find(({ problem }) => problem)?.problem,
     cutShort: results.some(({ cutShort }) => cutShort),
     timedOut: results.some(({ timedOut }) => timedOut),
+    lost: results.some(({ lost }) => lost),
     seconds: Math.max(...results.map(({ seconds }) => seconds)),
+    startedAt,
+    each: results,
   };
 }

@@ -5,6 +5,7 @@ import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestCase } from "../../contracts/test-results.ts";
 import { couldNotRun, type Job } from "../executors/executor.ts";
 import { quote } from "../shell-quote.ts";
+import { oncePer } from "../workspace.ts";
 import { addHit } from "./runners/reports.ts";
 import type { Invocation, LineHits, Project, Report, Request } from "./runners/runner.ts";
 import { jobBasics } from "./site/bench.ts";
@@ -18,7 +19,9 @@ export interface SuiteOptions extends Pick<Job, "env" | "readable" | "writable">
   except?: string[];
   /** Added to the runner's command line. */
   args?: string[];
-  first?: string[];
+  order?: string[];
+  /** Tells this run from an earlier one of the same tests. */
+  attempt?: string;
   measure?: string[];
   force?: boolean;
 }
@@ -28,44 +31,35 @@ export interface SuiteResult extends Report {
   command: string;
   timedOut: boolean;
   seconds: number;
+  /** In milliseconds since 1970. */
+  startedAt: number;
   /** A cluster lost one of its jobs, so what is missing from `cases` says nothing. */
   lost?: boolean;
 }
 
 /** Well below the smallest limit on a command line, which must also hold the variables. */
 const MAX_ARGUMENT_BYTES = 96 * 1024;
-/** Below this many files, a start of their own for the likeliest costs more than it can save. */
-const MIN_FILES_TO_SPLIT = 40;
 const MAX_EXCEPTED_FILES = 1000;
 const MAX_SHOWN_COMMAND = 500;
 const JOINED = { PYTHONPATH: delimiter, NODE_OPTIONS: " " };
 
-function batchesOf(
-  { root, bench }: Site,
-  project: Project,
-  { ids, first = [] }: SuiteOptions,
-): (string[] | undefined)[] {
+/** The runner orders its tests itself, as it does for its user: a test can fail, or pass, because of an earlier one. */
+function batchesOf({ root }: Site, project: Project, { ids }: SuiteOptions): (string[] | undefined)[] {
   const chosen = ids ?? (project.hasNested ? project.testFiles : undefined);
   if (project.runner.takesIds === "never") return [undefined];
   if (project.runner.takesIds === "file" || !chosen) return [chosen];
-  const files = new Set(chosen.map(testFileOf));
-  // Go runs whole packages, which a split by files would run twice.
-  const split = files.size >= MIN_FILES_TO_SPLIT && project.runner.name !== "go" && !bench.executor.remote;
-  const likely = split ? first.filter((path) => files.delete(path)) : [];
-  return [likely, [...files]].flatMap((group) => {
-    const batches: string[][] = [];
-    let room = 0;
-    for (const path of group) {
-      const size = Buffer.byteLength(root + path) + 10;
-      if (size > room) {
-        batches.push([]);
-        room = MAX_ARGUMENT_BYTES;
-      }
-      room -= size;
-      batches.at(-1)?.push(path);
+  const batches: string[][] = [];
+  let room = 0;
+  for (const path of [...new Set(chosen.map(testFileOf))].sort()) {
+    const size = Buffer.byteLength(root + path) + 10;
+    if (size > room) {
+      batches.push([]);
+      room = MAX_ARGUMENT_BYTES;
     }
-    return batches;
-  });
+    room -= size;
+    batches.at(-1)?.push(path);
+  }
+  return batches;
 }
 
 function variablesOf(
@@ -80,6 +74,7 @@ function variablesOf(
     PYTHONDONTWRITEBYTECODE: "1",
     SENTINEL_PYTHON: JSON.stringify(python),
     UV_NO_SYNC: "1",
+    ...(request.temp && { TMPDIR: request.temp }),
   };
   const layers: NodeJS.ProcessEnv[] = [
     own,
@@ -95,6 +90,14 @@ function variablesOf(
   }
   return env;
 }
+
+/**
+ * What one checkout's tests leave in the temporary folder must not help another's. A sandbox or a cluster gives each
+ * job its own. The name is short because tests put sockets there, whose paths have a low limit.
+ */
+const tempFolderOf = oncePer(({ bench }: Site) =>
+  bench.executor.name === "host" ? scratchFolder(bench, "t") : undefined,
+);
 
 /** The command as its owner would know it, without the paths and options that are Sentinel's own. */
 function shown(project: Project, { program, options, paths }: Invocation): string {
@@ -137,7 +140,15 @@ async function start(
     expendable: runner.takesIds === "never" ? [] : [root, ...packages.writable],
     readable: [hooks, ...packages.readable, ...(options.readable ?? [])],
     network: { services: bench.settings.test_services },
-    ...jobBasics(bench, tree, request.project, { invocation, ids, except, measure, force, extraArgs }),
+    ...jobBasics(bench, tree, request.project, {
+      invocation,
+      ids,
+      except,
+      measure,
+      force,
+      extraArgs,
+      attempt: options.attempt,
+    }),
     timeoutMs,
   });
   if (outcome.lost) return { cases: [], problem: `${runner.name} ${couldNotRun(outcome.lost)}`, lost: true };
@@ -158,7 +169,14 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
   const { root, tree, hooks, bench } = site;
   const commands = new Set(project.invocations.map((invocation) => shown(project, invocation)));
   const command = [...commands].join(" && ").slice(0, MAX_SHOWN_COMMAND);
-  const result: SuiteResult = { cases: [], lines: new Map(), command, timedOut: false, seconds: 0 };
+  const result: SuiteResult = {
+    cases: [],
+    lines: new Map(),
+    command,
+    timedOut: false,
+    seconds: 0,
+    startedAt: Date.now(),
+  };
   const cwd = join(root, project.path);
   if (!existsSync(cwd)) return { ...result, problem: `The folder ${project.path} does not exist.` };
   try {
@@ -169,7 +187,8 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
   }
 
   const started = performance.now();
-  const { first = [], measure = [], force = false, args: extraArgs = [] } = options;
+  const temp = await tempFolderOf(site);
+  const { order, measure = [], force = false, args: extraArgs = [] } = options;
   // The rest merely run twice.
   const except = options.except?.slice(0, project.runner.takesIds === "file" ? undefined : MAX_EXCEPTED_FILES);
   let leftMs = project.timeoutSeconds * 1000;
@@ -185,10 +204,11 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
       root,
       cwd,
       scratch,
+      temp,
       hooks,
       ids,
       except,
-      first,
+      order,
       measure,
       force,
       extraArgs,

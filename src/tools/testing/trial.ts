@@ -8,8 +8,8 @@ export interface Trial {
   workspace: Workspace;
   changes: TestChanges;
   head: Site;
-  /** The base is checked out only when a result calls for it. */
+  /** Each call makes a checkout of the base in which nothing has run. */
   base(): Promise<Site>;
-  /** A site for a commit that differs from the head in its tests and their configuration. */
+  /** The same for the head, or for a commit that differs from it only in its tests and their configuration. */
   variant(tree: Tree): Promise<Site>;
 }

@@ -53,7 +53,7 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     });
   });
 
-  it("runs the rest when a file does not load, whatever -x says, the edited file first", async () => {
+  it("runs the rest when a file does not load, whatever -x says", async () => {
     const late = "import pytest\n@pytest.fixture\ndef f():\n    yield\n    1 / 0\ndef test_late(f): pass\n";
     const results = await run(
       { "pytest.ini": "[pytest]\naddopts = -x\n" },
@@ -61,9 +61,9 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     );
     expect(Object.entries(results.statuses)).toEqual([
       ["tests/test_a.py", "error"],
-      ["tests/test_z.py::test_late", "error"],
       ["tests/test_tax.py::test_zero", "passed"],
       [DOUBLE, "passed"],
+      ["tests/test_z.py::test_late", "error"],
     ]);
   });
 
@@ -111,7 +111,7 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
       `import time\nfrom tax import tax\ndef test_same():\n    assert time.time() < 0\ndef test_other():\n    assert tax(2) == 5\ndef test_edited():\n    ${edit}assert 0\n`;
     const results = await run(
       { "tests/test_tax.py": tests("") },
-      { ...BROKEN, "tests/test_tax.py": tests("tax(1); ") },
+      { ...BROKEN, "tests/test_tax.py": tests("tax(1)\n    ") },
     );
     expect(results.cases.map(({ attribution, excused }) => [attribution, excused])).toEqual([
       ["pre_existing", true],
@@ -155,14 +155,13 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
   });
 });
 
-it("runs more files than one command line holds, the edited one first", async () => {
+it("runs more files than one command line holds", async () => {
   const folder = `test/${"long/".repeat(150)}`;
   const files = Array.from({ length: 200 }, (_, index) => `${folder}${index}.js`);
   const base = Object.fromEntries(files.map((path) => [path, 'it("works", () => {});']));
   const added = `${folder}z.js`;
   const repo = nodeRepo("mocha --recursive", base, { [added]: 'it("works", () => {});' });
-  const { totals, cases } = await resultsOf(repo, { ids: [...files, added] });
-  expect([totals.passed, cases[0]?.test_id]).toEqual([201, `${added}::works`]);
+  expect((await resultsOf(repo, { ids: [...files, added] })).totals.passed).toBe(201);
 });
 
 describe("a change to how JavaScript tests run", () => {

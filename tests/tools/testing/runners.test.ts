@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { tempRepo } from "../../support/repo.ts";
+import { tempDir, tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
 import { nodeRepo, resultsOf } from "../../support/run-tests.ts";
 
@@ -190,7 +191,7 @@ it("does not let a test script that already failed hide new failures", async () 
 
 it("excuses a hook that fails only the first time", async () => {
   const test = `before(() => {
-    if (require("fs").mkdirSync("seen", { recursive: true })) throw new Error("not up yet");
+    if (require("fs").mkdirSync("${join(tempDir(), "seen")}", { recursive: true })) throw new Error("not up yet");
   });
   it("works", () => {});`;
   const results = await resultsOf(

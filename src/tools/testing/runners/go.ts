@@ -79,7 +79,9 @@ export const go: Runner = {
     if (targets.length === 0) return undefined;
     const measured = packagesOf(request, request.measure);
     const coverage = measured.length > 0 ? [`-coverprofile=${join(scratch, PROFILE)}`, `-coverpkg=${measured}`] : [];
-    const test = ["go", "test", "-json", "-count=1", ...invocation.options, ...coverage, ...request.extraArgs];
+    // With a seed, a shuffled run can be repeated.
+    const seed = /-shuffle[= ]on\b/.test(invocation.options.join(" ")) ? ["-shuffle=1"] : [];
+    const test = ["go", "test", "-json", "-count=1", ...invocation.options, ...seed, ...coverage, ...request.extraArgs];
     return { command: ["sh", "-c", 'exec "$@" > "$0"', join(scratch, REPORT), ...test, ...targets] };
   },
   async read(request, outcome) {

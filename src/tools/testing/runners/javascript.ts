@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join, relative } from "node:path/posix";
+import { basename, dirname, join, relative } from "node:path/posix";
 import picomatch from "picomatch";
 import { testFileOf } from "../../../contracts/test-id.ts";
 import { readPackageJson } from "../package-json.ts";
@@ -99,6 +99,30 @@ export function chosenFiles(
   const files =
     ids && [...new Set(ids.map(testFileOf))].filter((path) => isWithin(project.path, path) && !left.has(path));
   return files?.map((path) => relative(project.path, path)).filter(covers);
+}
+
+/** The runner's options, and the text of each of its settings files in or above the project's folder. */
+export async function settingsText({
+  tree,
+  project,
+  invocation,
+}: Pick<Request, "tree" | "project" | "invocation">): Promise<string> {
+  const { runner, path: folder } = project;
+  const near = new Set(upFrom(folder));
+  const named = invocation.options.map((word) => join(folder, word.replace(/^--?[\w-]+=/, "")));
+  const paths = [...tree.files.keys()].filter((path) => near.has(dirname(path)) && runner.isConfig(path));
+  const texts = [invocation.options.join(" ")];
+  for await (const [{ path }, text] of tree.texts([...paths, ...named])) {
+    const own = runner.ownSettings ? runner.ownSettings(path, text) : text;
+    texts.push(typeof own === "string" ? own : JSON.stringify(own ?? ""));
+  }
+  return texts.join("\n");
+}
+
+/** Where the settings shuffle the tests and leave the seed to chance, `option` fixes it, so that a run can be repeated. */
+export async function fixedSeed(request: Request, option: string): Promise<string[]> {
+  const settings = await settingsText(request);
+  return /\b(shuffle|randomize)\b/.test(settings) && !/\bseed\b/.test(settings) ? [`${option}=1`] : [];
 }
 
 export function manifestSection(name: string): (path: string, text: string) => unknown {

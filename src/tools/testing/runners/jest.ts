@@ -6,6 +6,7 @@ import {
   callOf,
   chosenFiles,
   evidenceOf,
+  fixedSeed,
   manifestSection,
   packageProgram,
   SCRIPT_FILE,
@@ -19,7 +20,7 @@ const CONFIG = /^jest[.-]([\w-]+\.)*config\.\w+$/;
 const SUPPORT = /^(package\.json|jest[.-](setup|preset)\.\w+|setupTests\.\w+|babel\.config\.\w+|\.babelrc(\.\w+)?)$/;
 const OPTIONS: OptionRules = {
   switches:
-    /^(-[ibuoe]|--(runInBand|ci|coverage|collectCoverage|verbose|silent|bail|watch(All)?|json|colors|forceExit|detectOpenHandles|passWithNoTests|updateSnapshot|onlyChanged|logHeapUsage|runTestsByPath|cache|expand))$/,
+    /^(-[ibuoe]|--(runInBand|ci|coverage|collectCoverage|verbose|silent|bail|watch(All)?|json|colors|forceExit|detectOpenHandles|passWithNoTests|updateSnapshot|onlyChanged|logHeapUsage|runTestsByPath|cache|expand|randomize))$/,
   lists:
     /^--(testPathIgnorePatterns|testMatch|testRegex|roots|projects|(select|ignore)Projects|setupFiles\w*|reporters)$/,
   dropped:
@@ -77,6 +78,7 @@ export const jest: Runner = {
     const report = ["--ci", "--bail=0", "--json", `--outputFile=${join(request.scratch, REPORT)}`];
     // Jest would otherwise leave a cache behind for each checkout.
     report.push(`--cacheDirectory=${join(request.root, ".git/jest")}`);
+    report.push(...(await fixedSeed(request, "--seed")));
     const targets = files ? ["--runTestsByPath", ...files.map((file) => `./${file}`)] : [];
     const start = [...packageProgram(request, program), ...(files ? [] : [...paths, ...allBut(request)])];
     return {

@@ -79,13 +79,13 @@ export const pytest: Runner = {
   },
   isConfig: (path) => [...PYTEST_FILES, "conftest.py"].includes(basename(path)),
   ownSettings: (path, text) => (path.endsWith(".py") ? text : pytestSettings(path, text)),
-  async launch({ invocation, root, scratch, ids, except, first, measure, force, extraArgs }) {
+  async launch({ invocation, root, scratch, ids, except, order, measure, force, extraArgs }) {
     const { program = ["python3", "-m", "pytest"], options, paths } = invocation;
     const orders = join(scratch, "orders.json");
     const sources = measure.filter((path) => path.endsWith(".py"));
     await writeFile(
       orders,
-      JSON.stringify({ root, report: join(scratch, REPORT), ids, except, first, measure: sources, force }),
+      JSON.stringify({ root, report: join(scratch, REPORT), ids, except, order, measure: sources, force }),
     );
     const own = [
       "-p",

@@ -54,9 +54,12 @@ export function testCase(request: Request, { file, name, status, ms, message, st
   const path = repoPath(request, file) || ".";
   const base = { test_id: name ? `${path}::${name}` : path, status, duration_ms: Math.max(0, Math.round(ms || 0)) };
   if (!isFailure(base)) return base;
-  const lines = withoutCheckout(stack ?? "", request.root).split("\n");
+  const { root, temp } = request;
+  const placeless = (text: string): string =>
+    withoutCheckout(temp ? text.replaceAll(temp, () => "$TMPDIR") : text, root);
+  const lines = placeless(stack ?? "").split("\n");
   const trace = lines.filter((line) => !FOREIGN_FRAME.test(line)).join("\n");
-  const summary = withoutCheckout(message || trace.split(/\n +(?:at|❯) /)[0] || "It failed.", request.root);
+  const summary = placeless(message || trace.split(/\n +(?:at|❯) /)[0] || "It failed.");
   return { ...base, failure_message: cut(summary, MAX_MESSAGE), ...(trace && { stack: cut(trace, MAX_STACK) }) };
 }
 

@@ -57,14 +57,16 @@ export interface Request {
   cwd: string;
   /** An empty folder for reports. */
   scratch: string;
+  /** The tests' temporary folder, unless the executor provides one. */
+  temp?: string;
   /** Where the files of `runners/hooks/` can be read. */
   hooks: string;
-  /** Test ids, likeliest failures first; undefined for the whole suite. */
+  /** Test ids; undefined for the whole suite. */
   ids?: string[];
   /** Test files that need not run. */
   except?: string[];
-  /** Test files to run ahead of the others. */
-  first: string[];
+  /** Test ids in the order of an earlier run, for a runner whose plugins may shuffle them. */
+  order?: string[];
   /** Source files whose lines should be measured. */
   measure: string[];
   /** Run tests although they are marked as skipped, where the runner can. */

@@ -6,6 +6,7 @@ import {
   callOf,
   chosenFiles,
   evidenceOf,
+  fixedSeed,
   installed,
   packageProgram,
   SCRIPT_FILE,
@@ -85,6 +86,7 @@ export const vitest: Runner = {
     ];
     const report = ["--reporter=dot", "--reporter=json", `--outputFile.json=${join(request.scratch, REPORT)}`];
     const own = ["--bail=0", "--allowOnly", ...coverageOptions(request), ...report];
+    own.push(...(await fixedSeed(request, "--sequence.seed")));
     for (const path of files ? [] : (request.except ?? []))
       own.push(`--exclude=${globLiteral(join(request.root, path))}`);
     // Outside CI, Vitest writes a snapshot that is missing, and passes.

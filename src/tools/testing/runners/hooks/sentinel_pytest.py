@@ -75,11 +75,21 @@ class Run:
         yield
         if self.chosen is not None:
             items[:] = self.narrow(items)
-        rank = {os.path.join(self.root, path): index for index, path in enumerate(self.orders["first"])}
-        items.sort(key=lambda item: rank.get(str(item.path), len(rank)))
+        # Workers report in the order in which they finish, which is not the one that they were given.
+        if "order" in self.orders and not hasattr(self.config, "workerinput"):
+            self.arrange(items)
         for item in items if self.orders["force"] else []:
             for node in item.listchain():
                 node.own_markers[:] = [mark for mark in node.own_markers if mark.name not in SKIP_MARKS]
+
+    def arrange(self, items):
+        """Puts the tests of an earlier run in its order. Any others keep their places."""
+        rank = {test_id: index for index, test_id in enumerate(self.orders["order"])}
+        ids = [os.path.relpath(item.path, self.root) + "::" + item.nodeid.partition("::")[2] for item in items]
+        places = [place for place, test_id in enumerate(ids) if test_id in rank]
+        ranked = [items[place] for place in sorted(places, key=lambda place: rank[ids[place]])]
+        for place, item in zip(places, ranked):
+            items[place] = item
 
     def narrow(self, items):
         named = [(item, str(item.path), item.nodeid.partition("::")[2]) for item in items]
