@@ -5,11 +5,13 @@ import { PGlite } from "@electric-sql/pglite";
 import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm";
 import { vector } from "@electric-sql/pglite-pgvector";
 import pg from "pg";
+import { syncName, syncTree } from "./disk.ts";
 import type { Engine } from "./engine.ts";
+import { openSynced } from "./synced-pglite.ts";
 
 /** AuthenticationOk, then ReadyForQuery. */
 const GREETING = Buffer.from("R\0\0\0\x08\0\0\0\0Z\0\0\0\x05I", "latin1");
-const VACUUM_MS = 15 * 60_000;
+const UPKEEP_MS = 15 * 60_000;
 const [QUERY, SYNC, TERMINATE] = Buffer.from("QSX");
 
 /** Stands where `pg` expects a socket. `pg` writes one whole message at a time. */
@@ -58,21 +60,25 @@ class InProcessSocket extends Duplex {
   }
 }
 
-/** A start that is killed half way must not leave a folder that looks like a database. */
+/** A start that is killed or loses power half way must not leave a folder that looks like a database. */
 async function create(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });
   await (await PGlite.create(draft)).close();
+  await syncTree(draft);
   await rename(draft, folder);
+  await syncName(folder);
 }
 
 /** The caller holds the folder's lock. There is one connection: a query that bypasses its transaction never ends. */
-export async function openEmbedded(folder: string): Promise<Engine> {
+export async function openEmbedded(folder: string, upkeepMs: number = UPKEEP_MS): Promise<Engine> {
   if (!existsSync(folder)) await create(folder);
-  const lite = await PGlite.create(folder, { extensions: { vector, pg_trgm } });
+  const lite = await openSynced(folder, { vector, pg_trgm });
   const pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new InProcessSocket(lite) });
-  // PGlite has no autovacuum. A round that fails is made up for by the next.
-  const vacuum = setInterval(() => pool.query("vacuum analyze").catch(() => {}), VACUUM_MS).unref();
+  // PGlite has no autovacuum, and no checkpointer to keep its log short. A round that fails is made up for by the next.
+  const upkeep = setInterval(() => {
+    for (const chore of ["vacuum analyze", "checkpoint"]) pool.query(chore).catch(() => {});
+  }, upkeepMs).unref();
   return {
     pool,
     async listen(channel, onPayload) {
@@ -81,7 +87,7 @@ export async function openEmbedded(folder: string): Promise<Engine> {
     },
     exclusively: (work) => work(),
     async close() {
-      clearInterval(vacuum);
+      clearInterval(upkeep);
       await pool.end();
       await lite.close();
     },
