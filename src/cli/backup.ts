@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { drizzle } from "drizzle-orm/node-postgres";
 import { InputError } from "../contracts/errors.ts";
 import { counted } from "../contracts/wording.ts";
+import { storedPrivateKey } from "../db/attestations.ts";
 import type { Contents } from "../db/backup/format.ts";
 import { restoreBackup } from "../db/backup/restore.ts";
 import { writeBackup } from "../db/backup/write.ts";
@@ -8,6 +10,8 @@ import { type AccessFlags, withEngine } from "./gateway-access.ts";
 import { assertWritable } from "./output.ts";
 
 const ADVICE = "Stop the gateway first.";
+const NEW_KEY =
+  "Unless SENTINEL_SIGNING_KEY_FILE is set, the gateway will sign with a new key: once it runs, give your deploy jobs /api/v1/attestation-keys again.";
 
 /** Where `--url` is no choice, a flag that loses to a variable would act on the wrong database unseen. */
 function refuseTwoDatabases({ dataDir }: AccessFlags): void {
@@ -24,12 +28,15 @@ export async function backup(file: string, flags: AccessFlags): Promise<void> {
   refuseTwoDatabases(flags);
   assertWritable(file);
   const contents = await withEngine(flags, "refuse", ADVICE, (engine) => writeBackup(engine, file));
-  console.log(`Wrote ${summaryOf(contents)} to ${file}. It may hold the signing key: keep it private.`);
+  console.log(`Wrote ${summaryOf(contents)} to ${file}. It holds source code, and no signing key.`);
 }
 
 export async function restore(file: string, flags: AccessFlags): Promise<void> {
   refuseTwoDatabases(flags);
   if (!existsSync(file)) throw new InputError(`${file} does not exist.`);
-  const contents = await withEngine(flags, "create", ADVICE, (engine) => restoreBackup(engine, file));
-  console.log(`Restored ${summaryOf(contents)}.`);
+  await withEngine(flags, "create", ADVICE, async (engine) => {
+    const contents = await restoreBackup(engine, file);
+    console.log(`Restored ${summaryOf(contents)}.`);
+    if (contents["public.signing_keys"] && !(await storedPrivateKey(drizzle(engine.pool)))) console.log(NEW_KEY);
+  });
 }

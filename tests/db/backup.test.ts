@@ -7,6 +7,8 @@ import { violationOf } from "../../src/contracts/validate.ts";
 import { restoreBackup } from "../../src/db/backup/restore.ts";
 import { writeBackup } from "../../src/db/backup/write.ts";
 import { openEngine } from "../../src/db/database.ts";
+import { openAttestation } from "../../src/tools/attestation/envelope.ts";
+import { readPublicKeys } from "../../src/tools/attestation/keys.ts";
 import { merged, pausedProject } from "../gateway/changes.ts";
 import { sentinel } from "../support/cli.ts";
 import { eventFor, prepareDataDir, testGateway } from "../support/gateway.ts";
@@ -105,7 +107,36 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
     expect(await admin.finished(runId)).toMatchObject({ outcome: "cleared", title: "a\u2028b\n\\" });
     expect((await admin.events(runId)).filter((event: any) => event.invoked === "change")).toHaveLength(2);
     expect((await admin.send("GET", "/runs", undefined, { Authorization: `Bearer ${viewer.token}` })).status).toBe(200);
-    expect(await admin.get("/attestation-keys")).toEqual(keys);
+    expect((await admin.get("/attestation-keys")).keys.slice(1)).toEqual(keys.keys);
+  });
+
+  test("a backup can neither sign nor sign in, and what was signed before it still verifies", async () => {
+    const before = await testGateway();
+    const signed = async ({ admin }: typeof before) => {
+      const { run_id } = await admin.run(eventFor(merged(), { branch: "main" }));
+      return admin.get(`/runs/${run_id}/attestation`);
+    };
+    const keysOf = async ({ admin }: typeof before) =>
+      readPublicKeys(JSON.stringify(await admin.get("/attestation-keys")), "keys");
+    const [earlier, earlierKeys] = [await signed(before), await keysOf(before)];
+    await before.admin.post("/session", { token: before.admin.token });
+    const { rows } = await before.gateway.engine.pool.query("select private_pem, hash from signing_keys, sessions");
+
+    const [file, DATABASE_URL] = [join(tempDir(), "backup.gz"), await emptyDatabase()];
+    await writeBackup(before.gateway.engine, file);
+    for (const secret of [rows[0].private_pem.split("\n")[1], rows[0].hash, before.admin.token]) {
+      expect(`${gunzipSync(readFileSync(file))}`).not.toContain(secret);
+    }
+    expect((await sentinel(["restore", file], { env: { DATABASE_URL } })).stdout).toContain("sign with a new key");
+
+    const after = await testGateway({ env: { DATABASE_URL } });
+    const [later, keys] = [await signed(after), await keysOf(after)];
+    for (const attestation of [earlier, later]) {
+      expect(openAttestation(attestation, keys)?.predicate.outcome).toBe("cleared");
+    }
+    expect(openAttestation(later, earlierKeys)).toBeUndefined();
+    expect((await after.admin.get("/audit?action=signing_key.rotated")).total).toBe(1);
+    expect((await after.admin.get("/audit/verify")).fault).toBeNull();
   });
 
   test("a bad backup leaves the database empty, and a good one overwrites nothing", async () => {

@@ -6,11 +6,17 @@ import { createGzip } from "node:zlib";
 import { drizzle } from "drizzle-orm/node-postgres";
 import type pg from "pg";
 import { InputError } from "../../contracts/errors.ts";
+import { syncName } from "../disk.ts";
 import type { Engine } from "../engine.ts";
 import { transaction } from "../transaction.ts";
 import { type Contents, FORMAT, type Header, hasMigrations, MIGRATIONS_TABLE, SESSION, tablesOf } from "./format.ts";
 
 const BATCH_ROWS = 100;
+
+/** What would let a reader sign is left out. A restored gateway makes a new key, and goes on serving the old public ones. */
+const BLANKED = new Set(["public.signing_keys.private_pem"]);
+/** A session's hash lets whoever holds its cookie try guesses at SENTINEL_TOKEN. Nor may a closed one come back. */
+const EMPTIED = new Set(["public.sessions"]);
 
 const line = (value: unknown): string => `${JSON.stringify(value)}\n`;
 
@@ -32,7 +38,8 @@ async function* dump(client: pg.PoolClient, contents: Contents): AsyncGenerator<
   yield line(await headerOf(client));
   for (const { table, columns } of await tablesOf(client)) {
     yield line({ table, columns });
-    await client.query(`declare dump cursor for select ${columns.map((name) => `${name}::text`)} from ${table}`);
+    const cells = columns.map((name) => (BLANKED.has(`${table}.${name}`) ? "null" : `${name}::text`));
+    await client.query(`declare dump cursor for select ${cells} from ${table} where ${!EMPTIED.has(table)}`);
     let count = 0;
     for (let more = true; more; ) {
       const { rows } = await client.query({ text: `fetch ${BATCH_ROWS} from dump`, rowMode: "array" });
@@ -53,6 +60,7 @@ export async function writeBackup(engine: Engine, file: string): Promise<Content
       await pipeline(dump(client, contents), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
     });
     await rename(draft, file);
+    await syncName(file);
     return contents;
   } finally {
     await rm(draft, { force: true });

@@ -2,7 +2,7 @@ import type { KeyObject } from "node:crypto";
 import { readText } from "../../config/operator.ts";
 import type { Identity } from "../../contracts/api.ts";
 import type { PublicKey } from "../../contracts/attestation.ts";
-import { addSigningKey, lockSigningKeys, storedPrivateKey } from "../../db/attestations.ts";
+import { addSigningKey, listPublicKeys, lockSigningKeys, storedPrivateKey } from "../../db/attestations.ts";
 import { appendAudit } from "../../db/audit.ts";
 import { type Tx, transaction } from "../../db/transaction.ts";
 import { newPrivateKeyPem, publicKeyOf, readPrivateKey } from "../../tools/attestation/keys.ts";
@@ -22,8 +22,15 @@ const operatorKey = oncePer(({ env }: GatewayConfig): KeyObject | undefined => {
 
 async function firstKey(tx: Tx): Promise<string> {
   await lockSigningKeys(tx);
-  const pem = (await storedPrivateKey(tx)) ?? newPrivateKeyPem();
-  await addSigningKey(tx, publicKeyOf(readPrivateKey(pem, STORED)), pem);
+  const stored = await storedPrivateKey(tx);
+  if (stored) return stored;
+  const pem = newPrivateKeyPem();
+  const key = publicKeyOf(readPrivateKey(pem, STORED));
+  // After a restore, or once the operator's file is gone.
+  if ((await listPublicKeys(tx)).length > 0) {
+    await appendAudit(tx, { actor: "system:gateway", action: "signing_key.rotated", payload: { kid: key.kid } });
+  }
+  await addSigningKey(tx, key, pem);
   return pem;
 }
 
