@@ -8,7 +8,7 @@ spec:
   template:
     metadata:
       labels: { app.kubernetes.io/name: sentinel, app.kubernetes.io/component: gateway }
-      annotations: { prometheus.io/scrape: "true", prometheus.io/port: "8000" }
+      annotations: { prometheus.io/scrape: "true", prometheus.io/port: "9464" }
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -22,11 +22,25 @@ spec:
       containers:
         - name: gateway
           image: sentinel
-          args: [serve, --no-worker, --host, 0.0.0.0, --port, "8000", --data-dir, /data, --allow, $(ALLOW)]
+          args:
+            [
+              serve,
+              --no-worker,
+              --host,
+              0.0.0.0,
+              --port,
+              "8000",
+              --metrics-port,
+              "9464",
+              --data-dir,
+              /data,
+              --allow,
+              $(ALLOW),
+            ]
           envFrom: [{ configMapRef: { name: settings } }, { secretRef: { name: credentials } }]
           # Lets the ingress learn that the pod is going before it stops listening.
           lifecycle: { preStop: { exec: { command: [sleep, "5"] } } }
-          ports: [{ name: http, containerPort: 8000 }]
+          ports: [{ name: http, containerPort: 8000 }, { name: metrics, containerPort: 9464 }]
           startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 2, failureThreshold: 150 }
           livenessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 10, failureThreshold: 6 }
           readinessProbe: { httpGet: { path: /readyz, port: http }, timeoutSeconds: 5, periodSeconds: 5 }

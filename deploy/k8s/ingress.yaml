@@ -1,5 +1,5 @@
 # Set the host, and put its certificate in the secret gateway-tls. In your ingress controller, raise the read timeout
-# for event streams, and block /metrics, which needs no token.
+# for event streams.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata: { name: gateway, namespace: sentinel }

@@ -18,4 +18,8 @@ metadata: { name: http-only, namespace: sentinel }
 spec:
   podSelector: { matchLabels: { app.kubernetes.io/name: sentinel } }
   policyTypes: [Ingress]
-  ingress: [{ ports: [{ port: http }] }]
+  ingress:
+    - ports: [{ port: http }]
+    # This port asks for no token. Name the namespace of your Prometheus.
+    - from: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } } }]
+      ports: [{ port: metrics }]

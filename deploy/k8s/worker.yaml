@@ -7,7 +7,7 @@ spec:
   template:
     metadata:
       labels: { app.kubernetes.io/name: sentinel, app.kubernetes.io/component: worker }
-      annotations: { prometheus.io/scrape: "true", prometheus.io/port: "8000" }
+      annotations: { prometheus.io/scrape: "true", prometheus.io/port: "9464" }
     spec:
       serviceAccountName: worker
       enableServiceLinks: false
@@ -21,10 +21,10 @@ spec:
       containers:
         - name: worker
           image: sentinel
-          args: [worker, --host, 0.0.0.0, --port, "8000", --data-dir, /data, --allow, $(ALLOW)]
+          args: [worker, --host, 0.0.0.0, --port, "8000", --metrics-port, "9464", --data-dir, /data, --allow, $(ALLOW)]
           envFrom: [{ configMapRef: { name: settings } }, { secretRef: { name: credentials } }]
           env: [{ name: RUNNER_K8S_COURIER_IMAGE, value: sentinel }]
-          ports: [{ name: http, containerPort: 8000 }]
+          ports: [{ name: http, containerPort: 8000 }, { name: metrics, containerPort: 9464 }]
           startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 2, failureThreshold: 150 }
           livenessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 10, failureThreshold: 6 }
           readinessProbe: { httpGet: { path: /readyz, port: http }, timeoutSeconds: 5, periodSeconds: 5 }

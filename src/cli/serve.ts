@@ -4,6 +4,7 @@ import { type Duty, startGateway } from "../gateway/start.ts";
 
 export interface ProcessFlags {
   port?: string;
+  metricsPort?: string;
   host: string;
   dataDir?: string;
   allow?: string[];
@@ -22,24 +23,34 @@ function askedToStop(): Promise<void> {
   });
 }
 
-function readPort(text: string): number {
+function readPort(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InputError("--port must be from 0 to 65535.");
+  throw new InputError(`${flag} must be from 0 to 65535.`);
 }
 
 export async function serve(duty: Duty, flags: ProcessFlags): Promise<void> {
-  const port = flags.port === undefined ? undefined : readPort(flags.port);
+  const [port, metricsPort] = [readPort("--port", flags.port), readPort("--metrics-port", flags.metricsPort)];
   const env = { ...process.env };
   if (duty === "worker") giveWay(env);
   // No child process inherits the gateway's credentials.
   for (const name of Object.keys(env)) if (GATEWAY_VARIABLE.test(name)) delete process.env[name];
 
-  const { url, gateway, drain } = await startGateway({ ...flags, duty, port, env });
+  const { url, metricsUrl, gateway, drain } = await startGateway({ ...flags, duty, port, metricsPort, env });
   const { log, config, executor } = gateway;
   // A branch of a run that was stopped may still fail afterwards; that must not end the other runs.
   process.on("unhandledRejection", (error) => log.error({ error }, "A promise was rejected with nobody waiting."));
   const stopped = askedToStop();
-  log.info({ url, duty, database: config.databaseUrl ? "server" : "embedded", runner: executor.name }, "Started.");
+  log.info(
+    {
+      url,
+      metrics_url: metricsUrl || undefined,
+      duty,
+      database: config.databaseUrl ? "server" : "embedded",
+      runner: executor.name,
+    },
+    "Started.",
+  );
   if (!flags.allow) log.warn("No --allow was given, so every event will be refused.");
   console.log(url ? `Sentinel is listening on ${url}` : "Sentinel is waiting for runs.");
 

@@ -4,7 +4,7 @@ import { countPendingMessages } from "../db/outbox.ts";
 import { readBacklog } from "../db/runs.ts";
 import type { Db } from "../db/transaction.ts";
 
-/** No label names a repository or a person: `/metrics` needs no token. */
+/** No label names a repository or a person: the metrics port asks for no token. */
 export interface Metrics {
   registry: Registry;
   requests: Histogram<"method" | "route" | "status">;

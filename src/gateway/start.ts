@@ -25,8 +25,9 @@ import { startFullSuites } from "./proof/full-suite.ts";
 import { prepareSigningKey } from "./proof/signing-key.ts";
 import { startEmbedding, startEvals } from "./registry/loops.ts";
 import { startRetention } from "./retention.ts";
+import type { Route } from "./route.ts";
 import { ROUTES } from "./routes/index.ts";
-import { PROBES } from "./routes/service.ts";
+import { OPEN_METRICS, PROBES } from "./routes/service.ts";
 import { startLearning } from "./runs/learning.ts";
 import { startPushes, startWorker } from "./runs/worker.ts";
 import { removeLeftWorkspaces } from "./runs/workspace.ts";
@@ -56,12 +57,16 @@ export interface ServeOptions extends GatewayOptions {
   duty?: Duty;
   /** 0 picks a free one. Without one, a worker listens nowhere. */
   port?: number;
+  /** Serves `/metrics` alone, with no token. */
+  metricsPort?: number;
   host?: string;
 }
 
 export interface RunningGateway {
   /** Empty for a worker that listens nowhere. */
   url: string;
+  /** Empty without a metrics port. */
+  metricsUrl: string;
   gateway: Gateway;
   /** Runs in progress go back to the queue, and resume from their checkpoints. */
   close(): Promise<void>;
@@ -127,12 +132,19 @@ async function openGateway(options: GatewayOptions, duty: Duty, undo: Undo[]): P
   };
 }
 
-async function serveHttp(gateway: Gateway, { duty, port, host }: ServeOptions, undo: Undo[]): Promise<string> {
-  if (duty === "worker" && port === undefined) return "";
-  const app = createApp(gateway, duty === "worker" ? PROBES : ROUTES);
-  const { url, close } = await listen(app, port ?? 0, host ?? "127.0.0.1");
-  undo.push((gently) => close(gently ? REQUEST_GRACE_MS : 0));
-  return url;
+async function serveHttp(
+  gateway: Gateway,
+  { duty, port, metricsPort, host = "127.0.0.1" }: ServeOptions,
+  undo: Undo[],
+): Promise<Pick<RunningGateway, "url" | "metricsUrl">> {
+  async function serve(routes: Route[], at: number | undefined): Promise<string> {
+    if (at === undefined) return "";
+    const { url, close } = await listen(createApp(gateway, routes), at, host);
+    undo.push((gently) => close(gently ? REQUEST_GRACE_MS : 0));
+    return url;
+  }
+  const url = await (duty === "worker" ? serve(PROBES, port) : serve(ROUTES, port ?? 0));
+  return { url, metricsUrl: await serve(OPEN_METRICS, metricsPort) };
 }
 
 export async function startGateway(options: ServeOptions): Promise<RunningGateway> {
@@ -145,14 +157,14 @@ export async function startGateway(options: ServeOptions): Promise<RunningGatewa
     const gateway = await openGateway(options, duty, undo);
     await removeLeftWorkspaces(gateway);
     await prepareSigningKey(gateway);
-    const url = await serveHttp(gateway, options, undo);
+    const urls = await serveHttp(gateway, options, undo);
     const loops = [...(duty === "api" ? [] : LOOPS), ...CHORES].map((start) => start(gateway));
     undo.push(async (gently) => {
       gateway.draining = true;
       await Promise.all(loops.map((loop) => loop.stop(gently ? gateway.config.limits.drainSeconds * 1000 : 0)));
       gateway.signals.emit("closing");
     });
-    return { url, gateway, close: () => stop(false), drain: () => stop(true) };
+    return { ...urls, gateway, close: () => stop(false), drain: () => stop(true) };
   } catch (error) {
     await stop(false);
     throw error;

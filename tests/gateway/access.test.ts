@@ -10,7 +10,7 @@ import { type GatewayClient, gatewayClient } from "../support/gateway-client.ts"
 import { gateEdit, merged } from "./changes.ts";
 
 const nameOf = ({ method, path }: Route) => `${method} ${path.replace(API, "")}`;
-const guarded = ROUTES.filter((route) => route.roles !== "public");
+const guarded = ROUTES.filter(({ roles, path }) => roles !== "public" && path.startsWith(API));
 
 /** Written out again here, so that widening a route is a decision and not a slip. */
 const WRITERS: Record<string, string> = {
@@ -189,7 +189,6 @@ describe.each(databaseKinds())("access on the %s database", (database) => {
   test("the service routes need no token, and the OpenAPI document lists the table", async () => {
     const open = (path: string) => fetch(`${served.url}${path}`);
     for (const path of ["/healthz", "/readyz"]) expect(await (await open(path)).json()).toEqual({ status: "ok" });
-    expect(await (await open("/metrics")).text()).toMatch(/^sentinel_queue_depth \d+$/m);
     const { paths }: any = await (await open("/openapi.json")).json();
     for (const { method, path } of guarded)
       expect(paths[path.replace(/:(\w+)/g, "{$1}")]).toHaveProperty(method.toLowerCase());

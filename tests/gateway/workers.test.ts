@@ -51,7 +51,9 @@ describe.runIf(hasPostgres())("gateways and workers on one PostgreSQL", () => {
     const events = await second.admin.events(run_id);
     expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
     expect(events.at(-1)).toMatchObject({ state: "done" });
-    expect(await (await fetch(`${worker.url}/metrics`)).text()).toMatch(/^sentinel_queue_depth 0$/m);
+    expect((await fetch(`${worker.url}/metrics`)).status).toBe(401);
+    const headers = { Authorization: `Bearer ${(await first.as("viewer")).token}` };
+    expect(await (await fetch(`${worker.url}/metrics`, { headers })).text()).toMatch(/^sentinel_queue_depth 0$/m);
     expect((await worker.admin.call("GET", "/runs")).status).toBe(404);
 
     await eventually(async () => (await first.admin.status(run_id)).deployment?.status === "recorded");

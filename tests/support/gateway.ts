@@ -28,6 +28,7 @@ export interface TestGatewayOptions {
   /** By default PostgreSQL, where there is one. */
   database?: DatabaseKind;
   port?: number;
+  metricsPort?: number;
   duty?: Duty;
 }
 
@@ -75,6 +76,7 @@ export async function startTestGateway({
   allow = ALLOW,
   database = process.env.TEST_TEMPLATE_URL ? "postgres" : "embedded",
   port = 0,
+  metricsPort,
   duty,
 }: TestGatewayOptions = {}) {
   const dataDir = mkdtempSync(join(TEMP, "sentinel-test-data-"));
@@ -82,14 +84,14 @@ export async function startTestGateway({
   const variables = { ...process.env, ...DEFAULTS, ...env, DATABASE_URL };
   if (!variables.DATABASE_URL) await prepareDataDir(dataDir);
   const cleanUp = () => remove(dataDir);
-  const { url, gateway, close, drain } = await startGateway({ dataDir, allow, port, duty, env: variables }).catch(
-    (error) => {
-      cleanUp();
-      throw error;
-    },
-  );
+  const options = { dataDir, allow, port, metricsPort, duty, env: variables };
+  const { url, metricsUrl, gateway, close, drain } = await startGateway(options).catch((error) => {
+    cleanUp();
+    throw error;
+  });
   return {
     ...clientsOf(url, variables.SENTINEL_TOKEN),
+    metricsUrl,
     gateway,
     dataDir,
     drain,

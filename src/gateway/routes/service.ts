@@ -1,12 +1,26 @@
+import type { Context } from "hono";
 import Type from "typebox";
 import { ping } from "../../db/database.ts";
 import { ApiError } from "../api-error.ts";
+import type { Gateway } from "../gateway.ts";
 import { openApiDocument } from "../openapi.ts";
-import { type Route, route } from "../route.ts";
+import { READERS, type Route, route } from "../route.ts";
 
 const Status = Type.Object({ status: Type.Literal("ok") });
 const OK = { status: "ok" } as const;
 const open = { method: "GET", roles: "public", scope: "none" } as const;
+
+const metrics = {
+  method: "GET",
+  path: "/metrics",
+  summary: "Metrics for Prometheus",
+  produces: ["text/plain"],
+  handle: async ({ http }: { http: Context }, { metrics: { registry } }: Gateway): Promise<Response> =>
+    http.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
+} satisfies Partial<Route>;
+
+/** All that `--metrics-port` serves. The operator decides who can reach it. */
+export const OPEN_METRICS: Route[] = [route({ ...metrics, ...open })];
 
 /** All that a worker serves. */
 export const PROBES: Route[] = [
@@ -32,14 +46,7 @@ export const PROBES: Route[] = [
       return OK;
     },
   }),
-  route({
-    ...open,
-    path: "/metrics",
-    summary: "Metrics for Prometheus",
-    produces: ["text/plain"],
-    handle: async ({ http }, { metrics: { registry } }) =>
-      http.body(await registry.metrics(), 200, { "Content-Type": registry.contentType }),
-  }),
+  route({ ...metrics, roles: READERS, scope: "all" }),
 ];
 
 export function serviceRoutes(table: () => Route[]): Route[] {

@@ -178,11 +178,12 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
       name: envFrom![0]!.configMapRef!.name!,
     });
     // As in a cluster, a replacement has its disk at the same path.
-    const [port, disk] = [`${await freePort()}`, join(disks, name)];
+    const [port, metricsPort, disk] = [`${await freePort()}`, `${await freePort()}`, join(disks, name)];
     rmSync(disk, { recursive: true, force: true });
     const here: Record<string, string> = {
       "0.0.0.0": "127.0.0.1",
       8000: port,
+      [pod.metadata!.annotations!["prometheus.io/port"]!]: metricsPort,
       "/data": disk,
       "$(ALLOW)": `${tmpdir()}/*`,
     };
@@ -200,7 +201,7 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
     const url = `http://127.0.0.1:${port}`;
     for (const probe of [livenessProbe, readinessProbe])
       await eventually(async () => (await fetch(url + probe!.httpGet!.path).catch(() => undefined))?.ok);
-    return { url, kill };
+    return { url, metricsPort, kill };
   }
 
   it("takes a run through setup, shards, a worker that is replaced, a retry and the base", async () => {
@@ -219,7 +220,7 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
       .makeApiClient(AutoscalingV2Api)
       .readNamespacedHorizontalPodAutoscaler({ namespace: "sentinel", name: "worker" });
     const metric = scaler.spec!.metrics![0]!.external!.metric.name;
-    expect(await (await fetch(`${gateway!.url}/metrics`)).text()).toContain(`\n${metric} 1\n`);
+    expect(await (await fetch(`http://127.0.0.1:${gateway!.metricsPort}/metrics`)).text()).toContain(`\n${metric} 1\n`);
 
     await first!.kill("SIGTERM");
     await startDeployment("worker", disks, variables);
