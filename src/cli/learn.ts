@@ -1,4 +1,5 @@
 import { counted, listed } from "../contracts/wording.ts";
+import { maskedOutput } from "../graph/mask.ts";
 import { plain } from "../reporters/terminal.ts";
 import { hostExecutor } from "../tools/executors/host.ts";
 import { learn } from "../tools/testing/learn/learn.ts";
@@ -10,8 +11,14 @@ import { writeResult } from "./output.ts";
 export async function learnAndReport(dir: string, head: string): Promise<void> {
   const { map, file, problems, failed } = await withLocalChange(
     { dir, base: head, head, signal: interruptSignal() },
-    (context) =>
-      learn(context, hostExecutor(), ({ path, runner }) => console.error(`Recording ${runner.name} in ${plain(path)}`)),
+    async (context) => {
+      const executor = hostExecutor();
+      const learned = await learn(context, executor, ({ path, runner }) =>
+        console.error(`Recording ${runner.name} in ${plain(path)}`),
+      );
+      const { problems } = learned;
+      return { ...learned, problems: problems.length > 0 ? await maskedOutput(context, executor, problems) : [] };
+    },
   );
   const sources = new Set(map.nodes.flatMap(([kind, path]) => (kind === "run" ? path : [])));
   const singles = map.tests.filter(({ id }) => id.includes("::")).length;

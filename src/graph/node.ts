@@ -4,9 +4,10 @@ import { type AgentRun, newAgentRun } from "../contracts/model.ts";
 import type { Shard } from "../contracts/review.ts";
 import type { RunDocument, StageFailure } from "../contracts/run-document.ts";
 import { formatViolation, violationOf } from "../contracts/validate.ts";
+import { maskShapes } from "../tools/review/secrets/masker.ts";
 import type { ToolContext } from "../tools/workspace.ts";
 import type { ModelRoles } from "./agents/index.ts";
-import { masked } from "./mask.ts";
+import { masked, maskedOutput } from "./mask.ts";
 import type { GraphPorts } from "./ports.ts";
 import { CONTRACTS, type ContractName, type State, type Written } from "./state.ts";
 import { TimeLimitError, withinLimit } from "./time-limit.ts";
@@ -21,6 +22,8 @@ export interface Stage<Name extends ContractName = ContractName> {
   timeLimitMs?(state: State, ports: GraphPorts): number;
   /** Its tools read nothing but contracts, which are masked already. */
   pure?: boolean;
+  /** It runs the change's code, which can print any secret within its reach. */
+  runsCode?: boolean;
   /** Why the stage counts as failed, although what it wrote stands. */
   shortfall?(written: Written<Name>, state: StageState): string | undefined;
 }
@@ -61,10 +64,14 @@ export function nodeFor(name: string, stage: Stage, ports: GraphPorts, roles?: M
       inputs: state.inputs,
     });
     const agents: AgentRun[] = [];
+    const hidden = <Value>(value: Value): Promise<Value> =>
+      stage.runsCode
+        ? maskedOutput({ workspace, inputs: state.inputs }, ports.executor, value)
+        : masked(workspace, value);
 
     async function byTools(signal: AbortSignal): Promise<Written | null> {
       const payload = await stage.run(state, contextWith(signal), ports);
-      return payload && stamped(name, stage, state, stage.pure ? payload : await masked(workspace, payload));
+      return payload && stamped(name, stage, state, stage.pure ? payload : await hidden(payload));
     }
     async function record(run: AgentRun): Promise<void> {
       const agent = await masked(workspace, run);
@@ -98,7 +105,7 @@ export function nodeFor(name: string, stage: Stage, ports: GraphPorts, roles?: M
       if (shortfall) throw new Error(shortfall);
     } catch (error) {
       // The masker fails only when the diff cannot be read, and then no stage has seen a file.
-      const message = await masked(workspace, messageOf(error)).catch(() => messageOf(error));
+      const message = await hidden(messageOf(error)).catch(() => maskShapes(messageOf(error)));
       const kind = error instanceof TimeLimitError ? "timeout" : error instanceof ContractError ? "contract" : "error";
       failure = { stage: name, kind, message };
     }

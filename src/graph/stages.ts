@@ -68,6 +68,7 @@ export const STAGES = {
   }),
   run: stage({
     writes: "test_results",
+    runsCode: true,
     timeLimitMs: testingLimitMs,
     run: ({ test_plan }, context, { executor }) => test_plan && runTests(context, test_plan, executor),
   }),

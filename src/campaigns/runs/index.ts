@@ -1,5 +1,5 @@
 import { numbered } from "../../contracts/campaigns/board.ts";
-import { masked } from "../../graph/mask.ts";
+import { maskedOutput } from "../../graph/mask.ts";
 import { secondsLeft } from "../agenda.ts";
 import { baseOf, contextOf, restoreCommit } from "../commits.ts";
 import type { TaskContext } from "../ports.ts";
@@ -35,9 +35,9 @@ export async function executeRun(context: TaskContext, seq: number): Promise<voi
     if (!limit.isUp()) throw error;
     return { outcome: "unexecuted", summary: "The campaign's time ran out before the run ended." };
   });
-  const { workspace } = await contextOf(context, baseOf(charter), charter.baseline);
+  const baseline = await contextOf(context, baseOf(charter), charter.baseline);
   await writeResult(context, seq, {
-    ...(await masked(workspace, report)),
+    ...(await maskedOutput(baseline, context.executor, report)),
     seconds: limit.elapsed(),
     jobs: journal.jobIds(),
   });

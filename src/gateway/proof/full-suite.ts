@@ -11,7 +11,7 @@ import type { SampleRow } from "../../db/schema/suite-samples.ts";
 import { signal } from "../../db/signals.ts";
 import { addSample, claimSample, updateSample } from "../../db/suite-samples.ts";
 import { type Tx, withoutParameters } from "../../db/transaction.ts";
-import { masked } from "../../graph/mask.ts";
+import { maskedOutput } from "../../graph/mask.ts";
 import { hasFailed } from "../../tools/decision/evidence.ts";
 import { runTests, withShards } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
@@ -67,7 +67,7 @@ async function runFullSuite(gateway: Gateway, runId: string, stopping: AbortSign
     };
     const plan = await withShards(context, await selectTests(context, { sensitive_flags: [] }), gateway.executor);
     const full = await runTests(context, plan, gateway.executor);
-    return compare(test_results, await masked(context.workspace, full));
+    return compare(test_results, await maskedOutput(context, gateway.executor, full));
   });
 }
 

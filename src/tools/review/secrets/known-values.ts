@@ -1,4 +1,4 @@
-import { readsAsWords } from "./randomness.ts";
+import { isPlaceholder, readsAsWords } from "./randomness.ts";
 
 export interface Span {
   start: number;
@@ -6,11 +6,19 @@ export interface Span {
 }
 
 const GRAM = 8;
-/** Any piece this long holds a whole indexed gram. */
-const MIN_PIECE = 2 * GRAM;
+/** The pieces that pytest leaves of a long value have 12 and 13 characters. */
+const MIN_PIECE = 10;
+/** Any piece of that length holds a whole indexed gram. */
+const STRIDE = MIN_PIECE - GRAM + 1;
+/** Text does not agree with this much of a value by chance. */
+const LONG = 2 * GRAM;
 /** A gram that this many values share is a prefix or a header, and their other grams will find them. */
 const MAX_SHARERS = 8;
 const WORD_CHARACTER = /[A-Za-z0-9]/;
+/** `github_pat_` begins every key of its kind, and tells nothing of one. */
+const PREFIX = /^[a-z_.:/-]*[_.:/-]$/;
+/** How runners mark what they left out. */
+const [CUT_AFTER, CUT_BEFORE] = [/^(\.{3}|…|\[\d+ chars\])/, /(\.{3}|…| chars\])$/];
 
 /** Depends on the last eight characters alone: older ones are shifted out. */
 const roll = (hash: number, code: number): number => ((hash << 4) ^ code) & 0x3fffffff;
@@ -29,10 +37,21 @@ function agreement(text: string, at: number, value: string, offset: number): Spa
   return { start, end };
 }
 
+function isTellingPiece(text: string, { start, end }: Span, value: string): boolean {
+  const piece = text.slice(start, end);
+  if (piece.length < GRAM || PREFIX.test(piece)) return false;
+  if (piece.length >= LONG) return !readsAsWords(piece);
+  const isHead = value.startsWith(piece) && CUT_AFTER.test(text.slice(end, end + LONG));
+  const isTail = value.endsWith(piece) && CUT_BEFORE.test(text.slice(Math.max(start - GRAM, 0), start));
+  if (isHead || isTail) return !readsAsWords(piece) || !readsAsWords(value);
+  // Digits alone may be a date or an id.
+  return piece.length >= MIN_PIECE && /[a-z]/i.test(piece) && !readsAsWords(piece) && !isPlaceholder(piece);
+}
+
 function revealsValue(text: string, { start, end }: Span, value: string): boolean {
-  if (end - start < value.length) return end - start >= MIN_PIECE && !readsAsWords(text.slice(start, end));
+  if (end - start < value.length) return isTellingPiece(text, { start, end }, value);
   // A short password that is part of a longer word, id or number is a coincidence.
-  return value.length >= MIN_PIECE || !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
+  return value.length >= LONG || !WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end));
 }
 
 /**
@@ -43,10 +62,11 @@ export function valueFinder(values: Iterable<string>): (text: string) => Span[] 
   const grams = new Map<number, { value: string; offset: number }[]>();
   for (const value of values) {
     let indexed = false;
-    for (let offset = value.length - GRAM; offset >= 0; offset -= GRAM) {
+    for (let next = value.length - GRAM; value.length >= GRAM && next > -STRIDE; next -= STRIDE) {
+      const offset = Math.max(next, 0);
       const hash = hashAt(value, offset);
       const sharers = grams.get(hash) ?? [];
-      if (sharers.length >= MAX_SHARERS && (indexed || offset >= GRAM)) continue;
+      if (sharers.length >= MAX_SHARERS && (indexed || offset > 0)) continue;
       grams.set(hash, sharers);
       sharers.push({ value, offset });
       indexed = true;

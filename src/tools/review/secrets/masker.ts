@@ -4,11 +4,12 @@ import type { ScanFinding } from "../scanner.ts";
 import { findSecrets } from "./find.ts";
 import { secretsInHistory } from "./history.ts";
 import { type Span, valueFinder } from "./known-values.ts";
+import { readsAsWords } from "./randomness.ts";
 import { MAX_SCAN_BYTES, type Secret, secretsIn, secretsOfChange } from "./scan.ts";
 
 export type Masker = (text: string) => string;
 
-const MASK = "[redacted]";
+export const MASK = "[redacted]";
 const FINGERPRINT = /^[0-9a-f]{16}$/;
 const SHORTEST_SECRET = 8;
 /** A word that is quoted or assigned. */
@@ -45,14 +46,20 @@ function keepingSign(text: string, span: Span): Span {
   return leadsLine ? { ...span, start: span.start + 1 } : span;
 }
 
-function maskerOf(workspace: Workspace, secrets: Secret[], commitsShown: string[] = []): Masker {
+/** Masks whatever has a secret's shape, and these values. */
+export function maskerOf(
+  workspace: Workspace,
+  secrets: Pick<Secret, "value" | "invalid">[],
+  commitsShown: string[] = [],
+): Masker {
   const { base, head } = workspace;
   const reported = reportedIn(workspace);
   const commits = new Set([base.commit, head.commit, ...commitsShown]);
   const isName = (text: string): boolean => commits.has(text) || head.files.has(text) || base.files.has(text);
   // A weak password is masked where it stands as one. Elsewhere it is an ordinary word.
+  const isWord = (value: string): boolean => !/[^a-z_.-]/.test(value) && (value.length < 16 || readsAsWords(value));
   const distinctive = secrets.filter(
-    ({ value, invalid }) => !isName(value) && /[^a-z_.-]/.test(value) && (!invalid || value.length >= 20),
+    ({ value, invalid }) => !isName(value) && !isWord(value) && (!invalid || value.length >= 20),
   );
   const knownSpans = valueFinder(new Set(distinctive.map(({ value }) => value)));
   const mask: Masker = (text) =>

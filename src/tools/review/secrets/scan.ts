@@ -49,7 +49,7 @@ function secretsOfText(text: string): Secret[] {
 }
 
 /** A NUL byte may stand between two words or, as in UTF-16, inside one: such a file is read both ways. */
-function secretsOfBlob(bytes: Buffer): Secret[] {
+export function secretsOfBlob(bytes: Buffer): Secret[] {
   const text = decodeText(bytes);
   const secrets = secretsOfText(text);
   if (!bytes.includes(0)) return secrets;

@@ -26,9 +26,11 @@ function isComposed(value: string): boolean {
   return classes >= 3 && /\d/.test(value) && entropy(value) >= 3 && !stock && !pattern;
 }
 
+export const isLookalike = (value: string): boolean => LOOKALIKES.some((pattern) => pattern.test(value));
+
 /** Whether `value` could be the real thing, given what its name calls it. */
 export function fitsRole(value: string, role: NameRole): boolean {
-  if (LOOKALIKES.some((pattern) => pattern.test(value)) || isPlaceholder(value)) return false;
+  if (isLookalike(value) || isPlaceholder(value)) return false;
   if (role === "password") return (value.length >= 12 && looksRandom(value)) || isComposed(value);
   const shortest = role === "key" && !TOKEN_CHARACTERS.test(value) ? 32 : 16;
   return value.length >= shortest && looksRandom(value) && !SHORT_PARTS.test(value);

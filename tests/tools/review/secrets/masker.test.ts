@@ -63,3 +63,23 @@ test("no text around a value keeps it from being masked, and masking keeps lines
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test("masks what runners leave of a long key, and not what every key of its kind begins with", async () => {
+  const [key, token] = [randomText(60), `github_pat_${randomText(22)}_${randomText(59)}`];
+  const { mask } = await maskerFor({}, { ".env": `API_KEY=${key}\nTOKEN=${token}\n` });
+  const shortened = {
+    [`'${key.slice(0, 12)}...${key.slice(-13)}'`]: "'[redacted]...[redacted]'",
+    [`'${key.slice(0, 8)}…'`]: "'[redacted]…'",
+    [`'${key.slice(0, 9)}[43 chars]${key.slice(-8)}'`]: "'[redacted][43 chars][redacted]'",
+    [`- ${key.slice(0, 30)}#${key.slice(31)}`]: "- [redacted]#[redacted]",
+  };
+  for (const [text, shown] of Object.entries(shortened)) expect(mask(text)).toBe(shown);
+  for (let at = 0; at <= key.length - 10; at++) expect(mask(`(${key.slice(at, at + 10)})`)).toBe("([redacted])");
+  for (const text of [
+    "It looks like github_pat_...",
+    `id ${key.slice(20, 29)}...`,
+    `${key.slice(0, 7)}... and so on`,
+  ]) {
+    expect(mask(text)).toBe(text);
+  }
+});
