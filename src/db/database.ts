@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
+import { eq } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import { packagePath } from "../config/package.ts";
@@ -7,6 +8,7 @@ import { InputError, messageOf } from "../contracts/errors.ts";
 import { openCheckpointer } from "./checkpoints.ts";
 import type { Engine } from "./engine.ts";
 import { openQueue, type Queue } from "./queue.ts";
+import { pendingUpgrades } from "./schema/upgrades.ts";
 import { openServer } from "./server.ts";
 import { type Db, withoutParameters } from "./transaction.ts";
 
@@ -35,6 +37,21 @@ function explainFailure(error: unknown): never {
   throw new InputError(`Cannot migrate the database: ${messageOf(cause)}.${advice}`);
 }
 
+/** Each may be interrupted, and is then done again. */
+const UPGRADES: Record<string, (db: Db) => Promise<void>> = {
+  mask_stored_text: async (db) => (await import("./stored-text.ts")).maskStoredText(db),
+};
+
+async function finishUpgrades(db: Db): Promise<void> {
+  for (const { name } of await db.select().from(pendingUpgrades)) {
+    const upgrade = UPGRADES[name];
+    // One that is not known here is a later release's.
+    if (!upgrade) continue;
+    await upgrade(db).catch(explainFailure);
+    await db.delete(pendingUpgrades).where(eq(pendingUpgrades.name, name));
+  }
+}
+
 /** Of processes that start together, the first migrates and the others find nothing to do. */
 export async function migrateDatabase(engine: Engine): Promise<Database> {
   const [db, checkpointer, queue] = [drizzle(engine.pool), openCheckpointer(engine.pool), openQueue(engine.pool)];
@@ -42,6 +59,7 @@ export async function migrateDatabase(engine: Engine): Promise<Database> {
     await migrate(db, MIGRATIONS).catch(explainFailure);
     await checkpointer.setup();
     await queue.install();
+    await finishUpgrades(db);
   });
   return { db, engine, queue, checkpointer };
 }

@@ -1,12 +1,13 @@
 import { type Logger, pino } from "pino";
 import { InputError, messageOf } from "../contracts/errors.ts";
 import { withoutParameters } from "../db/transaction.ts";
+import { maskShapes } from "../tools/review/secrets/masker.ts";
 
 const LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 export function causeOf(error: unknown): string {
   const cause = withoutParameters(error);
-  return messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+  return maskShapes(messageOf(cause instanceof AggregateError ? cause.errors[0] : cause));
 }
 
 /** One JSON object a line, on stderr. Callers log chosen fields, never a header, a body or a query string. */

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import type Type from "typebox";
 import { formatViolation, violationOf } from "../contracts/validate.ts";
+import { maskFreeText, REMARKS } from "../tools/review/secrets/free-text.ts";
 import { ApiError } from "./api-error.ts";
 import type { Route, RouteRequest } from "./route.ts";
 
@@ -28,6 +29,14 @@ function readQuery(http: Context, schema: Type.TObject): unknown {
   return checked(schema, Object.fromEntries(values), "query");
 }
 
+/** A body's own remarks. What lies deeper, such as a tool's input, is the caller's data. */
+function withRemarksMasked(body: unknown): unknown {
+  const remarks = Object.entries(body?.constructor === Object ? body : {}).filter(
+    ([name, value]) => REMARKS.includes(name) && typeof value === "string",
+  );
+  return remarks.length > 0 ? { ...(body as object), ...maskFreeText(Object.fromEntries(remarks)) } : body;
+}
+
 async function readBody(http: Context, schema: Type.TSchema): Promise<unknown> {
   const text = await http.req.text();
   let value: unknown;
@@ -37,7 +46,7 @@ async function readBody(http: Context, schema: Type.TSchema): Promise<unknown> {
     // The parser's own message quotes the body.
     throw new ApiError(400, "invalid_json", "The request's body is not valid JSON.");
   }
-  return checked(schema, value, "body");
+  return checked(schema, withRemarksMasked(value), "body");
 }
 
 export async function readRequest(http: Context, route: Route): Promise<Omit<RouteRequest, "identity">> {

@@ -22,4 +22,6 @@ export interface GraphPorts {
   onProgress?(progress: StageProgress, written: Partial<RunDocument>): void | Promise<void>;
   /** Receives the decided run. If it throws, so does the run. May repeat on a resume. */
   sink?(document: RunDocument): Promise<void>;
+  /** The event's text quoted a secret that only the change reveals. Called before any stage. */
+  onMasked?(text: { title: string; description: string }): Promise<void>;
 }

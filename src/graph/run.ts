@@ -1,6 +1,8 @@
 import { readSwitch } from "../config/environment.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
 import { maskAhead } from "../tools/review/reviewer.ts";
+import { maskFreeText } from "../tools/review/secrets/free-text.ts";
+import { maskedSettings } from "../tools/review/secrets/settings.ts";
 import { masked } from "./mask.ts";
 import { buildGraph } from "./pipeline.ts";
 import type { GraphPorts } from "./ports.ts";
@@ -27,7 +29,11 @@ export async function runGate(ports: GraphPorts, start: RunStart, signal?: Abort
   if (resumes)
     await maskAhead({ ...start, workspace, environment, signal: signal ?? new AbortController().signal }, reviewers);
   // If the diff cannot be read, the change stage says so.
-  const event = await masked(workspace, start.event).catch(() => start.event);
+  const event = maskFreeText(await masked(workspace, start.event).catch(() => start.event));
+  const { title, description } = event.change;
+  if (title !== start.event.change.title || description !== start.event.change.description) {
+    await ports.onMasked?.({ title, description });
+  }
 
   // An audit's diff is the whole repository, which no budget covers.
   const model = inputs.mode === "audit" ? undefined : environment.model;
@@ -35,6 +41,7 @@ export async function runGate(ports: GraphPorts, start: RunStart, signal?: Abort
 
   const document = documentOf(await buildGraph(ports, roles).invoke(resumes ? null : { ...start, event }, config));
   if (!document.decision) throw new Error(`The gate could not decide: ${document.stage_failures.at(-1)?.message}`);
-  await ports.sink?.(document);
-  return document;
+  const shown = { ...document, inputs: { ...inputs, settings: maskedSettings(inputs.settings) } };
+  await ports.sink?.(shown);
+  return shown;
 }

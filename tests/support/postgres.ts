@@ -74,3 +74,15 @@ export function migratedDatabase() {
   const url = process.env.TEST_TEMPLATE_URL!;
   return createBeside(url, new URL(url).pathname.slice(1));
 }
+
+/** The tables in which `text` stands, in any column, as text or as bytes. */
+export async function tablesHolding(pool: pg.Pool, text: string) {
+  const { rows } = await pool.query(`select format('%I.%I', schemaname, tablename) as name from pg_tables
+    where schemaname not in ('pg_catalog', 'information_schema') order by 1`);
+  const holders: string[] = [];
+  for (const { name } of rows) {
+    const search = `select from ${name} r where strpos(r::text, $1) > 0 or strpos(r::text, $2) > 0 limit 1`;
+    if ((await pool.query(search, [text, Buffer.from(text).toString("hex")])).rowCount) holders.push(name);
+  }
+  return holders;
+}

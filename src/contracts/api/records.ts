@@ -15,6 +15,8 @@ export const AuditEvent = Type.Object({
   payload: Type.Record(Type.String(), Type.Unknown()),
   previous_hash: Type.String(),
   hash: Type.String(),
+  /** A secret in the stored payload is hidden here, so `hash` is not this copy's. */
+  masked: Type.Optional(Type.Literal(true)),
 });
 export type AuditEvent = Type.Static<typeof AuditEvent>;
 

@@ -6,7 +6,7 @@ import { InputError } from "../../contracts/errors.ts";
 import type { DeliveryEvent } from "../../contracts/event.ts";
 import { storedName } from "../../db/filters.ts";
 import { findRepository } from "../../db/repositories.ts";
-import { readDocument } from "../../db/run-contracts.ts";
+import { readContracts, readDocument } from "../../db/run-contracts.ts";
 import type { Conditions } from "../../db/schema/campaigns.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { GUARD_REACH } from "../../tools/decision/reach.ts";
@@ -30,7 +30,8 @@ export async function startRepair(
   caller: Identity,
 ): Promise<string> {
   const { db, config } = gateway;
-  const { conditions, ...subject } = repairOf(await readDocument(db, run));
+  const { inputs } = await readContracts(db, run.run_id, ["inputs"]);
+  const { conditions, ...subject } = repairOf({ ...(await readDocument(db, run)), inputs });
   const { url } = conditions.event.repo;
   config.allows(url);
   // A campaign pushes, and the caller's scope goes by the name.

@@ -1,4 +1,4 @@
-import { messageOf } from "../../contracts/errors.ts";
+import { causeOf } from "../log.ts";
 import { chat } from "./chat.ts";
 import { githubClient, type RepositoryClient } from "./github/client.ts";
 import { writeComment } from "./github/comment.ts";
@@ -30,7 +30,7 @@ export interface Outbound {
 }
 
 function afterError(error: unknown, attempt: number): Delivery {
-  const detail = messageOf(error);
+  const detail = causeOf(error);
   // An error that is not the service's, such as the database's while remembering, may pass too.
   const earliest = error instanceof ServiceError ? error.retryAt : new Date();
   if (!earliest) return { outcome: "failed", detail };

@@ -1,10 +1,18 @@
 import { Readable } from "node:stream";
+import { isDeepStrictEqual } from "node:util";
 import Type from "typebox";
 import { API, AuditCheck, AuditEvent, AuditExportQuery, AuditQuery, pageOf } from "../../contracts/api.ts";
 import { readAudit, searchAudit, verifyAudit } from "../../db/audit.ts";
+import { maskFreeText } from "../../tools/review/secrets/free-text.ts";
 import { READERS, type Route, route } from "../route.ts";
 
-const COLUMNS = Object.keys(AuditEvent.properties) as (keyof AuditEvent)[];
+const COLUMNS = AuditEvent.required as (keyof AuditEvent)[];
+
+/** A row that 0.1.0 wrote may quote a key, and can never be changed. */
+function shown(event: AuditEvent): AuditEvent {
+  const payload = maskFreeText(event.payload);
+  return isDeepStrictEqual(payload, event.payload) ? event : { ...event, payload, masked: true };
+}
 
 /** A spreadsheet runs a cell that starts like a formula, quoted or not. */
 function csvCell(value: unknown): string {
@@ -42,7 +50,10 @@ export const auditRoutes: Route[] = [
     scope: "filtered",
     query: AuditQuery,
     reply: pageOf(AuditEvent),
-    handle: ({ query, identity }, { db }) => searchAudit(db, query, identity.repos),
+    async handle({ query, identity }, { db }) {
+      const page = await searchAudit(db, query, identity.repos);
+      return { ...page, items: page.items.map(shown) };
+    },
   }),
   route({
     method: "GET",
@@ -56,7 +67,10 @@ export const auditRoutes: Route[] = [
     handle({ query, identity, http }, { db }) {
       const { format = "json" } = query;
       const { write, type } = FORMATS[format];
-      const bytes = Readable.from(write(readAudit(db, query, identity.repos)), { objectMode: false });
+      const stored = readAudit(db, query, identity.repos);
+      // An admin gets the very rows, so that each hash can be checked elsewhere.
+      const events = identity.role === "admin" ? stored : Readable.from(stored).map(shown);
+      const bytes = Readable.from(write(events), { objectMode: false });
       const headers = { "Content-Type": type, "Content-Disposition": `attachment; filename="audit.${format}"` };
       return http.body(Readable.toWeb(bytes) as ReadableStream, 200, headers);
     },

@@ -12,6 +12,7 @@ import { findRunOfEvent, insertRun, lockRun, type NewRun, unfinishedRerun } from
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx, transaction } from "../../db/transaction.ts";
 import { digestOf } from "../../tools/digest.ts";
+import { maskFreeText } from "../../tools/review/secrets/free-text.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf, aliasesOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
@@ -68,7 +69,7 @@ async function enqueue(
 ): Promise<RunRow | undefined> {
   const [run_id, now] = [randomUUID(), new Date().toISOString()];
   const envelope = { schema_version: "1", run_id, produced_by: "gateway", produced_at: now } as const;
-  const event: DeliveryEvent = { ...fields, ...envelope, received_at: now };
+  const event: DeliveryEvent = { ...maskFreeText(fields), ...envelope, received_at: now };
   if (claimedKind(event) !== "promotion") event.target_transition = firstRung(config.operator.policy);
   const run = await insertRun(tx, { ...rowOf(event), ...origin, last_event: 1, traceparent: tracing.traceparent() });
   if (!run) return undefined;

@@ -6,7 +6,7 @@ import { hasRun } from "../../db/deployments.ts";
 import { healthOf } from "../../db/environments.ts";
 import { storedName } from "../../db/filters.ts";
 import { incidentTimes } from "../../db/incidents.ts";
-import { readContracts } from "../../db/run-contracts.ts";
+import { readContracts, replaceEventText } from "../../db/run-contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import type { GraphPorts } from "../../graph/ports.ts";
 import { runGate } from "../../graph/run.ts";
@@ -74,6 +74,7 @@ export async function decideRun(gateway: Gateway, claimed: RunRow, attempt: Abor
       checkpointer: fencedCheckpointer(db, claimed),
       reviewers: reviewersFor(gateway, inputs.settings, attempt),
       history: historyOf(gateway, run.repo, fatal),
+      onMasked: (text) => fatal(replaceEventText(db, run_id, text)),
       onProgress: (progress, written) => fatal(recordProgress(gateway, claimed, progress, written)),
     };
     return runGate(ports, { run_id, event, inputs }, signal);
