@@ -14,6 +14,17 @@ async function tokenFor(
   return config.env[`GW_GIT_TOKEN_${repoKey(name)}`]?.trim() || (slug && outbound.github?.[`${purpose}Token`](slug));
 }
 
+/** The value of the `Authorization` header for `location`, if the gateway has a token for it. */
+export async function authorization(
+  gateway: Gateway,
+  name: string,
+  location: Location,
+  purpose: Purpose,
+): Promise<string | undefined> {
+  const token = location.protocol.startsWith("http") ? await tokenFor(gateway, name, location, purpose) : undefined;
+  return token && `Basic ${Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64")}`;
+}
+
 /**
  * The variables of a git that talks to `location`. The token travels in them, so that it is in no command line, URL,
  * file or error message.
@@ -33,11 +44,8 @@ export async function gitAccess(
     ["gc.autoDetach", "false"],
     ["maintenance.autoDetach", "false"],
   ];
-  const token = location.protocol.startsWith("http") ? await tokenFor(gateway, name, location, purpose) : undefined;
-  if (token) {
-    const basic = Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64");
-    settings.push(["http.extraHeader", `Authorization: Basic ${basic}`]);
-  }
+  const credential = await authorization(gateway, name, location, purpose);
+  if (credential) settings.push(["http.extraHeader", `Authorization: ${credential}`]);
   const numbered = settings.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, key],
     [`GIT_CONFIG_VALUE_${index}`, value],

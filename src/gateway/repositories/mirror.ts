@@ -32,7 +32,9 @@ export function inTurn<Result>(dir: string, work: () => Promise<Result>): Promis
 }
 
 async function filesIn(dir: string): Promise<{ path: string; size: number; age: number }[]> {
-  const files = (await readdir(dir, { recursive: true })).map(async (name) => {
+  // Git LFS content has a limit of its own.
+  const names = (await readdir(dir, { recursive: true })).filter((name) => !name.startsWith("lfs/"));
+  const files = names.map(async (name) => {
     // Git renames and removes files as it works.
     const stats = await stat(join(dir, name)).catch(() => undefined);
     return stats?.isFile() ? { path: join(dir, name), size: stats.size, age: Date.now() - stats.mtimeMs } : [];

@@ -7,6 +7,7 @@ import { findCommit } from "../../tools/git/refs.ts";
 import { openRepository, type Repository } from "../../tools/git/repository.ts";
 import type { Gateway } from "../gateway.ts";
 import { type Mirror, mirrorOf } from "../repositories/mirror.ts";
+import { mirrorStore } from "../repositories/mirror-store.ts";
 import { copyTestKnowledge } from "./test-knowledge.ts";
 
 /** A mirror, opened for one piece of work. */
@@ -50,7 +51,7 @@ export async function withClone<Result>(
   await copyTestKnowledge(gateway, source.url);
   const folder = await mkdtemp(join(gateway.config.workspaceRoot, markOf(gateway)));
   try {
-    const repo = await openRepository(mirror.dir, folder);
+    const repo = { ...(await openRepository(mirror.dir, folder)), store: mirrorStore(gateway, source, signal) };
     const found = new Set<string>();
     const commit = async (sha: string, pullRequest?: string | null): Promise<string> => {
       let id = found.has(sha) ? sha : await findCommit(repo, sha);

@@ -1,10 +1,18 @@
 import { type Executor, runAttached } from "./executor.ts";
-import { runProcess, searchPath } from "./process.ts";
+import { processMark, STARTED_BY } from "./leftovers.ts";
+import { runProcess, type Starter, searchPath, startAnew } from "./process.ts";
 import { toolchainVariables, usersVariables } from "./variables.ts";
+import { endWithThisProcess } from "./watchdog.ts";
+
+const startWatched: Starter = (command, place) => {
+  const child = startAnew(command, place);
+  if (child.pid) child.on("exit", endWithThisProcess(child.pid));
+  return child;
+};
 
 /**
  * Runs jobs on this machine, with no isolation. On a `server` they get only the variables that find a toolchain;
- * otherwise the user's own, less Sentinel's credentials.
+ * otherwise the user's own, less the credentials of Sentinel and of the CI system.
  */
 export function hostExecutor({ server = false }: { server?: boolean } = {}): Executor {
   return {
@@ -12,8 +20,8 @@ export function hostExecutor({ server = false }: { server?: boolean } = {}): Exe
     usersOwn: !server,
     run(job) {
       const own = server ? toolchainVariables() : usersVariables();
-      const env = { ...own, ...job.env, PWD: job.cwd, PATH: searchPath(job, own.PATH) };
-      return runAttached(job, () => runProcess(job, env));
+      const env = { ...own, ...job.env, PWD: job.cwd, PATH: searchPath(job, own.PATH), [STARTED_BY]: processMark() };
+      return runAttached(job, () => runProcess(job, env, startWatched));
     },
   };
 }

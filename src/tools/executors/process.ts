@@ -9,7 +9,7 @@ const PIPE_GRACE_MS = 1000;
 
 const running = new Set<number>();
 
-function kill(pid: number): void {
+export function kill(pid: number): void {
   try {
     process.kill(pid, "SIGKILL");
   } catch {
@@ -18,7 +18,7 @@ function kill(pid: number): void {
 }
 
 /** A descendant may have left the process group, so parents are followed too. */
-function killTree(root: number): void {
+export function killTree(root: number): void {
   const table = spawnSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" }).stdout ?? "";
   const rows = [...table.matchAll(/\b(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)] as const);
   const family = new Set([root]);

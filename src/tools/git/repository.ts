@@ -1,9 +1,12 @@
 import { existsSync, statSync } from "node:fs";
-import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../../contracts/errors.ts";
+import { makeRunFolder } from "../executors/leftovers.ts";
+import { removeFolder } from "../executors/removal.ts";
 import { GitError, type GitOptions, runGit } from "./command.ts";
+import type { Store } from "./submodules.ts";
 
 export type CallOptions = Omit<GitOptions, "cwd">;
 
@@ -24,6 +27,8 @@ export interface Repository {
   tempDir: string;
   /** Where objects that Sentinel makes are written. */
   scratchObjects: string;
+  /** Where a server gets its submodules and Git LFS content. Without one, they come from the user's own folders. */
+  store?: Store;
   /** Runs git in the repository, with the scratch objects in sight. */
   git(args: string[], options?: CallOptions): Promise<Buffer>;
   /** Runs git in the scratch repository, which has no refs and no configuration. */
@@ -58,11 +63,11 @@ async function describe(dir: string): Promise<string[]> {
   }
 }
 
-/** Opens the repository that holds `dir`. The scratch folder is made under `tempRoot`. */
+/** Opens the repository that holds `dir`. The scratch folder is made under `tempRoot`, where those of killed runs are removed. */
 export async function openRepository(dir: string, tempRoot: string = tmpdir()): Promise<Repository> {
   const [bare, shallow, format = "sha1", commonDir = "", toTop = ""] = await describe(resolve(dir));
   const root = bare === "true" ? commonDir : resolve(await realpath(dir), toTop);
-  const tempDir = await mkdtemp(join(tempRoot, "sentinel-"));
+  const tempDir = await makeRunFolder(tempRoot);
   const scratch = join(tempDir, "git");
   const scratchObjects = join(scratch, "objects");
 
@@ -92,6 +97,6 @@ export async function openRepository(dir: string, tempRoot: string = tmpdir()): 
       }),
     scratchGit: (args, options) =>
       runGit(args, { ...options, cwd: scratch, env: { ...UNCONFIGURED, GIT_DIR: scratch, ...options?.env } }),
-    close: () => rm(tempDir, { recursive: true, force: true, maxRetries: 3 }),
+    close: () => removeFolder(tempDir),
   };
 }

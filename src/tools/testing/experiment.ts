@@ -25,7 +25,9 @@ export async function repeatAtHead(trial: Trial, experiment: Experiment, name: s
       jobs.map((job) => ({ ...job, attempt: name })),
     );
   for (const step of experiment.earlier) await run(step);
-  return run(experiment);
+  const result = await run(experiment);
+  await site.close();
+  return result;
 }
 
 /** Undefined where the change adds the project. */
@@ -41,5 +43,6 @@ export async function repeatAtBase(trial: Trial, experiment: Experiment): Promis
     });
     result = project.atBase && (await runJobs(site, project.atBase, like));
   }
+  await site.close();
   return result;
 }

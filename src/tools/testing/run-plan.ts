@@ -20,6 +20,7 @@ import { openSite } from "./site/site.ts";
 import type { SuiteOptions, SuiteResult } from "./suite.ts";
 import { testChanges } from "./touched.ts";
 import type { Trial } from "./trial.ts";
+import { withdrawExcuses } from "./unfaithful.ts";
 
 interface Judged extends SuiteResult {
   project: ChangedProject;
@@ -67,10 +68,13 @@ async function judge(trial: Trial, project: ChangedProject, options: Share): Pro
     const cases = each[index]?.cases ?? [];
     return cases.some(isFailure) ? { ...job, order: cases.map(({ test_id }) => test_id) } : [];
   });
-  await attributeFailures(trial, { project, jobs: failed, earlier }, result);
+  const experiment = { project, jobs: failed, earlier };
+  await attributeFailures(trial, experiment, result);
   const disabled = await findDisabled(trial, project, ids, result);
+  const unfaithful = await withdrawExcuses(trial, experiment, result.cases);
   const allExcused = result.cases.filter(isFailure).every(({ excused }) => excused);
   const problem =
+    (unfaithful && [unfaithful, result.problem].filter(Boolean).join("\n")) ??
     result.problem ??
     disabled.problem ??
     (result.cases.length === 0 && !result.timedOut
@@ -150,6 +154,7 @@ export async function runPlan(
     executor,
     signal,
     trusted,
+    compared: { base, head: workspace.head },
     runId: event.run_id,
   };
   const trial = await openTrial(context, bench);

@@ -3,6 +3,7 @@ import type { Environment } from "../../../config/environment.ts";
 import type { Settings } from "../../../contracts/settings.ts";
 import { digestOf } from "../../digest.ts";
 import type { Executor, Job } from "../../executors/executor.ts";
+import { type Checkout, checkoutCommit } from "../../git/checkout.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Tree } from "../../git/tree.ts";
 import type { Project } from "../runners/runner.ts";
@@ -19,6 +20,8 @@ export interface Bench {
   signal: AbortSignal;
   /** The commit whose installs may be cached, such as a change's base. Without one, the commit that is run. */
   trusted?: Tree;
+  /** The two sides of the change that is judged. What it alters the sources of is not borrowed. */
+  compared?: { base: Tree; head: Tree };
   /** With it, a worker that resumes this run finds the jobs that a cluster still has. */
   runId?: string;
 }
@@ -58,4 +61,8 @@ export function jobBasics(
 /** The folders from which a checkout's own repository borrows its objects. */
 export function gitObjects({ repo }: Bench): string[] {
   return [repo.scratchObjects, join(repo.commonDir, "objects")];
+}
+
+export function checkOut({ repo, trusted, environment, signal }: Bench, tree: Tree, into: string): Promise<Checkout> {
+  return checkoutCommit(repo, tree.commit, { into, trusted: trusted?.commit, offline: environment.offline, signal });
 }

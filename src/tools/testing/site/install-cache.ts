@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, mkdtemp, readdir, realpath, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, realpath, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { checkoutCommit } from "../../git/checkout.ts";
 import { readTree, type Tree } from "../../git/tree.ts";
 import { cacheFolder, digest } from "../cache-folder.ts";
 import type { Project } from "../runners/runner.ts";
-import { type Bench, gitObjects, imageNeeds } from "./bench.ts";
-import { type Lender, untrackedFiles } from "./borrow.ts";
+import { type Bench, checkOut, gitObjects, imageNeeds } from "./bench.ts";
 import { installInputs, type Step } from "./install-steps.ts";
+import { type Lender, untrackedFiles } from "./lender.ts";
 import { type Packages, runSetupStep } from "./setup-job.ts";
 import { createVirtualenv, virtualenvNear, withVirtualenv } from "./virtualenv.ts";
 
@@ -31,7 +30,8 @@ function goVariables({ command }: Step, folder: string): Record<string, string> 
 /** Installs in `folder/tree`, a checkout that is never moved, since installers write their own place into scripts. */
 async function install(bench: Bench, folder: string, tree: Tree, project: Project, step: Step): Promise<void> {
   const root = join(folder, "tree");
-  await cp(await checkoutCommit(bench.repo, tree.commit), root, { recursive: true, verbatimSymlinks: true });
+  await mkdir(root);
+  await checkOut(bench, tree, root);
   await mkdir(join(folder, "go"));
   const isPython = PYTHON.test(step.command);
   const bare = {
@@ -42,7 +42,7 @@ async function install(bench: Bench, folder: string, tree: Tree, project: Projec
     writable: [join(folder, "go")],
   };
   const packages = withVirtualenv(bare, isPython ? join(root, step.folder, ".venv") : undefined);
-  const command = isPython ? `${createVirtualenv(step.command)} && ${step.command}` : step.command;
+  const command = isPython ? `${createVirtualenv(step.command, step.python)} && ${step.command}` : step.command;
   await runSetupStep(bench, { root, tree, project }, { ...step, command }, packages);
 }
 
@@ -86,14 +86,21 @@ async function lookUp({ repo }: Bench, home: string, key: string, commit: string
   return names.find((name) => ancestors.has(name.split("-")[1] ?? ""));
 }
 
-/** The packages that `step` installs for `tree`, from the cache if the lockfiles allow. Jobs can only read them. */
+/** The packages that `step` installs for `tree`, from the cache if the lockfiles allow. Jobs get them read-only, or a copy. */
 export async function installedFor(bench: Bench, tree: Tree, project: Project, step: Step): Promise<Installed> {
   const machine = bench.executor.imageFor?.(imageNeeds(bench, tree, project)) ?? process.version;
-  const conditions = [step.folder, step.command, JSON.stringify(project.env), bench.executor.name, machine];
-  const keyOf = (commit: Tree): string => digest(...conditions, ...installInputs(commit, step));
-  const key = keyOf(tree);
+  const conditions = [
+    step.folder,
+    step.command,
+    JSON.stringify(project.env),
+    bench.executor.name,
+    machine,
+    step.python ?? "",
+  ];
+  const keyOf = async (commit: Tree): Promise<string> => digest(...conditions, ...(await installInputs(commit, step)));
+  const key = await keyOf(tree);
   const { trusted = tree } = bench;
-  if (keyOf(trusted) !== key) {
+  if ((await keyOf(trusted)) !== key) {
     const folder = await realpath(await mkdtemp(join(bench.repo.tempDir, "install-")));
     await install(bench, folder, tree, project, step);
     return describe(folder, tree, step);

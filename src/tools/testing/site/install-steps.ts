@@ -1,16 +1,18 @@
 import { basename, join } from "node:path/posix";
 import { parse } from "smol-toml";
 import { roleOf } from "../../change/roles.ts";
-import type { Tree } from "../../git/tree.ts";
+import { SUBMODULE_MODE, type Tree } from "../../git/tree.ts";
 import { quote } from "../../shell-quote.ts";
 import { readPackageJson } from "../package-json.ts";
-import { upFrom } from "../paths.ts";
+import { isWithin, upFrom } from "../paths.ts";
 import type { Ecosystem, Project } from "../runners/runner.ts";
 
 /** A shell command, and the folder that it runs in. */
 export interface Step {
   folder: string;
   command: string;
+  /** The interpreter for a virtual environment that it needs, in place of the one on the `PATH`. */
+  python?: string;
 }
 
 export interface SetupPlan {
@@ -30,7 +32,7 @@ const SHAPES_INSTALL =
   /^(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|uv\.toml|\.python-version|.*\.(patch|prisma|tgz|whl))$/;
 
 /** An install compiles these. */
-const NATIVE_SOURCE = /\.(c|cc|cpp|h|hpp|pyx|pxd|rs|gyp)$/;
+export const NATIVE_SOURCE = /\.(c|cc|cpp|cxx|cu|h|hh|hpp|pyx|pxd|pxi|rs|f90|zig|gyp)$/;
 
 const NODE_INSTALLS: [lockfile: string, command: string][] = [
   ["pnpm-lock.yaml", "pnpm install --frozen-lockfile"],
@@ -84,6 +86,8 @@ async function pythonInstall(tree: Tree, path: string): Promise<Step> {
     return { folder, command: `${sync} && ${needPytest}` };
   }
   if (has("poetry.lock")) return { folder: path, command: `poetry install && ${needPytest}` };
+  if (has("pdm.lock")) return { folder: path, command: `pdm sync && ${needPytest}` };
+  if (has("pylock.toml")) return { folder: path, command: `uv pip install -r pylock.toml && ${needPytest}` };
   if (has("Pipfile.lock")) return { folder: path, command: `pipenv sync --dev && ${needPytest}` };
   const prefix = path === "." ? "" : `${path}/`;
   const lists = [...tree.files.keys()]
@@ -117,22 +121,37 @@ export function splitSetup(setup = ""): { install: string; rest: string } {
   return { install: parts.slice(0, Math.max(0, at - 1)).join(""), rest: parts.slice(at).join("") };
 }
 
+/** The install that the commit's files call for, whatever its settings say. */
+export function inferredInstall(tree: Tree, project: Project): Promise<Step | undefined> {
+  return inferInstall(tree, project.path, ecosystemOf(tree, project));
+}
+
 export async function planSetup(tree: Tree, project: Project): Promise<SetupPlan> {
-  const { path, setup } = project;
-  if (setup === undefined)
-    return { install: await inferInstall(tree, path, ecosystemOf(tree, project)), inferred: true };
+  const { setup } = project;
+  if (setup === undefined) return { install: await inferredInstall(tree, project), inferred: true };
   const { install, rest } = splitSetup(setup.command);
   const step = (command: string): Step | undefined => (command ? { ...setup, command } : undefined);
   return { install: step(install), rest: step(rest), inferred: false };
 }
 
 /** The files whose contents decide what an install brings, with their blob ids. */
-export function installInputs(tree: Tree, { command }: Step): string[] {
+export async function installInputs(tree: Tree, { command }: Step): Promise<string[]> {
+  // Yarn and pnpm copy a `file:` dependency.
+  const copied: string[] = [];
+  const manifests = /\b(yarn|pnpm|bun)\b/.test(command)
+    ? [...tree.files.keys()].filter((path) => basename(path) === "package.json")
+    : [];
+  for await (const [{ path }, text] of tree.texts(manifests))
+    for (const [, folder = ""] of text.matchAll(/"file:([^"]*[^"/])/g)) copied.push(join(path, "..", folder));
   const named = new Set(command.split(/[\s='"]+/).map((word) => basename(word)));
   const shapes = (path: string): boolean =>
     ["lockfile", "manifest"].includes(roleOf(path)) ||
     SHAPES_INSTALL.test(basename(path)) ||
     NATIVE_SOURCE.test(path) ||
     named.has(basename(path));
-  return [...tree.files.values()].filter(({ path }) => shapes(path)).map(({ path, blob }) => `${blob} ${path}`);
+  const submodules = [...tree.links.values()].filter(({ mode }) => mode === SUBMODULE_MODE);
+  const files = [...tree.files.values()].filter(
+    ({ path }) => shapes(path) || copied.some((folder) => isWithin(folder, path)),
+  );
+  return [...files, ...submodules].map(({ path, blob }) => `${blob} ${path}`);
 }

@@ -22,6 +22,9 @@ export interface Packages {
   uninstalled?: boolean;
 }
 
+/** Before it runs a script, pnpm would install anew, since the packages were installed in another folder. */
+export const NO_REINSTALL = { pnpm_config_verify_deps_before_run: "false" };
+
 export const NO_PACKAGES: Packages = { env: {}, bins: [], readable: [], writable: [], origins: [] };
 
 /** Has a `cause` if the job was lost, and the commit is not at fault. */

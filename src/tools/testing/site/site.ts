@@ -1,17 +1,18 @@
-import { cp, mkdtemp, realpath } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { packagePath } from "../../../config/package.ts";
-import { checkoutCommit } from "../../git/checkout.ts";
+import { removeFolder } from "../../executors/removal.ts";
+import { removeWithThisProcess } from "../../executors/watchdog.ts";
 import type { Tree } from "../../git/tree.ts";
-import { oncePer } from "../../workspace.ts";
 import { upFrom } from "../paths.ts";
 import type { Project } from "../runners/runner.ts";
-import { type Bench, gitObjects } from "./bench.ts";
-import { borrow } from "./borrow.ts";
-import { type Installed, installedFor } from "./install-cache.ts";
-import { planSetup, type SetupPlan, type Step, splitSetup } from "./install-steps.ts";
-import { NO_PACKAGES, type Packages, runSetupStep } from "./setup-job.ts";
-import { servesAsItIs, usersPackages } from "./users-packages.ts";
+import { type Bench, checkOut, gitObjects } from "./bench.ts";
+import { ecosystemOf, planSetup, type Step } from "./install-steps.ts";
+import { loansFor } from "./loans.ts";
+import { packageSource } from "./package-source.ts";
+import { isMade, isNeeded, rebuildStep, type StaleProduct } from "./products.ts";
+import { NO_REINSTALL, type Packages, runSetupStep, SetupError } from "./setup-job.ts";
+import { isHead, shortfallOfGap, shortfallsOf } from "./shortfalls.ts";
 import { LAYER_VIRTUALENV, virtualenvNear, withVirtualenv } from "./virtualenv.ts";
 import { buildSteps } from "./workspace-builds.ts";
 
@@ -24,48 +25,35 @@ export interface Site {
   hooks: string;
   /** Installs or borrows what the project's tests need, once. Rejects with a `SetupError`. */
   prepare(project: Project): Promise<Packages>;
+  /** Removes it early, so that the next site can have its copy of the packages. */
+  close(): Promise<void>;
 }
-
-const installsOf = oncePer((_: Bench) => new Map<string, Promise<Installed>>());
 
 export async function scratchFolder({ repo }: Bench, prefix: string): Promise<string> {
   return realpath(await mkdtemp(join(repo.tempDir, `${prefix}-`)));
 }
 
-function installed(bench: Bench, tree: Tree, project: Project, step: Step): Promise<Installed> {
-  const key = JSON.stringify([tree.commit, step, project.env]);
-  const installs = installsOf(bench);
-  const result = installs.get(key) ?? installedFor(bench, tree, project, step);
-  installs.set(key, result);
-  return result;
-}
-
-/** `like` is a commit with the same manifests as `tree`, whose packages serve for it. */
+/** `like` is a commit with the same manifests and sources as `tree`, whose packages and builds serve for it. */
 export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Promise<Site> {
-  const root = await realpath(await checkoutCommit(bench.repo, tree.commit));
+  if (bench.executor.usersOwn) removeWithThisProcess(bench.repo.tempDir);
+  const home = await scratchFolder(bench, "site");
+  const root = join(home, "tree");
+  await mkdir(root);
+  const shortfalls = shortfallsOf(bench);
+  for (const gap of (await checkOut(bench, tree, root)).gaps) shortfalls.push(shortfallOfGap(bench, like, gap));
   const hooks = await scratchFolder(bench, "hooks");
   await cp(packagePath("dist/tools/testing/runners/hooks"), hooks, { recursive: true });
-  const { repo, settings, environment, executor } = bench;
-  const ownPackages = [settings, ...settings.projects].some(({ setup }) => splitSetup(setup).rest);
+  const loans = loansFor(bench, root, tree, like);
   const done = new Set<string>();
   const layers = new Map<string, string>();
 
-  async function gather(project: Project, plan: SetupPlan): Promise<Packages> {
-    const own = executor.usersOwn && !repo.bare ? await usersPackages(repo, project) : undefined;
-    const step = own && servesAsItIs(own, project, plan) ? undefined : plan.install;
-    const uninstalled = step && plan.inferred && environment.offline && !settings.package_registries?.length;
-    const source = step && !uninstalled ? await installed(bench, like, project, step) : own;
-    for (const lender of new Set([source?.lender, own?.lender]))
-      if (lender) await borrow(lender, root, { ownPackages });
-    return source?.packages ?? { ...NO_PACKAGES, uninstalled };
-  }
-
   async function prepare(project: Project): Promise<Packages> {
     const plan = await planSetup(like, project);
-    const found = await gather(project, plan);
+    const found = await loans.take(await packageSource(bench, like, project, plan), ecosystemOf(like, project));
     const modules = upFrom(project.path).map((folder) => join(root, folder, "node_modules/.bin"));
     let packages: Packages = {
       ...found,
+      env: { ...NO_REINSTALL, ...found.env },
       bins: [...modules, ...found.bins],
       readable: [...found.readable, ...gitObjects(bench)],
     };
@@ -75,16 +63,36 @@ export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Pro
       if (!done.has(key)) await runSetupStep(bench, { root, tree, project }, step, packages);
       done.add(key);
     };
-    const mayInstall = /\b(pip3?|uv)\b/.test(`${plan.rest?.command} ${project.command}`);
-    if (mayInstall || (plan.rest && (project.runner.ecosystem === "python" || packages.virtualenv))) {
-      // What these commands install must not reach the user's environment or the cache.
+    // What a command installs must not reach the machine's own packages or the cache.
+    const addLayer = async (): Promise<void> => {
+      if (packages.writable.length > 0) return;
       const key = JSON.stringify([packages.virtualenv, project.setup]);
       const layer = layers.get(key) ?? (await scratchFolder(bench, "venv"));
       layers.set(key, layer);
       packages = { ...withVirtualenv(packages, layer), writable: [layer] };
       await runOnce({ folder: ".", command: LAYER_VIRTUALENV });
-    }
+    };
+    const rebuild = async (product: StaleProduct): Promise<void> => {
+      const isWanted = !isMade(product, root) && (await isNeeded(product, like, project));
+      const step = isWanted ? await rebuildStep(product, like) : undefined;
+      let fault: string | undefined;
+      try {
+        if (step?.command.includes("pip install")) await addLayer();
+        if (step) await runOnce(step);
+      } catch (error) {
+        if (!(error instanceof SetupError) || error.cause) throw error;
+        fault = error.message;
+      }
+      if (isMade(product, root) && !fault) return;
+      const advice = fault ?? "say how to build it in `setup`";
+      const why = `the tests use ${product.path}, which is built from the changed ${product.source}: ${advice}`;
+      shortfalls.push({ why, project, withheld: !isWanted, always: isWanted && isHead(bench, like) });
+    };
+
+    const mayInstall = /\b(pip3?|uv)\b/.test(`${plan.rest?.command} ${project.command}`);
+    if (mayInstall || (plan.rest && (project.runner.ecosystem === "python" || packages.virtualenv))) await addLayer();
     for (const step of plan.rest ? [plan.rest] : await buildSteps(tree, project)) await runOnce(step);
+    for (const product of loans.withheld) await rebuild(product);
     return plan.rest ? withVirtualenv(packages, virtualenvNear({ root, entries: [] }, project.path)) : packages;
   }
 
@@ -106,5 +114,6 @@ export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Pro
       prepared.set(key, packages);
       return packages;
     },
+    close: () => removeFolder(home),
   };
 }

@@ -2,14 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../../shell-quote.ts";
 import { upFrom } from "../paths.ts";
-import type { Lender } from "./borrow.ts";
-import { isVirtualenv } from "./borrow.ts";
+import { isVirtualenv, type Lender } from "./lender.ts";
 import type { Packages } from "./setup-job.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env", ".env"];
 
 /** The virtual environment in the project's folder or the nearest one above it. */
-export function virtualenvNear({ root, entries }: Lender, path: string): string | undefined {
+export function virtualenvNear({ root, entries }: Pick<Lender, "root" | "entries">, path: string): string | undefined {
   const places = upFrom(path).flatMap((folder) => [
     ...USUAL_NAMES.map((name) => join(folder, name)),
     ...entries.filter((entry) => join(entry, "..") === folder),
@@ -25,10 +24,10 @@ export function withVirtualenv(packages: Packages, virtualenv: string | undefine
 }
 
 /** A shell command that makes an environment in `$VIRTUAL_ENV` for `command` to install into. */
-export function createVirtualenv(command: string): string {
+export function createVirtualenv(command: string, python = "python3"): string {
   // A plain `pip install` adds to what the machine has, such as pytest. Other installers need no pip, which is slow to add.
   const options = /(?<!uv |-)\bpip3? /.test(command) ? "--system-site-packages" : "--without-pip";
-  return `python3 -m venv ${options} "$VIRTUAL_ENV"`;
+  return `${quote(python)} -m venv ${options} "$VIRTUAL_ENV"`;
 }
 
 const LAYER = `

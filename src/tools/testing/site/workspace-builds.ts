@@ -11,7 +11,7 @@ function entryPoints(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(entryPoints) : [];
 }
 
-function buildScript({ scripts }: PackageJson): string | undefined {
+export function buildScript({ scripts }: PackageJson): string | undefined {
   return ["build", "compile", "prepare"].find((name) => scripts[name]);
 }
 
