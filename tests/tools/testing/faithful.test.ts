@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { hostExecutor } from "../../../src/tools/executors/host.ts";
 import { allows } from "../../../src/tools/testing/site/pins.ts";
 import { type Files, gitIn, type TempRepo, tempDir, tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
@@ -99,12 +100,28 @@ describe.skipIf(!hasPytest)("a change to Python's packages", () => {
 
   it.each([
     ["uv.lock", [lock("1.0"), lock("2.0")], "1", /change \(uv.lock asks for tax-rate 2.0, and 1.0 is installed/],
+    ["uv.lock", [lock("1.0"), lock("1.0") + lock("1.0").replace("Tax_Rate", "for-windows")], "1", undefined],
     ["requirements.txt", ["tax-rate==1", "tax-rate==2"], "2", /base \(requirements.txt asks for tax-rate 1, and 2.0/],
     ["requirements.txt", ["tax-rate>=0.5", "tax-rate>=1"], "1", undefined],
   ])("compares %s %j with the installed version %s", async (file, texts, installed, words) => {
     const { stage_failure, cases } = await resultsOf(shop(file, texts, installed));
     expect(stage_failure).toEqual(words && expect.stringMatching(words));
     expect(cases.map(({ excused }) => Boolean(excused))).toEqual([false]);
+  });
+
+  it("installs a side with the extras that the user has", async () => {
+    const manifest = (more: string) =>
+      `[project]\nname = "shop"\n[project.optional-dependencies]\ntax = ["Tax_Rate"${more}]\ndocs = ["sphinx-x"]\n`;
+    const repo = shop("pyproject.toml", [manifest(""), manifest(', "vat"')], "1");
+    const host = hostExecutor();
+    const installs: string[] = [];
+    const run: typeof host.run = (job) => {
+      const isInstall = job.command.join(" ").includes("uv pip install");
+      if (isInstall) installs.push(job.command.join(" "));
+      return host.run(isInstall ? { ...job, command: ["false"] } : job);
+    };
+    await resultsOf(repo, { executor: { ...host, run }, settings: { package_registries: ["http://127.0.0.1"] } });
+    expect(installs).toEqual([expect.stringContaining(".[tax]")]);
   });
 });
 

@@ -59,7 +59,7 @@ async function nodeInstall(tree: Tree, path: string): Promise<Step | undefined> 
 interface PyProject {
   project?: { "optional-dependencies"?: object };
   "dependency-groups"?: object;
-  tool?: { uv?: { workspace?: object } };
+  tool?: { uv?: { workspace?: object; conflicts?: object } };
 }
 
 async function pyproject(tree: Tree, folder: string): Promise<PyProject> {
@@ -71,10 +71,23 @@ async function pyproject(tree: Tree, folder: string): Promise<PyProject> {
   }
 }
 
-async function pythonInstall(tree: Tree, path: string): Promise<Step> {
+/** The names of the packages that the user has, in lower case and with hyphens. */
+type Present = Pick<Set<string>, "has">;
+
+/** Whether the user installed this extra or group. The change may have added to it. */
+function isInUse(requirements: unknown, present: Present | undefined): boolean {
+  const names = [requirements].flat().flatMap((each) => (typeof each === "string" && /^[\w.-]+/.exec(each)?.[0]) || []);
+  const found = names.filter((name) => present?.has(name.toLowerCase().replace(/[-_.]+/g, "-")));
+  return found.length > 0 && found.length * 2 >= names.length;
+}
+
+async function pythonInstall(tree: Tree, path: string, present?: Present): Promise<Step> {
   const has = (name: string, folder = path): boolean => tree.files.has(join(folder, name));
-  const forTests = (table: object = {}): string[] => Object.keys(table).filter((name) => TEST_GROUP.test(name));
   const own = await pyproject(tree, path);
+  const isWanted = ([name, requirements]: [string, unknown]): boolean =>
+    TEST_GROUP.test(name) || (/^\w[\w.-]*$/.test(name) && !own.tool?.uv?.conflicts && isInUse(requirements, present));
+  const forTests = (table: object = {}): string[] =>
+    Object.entries(table).flatMap((each) => (isWanted(each) ? each[0] : []));
   const [extras, groups] = [forTests(own.project?.["optional-dependencies"]), forTests(own["dependency-groups"])];
   const groupOptions = groups.map((name) => `--group ${name}`);
   const needPytest = "{ python3 -c 'import pytest' 2>/dev/null || uv pip install pytest; }";
@@ -108,11 +121,6 @@ export function ecosystemOf(tree: Tree, { path, runner }: Project): Ecosystem | 
   return runner.ecosystem ?? (has("package.json") ? "node" : isPython ? "python" : has("go.mod") ? "go" : undefined);
 }
 
-async function inferInstall(tree: Tree, path: string, kind: Ecosystem | undefined): Promise<Step | undefined> {
-  if (kind === "go") return { folder: path, command: "go mod download" };
-  return kind && (kind === "node" ? nodeInstall(tree, path) : pythonInstall(tree, path));
-}
-
 /** Parts a `setup` into the installs that it starts with, and the rest. */
 export function splitSetup(setup = ""): { install: string; rest: string } {
   const parts = setup.trim().split(/((?<!\s)\s*&&\s*|\n)/);
@@ -122,8 +130,10 @@ export function splitSetup(setup = ""): { install: string; rest: string } {
 }
 
 /** The install that the commit's files call for, whatever its settings say. */
-export function inferredInstall(tree: Tree, project: Project): Promise<Step | undefined> {
-  return inferInstall(tree, project.path, ecosystemOf(tree, project));
+export async function inferredInstall(tree: Tree, project: Project, present?: Present): Promise<Step | undefined> {
+  const [kind, { path }] = [ecosystemOf(tree, project), project];
+  if (kind === "go") return { folder: path, command: "go mod download" };
+  return kind && (kind === "node" ? nodeInstall(tree, path) : pythonInstall(tree, path, present));
 }
 
 export async function planSetup(tree: Tree, project: Project): Promise<SetupPlan> {

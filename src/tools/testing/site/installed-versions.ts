@@ -44,7 +44,7 @@ async function nodeVersions({ lender }: Installed, path: string, top: string): P
   return found;
 }
 
-async function pythonVersions({ lender, packages }: Installed): Promise<InstalledVersions> {
+export async function pythonVersions({ lender, packages }: Installed): Promise<InstalledVersions> {
   const found: InstalledVersions = { versions: new Map(), frozen: new Set() };
   const python = packages.virtualenv ? join(packages.virtualenv, "bin/python") : "python3";
   const question = ["-B", "-c", "import sys; print(*sys.path, sep='\\n')"];

@@ -45,8 +45,7 @@ function noteStale(bench: Bench, tree: Tree, project: Project, found: Difference
   shortfallsOf(bench).push({
     why: `the packages are not those of the ${isHead(bench, tree) ? "change" : "base"} (${list.join("; ")}${more}), ${advice}`,
     project,
-    // A tool that is merely missing or left over changes nothing that passed.
-    always: isHead(bench, tree) && stale.some(({ development }) => !development),
+    always: isHead(bench, tree) && stale.some(({ minor }) => !minor),
   });
 }
 
@@ -61,7 +60,9 @@ async function agreeingWith(
   const { differences } = await import("./stale-packages.ts");
   const found = await differences(side, own);
   if (found.length === 0) return { installed: own };
-  const step = plan.install ?? (await inferredInstall(side.tree, project));
+  const { pythonVersions } = await import("./installed-versions.ts");
+  const { versions } = side.kind === "python" ? await pythonVersions(own) : {};
+  const step = (!plan.inferred && plan.install) || (await inferredInstall(side.tree, project, versions));
   let advice = step
     ? "and with SENTINEL_OFFLINE set none are installed"
     : "and `setup` does not say how to install them";

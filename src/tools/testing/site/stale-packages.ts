@@ -15,7 +15,8 @@ export interface Difference {
   words: string;
   /** `version` and `unknown` are in what the change moves, as are `missing` and `extra`; `drift` is in the rest. */
   kind: "version" | "unknown" | "missing" | "extra" | "drift";
-  development?: boolean;
+  /** Tests that pass in spite of it still count: it is a tool, or may be for another platform. */
+  minor?: boolean;
 }
 
 /** One side of a change, and the project in it. */
@@ -107,18 +108,23 @@ export async function differences(side: Side, installed: Installed): Promise<Dif
       moves = true;
       const { versions } = await found();
       const have = versions.get(name);
-      const development = (mine ?? theirs)?.every((entry) => entry.development);
+      const minor = (mine ?? theirs)?.every((entry) => entry.development);
       const asks = `${file} asks for ${name} ${spelled(mine)}`;
       // A list for another purpose, such as the oldest versions that work, is not what the user installed from.
       const isAside = !isLockfile(kind, file) && !MAIN_LIST.test(basename(file));
       if (!mine) {
         const isListed = [...pins.values()].some((each) => each?.has(name));
         if (have && !isListed)
-          list.push({ words: `${name} is installed, and ${file} does not list it`, kind: "extra", development });
+          list.push({ words: `${name} is installed, and ${file} does not list it`, kind: "extra", minor });
       } else if (!have) {
         // One that both sides list is for another platform, or in a group that the user leaves out.
-        if (!theirs || versions.size === 0)
-          list.push({ words: `${asks}, which is not installed`, kind: "missing", development });
+        if (theirs && versions.size > 0) continue;
+        // A lockfile also lists what only other platforms need.
+        list.push({
+          words: `${asks}, which is not installed`,
+          kind: "missing",
+          minor: minor || isLockfile(kind, file),
+        });
       } else if (disagrees(kind, file, mine, theirs ?? [], have)) {
         const isUnrelated = isAside && theirs && disagrees(kind, file, theirs, mine, have);
         list.push({
