@@ -12,8 +12,8 @@ import { mirrorOf } from "./mirror.ts";
 /** Git reads a submodule's `./` or `../` address as if the repository's own were a folder. */
 export function submoduleUrl(parent: string, url: string): string {
   if (!/^\.\.?\//.test(url)) return url;
-  const [, start = "", path = ""] = /^(\w+:\/\/[^/]*|[^/]*:|)(.*)$/.exec(parent) ?? [];
-  return start + join(path, url).replace(/\/$/, "");
+  const start = /^(\w+:\/\/[^/]*|[^/]*:)/.exec(parent)?.[0] ?? "";
+  return start + join(parent.slice(start.length), url).replace(/\/$/, "");
 }
 
 function hostOf(location: Location): string | undefined {

@@ -15,6 +15,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { usersVariables } from "../../../src/tools/executors/variables.ts";
 import { openRepository } from "../../../src/tools/git/repository.ts";
+import { contentsOf } from "../../../src/tools/testing/site/copies.ts";
 import { BINARY } from "../../support/cli.ts";
 import { type Files, tempDir, tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
@@ -97,6 +98,20 @@ describe.each([
     symlinkSync("../packages/tax", join(repo.dir, "node_modules/tax"));
     expect((await resultsOf(repo)).statuses).toEqual(PASSED);
   });
+});
+
+it("keeps pnpm from the user's packages when it installs before a script, as version 12 does unasked", async () => {
+  const repo = shop('require("child_process").execSync("pnpm run build"); equal(require("rate"), 1);', {
+    "package.json": json({ scripts: { build: "true", test: "node --test" }, dependencies: { rate: "file:rate" } }),
+    "pnpm-workspace.yaml": json({ verifyDepsBeforeRun: "install", offline: true, storeDir: tempDir() }),
+    "rate/package.json": json({ name: "rate", version: "1.0.0" }),
+    "rate/index.js": "module.exports = 1;",
+  });
+  execFileSync("pnpm", ["install"], { cwd: repo.dir });
+  const state = () => contentsOf(join(repo.dir, "node_modules")).stamp;
+  const before = state();
+  expect((await resultsOf(repo)).statuses).toEqual(PASSED);
+  expect(state()).toBe(before);
 });
 
 it.skipIf(!available("python3", "-m", "pytest", "--version"))(

@@ -51,9 +51,10 @@ export async function pythonVersions({ lender, packages }: Installed): Promise<I
   const { stdout } = await promisify(execFile)(python, question, { cwd: lender.root }).catch(() => ({ stdout: "" }));
   for (const folder of stdout.split("\n").filter(Boolean)) {
     for (const entry of await namesIn(folder)) {
-      const [, written, version = ""] = /^([^-]+)-([^-]+).*\.(dist|egg)-info$/.exec(entry) ?? [];
-      const name = written && ECOSYSTEMS.PyPI.normalize(written);
-      if (!name || found.versions.has(name)) continue;
+      const stem = entry.replace(/\.(dist|egg)-info$/, "");
+      const [written = "", version] = stem === entry ? [] : stem.split("-");
+      const name = ECOSYSTEMS.PyPI.normalize(written);
+      if (!version || found.versions.has(name)) continue;
       found.versions.set(name, [version]);
       const source = join(folder, entry, "direct_url.json");
       const isOwn = existsSync(source) && (await textOf(source)).includes(encodeURI(`file://${lender.root}`));

@@ -32,7 +32,7 @@ const COMPILER_SETTINGS = /(^|\/)(setup\.py|Cargo\.(toml|lock)|CMakeLists\.txt|m
 const WEB_SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|coffee|s?css|sass|less)$/;
 const SERVER_SOURCE = /\.(pyi?|go|java|kt|rb|php|cs|toml|cfg|ini|txt)$|(^|\/)\.[^/]+\/|(^|\/)(uv|poetry)\.lock$/;
 const SCHEMA =
-  /\.(proto|graphql|gql|prisma|thrift|avsc|fbs|capnp|g4|xsd)$|(openapi|swagger|schema)[^/]*\.(json|ya?ml)$/i;
+  /\.(proto|graphql|gql|prisma|thrift|avsc|fbs|capnp|g4|xsd)$|(openapi|swagger|schema)[^/]{0,100}\.(json|ya?ml)$/i;
 const GENERATED = /(^|[/._-])(gen|generated|codegen)([/._-]|$)|_pb2?(_grpc)?\.\w+$|\.pb\.\w+$/;
 /** Formats that exist to be turned into a file of the same name. */
 const TRANSLATED = /\.([cm]?tsx?|jsx|coffee|scss|sass|less|po|pyx|pegjs|peggy|jison|ne|y|l|ui|qrc|templ)$/;
