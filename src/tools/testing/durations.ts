@@ -28,7 +28,11 @@ export function durationsOf(timed: { id: string; seconds: number }[]): Durations
 
 export async function readDurations(place: Place): Promise<Durations> {
   try {
-    return new Map(JSON.parse(await readFile(fileOf(place), "utf8")));
+    const stored: Durations = new Map(JSON.parse(await readFile(fileOf(place), "utf8")));
+    const isSound = [...stored].every(
+      ([file, { seconds, tests }]) => typeof file === "string" && [seconds, tests].every(Number.isFinite),
+    );
+    return isSound ? stored : new Map();
   } catch {
     return new Map();
   }

@@ -25,7 +25,7 @@ const fileOf = (place: Place): string => join(cacheFolder(place, "failures-v1"),
 async function readHistory(bench: Bench): Promise<PastFailure[]> {
   try {
     const rows: PastFailure[] = JSON.parse(await readFile(fileOf(bench), "utf8"));
-    return rows.filter((row) => typeof row.file === "string");
+    return rows.filter(({ run, test, file }) => [run, test, file].every((field) => typeof field === "string"));
   } catch {
     return [];
   }

@@ -58,13 +58,23 @@ async function storedMaps(context: StoreContext): Promise<string[]> {
   return wanted.filter((name) => names.has(name)).map((name) => join(folder, name));
 }
 
+function isWhole({ nodes, uses, tests }: TestMap): boolean {
+  if (![nodes, uses, tests].every(Array.isArray) || uses.length !== nodes.length) return false;
+  const isIndex = (index: number): boolean => Number.isInteger(index) && index in nodes;
+  return (
+    nodes.every((node) => Array.isArray(node) && (node[0] === "unseen" || typeof node[1] === "string")) &&
+    uses.every((used) => Array.isArray(used) && used.every(isIndex)) &&
+    tests.every((test) => typeof test?.id === "string" && isIndex(test.node) && Number.isFinite(test.seconds))
+  );
+}
+
 /** The map of the nearest commit that has one. A damaged file, as an interrupted cache restore leaves, is passed over. */
 export async function findMap(context: StoreContext): Promise<TestMap | undefined> {
   for (const file of await storedMaps(context)) {
     const map: TestMap | undefined = await readFile(file, "utf8")
       .then(JSON.parse)
       .catch(() => undefined);
-    if (map?.version === MAP_VERSION && file.endsWith(`${map.commit}.json`)) return map;
+    if (map?.version === MAP_VERSION && file.endsWith(`${map.commit}.json`) && isWhole(map)) return map;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { text as readText } from "node:stream/consumers";
@@ -99,7 +99,9 @@ export async function openPack(path: string): Promise<Pack | undefined> {
     return text;
   };
   const { format, records, stamp, offsets }: Header = JSON.parse(await slice(0, HEADER_BYTES));
-  if (format !== FORMAT) throw damaged;
+  const isWhole =
+    Number.isInteger(records) && offsets?.length === BUCKETS + 1 && offsets.at(-1) === statSync(path).size;
+  if (format !== FORMAT || !isWhole) throw damaged;
   return {
     records,
     stamp,
