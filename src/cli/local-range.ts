@@ -48,7 +48,7 @@ export async function resolveRange(repo: Repository, options: RangeOptions, past
   const base = namedBase === undefined ? await defaultBase(repo) : await resolveCommit(repo, namedBase);
   const asTrees = { ...ends, base, settingsFrom: base };
   if (options.promotion || !tip) return asTrees;
-  const fork = await mergeBase(repo, base, tip);
+  const fork = await mergeBase(repo, base, head);
   // A head behind its base is a rollback when both were asked for. A checkout that is merely stale is not.
   const isRollback = fork === head && namedBase !== undefined && (namedHead !== undefined || pastFirstRung);
   return isRollback ? asTrees : { ...asTrees, base: fork };

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { spawn } from "node:child_process";
 
 export interface GitOptions {
@@ -57,6 +58,15 @@ export function runGit(args: string[], { cwd, env, input, signal }: GitOptions):
   });
 }
 
+/** In a name that is not UTF-8, each byte past ASCII reads as U+FFFD and its number, so that no two names become one. */
+function nameOf(latin1: string): string {
+  const bytes = Buffer.from(latin1, "latin1");
+  return isUtf8(bytes)
+    ? bytes.toString()
+    : latin1.replace(/[\x80-\xff]/g, (byte) => `\ufffd${byte.charCodeAt(0).toString(16)}`);
+}
+
 export function nulSeparated(output: Buffer): string[] {
-  return output.toString().split("\0").slice(0, -1);
+  const fields = isUtf8(output) ? output.toString().split("\0") : output.toString("latin1").split("\0").map(nameOf);
+  return fields.slice(0, -1);
 }

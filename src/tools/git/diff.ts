@@ -1,6 +1,7 @@
 import type { ChangedFile, FileKind, Hunk } from "../../contracts/change-profile.ts";
 import { languageNameOf } from "../languages/names.ts";
 import { decodeText } from "./blobs.ts";
+import { nulSeparated } from "./command.ts";
 import type { Repository } from "./repository.ts";
 import { SUBMODULE_MODE, SYMLINK_MODE, type Tree, type TreeEntry } from "./tree.ts";
 
@@ -122,13 +123,13 @@ async function reopenBinary(repo: Repository, file: FileChange): Promise<void> {
 export async function diffTrees(repo: Repository, base: Tree, head: Tree, withPatches = true): Promise<FileChange[]> {
   const output = await repo.scratchGit([...DIFF, "-z", "--raw", "--patch", "--unified=3", base.commit, head.commit]);
   const rawEnd = output.indexOf("\0\0");
-  const fields = output.toString("utf8", 0, Math.max(rawEnd, 0)).split("\0").values();
+  const fields = nulSeparated(output.subarray(0, rawEnd + 1)).values();
   const patches = sections(output.subarray(rawEnd + 2));
   const entry = (tree: Tree, path: string): TreeEntry | undefined => tree.files.get(path) ?? tree.links.get(path);
 
   const files: FileChange[] = [];
   let budget = withPatches ? MAX_TOTAL_PATCH_BYTES : 0;
-  for (const header of rawEnd < 0 ? [] : fields) {
+  for (const header of fields) {
     const status = header.slice(header.lastIndexOf(" ") + 1);
     const oldPath: string = fields.next().value ?? "";
     const newPath: string = status.startsWith("R") ? (fields.next().value ?? "") : oldPath;

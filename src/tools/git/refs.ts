@@ -64,6 +64,10 @@ export async function defaultBranch(repo: Repository): Promise<{ name: string; r
   return only?.startsWith("refs/heads/") && others.length === 0 ? { name: only.slice(11), ref: only } : undefined;
 }
 
+export function configValue(repo: Repository, key: string): Promise<string | undefined> {
+  return ask(repo, ["config", "--get", key]);
+}
+
 export function remoteUrl(repo: Repository): Promise<string | undefined> {
-  return ask(repo, ["config", "--get", "remote.origin.url"]);
+  return configValue(repo, "remote.origin.url");
 }

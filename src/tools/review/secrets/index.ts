@@ -7,7 +7,8 @@ import { oncePer, type ToolContext, type Workspace } from "../../workspace.ts";
 import { exclusionsOf } from "../exclusions.ts";
 import type { ScanFinding, Scanner, ScanResult } from "../scanner.ts";
 import { secretsInHistory } from "./history.ts";
-import { MAX_SCAN_BYTES, type Secret, secretsOfChange } from "./scan.ts";
+import { gapOfLargeFile } from "./large-files.ts";
+import { largeFilesOf, MAX_SCAN_BYTES, type Secret, secretsOfChange } from "./scan.ts";
 
 const TEACHING =
   /[._-](example|sample|template|dist)(\.\w+)?$|(^|\/)(docs?([_-]\w+)?|documentation|tutorials?|examples?)\//i;
@@ -98,10 +99,17 @@ export const scanSecrets: Scanner = async ({ workspace, inputs }, files) => {
     path,
     reason: `larger than the secret scan's limit of ${MAX_SCAN_BYTES / 1024 ** 2} MiB`,
   });
+  const large = files.flatMap(({ path, before, after }) => {
+    const file = after && after.blob !== before?.blob && largeFilesOf(workspace).get(after.blob);
+    return file ? gapOfLargeFile(path, file) : [];
+  });
   return {
     findings: files.flatMap(({ path }) => byPath.get(path) ?? []),
-    unchecked: oversized.filter(({ kind }) => kind === "text").map(note),
-    limited: oversized.filter(({ kind }) => kind !== "text").map(note),
+    unchecked: [
+      ...oversized.filter(({ kind }) => kind === "text").map(note),
+      ...large.flatMap(({ unchecked }) => unchecked),
+    ],
+    limited: [...oversized.filter(({ kind }) => kind !== "text").map(note), ...large.flatMap(({ limited }) => limited)],
   };
 };
 

@@ -1,4 +1,6 @@
+import { readFile } from "node:fs/promises";
 import { type BlobRef, decodeText, readBlobs } from "../../git/blobs.ts";
+import { contentFinder, pointerIn } from "../../git/pointers.ts";
 import { oncePer, type Workspace } from "../../workspace.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { findSecrets } from "./find.ts";
@@ -59,7 +61,29 @@ export function secretsOfBlob(bytes: Buffer): Secret[] {
   return [...secrets, ...joined.filter(({ value, line }) => !values.has(value) && !lines.has(line))];
 }
 
-const scansOf = oncePer((_: Workspace) => ({ found: new Map<string, Secret[]>(), turn: Promise.resolve() }));
+/** A file that Git LFS keeps. Its content is scanned in its pointer's place, where it can be. */
+export interface LargeFile {
+  size: number;
+  isRead: boolean;
+}
+
+const scansOf = oncePer((_: Workspace) => ({
+  found: new Map<string, Secret[]>(),
+  large: new Map<string, LargeFile>(),
+  turn: Promise.resolve(),
+}));
+const finderOf = oncePer(contentFinder);
+
+async function contentOf(workspace: Workspace, blob: string, bytes: Buffer): Promise<Buffer> {
+  const pointer = pointerIn(bytes);
+  if (!pointer) return bytes;
+  const file = pointer.size <= MAX_SCAN_BYTES ? await (await finderOf(workspace.repo))(pointer) : undefined;
+  scansOf(workspace).large.set(blob, { size: pointer.size, isRead: file !== undefined });
+  return file ? readFile(file) : bytes;
+}
+
+/** By their pointers' blobs, the large files among those that have been scanned. */
+export const largeFilesOf = (workspace: Workspace): ReadonlyMap<string, LargeFile> => scansOf(workspace).large;
 
 /** Scans each blob once in a run, whoever asks. A blob over the limit has no entry in the answer. */
 export async function secretsIn(workspace: Workspace, blobs: BlobRef[]): Promise<SecretsByBlob> {
@@ -68,7 +92,7 @@ export async function secretsIn(workspace: Workspace, blobs: BlobRef[]): Promise
     const unseen = blobs.filter(({ blob, size }) => size <= MAX_SCAN_BYTES && !scans.found.has(blob));
     const distinct = new Map(unseen.map((ref) => [ref.blob, ref])).values();
     for await (const [{ blob }, bytes] of readBlobs(workspace.repo, distinct)) {
-      scans.found.set(blob, secretsOfBlob(bytes));
+      scans.found.set(blob, secretsOfBlob(await contentOf(workspace, blob, bytes)));
     }
   });
   // The caller hears of a failure; the next caller only waits for its turn.
