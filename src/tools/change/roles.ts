@@ -22,6 +22,11 @@ const TEST_FOLDER =
   /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|testdata|e2e|[\w-]+[-_]tests)\//;
 const TEST_NAME =
   /^(test_.*\.py|.*_test\.(py|go)|conftest\.py|tests?\.(py|[cm]?[jt]s)|.*[._-](test|spec)(-d)?\.[cm]?[jt]sx?)$/;
+/** Where a build tool or a router ships all that it finds, whatever a folder is called. */
+const ALWAYS_SHIPPED =
+  /(?<=^|\/)(src\/main\/|pages\/api\/|app\/(?=[^_]{1,400}\/(route|page)\.[jt]sx?$))(?!.*__tests__)/;
+const SPECIMEN_FOLDER =
+  /(^|\/)(_{0,2}(fixtures?|templates?)_{0,2}|testdata|snippets|skeletons?|scaffolds?|boilerplates?|archetype-resources)\/|^(docs?|documentation)\/|\{\{|\.(template|tmpl|tpl)\.\w+$/;
 const GENERATED =
   /(^|\/)(node_modules|vendor|third_party|dist|__generated__)\/|\.(min\.js|min\.css|js\.map|css\.map|pb\.go)$|_pb2(_grpc)?\.pyi?$|\.generated\.\w+$/;
 const PROJECT_NOTES =
@@ -32,7 +37,13 @@ const CONFIG_NAME =
 /** A test, or a fixture, snapshot or helper that lives with the tests. */
 export function isTestPath(path: string): boolean {
   const lower = path.toLowerCase();
-  return TEST_FOLDER.test(lower) || TEST_NAME.test(basename(lower));
+  const folders = lower.slice(0, ALWAYS_SHIPPED.exec(lower)?.index);
+  return TEST_FOLDER.test(folders) || TEST_NAME.test(basename(lower));
+}
+
+/** A file that is kept to be filled in, shown or fed to a tool, and so need not be valid as it stands. */
+export function isSpecimenPath(path: string): boolean {
+  return SPECIMEN_FOLDER.test(path.toLowerCase());
 }
 
 /** Told from the path alone, so that nothing written inside a file changes how it is treated. */

@@ -96,8 +96,6 @@ export interface Program {
   body: Ir[];
   /** Variables that some function assigns from afar, so that their first value proves nothing. */
   reassigned: string[];
-  /** Some of the file did not parse. */
-  partial: boolean;
 }
 
 /** Every language's constructor has this member name. */

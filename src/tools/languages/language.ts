@@ -2,6 +2,7 @@ import type { ChangedFunction } from "../../contracts/change-profile.ts";
 import type { Tree } from "../git/tree.ts";
 import type { Program } from "./ir.ts";
 import type { Syntax } from "./parse.ts";
+import type { Respeller } from "./respelling.ts";
 
 export interface Definition {
   /** Joined by dots with the definitions around it: `Cart.total`. Overloads and redefinitions share a name. */
@@ -51,6 +52,7 @@ export interface LanguageSupport {
   outline(syntax: Syntax): Outline;
   /** The file as the taint engine reads it. */
   lower(syntax: Syntax): Program;
+  respell: Respeller;
   /** Reads whatever project files govern imports in `tree`. */
   resolver(tree: Tree): Promise<Resolver>;
 }

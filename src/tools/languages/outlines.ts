@@ -3,18 +3,23 @@ import { type AnalysisContext, analyseFiles, type BlobTask } from "./analysis.ts
 import { languageFor } from "./index.ts";
 import type { Outline } from "./language.ts";
 import { grammarOf } from "./names.ts";
-import { isMinified, withSyntax } from "./parse.ts";
+import { isMinified } from "./parse.ts";
+import { withMeaning } from "./reading.ts";
 
 /** A file that could not be read at all might import anything. */
 const UNREADABLE: Outline = { definitions: [], imports: [], dynamicImports: true, routes: [], partial: true };
 
 export const task: BlobTask<Outline> = {
-  name: "outline-4",
+  name: "outline-5",
   module: "dist/tools/languages/outlines.js",
   async run(path, text) {
     const [grammar, language] = [grammarOf(path), languageFor(path)];
     if (!grammar || !language) return UNREADABLE;
-    return { ...(await withSyntax(grammar, text, language.outline)), minified: isMinified(text) };
+    return withMeaning(grammar, language, text, (syntax, { unparsed }) => ({
+      ...language.outline(syntax),
+      partial: unparsed.length > 0,
+      minified: isMinified(text),
+    }));
   },
 };
 

@@ -34,12 +34,8 @@ async function load(grammar: Grammar): Promise<LoadedGrammar> {
   return { grammar, parser: new Parser().setLanguage(language), query };
 }
 
-/** Parses `text` and hands its tree to `read`, which must keep no node: the tree is freed when it returns. */
-export async function withSyntax<Result>(
-  grammar: Grammar,
-  text: string,
-  read: (syntax: Syntax) => Result,
-): Promise<Result> {
+/** The caller must delete the tree. */
+export async function parseSyntax(grammar: Grammar, text: string): Promise<Syntax> {
   const loading = loaded.get(grammar) ?? load(grammar);
   loaded.set(grammar, loading);
   const { parser, query } = await loading;
@@ -50,10 +46,20 @@ export async function withSyntax<Result>(
     parser.reset();
     throw new Error(`parsing took more than ${PARSE_LIMIT_MS / 1000} s`);
   }
+  return { grammar, text, root: tree.rootNode, query };
+}
+
+/** Parses `text` and hands its tree to `read`, which must keep no node: the tree is freed when it returns. */
+export async function withSyntax<Result>(
+  grammar: Grammar,
+  text: string,
+  read: (syntax: Syntax) => Result,
+): Promise<Result> {
+  const syntax = await parseSyntax(grammar, text);
   try {
-    return read({ grammar, text, root: tree.rootNode, query });
+    return read(syntax);
   } finally {
-    tree.delete();
+    syntax.root.tree.delete();
   }
 }
 

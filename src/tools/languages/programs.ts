@@ -3,9 +3,10 @@ import { languageFor } from "./index.ts";
 import { childrenOf, type Ir, type Program } from "./ir.ts";
 import type { Import } from "./language.ts";
 import { grammarOf } from "./names.ts";
-import { isMinified, withSyntax } from "./parse.ts";
+import { isMinified } from "./parse.ts";
+import { type Gaps, withMeaning } from "./reading.ts";
 
-export interface LoweredFile extends Program {
+export interface LoweredFile extends Program, Gaps {
   imports: Pick<Import, "specifier" | "names">[];
   minified: boolean;
 }
@@ -23,12 +24,15 @@ function importsIn(program: Program): LoweredFile["imports"] {
 }
 
 export const task: BlobTask<LoweredFile> = {
-  name: "program-7",
+  name: "program-8",
   module: "dist/tools/languages/programs.js",
   async run(path, text) {
-    const [grammar, lower] = [grammarOf(path), languageFor(path)?.lower];
-    if (!grammar || !lower) throw new Error("its language has no rules");
-    const program = await withSyntax(grammar, text, lower);
+    const [grammar, language] = [grammarOf(path), languageFor(path)];
+    if (!grammar || !language) throw new Error("its language has no rules");
+    const program = await withMeaning(grammar, language, text, (syntax, gaps) => ({
+      ...language.lower(syntax),
+      ...gaps,
+    }));
     return { ...program, imports: importsIn(program), minified: isMinified(text) };
   },
 };

@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
 import type { Finding, SuppressedFinding } from "../../contracts/findings.ts";
+import { pointerIn } from "../git/pointers.ts";
 import type { ToolContext } from "../workspace.ts";
+import { type Candidate, fingerprinted } from "./fingerprints.ts";
 import { byRank, numberer } from "./ranking.ts";
 import type { ScanFinding } from "./scanner.ts";
 import { fileMasker, maskReported } from "./secrets/masker.ts";
@@ -12,28 +13,9 @@ export interface Finished {
   suppressed: SuppressedFinding[];
 }
 
-interface Candidate {
-  finding: Finding;
-  introduced: boolean;
-}
-
 const FRAME_MARGIN = 2;
 const MAX_FRAME_LINES = 9;
 const MAX_FRAME_WIDTH = 240;
-
-/** Findings with one identity are numbered, the old ones first: a new one must not take over a suppressed one's number. */
-function fingerprinted(scanned: ScanFinding[]): Candidate[] {
-  const occurrences = new Map<string, number>();
-  return scanned
-    .toSorted((a, b) => Number(a.introduced) - Number(b.introduced) || a.line_start - b.line_start)
-    .map(({ identity, introduced, ...rest }) => {
-      const key = [rest.rule, rest.file, identity].join("\0");
-      const occurrence = occurrences.get(key) ?? 0;
-      occurrences.set(key, occurrence + 1);
-      const fingerprint = createHash("sha256").update(`${key}\0${occurrence}`).digest("hex").slice(0, 16);
-      return { finding: { id: "", ...rest, source: "tool", fingerprint }, introduced };
-    });
-}
 
 /** Returns a function that adds the code frame. A line is masked before it is cut, so no half of a key is left. */
 function framer(lines: string[], mask: (text: string) => string): (finding: Finding) => Finding {
@@ -76,17 +58,17 @@ export async function finishFindings(context: ToolContext, scanned: ScanFinding[
   const findings: Finding[] = [];
   const suppressed: SuppressedFinding[] = [];
 
-  for await (const [candidates, text] of withTexts(context, fingerprinted(scanned))) {
-    const lines = text ? text.replace(/\n$/, "").split("\n") : [];
+  for await (const [candidates, text] of withTexts(context, fingerprinted(scanned, accepted))) {
+    const lines = text && !pointerIn(text) ? text.replace(/\n$/, "").split("\n") : [];
     const mask = await fileMasker(workspace, candidates[0]?.finding.file ?? "");
     const framed = framer(lines, mask);
     const markerOf = inlineSuppressions(lines);
-    for (const { finding, introduced } of candidates) {
-      const reason = accepted.get(finding.fingerprint);
+    for (const { finding, introduced, hasOtherInput, accepted: reason } of candidates) {
       const marker = reason === undefined ? markerOf(finding) : undefined;
       if (marker) {
         const line = lines[marker.line - 1] ?? "";
-        const is_new = inputs.mode !== "audit" && (introduced || isNewMarker(finding.file, marker, line));
+        const is_new =
+          inputs.mode !== "audit" && (introduced || hasOtherInput || isNewMarker(finding.file, marker, line));
         if (introduced || is_new) suppressed.push({ finding: framed(finding), reason: mask(marker.text), is_new });
       } else if (introduced && reason !== undefined) {
         suppressed.push({ finding: framed(finding), reason, is_new: false });

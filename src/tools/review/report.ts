@@ -9,6 +9,7 @@ import type {
   ToolReview,
 } from "../../contracts/findings.ts";
 import type { ReviewPlan, ReviewReport } from "../../contracts/review.ts";
+import { unreviewedNotice } from "../../contracts/unreviewed.ts";
 import { counted } from "../../contracts/wording.ts";
 import { summarizeShards } from "./digest.ts";
 import { withoutDuplicates } from "./duplicates.ts";
@@ -50,9 +51,10 @@ function coverageOf(plan: ReviewParts["plan"], shards: ReviewParts["shards"]): C
       files.map((path) => ({ path, reason: `reviewer ${shard} did not finish` })),
     ),
   ]);
+  const unreviewed = distinctNotes(shards.flatMap((shard) => shard.unreviewed ?? []));
   const tools = toolsOf(shards);
   const files = planned.flatMap((shard) => shard.files);
-  const uncheckedPaths = new Set(unchecked.map(({ path }) => path));
+  const uncheckedPaths = new Set([...unchecked, ...unreviewed].map(({ path }) => path));
   const checked = files.filter((path) => !uncheckedPaths.has(path)).length;
   return {
     total_added_lines: plan?.metrics.added_lines ?? 0,
@@ -61,6 +63,7 @@ function coverageOf(plan: ReviewParts["plan"], shards: ReviewParts["shards"]): C
     shards: planned.length,
     unscanned_shards: missing.map(({ shard }) => shard),
     unchecked,
+    ...(unreviewed.length > 0 && { unreviewed }),
     limited: distinctNotes(shards.flatMap((shard) => shard.limited)),
     dependencies: shards.find((shard) => shard.dependencies)?.dependencies ?? {
       checked: 0,
@@ -111,7 +114,9 @@ export function publishReport(parts: ReviewParts): Payload<ReviewReport> {
 
   const gaps = gapsOf(coverage);
   const qualityCount = findings.filter((finding) => finding.kind === "quality").length;
+  const notice = unreviewedNotice({ review_report: { coverage } });
   const sentences = [
+    notice && `${notice}.`,
     plan ? (senior ?? summarizeShards(shards)).summary : "The security review did not run.",
     quality ? qualityCount > 0 && `${counted(qualityCount, "quality finding")}.` : "The quality review did not finish.",
     suppressed.length > 0 && `${counted(suppressed.length, "finding")} suppressed.`,
@@ -123,7 +128,7 @@ export function publishReport(parts: ReviewParts): Payload<ReviewReport> {
     findings,
     suppressed,
     pr_health_score: healthScore(findings),
-    recommendation: recommend(counts, plan !== null && gaps.length === 0),
+    recommendation: recommend(counts, plan !== null && gaps.length === 0 && !notice),
     counts,
     coverage,
   };

@@ -7,12 +7,14 @@ import type { FileChange } from "../git/diff.ts";
 import { languageNameOf } from "../languages/names.ts";
 import type { ToolContext } from "../workspace.ts";
 import { scanCode } from "./code/index.ts";
+import { scanConflicts } from "./conflicts.ts";
 import { checkDependencies } from "./dependencies/index.ts";
 import { type Exclusions, exclusionsOf } from "./exclusions.ts";
 import { finishFindings } from "./finish.ts";
 import type { Scanner, ScanResult } from "./scanner.ts";
 import { scanHistory, scanSecrets } from "./secrets/index.ts";
 import { maskReported } from "./secrets/masker.ts";
+import { scanWithoutRules } from "./without-rules.ts";
 import { isWorkflow, scanWorkflows } from "./workflows/index.ts";
 
 interface Check {
@@ -26,6 +28,8 @@ const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
   { name: "the code rules", scan: scanCode, concerns: (path) => languageNameOf(path) !== "other" },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
+  { name: "the search for conflict markers", scan: scanConflicts, concerns: () => true },
+  { name: "the search for code without rules", scan: scanWithoutRules, concerns: () => true },
 ];
 
 const pathsOf = (files: FileChange[]): string[] => files.map(({ path }) => path);
@@ -59,9 +63,7 @@ function limitOf(file: FileChange, exclusions: Exclusions): FileNote[] {
   const note = (reason: string): FileNote[] => [{ path: file.path, reason }];
   if (!file.after) return [];
   if (exclusions.file(file)) return note("excluded by exclude_globs");
-  if (file.kind === "submodule") return note("a submodule: its contents are not scanned");
-  const lacksRules = file.kind === "text" && roleOf(file.path) === "code" && languageNameOf(file.path) === "other";
-  return lacksRules ? note("no code rules for this language: scanned for secrets only") : [];
+  return file.kind === "submodule" ? note("a submodule: its contents are not scanned") : [];
 }
 
 /** Checks of the change as a whole, which the first reviewer makes. */
@@ -132,6 +134,7 @@ export async function reviewShard(
     ...(tools.length > 0 && { tools }),
     ...(await finishFindings(context, findings)),
     unchecked: results.flatMap((result) => result.unchecked).filter(({ path }) => path === "." || inScope(path)),
+    unreviewed: results.flatMap((result) => result.unreviewed ?? []),
     limited: [...own.flatMap((file) => limitOf(file, exclusions)), ...results.flatMap((result) => result.limited)],
     ...(dependencies && {
       dependencies: { ...dependencies, unchecked: dependencies.unchecked.filter(({ file }) => inScope(file)) },

@@ -167,6 +167,5 @@ export function lowerGo(syntax: Syntax): Program {
   return {
     body: lowerer(LOWERINGS, state).each(declarations),
     reassigned: [...state.reassigned],
-    partial: syntax.root.hasError,
   };
 }

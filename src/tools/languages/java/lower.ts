@@ -164,6 +164,5 @@ export function lowerJava(syntax: Syntax): Program {
   return {
     body: lowerer(LOWERINGS, undefined).each(plainTree(syntax).children),
     reassigned: [],
-    partial: syntax.root.hasError,
   };
 }

@@ -203,5 +203,5 @@ export function lowerScript(syntax: Syntax): Program {
   const root = plainTree(syntax);
   const state: ScriptState = { reassigned: new Set(), exportsActions: isServerCode(root) };
   const body = hoisted(root, lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state));
-  return { body, reassigned: [...state.reassigned], partial: syntax.root.hasError };
+  return { body, reassigned: [...state.reassigned] };
 }

@@ -194,5 +194,5 @@ const STATEMENTS: Lowerings<PythonState> = {
 export function lowerPython(syntax: Syntax): Program {
   const state: PythonState = { dottedImports: new Set(), outer: new Set(), reassigned: new Set() };
   const body = lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state).each(plainTree(syntax).children);
-  return { body, reassigned: [...state.reassigned], partial: syntax.root.hasError };
+  return { body, reassigned: [...state.reassigned] };
 }

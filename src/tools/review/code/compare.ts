@@ -17,7 +17,7 @@ export function skeleton({ site }: Hit): string {
     .join("");
 }
 
-const sourceOf = ({ taint }: Hit): string => taint?.id.replace(/\[\d+\]/g, "[]") ?? "";
+export const sourceOf = ({ taint }: Hit): string => taint?.id.replace(/\[\d+\]/g, "[]") ?? "";
 const sinkOf = ({ site }: Hit): string => site.name.slice(site.name.lastIndexOf(".") + 1);
 
 /** Ways in which two flows can be the same one, surest first. `place` gives a file's name at the head. */

@@ -1,6 +1,6 @@
 import type { FlowStep, Severity } from "../../../contracts/findings.ts";
 import { dottedName } from "../../languages/ir.ts";
-import type { ScanFinding } from "../scanner.ts";
+import type { Inflow, ScanFinding } from "../scanner.ts";
 import { skeleton } from "./compare.ts";
 import type { Hit } from "./engine/state.ts";
 import { ANY_INJECTION, hazards, type Step } from "./engine/taint.ts";
@@ -66,8 +66,14 @@ export function describe({ rule, taint, conditional }: Hit): {
   };
 }
 
+export const identityOf = (hit: Hit): string => `${hit.within} ${skeleton(hit)}`;
+
+export function accountOf(hit: Hit): Inflow["account"] {
+  return { ...describe(hit), ...(hit.taint && { flow: flowOf(hit) }) };
+}
+
 export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
-  const { rule, file, line, end, within } = hit;
+  const { rule, file, line, end } = hit;
   const { cwe, category } = WEAKNESSES[rule.weakness];
   return {
     kind: "security",
@@ -77,10 +83,9 @@ export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
     file,
     line_start: line,
     line_end: Math.max(line, Math.min(end, line + MAX_LINES)),
-    ...describe(hit),
+    ...accountOf(hit),
     fix_suggestion: rule.fix,
-    ...(hit.taint && { flow: flowOf(hit) }),
-    identity: `${within} ${skeleton(hit)}`,
+    identity: identityOf(hit),
     introduced,
   };
 }

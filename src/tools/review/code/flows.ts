@@ -7,7 +7,7 @@ import { oncePer } from "../../workspace.ts";
 import { type LoadedCodebase, loadCodebase } from "./codebase.ts";
 import { type Analysis, startAnalysis } from "./engine/analyse.ts";
 import { compileModel, type LanguageModel } from "./engine/model.ts";
-import type { Hit } from "./engine/state.ts";
+import type { Cut, Hit } from "./engine/state.ts";
 import { describe } from "./findings.ts";
 import { modelFor } from "./models.ts";
 
@@ -16,7 +16,7 @@ export interface TreeScan {
   /** The files whose functions were analysed. */
   entries: Set<string>;
   hits: Hit[];
-  cutShort: Set<string>;
+  cuts: Cut[];
 }
 
 const compiled = oncePer(compileModel);
@@ -53,5 +53,5 @@ export async function scanTree(context: AnalysisContext, tree: Tree, roots: Iter
   const all = [...analyses.values()];
   // Bundles are full of `eval` and its like, so only what is high or critical counts in one.
   const hits = all.flatMap((analysis) => analysis.hits()).filter((hit) => !isBundle(hit.file) || isSerious(hit));
-  return { codebase, entries, hits, cutShort: new Set(all.flatMap(({ cutShort }) => [...cutShort])) };
+  return { codebase, entries, hits, cuts: all.flatMap((analysis) => analysis.cuts()) };
 }

@@ -1,5 +1,4 @@
 import type { FileNote } from "../../../contracts/findings.ts";
-import { isTestPath } from "../../change/roles.ts";
 import { type FileChange, overlaps } from "../../git/diff.ts";
 import { append } from "../../languages/folders.ts";
 import { oncePer, type ToolContext, type Workspace } from "../../workspace.ts";
@@ -9,19 +8,21 @@ import { affectedFiles } from "./affected.ts";
 import { introducedHits } from "./compare.ts";
 import type { Hit } from "./engine/state.ts";
 import { findingOf, flowOf } from "./findings.ts";
-import { scanTree, type TreeScan } from "./flows.ts";
+import { scanTree } from "./flows.ts";
+import { type Gap, gapsIn } from "./gaps.ts";
+import { byConcern, inflowsBetween } from "./inflows.ts";
 import { modelFor } from "./models.ts";
 
 interface ChangeScan {
-  head: TreeScan;
+  gaps: Map<string, Gap>;
   /** Changed files that the base has too, under whatever name. */
   moved: Set<string>;
   /** By the changed file that answers for each. */
   findings: Map<string, ScanFinding[]>;
 }
 
-/** One finding for each sink. It shows a new flow if there is one, and a traced one before one that is not. */
-function bestOfEachSink(hits: Hit[], introduced: Set<Hit>): Hit[] {
+/** The flows of each sink, the one to show first. A flow that is not traced counts only where none is. */
+function flowsBySink(hits: Hit[], introduced: Set<Hit>): Hit[][] {
   const sinks = new Map<string, Hit[]>();
   const asksOnly = ({ site }: Hit): boolean => /\.(exists|isfile)$/.test(site.name);
   const opened = new Set(
@@ -34,9 +35,9 @@ function bestOfEachSink(hits: Hit[], introduced: Set<Hit>): Hit[] {
     const { file, line } = hit.rule.weakness.startsWith("weak-") ? (hit.taint?.origin ?? hit) : hit;
     append(sinks, [hit.rule.weakness, file, line].join("\0"), hit);
   }
-  return [...sinks.values()].flatMap((flows) => {
+  return [...sinks.values()].map((flows) => {
     const traced = flows.some(({ taint }) => taint) ? flows.filter(({ taint }) => taint) : flows;
-    return traced.find((hit) => introduced.has(hit)) ?? traced.slice(0, 1);
+    return traced.sort(byConcern(introduced));
   });
 }
 
@@ -55,43 +56,44 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const introduced = introducedHits(base?.hits ?? [], head.hits, new Map(moves), isOnNewLine);
 
   const findings = new Map<string, ScanFinding[]>();
-  for (const hit of bestOfEachSink(
-    head.hits.filter(({ explained }) => !explained),
-    introduced,
-  )) {
+  const sinksIn = (hits: Hit[]): Hit[][] =>
+    flowsBySink(
+      hits.filter(({ explained }) => !explained),
+      introduced,
+    );
+  const sinks = sinksIn(head.hits);
+  const inflowsOf = inflowsBetween(sinksIn(base?.hits ?? []).flat(), sinks.flat(), introduced, new Map(moves));
+  for (const flows of sinks) {
+    const inflows = inflowsOf(flows);
+    const otherInput = flows.find((_, at) => inflows?.flows[at]?.isOtherInput);
+    const hit = flows.find((each) => introduced.has(each)) ?? otherInput ?? (flows[0] as Hit);
     const involved = [hit.file, ...(flowOf(hit) ?? []).map(({ file }) => file), hit.entry.path];
-    const suspects = introduced.has(hit)
-      ? [
-          ...involved,
-          ...involved.flatMap(head.codebase.importsOf),
-          ...[...head.entries].filter((path) => changed.has(path)),
-        ]
-      : [hit.file];
+    const suspects =
+      introduced.has(hit) || otherInput
+        ? [
+            ...involved,
+            ...involved.flatMap(head.codebase.importsOf),
+            ...[...head.entries].filter((path) => changed.has(path)),
+          ]
+        : [hit.file];
     const owner = suspects.find((path) => changed.has(path));
-    if (owner) append(findings, owner, findingOf(hit, introduced.has(hit)));
+    if (owner) append(findings, owner, { ...findingOf(hit, introduced.has(hit)), inflows });
   }
   for (const finding of await removedChecks(context, sources)) append(findings, finding.file, finding);
-  return { head, findings, moved: new Set(oldPaths.keys()) };
+  return { gaps: await gapsIn(context, head, [...changed.values()]), findings, moved: new Set(oldPaths.keys()) };
 });
-
-function limitOf({ entries, codebase, cutShort }: TreeScan, path: string): string | undefined {
-  if (!entries.has(path)) return isTestPath(path) ? "test code: checked for secrets only" : undefined;
-  if (codebase.program(path)?.partial) return "some of it does not parse; the rest was checked";
-  return cutShort.has(path) ? "input was not followed into every call: they are too deep or too many" : undefined;
-}
 
 /** The code rules. The change is analysed once as a whole, since a flow may cross shards; each shard takes its part. */
 export const scanCode: Scanner = async (context, files: FileChange[]) => {
   const sources = files.filter(({ after, kind, path }) => after && kind === "text" && modelFor(path));
   const paths = sources.map(({ path }) => path);
   if (paths.length === 0) return { findings: [], unchecked: [], limited: [] };
-  const { head, findings, moved } = await scanChange(context.workspace, context);
-  const notes = (reasonFor: (path: string) => string | undefined): FileNote[] =>
+  const { gaps, findings, moved } = await scanChange(context.workspace, context);
+  const notes = (wanted: Gap["kind"]): FileNote[] =>
     paths.flatMap((path) => {
-      const reason = reasonFor(path);
-      return reason ? [{ path, reason }] : [];
+      const gap = gaps.get(path);
+      return gap?.kind === wanted ? [{ path, reason: gap.reason }] : [];
     });
-  const failures = head.codebase.failures;
   return {
     // A file that leaves an exclusion arrives with no past, and answers for all that is in it.
     findings: sources.flatMap(({ path, before }) =>
@@ -99,9 +101,7 @@ export const scanCode: Scanner = async (context, files: FileChange[]) => {
         !before && moved.has(path) ? { ...finding, introduced: true } : finding,
       ),
     ),
-    unchecked: notes((path) =>
-      failures.has(path) ? `the code rules could not run: ${failures.get(path)}` : undefined,
-    ),
-    limited: notes((path) => limitOf(head, path)),
+    unchecked: notes("unchecked"),
+    limited: notes("limited"),
   };
 };

@@ -1,5 +1,6 @@
 import { messageOf } from "../../../contracts/errors.ts";
 import type { FileNote } from "../../../contracts/findings.ts";
+import { isSpecimenPath, isTestPath } from "../../change/roles.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
 import type { Scanner } from "../scanner.ts";
 import { scriptInjections } from "./script-injection.ts";
@@ -19,7 +20,8 @@ function rulesNoting(notes: { unchecked: FileNote[]; limited: FileNote[] }): Fil
     try {
       if (text.length > MAX_WORKFLOW_LENGTH) throw new Error("it is larger than 1 MiB");
       const workflow = parseWorkflow(text);
-      if (workflow.partial) notes.limited.push({ path, reason: "not valid YAML: checked as far as it parses" });
+      const gaps = isSpecimenPath(path) || isTestPath(path) ? notes.limited : notes.unchecked;
+      if (workflow.partial) gaps.push({ path, reason: "not valid YAML: checked as far as it parses" });
       return RULES.flatMap((rule) => rule(path, workflow));
     } catch (error) {
       notes.unchecked.push({ path, reason: `the workflow rules cannot read it: ${messageOf(error)}` });

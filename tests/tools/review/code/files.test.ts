@@ -22,8 +22,8 @@ describe("files as people save them", () => {
         .map((path) => [path, 5])
         .sort(),
     );
-    expect(unchecked).toEqual([]);
-    expect(limited).toEqual([{ path: "broken.py", reason: expect.stringContaining("does not parse") }]);
+    expect(unchecked).toEqual([{ path: "broken.py", reason: "line 6 does not parse" }]);
+    expect(limited).toEqual([]);
   });
 
   it("names a file that is too large or too deep as unchecked, and still scans the rest", async () => {
@@ -61,6 +61,8 @@ describe("files as people save them", () => {
     const head = {
       "deep.js": `${repeat(30, (at) => `function f${at}(a){f${at + 1}(a)}`)}${handler("f0(req.query.c)")}`,
     };
-    expect((await scan({ head })).limited).toEqual([{ path: "deep.js", reason: expect.stringContaining("too deep") }]);
+    expect((await scan({ head })).unchecked).toEqual([
+      { path: "deep.js", reason: expect.stringContaining("too deep") },
+    ]);
   });
 });

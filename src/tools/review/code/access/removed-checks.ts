@@ -19,7 +19,7 @@ async function guardedByFile(
   const files = new Map<string, Map<string, Guarded>>();
   for (const [path, result] of await analyseFiles(context, tree, paths, task)) {
     const labels = new Map<string, Guarded>();
-    for (const each of "value" in result && !result.value.partial ? guardedIn(result.value) : []) {
+    for (const each of "value" in result && result.value.unparsed.length === 0 ? guardedIn(result.value) : []) {
       const twin = labels.get(each.label);
       if (twin) for (const key of ["checks", "uses"] as const) twin[key].push(...each[key]);
       else labels.set(each.label, each);

@@ -2,7 +2,7 @@ import { WEAKNESSES } from "../weaknesses.ts";
 import { analysePending } from "./entries.ts";
 import type { Model } from "./model.ts";
 import { loadModule } from "./modules.ts";
-import { type Codebase, type Hit, type Module, newFrame, type Run } from "./state.ts";
+import { type Codebase, type Cut, type Hit, type Module, newFrame, type Run } from "./state.ts";
 import { clearedBy, hazards } from "./taint.ts";
 
 /** Some ten seconds of work. After it, the file's remaining functions are analysed without following their calls. */
@@ -12,8 +12,7 @@ export interface Analysis {
   /** Analyses every function of one file, following input wherever it goes. */
   add(path: string): void;
   hits(): Hit[];
-  /** Files from which some calls were too deep, or too many, to follow. */
-  cutShort: ReadonlySet<string>;
+  cuts(): Cut[];
 }
 
 /** Whether what was learnt of a hit's entry function elsewhere, from its callers or its routes, rules it out. */
@@ -57,17 +56,19 @@ export function startAnalysis(model: Model, codebase: Codebase): Analysis {
     fedUnknown: new Set(),
     routeChecks: new Map(),
     hits: new Map(),
-    cutShort: new Set(),
+    running: [],
+    followed: new Set(),
+    cuts: new Map(),
   };
   return {
     add(path) {
-      Object.assign(run, start, { specific: new Map() });
+      Object.assign(run, start, { specific: new Map(), running: [], followed: new Set() });
       analysePending(run, loadModule(run, path)?.pending ?? []);
     },
     hits: () =>
       [...run.hits.values()]
         .filter((hit) => !isRuledOut(run, hit))
         .map((hit) => ({ ...hit, explained: isExplained(run, hit) })),
-    cutShort: run.cutShort,
+    cuts: () => [...run.cuts.values()],
   };
 }

@@ -39,7 +39,9 @@ export function runBody(run: Run, self: Value | undefined, values: (Value | unde
   for (const [at, { name, fallback }] of fn.parameters.entries()) {
     frame.watched.push(declare(name, values[at] ?? (fallback ? evaluate(run, fallback) : UNKNOWN)));
   }
+  run.running.push(frame.closure as Closure);
   evaluate(run, fn.body);
+  run.running.pop();
   if (!run.dead) leave(run, { constant: null, soft: true });
   run.dead = false;
   return frame.exit;
@@ -124,6 +126,15 @@ export function runWith(run: Run, closure: Closure, call: Invocation): Summary |
   return summary;
 }
 
+function noteCut(run: Run, callee: Closure, { line }: Invocation): void {
+  const { running, frame } = run;
+  // Callbacks that go round in a circle reach the limit too, and leave out only what has been seen.
+  const isCircling = new Set(running.map(({ fn }) => fn)).size * 2 <= running.length;
+  if (isCircling && run.followed.has(callee.fn)) return;
+  const key = [frame.entry.path, frame.entry.fn?.line, callee.module.path, callee.fn.line].join("\0");
+  if (!run.cuts.has(key)) run.cuts.set(key, { path: frame.module.path, line, callee, callers: [...running] });
+}
+
 /**
  * What a call to a function of the repository does; undefined if it never returns. A call that carries no input
  * shares the function's one general summary; any other is summarised once for each way that input enters it.
@@ -139,7 +150,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
     closure.scope !== closure.module.scope &&
     (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
   if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || Math.min(run.budget, run.allowance) < 0) {
-    if (hasInput) run.cutShort.add(run.frame.entry.path);
+    if (hasInput) noteCut(run, closure, call);
     return EMPTY_SUMMARY;
   }
   if (!hasInput && !call.constructs && !isLocal) return { ...generalSummary(run, closure), written: [], checks: [] };
@@ -153,6 +164,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Summary | 
   const known = isLocal ? undefined : summaries.get(key);
   if (known) return known;
   summaries.set(key, null);
+  if (hasInput) run.followed.add(closure.fn);
   const { hostReads } = run;
   const summary = runWith(run, closure, call);
   if (summary && run.hostReads > hostReads) Object.assign(summary, asUrlCheck(closure.fn, summary, values));

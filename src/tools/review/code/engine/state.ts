@@ -84,6 +84,14 @@ export interface Hit {
   conditional: boolean;
 }
 
+/** A call with input that was not followed, because the calls were too deep or too many. */
+export interface Cut {
+  path: string;
+  line: number;
+  callee: Closure;
+  callers: Closure[];
+}
+
 /** The lowered files of one tree, in one language. */
 export interface Codebase {
   program(path: string): (Program & { imports: { specifier: string }[] }) | undefined;
@@ -129,8 +137,12 @@ export interface Run {
   fedUnknown: Set<FunctionIr>;
   /** The current entry function has met input. */
   hasInput: boolean;
-  /** Files in which some calls were not followed. */
-  cutShort: Set<string>;
+  /** The functions that are being run, outermost first. */
+  running: Closure[];
+  /** Functions that have been run with input while this file is analysed. */
+  followed: Set<FunctionIr>;
+  /** By the function that was called and the entry that led there. */
+  cuts: Map<string, Cut>;
 }
 
 export function newFrame(module: Module, scope: Scope, entry: Frame["entry"], depth = 0): Frame {

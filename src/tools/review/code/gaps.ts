@@ -1,0 +1,83 @@
+import { listed } from "../../../contracts/wording.ts";
+import { isSpecimenPath, isTestPath } from "../../change/roles.ts";
+import { type FileChange, type LineRange, overlaps } from "../../git/diff.ts";
+import { analyseFiles } from "../../languages/analysis.ts";
+import { joined } from "../../languages/faults.ts";
+import { task } from "../../languages/programs.ts";
+import type { ToolContext } from "../../workspace.ts";
+import type { TreeScan } from "./flows.ts";
+import { functionsLeftOut } from "./unfollowed.ts";
+
+/** Why a changed file was not checked in full. It holds the change only if the change itself went unread. */
+export interface Gap {
+  kind: "unchecked" | "limited";
+  reason: string;
+}
+
+/** The lines at the head that are new, or that stand around lines which are gone. */
+function editedLines({ added, hunks }: FileChange): LineRange[] {
+  const spans = hunks.map(({ new_start: start, new_lines }) => ({ start, end: start + Math.max(new_lines - 1, 0) }));
+  return joined([...added, ...spans.filter(({ start, end }) => !overlaps(added, start, end))]);
+}
+
+function linesInWords(ranges: LineRange[]): string {
+  const [first] = ranges;
+  const isOne = ranges.length === 1 && first?.start === first?.end;
+  const spans = ranges.map(({ start, end }) => (start === end ? `${start}` : `${start}-${end}`));
+  return isOne ? `line ${spans} does not parse` : `lines ${listed(spans)} do not parse`;
+}
+
+async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChange[]): Promise<[string, Gap][]> {
+  const broken = files.filter(({ path }) => head.entries.has(path) && head.codebase.program(path)?.unparsed.length);
+  if (broken.length === 0) return [];
+  const oldPaths = broken.flatMap(({ before }) => before?.path ?? []);
+  const atBase = await analyseFiles(context, context.workspace.base, oldPaths, task);
+  const imported = new Set([...head.entries].flatMap(head.codebase.importsOf));
+
+  return broken.map((file): [string, Gap] => {
+    const { path, before } = file;
+    const { unparsed = [], template } = head.codebase.program(path) ?? {};
+    const limited = (why: string): [string, Gap] => [
+      path,
+      { kind: "limited", reason: `${linesInWords(unparsed)}: ${why}` },
+    ];
+    if (template || (isSpecimenPath(path) && !imported.has(path))) return limited("taken for a template or a sample");
+    const edited = editedLines(file);
+    const met = unparsed.filter(({ start, end }) => overlaps(edited, start, end));
+    // A bracket that the change left open may be missed only far below it.
+    const old = atBase.get(before?.path ?? "");
+    const isWorse = unparsed.length > (old && "value" in old ? old.value.unparsed.length : 0);
+    if (met.length === 0 && !isWorse) return limited("the change is elsewhere, and was checked");
+    return [path, { kind: "unchecked", reason: linesInWords(met.length > 0 ? met : unparsed) }];
+  });
+}
+
+function flowGaps(head: TreeScan, files: FileChange[]): [string, Gap][] {
+  const leftOut = functionsLeftOut(head);
+  const reason = "input was not followed into every call: they are too deep or too many";
+  return files.flatMap((file): [string, Gap][] => {
+    const edited = editedLines(file);
+    const spans = leftOut.get(file.path);
+    if (!spans) return [];
+    const isMet = spans.some(({ start, end }) => overlaps(edited, start, end));
+    return [[file.path, { kind: isMet ? "unchecked" : "limited", reason }]];
+  });
+}
+
+/** By path, the worst gap of each of the changed `files` that has one. */
+export async function gapsIn(context: ToolContext, head: TreeScan, files: FileChange[]): Promise<Map<string, Gap>> {
+  const tests = files.filter(({ path }) => isTestPath(path) && !head.entries.has(path));
+  const all: [string, Gap][] = [
+    ...tests.map(({ path }): [string, Gap] => [
+      path,
+      { kind: "limited", reason: "test code: checked for secrets only" },
+    ]),
+    ...flowGaps(head, files),
+    ...(await syntaxGaps(context, head, files)),
+    ...[...head.codebase.failures].map(([path, failure]): [string, Gap] => [
+      path,
+      { kind: "unchecked", reason: `the code rules could not run: ${failure}` },
+    ]),
+  ];
+  return new Map(all.sort(([, a], [, b]) => Number(a.kind === "unchecked") - Number(b.kind === "unchecked")));
+}

@@ -1,0 +1,46 @@
+import { basename, extname } from "node:path/posix";
+import type { FileNote } from "../../contracts/findings.ts";
+import { isTestPath, roleOf } from "../change/roles.ts";
+import type { FileChange } from "../git/diff.ts";
+import { grammarOf } from "../languages/names.ts";
+import { languageWithoutRules } from "../languages/others.ts";
+import type { Scanner } from "./scanner.ts";
+
+const MAX_SCRIPT_BYTES = 4 * 1024 * 1024;
+/** Documents, and the tooling that lives in hidden folders and files, do not ship. */
+const NOT_SHIPPED = /^(docs?|documentation)\/|^\.(?!well-known\/)[^/]+\/|(^|\/)(gradlew|mvnw)(\.\w+)?$|\.gradle\.kts$/;
+const TEST_NAME = /[a-z0-9](Tests?|Spec)\.\w+$|[._-](test|spec)\.\w+$|\.Tests?\//;
+const INTERPRETER = /^#! ?\S{0,200}\/(?:env +(?:-\S+ +){0,9})?([a-z]+)/;
+
+const ships = (path: string): boolean => !isTestPath(path) && !TEST_NAME.test(path) && !NOT_SHIPPED.test(path);
+
+/** Moving or deleting a file brings no code, unless it moves into what ships, or becomes code by its new name. */
+function bringsCode({ path, kind, before, after }: FileChange): boolean {
+  if (!after?.size || kind === "symlink" || kind === "submodule" || grammarOf(path)) return false;
+  return after.blob !== before?.blob || extname(before.path) !== extname(path) || ships(path) !== ships(before.path);
+}
+
+/** Names the changed code that no rule can read. */
+export const scanWithoutRules: Scanner = async ({ workspace }, files) => {
+  const changed = files.filter(bringsCode);
+  const languages = new Map(changed.map(({ path }) => [path, languageWithoutRules(path)]));
+  const maybeScripts = changed.filter(
+    ({ path, kind, after }) =>
+      kind === "text" &&
+      !languages.get(path) &&
+      (after?.size ?? 0) <= MAX_SCRIPT_BYTES &&
+      (after?.mode === "100755" || /^[^.]+(\.f?cgi)?$/.test(basename(path))),
+  );
+  for await (const [{ path }, text] of workspace.head.texts(maybeScripts.map(({ path }) => path))) {
+    const program = INTERPRETER.exec(text.slice(0, 400))?.[1];
+    if (program) languages.set(path, `a ${program} script under this name`);
+  }
+
+  const [unreviewed, limited]: [FileNote[], FileNote[]] = [[], []];
+  for (const [path, language] of languages) {
+    const note = { path, reason: `no code rules for ${language ?? "this language"}: scanned for secrets only` };
+    if (language && ships(path)) unreviewed.push(note);
+    else if (language || roleOf(path) === "code") limited.push(note);
+  }
+  return { findings: [], unchecked: [], unreviewed, limited };
+};
