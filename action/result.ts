@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { RunDocument } from "../src/contracts/run-document.ts";
+import { unreviewedNotice } from "../src/contracts/unreviewed.ts";
 import { writeAnnotations } from "./annotations.ts";
 import type { Inputs } from "./inputs.ts";
 import { annotate, log, setOutputs, writeSummary } from "./runner.ts";
@@ -36,8 +37,12 @@ export function publish(result: Result, failOn: Inputs["failOn"], folder: string
   writeAnnotations(document);
 
   const tolerated = observed || failOn === "never" || (failOn === "escalate" && decision.decision === "hold");
-  const verdict = [`${decision.decision}: risk ${score} (${band}).`, note].filter(Boolean).join(" ");
-  if (cleared) log(verdict);
+  const notice = unreviewedNotice(document);
+  const verdict = [`${decision.decision}: risk ${score} (${band}).`, notice && `${notice}.`, note]
+    .filter(Boolean)
+    .join(" ");
+  if (cleared && notice) annotate("warning", verdict);
+  else if (cleared) log(verdict);
   else annotate(tolerated ? "warning" : "error", [verdict, ...decision.to_promote, url].join("\n"));
   return cleared || tolerated;
 }

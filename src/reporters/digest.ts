@@ -1,5 +1,6 @@
 import type { RunDocument } from "../contracts/run-document.ts";
 import type { TestPlan } from "../contracts/test-plan.ts";
+import { unreviewedNotice } from "../contracts/unreviewed.ts";
 
 const [MOST_ITEMS, MOST_TESTS] = [25, 200];
 const MESSAGE_LENGTH = 1500;
@@ -13,6 +14,7 @@ export function runDigest(document: RunDocument): object {
     run_id,
     state,
     decision: decision?.decision ?? null,
+    warning: unreviewedNotice(document),
     advisory: inputs?.advisory,
     transition: document.event.target_transition,
     risk: risk_score && { score: risk_score.score, band: risk_score.band },
@@ -32,6 +34,7 @@ export function runDigest(document: RunDocument): object {
         return { test_id, attribution, excused, message: failure_message?.slice(0, MESSAGE_LENGTH) };
       }),
     unchecked: review_report?.coverage.unchecked.slice(0, MOST_ITEMS) ?? [],
+    unreviewed: review_report?.coverage.unreviewed?.slice(0, MOST_ITEMS),
     stage_failures,
   };
 }

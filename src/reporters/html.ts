@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { packagePath } from "../config/package.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
+import { unreviewedNotice } from "../contracts/unreviewed.ts";
 import { escapeHtml } from "./html-text.ts";
 import { jsonForLog } from "./log-commands.ts";
 
@@ -22,7 +23,11 @@ export function renderHtml(document: RunDocument): string {
     "form-action 'none'",
   ];
   const { decision, risk_score, event } = document;
-  const verdict = [decision?.decision ?? document.state, risk_score && `risk ${risk_score.score}`].filter(Boolean);
+  const verdict = [
+    decision?.decision ?? document.state,
+    risk_score && `risk ${risk_score.score}`,
+    unreviewedNotice(document),
+  ].filter(Boolean);
   const summary = `Sentinel: ${verdict.join(", ")}`;
   const advice = [summary, ...(decision?.to_promote ?? []), "Allow scripts, or download this file, to read the rest."];
   return `<!doctype html>

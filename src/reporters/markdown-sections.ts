@@ -74,7 +74,9 @@ export function gapsSection({ stage_failures, review_report, test_results }: Run
   const items = [
     ...stage_failures.map(({ stage, message }) => `- The ${code(stage)} stage failed: ${prose(message, 500)}`),
     ...(test_results?.stage_failure ? [`- Tests could not run: ${prose(test_results.stage_failure, 500)}`] : []),
-    ...(coverage?.unchecked ?? []).map(({ path, reason }) => `- ${code(path)}: ${prose(reason, 300)}`),
+    ...[...(coverage?.unchecked ?? []), ...(coverage?.unreviewed ?? [])].map(
+      ({ path, reason }) => `- ${code(path)}: ${prose(reason, 300)}`,
+    ),
     // A required tool's is among the stage failures.
     ...(coverage?.tools ?? []).flatMap(({ wanted, required, detail }) =>
       detail && !required ? `- No review by ${code(wanted)}: ${prose(detail, 300)}` : [],

@@ -1,6 +1,7 @@
 import { SEVERITIES } from "../contracts/findings.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
 import { testFileOf } from "../contracts/test-id.ts";
+import { unreviewedNotice } from "../contracts/unreviewed.ts";
 import { counted } from "../contracts/wording.ts";
 import {
   failuresSection,
@@ -74,7 +75,7 @@ function opening(document: RunDocument, note?: string): string {
     `- **Tests:** ${testsSummary(document)}`,
   ];
   return [
-    `## Sentinel: ${verdict} · ${subject}`,
+    [`## Sentinel: ${verdict}`, subject, unreviewedNotice(document)].filter(Boolean).join(" · "),
     note && `> ${prose(note, 200)}`,
     inputs?.advisory && `> Advisory: ${prose(inputs.advisory, 200)}`,
     facts.filter(Boolean).join("\n"),

@@ -1,6 +1,7 @@
 import { VERSION } from "../config/package.ts";
 import type { Finding, Severity } from "../contracts/findings.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
+import { unreviewedNotice } from "../contracts/unreviewed.ts";
 import { jsonForLog } from "./log-commands.ts";
 
 interface Entry {
@@ -79,10 +80,11 @@ function resultOf({ finding, justification }: Entry, ruleIndex: number): object 
 }
 
 function notificationsOf({ stage_failures, review_report }: RunDocument, leftOut: number): object[] {
-  const { unchecked = [], dependencies } = review_report?.coverage ?? {};
+  const { unchecked = [], unreviewed = [], dependencies } = review_report?.coverage ?? {};
   const warnings = [
     ...(leftOut > 0 ? [`${leftOut} less severe results are left out. The JSON format has them all.`] : []),
     ...unchecked.map(({ path, reason }) => `${path} was not checked: ${reason}`),
+    ...unreviewed.map(({ path, reason }) => `${path} was not reviewed: ${reason}`),
     ...(dependencies?.unchecked ?? []).map(
       ({ name, version, reason }) => `${name} ${version} was not checked: ${reason}`,
     ),
@@ -125,7 +127,12 @@ export function renderSarif(document: RunDocument): string {
       },
     ],
     results,
-    properties: { decision: decision?.decision, score: risk_score?.score, band: risk_score?.band },
+    properties: {
+      decision: decision?.decision,
+      score: risk_score?.score,
+      band: risk_score?.band,
+      warning: unreviewedNotice(document),
+    },
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return `${jsonForLog(log)}\n`;

@@ -84,6 +84,7 @@ export function coverageLines({ coverage, suppressed, model }: ReviewReport, pen
   }));
   return [
     ...byReason("Unchecked", [...files(coverage.unchecked), ...packages(coverage.dependencies.unchecked)]),
+    ...byReason("Not reviewed", files(coverage.unreviewed ?? [])),
     ...byReason("Limited", files(coverage.limited)),
     ...byReason("No outside review", missingTools),
     ...byReason("Not looked up", packages(coverage.dependencies.skipped)),

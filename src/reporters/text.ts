@@ -4,6 +4,7 @@ import { SEVERITIES } from "../contracts/findings.ts";
 import type { ReviewReport } from "../contracts/review.ts";
 import type { RiskScore } from "../contracts/risk-score.ts";
 import type { RunDocument } from "../contracts/run-document.ts";
+import { unreviewedNotice } from "../contracts/unreviewed.ts";
 import { counted } from "../contracts/wording.ts";
 import { climbLadder } from "../tools/decision/ladder.ts";
 import { describeHistory } from "./history.ts";
@@ -107,8 +108,9 @@ export function renderText(document: RunDocument, options: TerminalOptions = {})
     lines.length > 0 ? ["", pen.paint("bold", title), ...lines] : [];
   const bullets = (rows: string[]): string[] => rows.flatMap((row) => pen.prose("  • ", row));
 
+  const notice = unreviewedNotice(document);
   const heading = [
-    verdictLine(document, pen),
+    verdictLine(document, pen) + (notice ? ` · ${pen.paint(["bold", "yellow"], notice)}` : ""),
     ...(profile ? [pen.paint("dim", pen.clip(changeLine(document, profile), 0))] : []),
   ];
   const review = [

@@ -23,8 +23,8 @@ export const NOT_RUN: Record<NonNullable<TestResults["not_run"]>, string> = {
 
 function reviewFact({ review_report: report }: RunDocument): Fact | undefined {
   if (!report) return undefined;
-  const { unchecked, dependencies, unscanned_shards } = report.coverage;
-  const gaps = unchecked.length + dependencies.unchecked.length + unscanned_shards.length;
+  const { unchecked, unreviewed = [], dependencies, unscanned_shards } = report.coverage;
+  const gaps = unchecked.length + unreviewed.length + dependencies.unchecked.length + unscanned_shards.length;
   const detail = gaps > 0 ? `${number(gaps)} not checked` : `Health ${report.pr_health_score} of 100`;
   const worst = report.findings[0]?.severity;
   if (!worst) return { value: "No findings", detail, tone: gaps > 0 ? "warn" : "good" };

@@ -29,6 +29,7 @@ export function ReviewGaps({ report: { coverage, suppressed, model } }: { report
   return (
     <div id="gaps">
       <NoteList title="Not checked" tone="warn" notes={unchecked} />
+      <NoteList title="Not reviewed" tone="warn" notes={coverage.unreviewed ?? []} />
       <NoteList title="Registry tools that gave no review" tone="warn" notes={missingTools} />
       <NoteList title="Suppressed by this change" tone="warn" notes={hidden(true)} />
       <NoteList title="Suppressed earlier" notes={hidden(false)} />

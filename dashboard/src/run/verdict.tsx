@@ -3,6 +3,7 @@ import type { RunStatus } from "../../../src/contracts/api.ts";
 import type { Decision } from "../../../src/contracts/decision.ts";
 import type { RiskScore } from "../../../src/contracts/risk-score.ts";
 import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import { unreviewedNotice } from "../../../src/contracts/unreviewed.ts";
 import { BAND_TONES } from "../ui/badge.tsx";
 import { Path, Prose } from "../ui/code.tsx";
 import { number, transitionText, visible } from "../ui/format.ts";
@@ -89,6 +90,7 @@ interface VerdictCardProps {
 export function VerdictCard({ run, status, forApprover, children }: VerdictCardProps): ReactNode {
   const { decision, risk_score, inputs, event } = run;
   const { tone, icon: Icon, headline, label } = standingOf(run.state, decision?.decision, status?.outcome);
+  const notice = unreviewedNotice(run);
   return (
     <section id="verdict" className="card verdict" aria-label="Verdict">
       <header className={`verdict-head ${tone}`}>
@@ -101,6 +103,7 @@ export function VerdictCard({ run, status, forApprover, children }: VerdictCardP
           </p>
           <h2>
             {inputs?.mode === "audit" ? "Audit of the whole tree" : `${headline} ${event.target_transition.to_env}`}
+            {notice && `, with ${notice}`}
           </h2>
         </div>
         {risk_score && <Dial risk={risk_score} />}

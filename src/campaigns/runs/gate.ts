@@ -99,7 +99,8 @@ async function confirmed(
 function doubtsOf({ review_report: report }: RunDocument, { edits }: Attempt): string[] {
   const edited = new Set(edits.flatMap(({ path }) => (roleOf(path) === "code" ? path : [])));
   const left = report?.findings.filter(({ kind, severity }) => kind === "security" && severity !== "low") ?? [];
-  const unread = report?.coverage.limited.filter(({ path }) => edited.has(path)) ?? [];
+  const { limited = [], unreviewed = [] } = report?.coverage ?? {};
+  const unread = [...limited.filter(({ path }) => edited.has(path)), ...unreviewed];
   return [
     ...left.map(({ title, file, line_start }) => `The gate still reports: ${title} (${file}:${line_start}).`),
     ...(report?.suppressed ?? []).flatMap(({ is_new, finding }) =>

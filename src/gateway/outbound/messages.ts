@@ -1,4 +1,5 @@
 import type { RunDocument } from "../../contracts/run-document.ts";
+import { unreviewedNotice } from "../../contracts/unreviewed.ts";
 
 export type MessageKind = "status" | "comment" | "promotion" | "slack" | "teams";
 
@@ -48,5 +49,6 @@ export function headline(view: RunView): string {
   };
   if (!risk || !decision || view.standing === "ended" || view.standing === "running") return labels[view.standing];
   const label = isObserved(view) ? `Observing only, would ${decision.decision}` : labels[view.standing];
-  return [`${label}: risk ${risk.score} (${risk.band})`, ...decision.guards.map(({ id }) => id)].join(", ");
+  const facts = [unreviewedNotice(view.document) ?? [], decision.guards.map(({ id }) => id)].flat();
+  return [`${label}: risk ${risk.score} (${risk.band})`, ...facts].join(", ");
 }

@@ -116,7 +116,7 @@ function reviewRemedies({ findings, coverage }: ReviewReport, evidence: Evidence
       editCoverage(() => ({ unchecked: [] })),
     ),
     remedy(
-      `Have a person review and release ${listed(unreviewedPaths(evidence))}, or add a scanner that reads it: Sentinel has no rules for its language.`,
+      `Have a person review and release ${listed(unreviewedPaths(evidence))}: Sentinel has no rules for that code.`,
       editCoverage(() => ({ unreviewed: [] })),
     ),
     remedy(

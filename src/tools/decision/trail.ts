@@ -1,6 +1,7 @@
 import type { Decision } from "../../contracts/decision.ts";
 import { SEVERITIES } from "../../contracts/findings.ts";
 import type { TestResults } from "../../contracts/test-results.ts";
+import { unreviewedNotice } from "../../contracts/unreviewed.ts";
 import { counted } from "../../contracts/wording.ts";
 import { type Evidence, failedCases } from "./evidence.ts";
 
@@ -38,8 +39,9 @@ function results(evidence: Evidence): string {
 }
 
 export function reasoningTrail(evidence: Evidence, policy: string): Decision["reasoning_trail"] {
+  const notice = unreviewedNotice(evidence);
   return {
-    review: review(evidence),
+    review: notice ? `${notice}. ${review(evidence)}` : review(evidence),
     testing: testing(evidence),
     results: results(evidence),
     context: evidence.env_context?.summary ?? "The environment could not be read.",
