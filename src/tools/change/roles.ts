@@ -22,9 +22,9 @@ const TEST_FOLDER =
   /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|testdata|e2e|[\w-]+[-_]tests)\//;
 const TEST_NAME =
   /^(test_.*\.py|.*_test\.(py|go)|conftest\.py|tests?\.(py|[cm]?[jt]s)|.*[._-](test|spec)(-d)?\.[cm]?[jt]sx?)$/;
-/** Where a build tool or a router ships all that it finds, whatever a folder is called. */
-const ALWAYS_SHIPPED =
-  /(?<=^|\/)(src\/main\/|pages\/api\/|app\/(?=[^_]{1,400}\/(route|page)\.[jt]sx?$))(?!.*__tests__)/;
+const SHIPPED_FOLDER = /(?<=^|\/)(src\/main|pages\/api)\//;
+const ROUTER_FOLDER = /(?<=^|\/)app\//;
+const ROUTE_FILE = /\/(route|page)\.[jt]sx?$/;
 const SPECIMEN_FOLDER =
   /(^|\/)(_{0,2}(fixtures?|templates?)_{0,2}|testdata|snippets|skeletons?|scaffolds?|boilerplates?|archetype-resources)\/|^(docs?|documentation)\/|\{\{|\.(template|tmpl|tpl)\.\w+$/;
 const GENERATED =
@@ -34,10 +34,16 @@ const PROJECT_NOTES =
 const CONFIG_NAME =
   /^(\..+|dockerfile.*|makefile|procfile|codeowners|[jt]sconfig.*\.json|.*\.config\.(json|[cm]?[jt]s))$/;
 
+/** Where the part of a path begins in which a build tool or a router ships all that it finds, whatever its name. */
+function shippedFrom(path: string): number | undefined {
+  if (path.includes("/__")) return undefined;
+  return (SHIPPED_FOLDER.exec(path) ?? (ROUTE_FILE.test(path) ? ROUTER_FOLDER.exec(path) : null))?.index;
+}
+
 /** A test, or a fixture, snapshot or helper that lives with the tests. */
 export function isTestPath(path: string): boolean {
   const lower = path.toLowerCase();
-  const folders = lower.slice(0, ALWAYS_SHIPPED.exec(lower)?.index);
+  const folders = lower.slice(0, shippedFrom(lower));
   return TEST_FOLDER.test(folders) || TEST_NAME.test(basename(lower));
 }
 

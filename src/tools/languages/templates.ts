@@ -6,6 +6,7 @@ const OTHER_FORMAT = /^\s{0,99}<(\?xml|!DOCTYPE TS|TS[ >])|^G.{0,187}\0/s;
 /** Tags that stand for a statement come first; the others stand for a name or a value. */
 const TAGS: Respelling[] = [
   [/^---\r?\n(?:[^\n]{0,400}\n){0,40}?---/g, ""],
+  // Bounded: each try ends within 400 characters.
   [/\{%[-+ ][^\n]{1,400}?%\}|\{#[^\n]{0,400}?#\}|<%(?![=-])[^\n]{1,400}?%>|<\?php [^\n]{1,400}?\?>/g, ""],
   [/\{\{[-~]? ?(?:[#/^>!]|(?:if|else|end|range|with|define|template)\b)[^{}\n]{0,400}\}\}/g, ""],
   [/(?<!\w=)\{\{[-~]? ?[\w.$][^{}\n:,;]{0,400}\}\}|<%[=-][^\n]{1,400}?%>|<\?= [^\n]{1,400}?\?>/g, "placeholder"],

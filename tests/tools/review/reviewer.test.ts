@@ -49,7 +49,7 @@ test("a scanner that throws leaves its files unchecked, and the others' findings
 
 test("a language without rules is listed, and is not unchecked", async () => {
   const { coverage } = await review({ "gone.rb": "puts 0\n" }, { "app.rb": "puts 1\n", "gone.rb": null });
-  expect(coverage).toMatchObject({ unchecked: [], limited: [{ path: "app.rb" }], deterministic_coverage_pct: 100 });
+  expect(coverage).toMatchObject({ unchecked: [], unreviewed: [{ path: "app.rb" }], deterministic_coverage_pct: 50 });
 });
 
 test("a new pinned package that cannot be looked up is unchecked", async () => {

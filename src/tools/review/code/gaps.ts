@@ -3,6 +3,7 @@ import { isSpecimenPath, isTestPath } from "../../change/roles.ts";
 import { type FileChange, type LineRange, overlaps } from "../../git/diff.ts";
 import { analyseFiles } from "../../languages/analysis.ts";
 import { joined } from "../../languages/faults.ts";
+import { importGraph } from "../../languages/import-graph.ts";
 import { task } from "../../languages/programs.ts";
 import type { ToolContext } from "../../workspace.ts";
 import type { TreeScan } from "./flows.ts";
@@ -32,7 +33,9 @@ async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChang
   if (broken.length === 0) return [];
   const oldPaths = broken.flatMap(({ before }) => before?.path ?? []);
   const atBase = await analyseFiles(context, context.workspace.base, oldPaths, task);
-  const imported = new Set([...head.entries].flatMap(head.codebase.importsOf));
+  const { importers } = await importGraph(context, context.workspace.head);
+  const isInUse = (path: string): boolean =>
+    [...(importers.get(path) ?? [])].some((other) => !isTestPath(other) && !isSpecimenPath(other));
 
   return broken.map((file): [string, Gap] => {
     const { path, before } = file;
@@ -41,7 +44,7 @@ async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChang
       path,
       { kind: "limited", reason: `${linesInWords(unparsed)}: ${why}` },
     ];
-    if (template || (isSpecimenPath(path) && !imported.has(path))) return limited("taken for a template or a sample");
+    if ((template || isSpecimenPath(path)) && !isInUse(path)) return limited("taken for a template or a sample");
     const edited = editedLines(file);
     const met = unparsed.filter(({ start, end }) => overlaps(edited, start, end));
     // A bracket that the change left open may be missed only far below it.

@@ -99,8 +99,5 @@ test("checks a composite action, and says what it could not read", async () => {
     },
   );
   expect(listed(report)).toEqual(["high workflow/script-injection tools/action.yml:4"]);
-  expect(report.coverage).toMatchObject({
-    limited: [{ path: PATH }],
-    unchecked: [{ path: ".github/workflows/huge.yml" }],
-  });
+  expect(report.coverage.unchecked.map(({ path }) => path).sort()).toEqual([PATH, ".github/workflows/huge.yml"]);
 });

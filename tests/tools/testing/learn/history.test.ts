@@ -62,8 +62,10 @@ describe("a map over time", () => {
     expect((await planFor({ "c.test.js": null })).ids).toEqual([]);
     expect(await planFor({ "rates.csv": "1\n" })).toMatchObject({ run_all: true });
 
-    writeFileSync(learned.file, '{"version":1,"com');
-    expect(await planFor(source("a"))).toMatchObject({ ids: { length: 3 }, selection_confidence: "medium" });
+    for (const damaged of ['{"version":1,"com', JSON.stringify({ ...learned.map, nodes: {} })]) {
+      writeFileSync(learned.file, damaged);
+      expect(await planFor(source("a"))).toMatchObject({ ids: { length: 3 }, selection_confidence: "medium" });
+    }
   });
 
   it("is learned again only when there is none, or when it would run most tests", async () => {
