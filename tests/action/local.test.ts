@@ -56,6 +56,17 @@ describe.skipIf(!hasNode24)("the Action in local mode", () => {
     expect(log).toContain("Could not comment. GitHub answered 403");
   });
 
+  it("warns, in the log, the summary and the comment, that code was not reviewed", async () => {
+    const { github, run } = await pullRequest({ "a.php": '<?php system($_GET["c"]);\n' });
+    const { code, commands, summary } = await run();
+    expect([code, commands]).toEqual([0, [expect.stringMatching(/^::warning.*1 code file not reviewed/)]]);
+    const headline = /^## Sentinel: .*1 code file not reviewed$/m;
+    expect([summary, github.comments[0]?.body]).toEqual([
+      expect.stringMatching(headline),
+      expect.stringMatching(headline),
+    ]);
+  });
+
   it("judges all of a new branch, deepening the checkout past a default branch that moved on", async () => {
     const { github, repo } = await pullRequest({ "ping.py": INJECTION });
     repo.commit({ "a.md": "a" });

@@ -143,6 +143,28 @@ describe("which change is judged", () => {
     const document = await check(tempRepo({ head: { "a.py": `${EVAL}\ndef broken(:\n` } }).dir);
     expect(document).toMatchObject({ stage_failures: [], decision: { decision: "escalate" } });
   });
+
+  const SSRF = "import requests\nfrom flask import request\n\ndef run():\n    requests.get(request.args['u'])\n";
+  const MARKERS = ["<", "=", ">"].map((mark) => `${mark.repeat(7)}\n`).join("a: 1\n");
+  test.each([
+    ["a high finding", { "a.py": SSRF }, "high_finding", "SEC-001"],
+    ["changed lines that do not parse", { "a.py": "def broken(:\n" }, "incomplete", "a.py unchecked"],
+    ["conflict markers", { "a.yaml": MARKERS }, "incomplete", "a.yaml unchecked"],
+  ])("the first rung holds %s", async (_, head, id, evidence_ref) => {
+    const { decision } = await check(tempRepo({ head }).dir);
+    expect(decision).toMatchObject({ decision: "hold", guards: [{ id, evidence_ref }] });
+  });
+
+  test("code in a language with no rules passes the first rung, and no other", async () => {
+    const { dir } = tempRepo({ head: { "a.php": '<?php system($_GET["c"]);\n' } });
+    expect((await check(dir)).decision).toMatchObject({
+      decision: "promote",
+      reasoning_trail: { review: expect.stringMatching(/^1 code file not reviewed\./) },
+    });
+    const { decision } = await check(dir, { to: "qa" });
+    expect(decision!.decision).toBe("hold");
+    expect(decision!.guards).toContainEqual({ id: "unreviewed", at_least: "hold", evidence_ref: "a.php" });
+  });
 });
 
 describe("the command", () => {

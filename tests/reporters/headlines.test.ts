@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { RunDocument } from "../../src/contracts/run-document.ts";
 import { headline } from "../../src/gateway/outbound/messages.ts";
+import { noticeOf } from "../../src/gateway/outbound/notice.ts";
 import { runDigest } from "../../src/reporters/digest.ts";
 import { renderHtml } from "../../src/reporters/html.ts";
 import { renderMarkdown } from "../../src/reporters/markdown.ts";
@@ -18,6 +19,7 @@ test.each<[string, (run: RunDocument) => unknown]>([
   ["JSON", (run) => run.decision?.reasoning_trail.review],
   ["an agent's digest", (run) => (runDigest(run) as { warning?: string }).warning],
   ["a commit's status", (document) => headline({ document, standing: "cleared", deploys: false })],
+  ["a chat message", (document) => noticeOf({ document, standing: "cleared", deploys: false }).title],
 ])("the headline of %s says when code was not reviewed", (_, headlineOf) => {
   const run = decidedRun(({ review_report }) =>
     Object.assign(review_report.coverage, { unreviewed: [{ path: "a.php", reason: "no code rules for PHP" }] }),

@@ -50,6 +50,15 @@ describe.skipIf(!hasChromium)("the HTML report", () => {
     expect(await usabilityFaults(page)).toEqual([]);
   });
 
+  it("says in its headline when code was not reviewed, and names the file", async () => {
+    const run = await reportedRun();
+    run.review_report!.coverage.unreviewed = [{ path: "a.php", reason: "no code rules for PHP" }];
+    const page = await open(renderHtml(run), PHONE);
+    expect(await page.locator("#verdict h2").innerText()).toContain("with 1 code file not reviewed");
+    expect(await page.locator("#gaps").textContent()).toContain("a.php");
+    expect(await usabilityFaults(page)).toEqual([]);
+  });
+
   it("fits a phone in the dark, under a hostile title", async () => {
     const run = await reportedRun();
     run.event.change.title = `${MARKUP} ${"x".repeat(200)}`;
