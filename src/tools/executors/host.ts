@@ -1,8 +1,11 @@
+import { threadId } from "node:worker_threads";
 import { type Executor, runAttached } from "./executor.ts";
-import { processMark, STARTED_BY } from "./leftovers.ts";
+import { endJobsOf, processMark, STARTED_BY } from "./leftovers.ts";
 import { runProcess, type Starter, searchPath, startAnew } from "./process.ts";
 import { toolchainVariables, usersVariables } from "./variables.ts";
 import { endWithThisProcess } from "./watchdog.ts";
+
+let jobs = 0;
 
 const startWatched: Starter = (command, place) => {
   const child = startAnew(command, place);
@@ -20,8 +23,19 @@ export function hostExecutor({ server = false }: { server?: boolean } = {}): Exe
     usersOwn: !server,
     run(job) {
       const own = server ? toolchainVariables() : usersVariables();
-      const env = { ...own, ...job.env, PWD: job.cwd, PATH: searchPath(job, own.PATH), [STARTED_BY]: processMark() };
-      return runAttached(job, () => runProcess(job, env, startWatched));
+      const mark = `${processMark()}-${threadId}.${++jobs}`;
+      const env = { ...own, ...job.env, PWD: job.cwd, PATH: searchPath(job, own.PATH), [STARTED_BY]: `${mark}-` };
+      return runAttached(job, async () => {
+        let wasEnded = true;
+        try {
+          const outcome = await runProcess(job, env, startWatched);
+          wasEnded = outcome.exitCode === null;
+          return outcome;
+        } finally {
+          // A job that ends by itself may leave a service on purpose, as a `setup` does.
+          if (wasEnded) await endJobsOf(mark);
+        }
+      });
     },
   };
 }

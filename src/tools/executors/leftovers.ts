@@ -31,11 +31,11 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** Ends what the jobs of the process with this mark left running. Only Linux shows a process's variables. */
+/** Ends what the process or the job with this mark left running. Only Linux shows a process's variables. */
 export async function endJobsOf(mark: string): Promise<void> {
   for (const pid of (await readdir("/proc").catch(() => [])).filter((name) => /^\d+$/.test(name))) {
     const variables = await readFile(`/proc/${pid}/environ`, "latin1").catch(() => "");
-    if (variables.split("\0").includes(`${STARTED_BY}=${mark}`)) kill(Number(pid));
+    if (`\0${variables}`.includes(`\0${STARTED_BY}=${mark}-`)) kill(Number(pid));
   }
 }
 

@@ -79,6 +79,21 @@ describe.each([
   });
 });
 
+it.runIf(process.platform === "linux")("ends the orphaned daemon of a job that is stopped on the host", async () => {
+  const [cwd, stop] = [tempDir(), new AbortController()];
+  const daemon = 'require("net").createServer().listen("alive")';
+  const script = `require("child_process").execFileSync("setsid", ["-f", "node", "-e", '${daemon}'], { stdio: "ignore" });
+    setInterval(() => {}, 1000);`;
+  const job = run(hostExecutor(), script, { cwd, signal: stop.signal });
+  await vi.waitUntil(() => existsSync(join(cwd, "alive")), 60_000);
+  const link = connect(join(cwd, "alive")).on("error", () => {});
+  await once(link, "connect");
+  const closed = new Promise((resolve) => link.resume().on("close", resolve));
+  stop.abort(new Error("stopped"));
+  await expect(job).rejects.toThrow("stopped");
+  await closed;
+});
+
 it("gives a job on a server's host none of the server's settings", async () => {
   vi.stubEnv("DATABASE_URL", "the-servers");
   const print = "console.log(process.env.DATABASE_URL)";
