@@ -4,7 +4,7 @@ import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { holdsContent, type Pointer } from "../../tools/git/large-files.ts";
-import { largeFileIn } from "../../tools/git/submodules.ts";
+import { largeFileIn } from "../../tools/git/pointers.ts";
 import type { Gateway } from "../gateway.ts";
 import { authorization } from "./credentials.ts";
 import { type Location, withoutGitSuffix } from "./location.ts";

@@ -5,24 +5,20 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Gap } from "./checkout.ts";
 import { nulSeparated, runGit } from "./command.ts";
+import { type LfsPointer, MAX_POINTER_BYTES, pointerIn } from "./pointers.ts";
 import { UNCONFIGURED } from "./repository.ts";
 import type { Store } from "./submodules.ts";
 
-/** What git holds in place of a file that Git LFS keeps. */
-export interface Pointer {
+/** A pointer, and where it stands. */
+export interface Pointer extends LfsPointer {
   path: string;
-  oid: string;
-  size: number;
 }
-
-const MAX_POINTER_BYTES = 1024;
-const POINTER = /^version https:\/\/\S+\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize (\d+)\s*$/;
 
 async function pointerAt(root: string, path: string): Promise<(Pointer & { mode: number }) | undefined> {
   const stats = await lstat(join(root, path)).catch(() => undefined);
   if (!stats?.isFile() || stats.size > MAX_POINTER_BYTES) return undefined;
-  const [, oid, size] = POINTER.exec(await readFile(join(root, path), "latin1")) ?? [];
-  return oid ? { path, oid, size: Number(size), mode: stats.mode } : undefined;
+  const pointer = pointerIn(await readFile(join(root, path)));
+  return pointer && { ...pointer, path, mode: stats.mode };
 }
 
 /** A file that is named after the content is trusted, as Git LFS trusts it. Any other is read. */

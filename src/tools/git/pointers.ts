@@ -10,12 +10,16 @@ export interface LfsPointer {
   size: number;
 }
 
-const MAX_POINTER_BYTES = 1024;
+export const MAX_POINTER_BYTES = 1024;
 const POINTER = /^version https:\/\/\S+\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize (\d+)\s*$/;
 
 export function pointerIn(content: Buffer | string): LfsPointer | undefined {
   const [, oid, size] = (content.length <= MAX_POINTER_BYTES && POINTER.exec(content.toString())) || [];
   return oid ? { oid, size: Number(size) } : undefined;
+}
+
+export function largeFileIn(storage: string, { oid }: LfsPointer): string {
+  return join(storage, "objects", oid.slice(0, 2), oid.slice(2, 4), oid);
 }
 
 /** Where Git LFS puts the content of uncommitted files while the working tree is read. */
@@ -38,10 +42,10 @@ export async function contentFinder(repo: Repository): Promise<(pointer: LfsPoin
     scratchLfsStorage(repo),
     resolve(repo.commonDir, (await configValue(repo, "lfs.storage")) || "lfs"),
   ];
-  return async ({ oid, size }) => {
+  return async (pointer) => {
     for (const storage of storages) {
-      const file = join(storage, "objects", oid.slice(0, 2), oid.slice(2, 4), oid);
-      if ((await stat(file).catch(() => undefined))?.size === size) return file;
+      const file = largeFileIn(storage, pointer);
+      if ((await stat(file).catch(() => undefined))?.size === pointer.size) return file;
     }
     return undefined;
   };

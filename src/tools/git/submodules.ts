@@ -3,6 +3,7 @@ import { mkdtemp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { GitError, nulSeparated, runGit } from "./command.ts";
 import type { Pointer } from "./large-files.ts";
+import { largeFileIn } from "./pointers.ts";
 import { type Repository, UNCONFIGURED } from "./repository.ts";
 import { SUBMODULE_MODE } from "./tree.ts";
 
@@ -51,10 +52,6 @@ export async function submodulesAt(cwd: string, commit: string): Promise<Submodu
 
 export async function hasCommit(gitDir: string, commit: string): Promise<boolean> {
   return (await ask(gitDir, ["--git-dir=.", "--work-tree=.", "cat-file", "-t", commit])) === "commit";
-}
-
-export function largeFileIn(storage: string, { oid }: Pointer): string {
-  return join(storage, "objects", oid.slice(0, 2), oid.slice(2, 4), oid);
 }
 
 /** A store of the user's, which is only read. A commit that it lacks is fetched into the run's own folder. */
