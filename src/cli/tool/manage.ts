@@ -1,6 +1,5 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { EventSourceParserStream } from "eventsource-parser/stream";
 import { InputError } from "../../contracts/errors.ts";
 import type { CaseResult, EvalRun } from "../../contracts/registry/evals.ts";
 import { RELIABILITY_GATE } from "../../contracts/registry/gate.ts";
@@ -20,9 +19,10 @@ async function* changesOf(url: string, id: string): AsyncGenerator<EvalRun> {
     try {
       const { ok, body } = await requestGateway(url, "GET", `/tool-evals/${id}/events`);
       if (!ok || !body) continue;
-      for await (const line of createInterface(Readable.fromWeb(body))) {
+      const text = body.pipeThrough(new TextDecoderStream());
+      for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
         failures = 0;
-        if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
+        yield JSON.parse(data);
       }
     } catch {
       // Tried again.

@@ -1,6 +1,7 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
+import pRetry from "p-retry";
 import { type Identity, isWaiting, type RunChanged, type RunEvent } from "../../contracts/api.ts";
 import { runEventsAfter } from "../../db/run-events.ts";
 import { findRun } from "../../db/runs.ts";
@@ -13,7 +14,7 @@ import { RUN_READERS } from "../route.ts";
 /** Below the idle timeout of the usual proxies. */
 const KEEP_ALIVE_MS = 15_000;
 /** A stream outlasts a database that is slow or restarts. After that long, another gateway may do better. */
-const [RETRY_MS, PATIENCE_MS] = [1000, 60_000];
+const PATIENCE = { retries: Number.POSITIVE_INFINITY, minTimeout: 1000, factor: 1, maxRetryTime: 60_000 };
 
 /** A run that changed, or the registry. */
 type Change = RunChanged | "registry";
@@ -50,15 +51,7 @@ export function follow(
       }
       return send(stream);
     }
-    async function goOnPatiently(): Promise<boolean> {
-      for (const giveUp = Date.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
-        try {
-          return await goOn();
-        } catch (error) {
-          if (closing || stream.aborted || Date.now() > giveUp) throw error;
-        }
-      }
-    }
+    const shouldRetry = (): boolean => !closing && !stream.aborted;
     try {
       await stream.write(": open\n\n");
       while (!stream.aborted) {
@@ -67,7 +60,7 @@ export function follow(
           endWait = resolve;
         });
         const isLast = closing;
-        if (!(await goOnPatiently()) || isLast) return;
+        if (!(await pRetry(goOn, { ...PATIENCE, shouldRetry })) || isLast) return;
         await woken;
       }
     } catch (error) {
