@@ -30,7 +30,7 @@ export function plain(text: string): string {
   return withoutLogCommands(line);
 }
 
-/** Not `wrap-ansi`: it adds 50 ms to the start of every check, and takes 14 s for a line of 100 KB. */
+/** Not `wrap-ansi`: it adds a tenth of a second to a report, and takes seconds for one very long word. */
 function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   for (const word of text.split(" ")) {
