@@ -1,5 +1,5 @@
 // Replaces the binary with a bundle. A check otherwise spends more time finding and opening some 1,500 modules than
-// doing its work. The rest of dist/ stays as it is, for worker threads and for programs that import it.
+// doing its work. The rest of dist/ stays as it is, for worker threads and for the library.
 import { readFileSync } from "node:fs";
 import { build } from "rolldown";
 import { validatorsModule } from "./validators.mjs";

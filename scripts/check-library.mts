@@ -6,6 +6,9 @@ const document: RunDocument = validated(RunDocument, await check({ dir: "../shop
 const verdict: "promote" | "hold" | "escalate" | undefined = document.decision?.decision;
 if (verdict !== "escalate") throw new Error(`The library decided ${verdict}.`);
 if (!settings.properties.smoke_set) throw new Error("The settings' schema lacks a key.");
+const internal = "sentinel-gate/dist/config/package.js";
+const outcome = await import(internal).catch((error) => error);
+if (outcome.code !== "ERR_PACKAGE_PATH_NOT_EXPORTED") throw new Error("An internal module can be imported.");
 
 // fetch has no such scheme, so nothing is sent.
 const client = createClient({ url: "none://gateway", token: "token", retryMs: 0 });

@@ -56,6 +56,7 @@ function liveLine(stream: NodeJS.WriteStream): Progress {
   };
 }
 
-export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
+export function showProgress(): Progress {
+  const stream = process.stderr;
   return stream.isTTY && process.env.TERM !== "dumb" ? liveLine(stream) : plainLines(stream);
 }

@@ -8,7 +8,8 @@ import { type Db, type Tx, theRow } from "./transaction.ts";
 
 // A client waits for these, and on a busy machine each round trip waits for a CPU twice. So they are few, and prepared.
 
-export interface Intake extends Pick<Backlog, "unfinished" | "ofRepo"> {
+export interface Intake extends Pick<Backlog, "unfinished"> {
+  ofRepo: number;
   /** Whether the event already has a run. */
   known: boolean;
   /** As the repository's last run found them. */

@@ -32,18 +32,16 @@ export async function updateRun(tx: Tx, runId: string, values: PgUpdateSetSource
 
 export interface Backlog {
   unfinished: number;
-  ofRepo: number;
   /** Not being worked. */
   waiting: number;
   /** Since the oldest of those came. */
   oldestSeconds: number;
 }
 
-export async function readBacklog(db: Queries, repo = ""): Promise<Backlog> {
+export async function readBacklog(db: Queries): Promise<Backlog> {
   const waits = sql`filter (where ${runs.lease_id} is null)`;
   const figures = {
     unfinished: sql<number>`count(*)::int`,
-    ofRepo: sql<number>`count(*) filter (where ${runs.repo} = ${repo})::int`,
     waiting: sql<number>`count(*) ${waits}::int`,
     oldestSeconds: sql<number>`coalesce(extract(epoch from now() - min(${runs.created_at}) ${waits}), 0)::float`,
   };

@@ -74,7 +74,7 @@ export async function recordChange(
   actor: string,
   action: string,
   tool: ToolSummary,
-  more: object = {},
+  more: object,
 ): Promise<void> {
   const { standing, reliability } = tool;
   await appendAudit(tx, { actor, action, payload: { name: labelOf(tool), standing, reliability, ...more } });

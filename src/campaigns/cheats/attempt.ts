@@ -85,8 +85,3 @@ export async function netMatches(
   const count = (lines: string[] = []): number => lines.filter(matches).length;
   return files.map(({ path }) => [path, count(added.get(path)) - count(removed.get(path))]);
 }
-
-/** @deprecated `codeLines` also knows comments that span lines. */
-export function isComment(line: string): boolean {
-  return /^\s*(#|\/\/|\/\*|\*|$)/.test(line);
-}

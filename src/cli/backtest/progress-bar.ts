@@ -7,7 +7,8 @@ const WIDTH = 24;
 const CLEAR_LINE = "\r\x1b[2K";
 
 /** One live line on a terminal; in a pipe, a line for each tenth. */
-export function progressBar(total: number, stream: NodeJS.WriteStream = process.stderr): ProgressBar {
+export function progressBar(total: number): ProgressBar {
+  const stream = process.stderr;
   const live = stream.isTTY && process.env.TERM !== "dumb";
   const start = performance.now();
   let [done, earlier] = [0, 0];

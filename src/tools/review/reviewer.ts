@@ -98,7 +98,7 @@ async function attempt({ name, paths, run }: Check, signal: AbortSignal): Return
 export async function reviewShard(
   context: ToolContext,
   shard: Shard,
-  outside: Scanner[] = [],
+  outside: Scanner[],
 ): Promise<Payload<SecurityFindings>> {
   const exclusions = exclusionsOf(context.inputs.settings.exclude_globs);
   const changes = await context.workspace.changes();

@@ -165,7 +165,7 @@ async function start(
 }
 
 /** Runs a project's tests in a site. Whatever keeps them from running is the result's `problem`. */
-export async function runSuite(site: Site, project: Project, options: SuiteOptions = {}): Promise<SuiteResult> {
+export async function runSuite(site: Site, project: Project, options: SuiteOptions): Promise<SuiteResult> {
   const { root, tree, hooks, bench } = site;
   const commands = new Set(project.invocations.map((invocation) => shown(project, invocation)));
   const command = [...commands].join(" && ").slice(0, MAX_SHOWN_COMMAND);

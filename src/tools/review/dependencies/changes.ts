@@ -1,10 +1,11 @@
 import { messageOf } from "../../../contracts/errors.ts";
 import type { FileNote } from "../../../contracts/findings.ts";
 import type { FileChange } from "../../git/diff.ts";
+import { isWithin } from "../../testing/paths.ts";
 import type { ToolContext } from "../../workspace.ts";
 import { type Declared, SKIP } from "./dependency.ts";
 import { packageKey, versionKey } from "./ecosystems/index.ts";
-import { type Inventory, inventoryOf, isWithin, projectOf } from "./inventory.ts";
+import { type Inventory, inventoryOf, projectOf } from "./inventory.ts";
 
 /** A dependency that the change brings in, with the versions of that package that its project had before. */
 export interface Arrival {
@@ -38,7 +39,7 @@ function locksFor(manifest: string, { formats }: Inventory): string[] {
   const above = [...formats]
     .filter(([, format]) => format.kind === "lock" && format.ecosystem === ecosystem)
     .map(([path]) => path)
-    .filter((path) => isWithin(projectOf(manifest), projectOf(path)));
+    .filter((path) => isWithin(projectOf(path), projectOf(manifest)));
   const depth = (path: string): number => (projectOf(path) === "." ? 0 : projectOf(path).length);
   const nearest = Math.max(...above.map(depth));
   return above.filter((path) => depth(path) === nearest);
@@ -54,7 +55,7 @@ function heirsOf(path: string, { formats }: Inventory): string[] {
   const format = formats.get(path);
   if (!format?.inherited) return [];
   return [...formats.keys()].filter(
-    (heir) => formats.get(heir) === format && isWithin(projectOf(heir), projectOf(path)),
+    (heir) => formats.get(heir) === format && isWithin(projectOf(path), projectOf(heir)),
   );
 }
 

@@ -20,10 +20,6 @@ export function projectOf(path: string): string {
   return dirname(path.replace(/(^|\/)(requirements|gradle)\/.*/, "$1file"));
 }
 
-export function isWithin(folder: string, outer: string): boolean {
-  return outer === "." || folder === outer || folder.startsWith(`${outer}/`);
-}
-
 export function withPlainLineEnds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }

@@ -74,7 +74,7 @@ export function anyInstance(run: Run, of: Class): Value {
 }
 
 /** Adds to `value` what its declared type says. */
-export function typedValue(run: Run, type: Value, value: Value = UNKNOWN): Value {
+export function typedValue(run: Run, type: Value, value: Value): Value {
   if (value.constant !== undefined || value.closure) return value;
   if (run.model.harmlessTypes.test(type.name ?? "") && (value === UNKNOWN || run.model.hasImplicitSelf)) {
     return value.taints

@@ -130,8 +130,8 @@ function chainChecks(node: Ir, isNarrowed = false): Check[] {
     : [];
 }
 
-/** What the validation in front of a route's handler makes sure of. Without `call`, a schema's functions narrow nothing. */
-export function routeChecks(route: Site, call: Caller = (_, [value = {}]) => value): Check[] {
+/** What the validation in front of a route's handler makes sure of. */
+export function routeChecks(route: Site, call: Caller): Check[] {
   const middleware = childrenOf(route.node)
     .slice(1)
     .filter(({ kind }) => kind !== "function");

@@ -12,7 +12,7 @@ export interface UvSettings {
 export const isAddress = (location: string): boolean => /^https?:/i.test(location);
 
 /** The indexes that uv may ask for any package. */
-export function uvIndexes(settings: UvSettings = {}): string[] {
+export function uvIndexes(settings: UvSettings): string[] {
   return [
     (settings.index ?? []).flatMap(({ url, explicit }) => (explicit ? [] : (url ?? []))),
     settings["index-url"] ?? [],
