@@ -1,5 +1,5 @@
-import { dirname } from "node:path";
-import { expect } from "vitest";
+import { basename, delimiter, dirname } from "node:path";
+import { expect, vi } from "vitest";
 import { readManifest } from "../../src/cli/tool/manifest.ts";
 import { findProgram } from "../../src/tools/executors/toolchain.ts";
 import { managedFiles } from "../../src/tools/executors/version-managers.ts";
@@ -12,6 +12,9 @@ export function adapterReviews(...programs: string[]) {
   const program_folders = elsewhere.map((path) => dirname(dirname(path)));
   const { served } = sharedRegistry({ settings: { program_folders } });
   return async (name: string, files: Record<string, string>) => {
+    // Where the machine has a version manager, its own shims come first, as in a user's shell.
+    const shims = process.env.PATH!.split(delimiter).filter((folder) => basename(folder) === "shims");
+    vi.stubEnv("PATH", [...shims, process.env.PATH].join(delimiter));
     expect((await pushed(served.admin, readManifest(name))).reliability).toBeGreaterThan(0.9);
     const input = { files: Object.entries(files).map(([path, text]) => ({ path, text })) };
     return (await served.admin.post("/tools/call", { name, input })).output;
