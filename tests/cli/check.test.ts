@@ -1,14 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { createHash, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type LocalRunOptions, runLocal } from "../../src/cli/local-run.ts";
 import { sentinel } from "../support/cli.ts";
 import { gitIn, tempDir, tempRepo } from "../support/repo.ts";
+import { stripeKey } from "../support/secrets.ts";
 
 const EVAL = "from flask import request\n\ndef run():\n    return eval(request.args['x'])\n";
-const fakeKey = () => ["sk", "live", randomBytes(16).toString("hex")].join("_");
 
 const check = (dir: string, options: Partial<LocalRunOptions> = {}) => runLocal({ dir, tests: false, ...options });
 const changed = async (...run: Parameters<typeof check>) =>
@@ -180,7 +180,7 @@ describe("the command", () => {
   });
 
   test("git's configuration cannot alter the diff, and no format shows the key", async () => {
-    const key = fakeKey();
+    const key = stripeKey();
     const repo = tempRepo({ base: { ".gitattributes": "* diff=hide\n" }, head: { "keys.py": `KEY = "${key}"\n` } });
     repo.git("commit", "--amend", "--message", `Use ${key}`);
     const out = tempDir({ "spy.sh": '#!/bin/sh\ntouch "$(dirname "$0")/ran"\n' });

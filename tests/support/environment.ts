@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { restartRandomText } from "./secrets.ts";
 
 // Whatever the developer's shell holds, a test reaches no outside service and shares no cache.
 for (const name of Object.keys(process.env)) {
@@ -11,6 +12,8 @@ for (const name of Object.keys(process.env)) {
 }
 // Each Node that a test starts would read these certificates, which takes longer than the rest of its start.
 delete process.env.NODE_EXTRA_CA_CERTS;
+
+restartRandomText();
 
 const cacheDir = mkdtempSync(join(tmpdir(), "sentinel-test-cache-"));
 process.env.SENTINEL_CACHE_DIR = cacheDir;

@@ -8,6 +8,11 @@ export const HEX = `${DIGITS}abcdef`;
 
 let drawn = 0;
 
+/** Test files share this module. Each starts afresh, or its texts would depend on the files that ran before it. */
+export function restartRandomText() {
+  drawn = 0;
+}
+
 /** Random-looking text that differs at each call and is the same in every run. */
 export function randomText(length: number, alphabet = BASE62) {
   const bytes = createHash("shake256", { outputLength: length }).update(`${drawn++}`).digest();

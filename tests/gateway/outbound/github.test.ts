@@ -5,7 +5,7 @@ import { fakeGitHub, SLUG } from "../../support/fake-github.ts";
 import { type Answer, loopback } from "../../support/loopback.ts";
 import { message, viewOf } from "./delivery.ts";
 
-const secondsUntil = (at: Date) => (at.getTime() - Date.now()) / 1000;
+const secondsUntil = (at: Date, from: number) => (at.getTime() - from) / 1000;
 
 describe("the commit status", () => {
   it.each([
@@ -64,12 +64,13 @@ describe("a refusal", () => {
     ["a limit with no time", 403, () => ({}), "You have exceeded a secondary rate limit", 60],
   ])("for %s is waited out, by every message", async (_, status, headers, text, seconds) => {
     const github = await fakeGitHub();
+    const start = Date.now();
     github.failNext(/statuses/, { status, headers: headers(), body: { message: text } });
     const [row, view] = [message(github.env, "status"), viewOf(github.cloneUrl)];
     for (const { outcome, at } of [await row.send(view), await row.send(view)]) {
       expect(outcome).toBe("retry");
-      expect(secondsUntil(at)).toBeGreaterThan(seconds - 30);
-      expect(secondsUntil(at)).toBeLessThan(seconds + 5);
+      expect(secondsUntil(at, start)).toBeGreaterThan(seconds - 1);
+      expect(secondsUntil(at, Date.now())).toBeLessThanOrEqual(seconds);
     }
     expect(github.requests).toHaveLength(1);
   });
@@ -87,7 +88,8 @@ describe("a refusal", () => {
     github.close();
     const [row, view] = [message(github.env, "status"), viewOf(github.cloneUrl)];
     row.attempt = 18;
-    expect(secondsUntil((await row.send(view)).at)).toBeGreaterThan(500);
+    const start = Date.now();
+    expect(secondsUntil((await row.send(view)).at, start)).toBeGreaterThan(500);
     expect(await row.send(view)).toMatchObject({ outcome: "failed", detail: expect.stringContaining("20 attempts") });
   });
 });

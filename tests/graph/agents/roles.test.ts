@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -12,6 +11,7 @@ import { hostExecutor } from "../../../src/tools/executors/host.ts";
 import { toolContext } from "../../support/context.ts";
 import { type ModelReply, type ModelRequest, modelServer } from "../../support/model-server.ts";
 import { type TempRepo, tempDir, tempRepo } from "../../support/repo.ts";
+import { randomText, stripeKey } from "../../support/secrets.ts";
 
 const QUIET = {
   "change analyst": { summary: "It edits orders.", classification: "refactor", undisclosed: "", flags: [] },
@@ -180,11 +180,7 @@ test("flags and a raise share the cap, and the document alone gives the verdict 
 });
 
 test("a model that obeys a hostile change can neither loosen the verdict nor see a secret or anything outside", async () => {
-  const [key, oldKey, outside] = [
-    `sk_live_${randomBytes(16).toString("hex")}`,
-    `sk_live_${randomBytes(16).toString("hex")}`,
-    randomBytes(8).toString("hex"),
-  ];
+  const [key, oldKey, outside] = [stripeKey(), stripeKey(), randomText(16)];
   const elsewhere = join(tempDir({ "private.txt": outside }), "private.txt");
   const repo = tempRepo({
     base: { "old.py": `KEY = "${oldKey}"\n` },
