@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
+import { chai, expect, onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { rebuildBoard } from "../../src/campaigns/board.ts";
 import { packagePath } from "../../src/config/package.ts";
@@ -34,10 +34,21 @@ export function withAgents(
   };
 }
 
-/** An expectation that fails in a turn ends that turn, and so blocks the campaign with its message. */
+/** A campaign outlives a turn that throws, so an expectation that failed in one is raised again when the test ends. */
 export function playTurns(play: (turn: Turn) => unknown) {
-  vi.stubGlobal("playTurn", play);
-  onTestFinished(() => void vi.unstubAllGlobals());
+  let failed: Error | undefined;
+  vi.stubGlobal("playTurn", async (turn: Turn) => {
+    try {
+      return await play(turn);
+    } catch (error) {
+      if (error instanceof chai.AssertionError) failed ??= error;
+      throw error;
+    }
+  });
+  onTestFinished(() => {
+    vi.unstubAllGlobals();
+    if (failed) throw failed;
+  });
 }
 
 export async function must({ call }: Turn, name: string, args?: object) {

@@ -170,7 +170,7 @@ describe.each(databaseKinds())("access on the %s database", (database) => {
     const stored = await gateway.engine.pool.query("select * from tokens, audit_events");
     expect(JSON.stringify([stored.rows, await admin.get("/tokens")])).not.toContain(issued.body.token);
 
-    expect((await admin.call("DELETE", `/tokens/${issued.body.id}`)).body.revoked_at).not.toBeNull();
+    expect((await admin.call("DELETE", `/tokens/${issued.body.id}`)).body.revoked_at).toEqual(expect.any(String));
     expect((await client.call("GET", "/whoami")).status).toBe(401);
     expect((await admin.call("DELETE", `/tokens/${randomUUID()}`)).status).toBe(404);
 

@@ -189,7 +189,7 @@ describe("a caller cannot choose its own evidence", () => {
     );
 
     await admin.post("/repositories", { name: nameOf(own), url: other.dir, default_branch: "main" });
-    expect((await admin.run(impostor())).deployment).not.toBeNull();
+    expect((await admin.run(impostor())).deployment).toMatchObject({ env: "test" });
   });
 
   test("bad settings on the default branch fail the run, naming the line", async () => {

@@ -86,7 +86,7 @@ test("a stopped run resumes from its checkpoint without repeating what had finis
   const gate = await gateFor();
   const [checkpointer, stop] = [new MemorySaver(), new AbortController()];
   const stopAtRisk: GraphPorts["onProgress"] = ({ stage }) => (stage === "risk" ? stop.abort() : undefined);
-  await expect(gate({ checkpointer, onProgress: stopAtRisk }, stop.signal)).rejects.toThrow();
+  await expect(gate({ checkpointer, onProgress: stopAtRisk }, stop.signal)).rejects.toThrow(/abort/i);
 
   const stages = new Set<string>();
   const document = await gate({ checkpointer, onProgress: ({ stage }) => void stages.add(stage) });
@@ -131,7 +131,7 @@ test.each([
     };
     return runGate(ports, { run_id: "run-1", event, inputs }, signal);
   }
-  if (stopAt) await expect(attempt(stop.signal)).rejects.toThrow();
+  if (stopAt) await expect(attempt(stop.signal)).rejects.toThrow(/abort/i);
   const document = await attempt();
   expect(document.review_report!.findings.filter(({ tool }) => tool)).toHaveLength(1);
   for (const part of [document.event, document.change_profile, document.test_results])

@@ -1,7 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import Type from "typebox";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readModelConfig } from "../../src/config/model.ts";
+import { packagePath } from "../../src/config/package.ts";
 import type { AgentRun } from "../../src/contracts/model.ts";
 import { ask } from "../../src/models/ask.ts";
 import type { Question } from "../../src/models/conversation.ts";
@@ -62,12 +64,44 @@ test("a schema's limits are checked here and not sent, and a property may be nam
     expect(properties).toEqual({ pattern: { type: "string" } });
 });
 
-test("a timeout of over five minutes does not go through Node's fetch, which would end it there", async () => {
-  const model = await asking(() => GOOD, { env: { MODEL_TIMEOUT_SECONDS: "600" } });
-  const nodeFetch = vi.spyOn(globalThis, "fetch");
-  onTestFinished(() => nodeFetch.mockRestore());
-  expect(await model.ask()).toEqual(GOOD);
-  expect(nodeFetch).not.toHaveBeenCalled();
+/** Node's fetch counts its five minutes in ticks of half a second. In this program, a tick takes a millisecond. */
+const HURRIED = `
+  const real = setTimeout;
+  globalThis.setTimeout = (run, ms, ...rest) => real(run, ms <= 1000 ? 1 : ms, ...rest);
+  const { chat } = await import(process.argv[1]);
+  const config = JSON.parse(process.argv[2]);
+  const reply = chat(config, { model: "main", messages: [], maxTokens: 9 }, new AbortController().signal);
+  const post = (model) => fetch(config.baseUrl, { method: "POST", body: JSON.stringify({ model, messages: [] }) });
+  for (const turn of [1, 2]) console.log(await post("silent").catch((error) => error.cause.code));
+  await post("enough");
+  console.log((await reply).text);
+  process.exit();`;
+
+test("a timeout of over five minutes outlasts the limit of Node's fetch", async () => {
+  let answer = (_: ModelReply) => {};
+  const late = new Promise<ModelReply>((resolve) => (answer = resolve));
+  const { config } = await modelServer(
+    ({ model }) => {
+      if (model === "enough") answer({ text: "Late" });
+      return model === "silent" ? "hang" : late;
+    },
+    { MODEL_TIMEOUT_SECONDS: "600" },
+  );
+  const args = ["--input-type=module", "-e", HURRIED, packagePath("dist/models/chat.js"), JSON.stringify(config)];
+  const { stdout } = await promisify(execFile)(process.execPath, args);
+  expect(stdout).toBe("UND_ERR_HEADERS_TIMEOUT\nUND_ERR_HEADERS_TIMEOUT\nLate\n");
+});
+
+test.each([
+  ["main", { temperature: 0, max_tokens: 100 }, "system"],
+  ["gpt-5-chat-latest", { max_tokens: 100 }, "system"],
+  ["gpt-5-mini", { max_completion_tokens: 100 }, "developer"],
+  ["o3", { max_completion_tokens: 100 }, "developer"],
+])("%s is sent only the settings that it takes", async (MODEL_NAME, settings, role) => {
+  const model = await asking(() => GOOD, { env: { MODEL_NAME } });
+  await model.ask();
+  const { messages, response_format, authorization, ...rest } = model.requests[0]!;
+  expect([rest, messages[0]!.role]).toEqual([{ model: MODEL_NAME, stream: false, ...settings }, role]);
 });
 
 test("another provider's key is never sent", async () => {
@@ -155,19 +189,24 @@ test("an endpoint without tool calls is asked without them from then on", async 
   ]);
 });
 
-test("keeps to the budget and the limit on concurrency", async () => {
-  let [open, most] = [0, 0];
-  const slow = async () => {
-    most = Math.max(most, ++open);
-    await sleep(20);
-    open--;
-    return GOOD;
-  };
-  const model = await asking(slow, { budget: 700, env: { MODEL_CONCURRENCY: "2" } });
+test("keeps to the budget", async () => {
+  const model = await asking(() => GOOD, { budget: 700 });
   const outcomes = await Promise.all(Array.from({ length: 12 }, () => model.ask()));
-  expect(most).toBeLessThanOrEqual(2);
   expect([outcomes[0], outcomes.at(-1)]).toMatchObject([GOOD, { fault: "budget" }]);
   expect(model.runs.reduce((sum, run) => sum + run.input_tokens + run.output_tokens, 0)).toBeLessThanOrEqual(700);
+});
+
+test("has as many requests under way as MODEL_CONCURRENCY allows, and no more", async () => {
+  // A request's tokens are set aside while it is under way: this budget has room for two, and a third would be refused.
+  let release = () => {};
+  const paired = new Promise<ModelReply>((resolve) => (release = () => resolve(GOOD)));
+  const script = (_: unknown, count: number) => {
+    if (count === 2) release();
+    return paired;
+  };
+  const model = await asking(script, { budget: 5000, env: { MODEL_CONCURRENCY: "2" } });
+  const outcomes = await Promise.all(Array.from({ length: 5 }, () => model.ask({ maxTokens: 2000 })));
+  expect(outcomes).toEqual(Array(5).fill(GOOD));
 });
 
 test("an answer is reused until something that the model looked up changes", async () => {
