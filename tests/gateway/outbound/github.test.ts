@@ -70,7 +70,8 @@ describe("a refusal", () => {
     for (const { outcome, at } of [await row.send(view), await row.send(view)]) {
       expect(outcome).toBe("retry");
       expect(secondsUntil(at, start)).toBeGreaterThan(seconds - 1);
-      expect(secondsUntil(at, Date.now())).toBeLessThanOrEqual(seconds);
+      // The backoff comes on top: two seconds after a second attempt.
+      expect(secondsUntil(at, Date.now())).toBeLessThanOrEqual(seconds + 2);
     }
     expect(github.requests).toHaveLength(1);
   });
