@@ -7,6 +7,7 @@ import { eventFor, sharedGateway } from "../support/gateway.ts";
 import { loopback } from "../support/loopback.ts";
 import { type TempRepo, tempRepo } from "../support/repo.ts";
 import { available } from "../support/requires.ts";
+import { awsKey } from "../support/secrets.ts";
 
 const hasSandbox = available("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true");
 const shared = sharedGateway({
@@ -65,6 +66,19 @@ test("fetches no submodule from outside the allow-list, or from an address that 
   expect(refused.stage_failure).toContain("matches no --allow pattern");
   const added = await resultsOf(repo, repo.baseSha, point(repo, lib.dir, lib.baseSha));
   expect(added.stage_failure).toContain("an address that the base's .gitmodules gives");
+});
+
+test("scans a file under Git LFS for secrets by its content", async () => {
+  const content = `id = "${awsKey()}"\n`;
+  const oid = oidOf(content);
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`;
+  const repo = tempRepo({ base: { ".gitattributes": "*.txt filter=lfs\n" }, head: { "keys.txt": pointer } });
+  repo.write({ [`.git/lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`]: content });
+  const { run_id } = await shared.admin.run(eventFor(repo, { pr_id: "1" }));
+  expect((await shared.admin.get(`/runs/${run_id}`)).review_report).toMatchObject({
+    findings: [{ rule: "secret/aws-access-key", file: "keys.txt" }],
+    coverage: { unchecked: [] },
+  });
 });
 
 test.each([

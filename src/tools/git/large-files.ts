@@ -5,14 +5,9 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Gap } from "./checkout.ts";
 import { nulSeparated, runGit } from "./command.ts";
-import { type LfsPointer, MAX_POINTER_BYTES, pointerIn } from "./pointers.ts";
-import { UNCONFIGURED } from "./repository.ts";
-import type { Store } from "./submodules.ts";
-
-/** A pointer, and where it stands. */
-export interface Pointer extends LfsPointer {
-  path: string;
-}
+import { largeFileIn, MAX_POINTER_BYTES, type Pointer, pointerIn, scratchLfsStorage } from "./pointers.ts";
+import { type Repository, UNCONFIGURED } from "./repository.ts";
+import { type Store, storeOf } from "./submodules.ts";
 
 async function pointerAt(root: string, path: string): Promise<(Pointer & { mode: number }) | undefined> {
   const stats = await lstat(join(root, path)).catch(() => undefined);
@@ -31,6 +26,22 @@ export async function holdsContent(file: string, { oid, size }: Pointer): Promis
   return hash.digest("hex") === oid;
 }
 
+async function firstWithContent(places: string[], pointer: Pointer): Promise<string | undefined> {
+  for (const place of places) if (await holdsContent(place, pointer)) return place;
+  return undefined;
+}
+
+/** For each pointer, committed or not, the file that holds its content, if one can be had. */
+export async function contentFiles(repo: Repository, pointers: Pointer[]): Promise<(string | undefined)[]> {
+  if (pointers.length === 0) return [];
+  const placesOf = await storeOf(repo, true).largeFiles(pointers);
+  const files = [];
+  for (const pointer of pointers) {
+    files.push(await firstWithContent([largeFileIn(scratchLfsStorage(repo), pointer), ...placesOf(pointer)], pointer));
+  }
+  return files;
+}
+
 /** Replaces the Git LFS pointers in a fresh checkout with copies of their content. Returns those that stay pointers. */
 export async function fillLargeFiles(root: string, store: Store, signal?: AbortSignal): Promise<Gap[]> {
   const git = (args: string[], input?: string): Promise<Buffer> =>
@@ -46,8 +57,7 @@ export async function fillLargeFiles(root: string, store: Store, signal?: AbortS
   for (const pointer of pointers) {
     signal?.throwIfAborted();
     const { path, mode } = pointer;
-    let source: string | undefined;
-    for (const place of placesOf(pointer)) if (!source && (await holdsContent(place, pointer))) source = place;
+    const source = await firstWithContent(placesOf(pointer), pointer);
     if (source) {
       await copyFile(source, join(root, path), constants.COPYFILE_FICLONE);
       await chmod(join(root, path), mode);

@@ -1,11 +1,11 @@
-import { stat } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { quote } from "../shell-quote.ts";
 import { configValue } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
 /** What git holds in place of a file that Git LFS keeps. */
-export interface LfsPointer {
+export interface Pointer {
+  path: string;
   oid: string;
   size: number;
 }
@@ -13,17 +13,17 @@ export interface LfsPointer {
 export const MAX_POINTER_BYTES = 1024;
 const POINTER = /^version https:\/\/\S+\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize (\d+)\s*$/;
 
-export function pointerIn(content: Buffer | string): LfsPointer | undefined {
+export function pointerIn(content: Buffer | string): Omit<Pointer, "path"> | undefined {
   const [, oid, size] = (content.length <= MAX_POINTER_BYTES && POINTER.exec(content.toString())) || [];
   return oid ? { oid, size: Number(size) } : undefined;
 }
 
-export function largeFileIn(storage: string, { oid }: LfsPointer): string {
+export function largeFileIn(storage: string, { oid }: Pointer): string {
   return join(storage, "objects", oid.slice(0, 2), oid.slice(2, 4), oid);
 }
 
 /** Where Git LFS puts the content of uncommitted files while the working tree is read. */
-const scratchLfsStorage = (repo: Repository): string => join(repo.tempDir, "lfs");
+export const scratchLfsStorage = (repo: Repository): string => join(repo.tempDir, "lfs");
 
 /** Settings under which Git LFS works in the scratch repository: it writes to the store and the settings of its own. */
 export async function lfsInScratch(repo: Repository): Promise<string[]> {
@@ -34,19 +34,4 @@ export async function lfsInScratch(repo: Repository): Promise<string[]> {
     if (command) settings.push(`${key}=export GIT_DIR=${gitDir}; unset GIT_WORK_TREE; ${command}`);
   }
   return settings;
-}
-
-/** Returns a function that finds the file with a pointer's content, if this machine has one. */
-export async function contentFinder(repo: Repository): Promise<(pointer: LfsPointer) => Promise<string | undefined>> {
-  const storages = [
-    scratchLfsStorage(repo),
-    resolve(repo.commonDir, (await configValue(repo, "lfs.storage")) || "lfs"),
-  ];
-  return async (pointer) => {
-    for (const storage of storages) {
-      const file = largeFileIn(storage, pointer);
-      if ((await stat(file).catch(() => undefined))?.size === pointer.size) return file;
-    }
-    return undefined;
-  };
 }

@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { GitError, nulSeparated, runGit } from "./command.ts";
-import type { Pointer } from "./large-files.ts";
-import { largeFileIn } from "./pointers.ts";
+import { largeFileIn, type Pointer } from "./pointers.ts";
 import { type Repository, UNCONFIGURED } from "./repository.ts";
 import { SUBMODULE_MODE } from "./tree.ts";
 

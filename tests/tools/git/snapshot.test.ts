@@ -52,7 +52,7 @@ test.runIf(available("git", "lfs", "version"))("a key under Git LFS is found, or
   repo.commit({});
   expect(listed(await reviewRepo(repo))).toEqual(found);
 
-  rmSync(join(gitDir, "lfs"), { recursive: true });
+  for (const folder of [".git/lfs", "large"]) rmSync(join(repo.dir, folder), { recursive: true });
   const { coverage } = await reviewRepo(repo);
   expect(coverage.unchecked).toEqual([{ path: "large/keys.txt", reason: expect.stringContaining("git lfs fetch") }]);
 });

@@ -21,7 +21,7 @@ export function gapOfLargeFile(path: string, { size, isRead }: LargeFile): Pick<
   const notes = note(
     size > MAX_SCAN_BYTES
       ? `and larger than the secret scan's limit of ${MAX_SCAN_BYTES / 1024 ** 2} MiB`
-      : "and its content is not here: run `git lfs fetch`",
+      : "and its content could not be had (in a clone, run `git lfs fetch`)",
   );
   return BINARY.has(extname(path).toLowerCase())
     ? { unchecked: [], limited: notes }

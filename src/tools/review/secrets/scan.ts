@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { type BlobRef, decodeText, readBlobs } from "../../git/blobs.ts";
-import { contentFinder, pointerIn } from "../../git/pointers.ts";
+import { contentFiles } from "../../git/large-files.ts";
+import { type Pointer, pointerIn } from "../../git/pointers.ts";
 import { oncePer, type Workspace } from "../../workspace.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { findSecrets } from "./find.ts";
@@ -72,28 +73,36 @@ const scansOf = oncePer((_: Workspace) => ({
   large: new Map<string, LargeFile>(),
   turn: Promise.resolve(),
 }));
-const finderOf = oncePer(contentFinder);
 
-async function contentOf(workspace: Workspace, blob: string, bytes: Buffer): Promise<Buffer> {
-  const pointer = pointerIn(bytes);
-  if (!pointer) return bytes;
-  const file = pointer.size <= MAX_SCAN_BYTES ? await (await finderOf(workspace.repo))(pointer) : undefined;
-  scansOf(workspace).large.set(blob, { size: pointer.size, isRead: file !== undefined });
-  return file ? readFile(file) : bytes;
+async function scanLargeFiles(workspace: Workspace, pointers: (Pointer & { blob: string })[]): Promise<void> {
+  const { found, large } = scansOf(workspace);
+  for (const { blob, size } of pointers) large.set(blob, { size, isRead: false });
+  const readable = pointers.filter(({ size }) => size <= MAX_SCAN_BYTES);
+  const files = await contentFiles(workspace.repo, readable);
+  for (const [at, { blob, size }] of readable.entries()) {
+    const file = files[at];
+    if (!file) continue;
+    found.set(blob, secretsOfBlob(await readFile(file)));
+    large.set(blob, { size, isRead: true });
+  }
 }
 
 /** By their pointers' blobs, the large files among those that have been scanned. */
 export const largeFilesOf = (workspace: Workspace): ReadonlyMap<string, LargeFile> => scansOf(workspace).large;
 
 /** Scans each blob once in a run, whoever asks. A blob over the limit has no entry in the answer. */
-export async function secretsIn(workspace: Workspace, blobs: BlobRef[]): Promise<SecretsByBlob> {
+export async function secretsIn(workspace: Workspace, blobs: (BlobRef & { path?: string })[]): Promise<SecretsByBlob> {
   const scans = scansOf(workspace);
   const scanning = scans.turn.then(async () => {
     const unseen = blobs.filter(({ blob, size }) => size <= MAX_SCAN_BYTES && !scans.found.has(blob));
     const distinct = new Map(unseen.map((ref) => [ref.blob, ref])).values();
-    for await (const [{ blob }, bytes] of readBlobs(workspace.repo, distinct)) {
-      scans.found.set(blob, secretsOfBlob(await contentOf(workspace, blob, bytes)));
+    const pointers = [];
+    for await (const [{ blob, path = "" }, bytes] of readBlobs(workspace.repo, distinct)) {
+      scans.found.set(blob, secretsOfBlob(bytes));
+      const pointer = pointerIn(bytes);
+      if (pointer) pointers.push({ ...pointer, blob, path });
     }
+    await scanLargeFiles(workspace, pointers);
   });
   // The caller hears of a failure; the next caller only waits for its turn.
   scans.turn = scanning.catch(() => undefined);
