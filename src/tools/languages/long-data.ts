@@ -6,10 +6,12 @@ const MIN_CUT_LENGTH = 8 * 1024;
 const KEPT_ITEMS = 32;
 const MAX_DEPTH = 400;
 
-const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"|'[^'\\\n]*(?:\\.[^'\\\n]*){0,999}'`;
+const STRING = String.raw`"(?!"")[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"|'(?!'')[^'\\\n]*(?:\\.[^'\\\n]*){0,999}'`;
 const CONSTANT = String.raw`-?\d[\w.]*(?:(?<=[eE])[-+]\d+)?|(?:true|false|null|nil|True|False|None)\b`;
-/** Data, a bracket or a comma. The group takes anything else. */
-const TOKENS = new RegExp(String.raw`${STRING}|${CONSTANT}|\w+:(?!=)|[\s:]+|[()[\]{},]|(\w+|[^])`, "y");
+// Python's `//` divides and JavaScript's `#` starts a name, but neither does so at the start of an item.
+const COMMENT = String.raw`(?<=,\s{0,80})(?:\/\/|#(?![\w$]))[^\n\r\u2028\u2029\\]*(?=\r?\n)`;
+/** Data, a comment, a bracket or a comma. The group takes anything else. */
+const TOKENS = new RegExp(String.raw`${STRING}|${CONSTANT}|${COMMENT}|\w+:(?!=)|[\s:]+|[()[\]{},]|(\w+|[^])`, "y");
 const COLLECTIONS = new Set("array object list tuple set dictionary literal_value array_initializer".split(" "));
 
 /** An open bracket, inside which there has been nothing but data since its first `items`. */

@@ -105,12 +105,19 @@ describe("a long table of constants", () => {
   test.each([
     ["a.js", `t = [${rows("255,\n")} inside(), ${rows("-1.5e-3,")}];`],
     ["a.ts", `t = [${rows('{ a: "b", c: [1, null] },\n')} inside()];`],
+    ["a.py", `t = [${rows("1,  # it's (one\n")} inside()]`],
+    ["a.js", `t = [${rows("1, // one]\r\n")} inside()];`],
     ["a.py", `t = {${rows("'a': (1, None),\n")} 'b': inside()}`],
   ])("costs few nodes, and hides no code in or after it: %s", async (path, table) => {
     const { body, unparsed } = await task.run(path, `${table}\nlast()\n`);
     expect(unparsed).toEqual([]);
     expect([callsIn(body, "inside"), callsIn(body, "last")]).toEqual([[40_001], [40_002]]);
     expect(JSON.stringify(body).length).toBeLessThan(20_000);
+  });
+
+  test("hides no code between strings in triple quotes", async () => {
+    const text = `t = [${rows("1, ")} """a" """, inside(), """ "b""", ${rows("1, ")}]\n`;
+    expect(callsIn((await task.run("a.py", text)).body, "inside")).toEqual([1]);
   });
 
   test("is not cut where code only looks like one", async () => {
