@@ -33,7 +33,13 @@ const eventFields = {
 
 /** An event as a caller posts it. An envelope or `received_at` is allowed and replaced by the server's own. */
 export const EventRequest = Type.Object(
-  { ...Type.Partial(Type.Object(envelope)).properties, ...eventFields, received_at: Type.Optional(Type.String()) },
+  {
+    ...Type.Partial(Type.Object(envelope)).properties,
+    ...eventFields,
+    received_at: Type.Optional(Type.String()),
+    /** Who ran again the job that posts it. It is no part of the event, and makes a new run a rerun of theirs. */
+    rerun_by: Type.Optional(name(500)),
+  },
   closed,
 );
 export type EventRequest = Type.Static<typeof EventRequest>;

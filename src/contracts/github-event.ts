@@ -52,6 +52,11 @@ function describe(commit: Commit | null | undefined): Pick<Change, "title" | "de
   return { title, description: rest.join("\n").trim(), author: commit?.author?.username ?? commit?.author?.name ?? "" };
 }
 
+/** Of the events that may promote, only a push describes its commit. A webhook sends no other. */
+export function isPush({ source, event_id, change }: Pick<EventRequest, "source" | "event_id" | "change">): boolean {
+  return source === "github" && (change.author !== "" || event_id.startsWith("github:"));
+}
+
 function changeOf(payload: GitHubPayload, commit: string): Change {
   const { pull_request: pull, merge_group: group, ref = "" } = payload;
   if (pull) {

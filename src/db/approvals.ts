@@ -1,6 +1,7 @@
-import { and, count, desc, eq, getTableColumns, lt, lte, sql } from "drizzle-orm";
-import type { Approval, ApprovalQuery, ApprovalStatus, Page } from "../contracts/api.ts";
+import { and, count, desc, eq, getTableColumns, isNull, lt, lte, ne, or, sql } from "drizzle-orm";
+import type { Approval, ApprovalQuery, ApprovalStatus, Page, Rejection } from "../contracts/api.ts";
 import { equalIfGiven, inScope, inSeconds, namedIfGiven, readPage, type Scope } from "./filters.ts";
+import { IS_WAITING } from "./runs.ts";
 import { type ApprovalRow, approvals, type VoteRow, votes } from "./schema/approvals.ts";
 import { NOW } from "./schema/columns.ts";
 import { type RunRow, runs } from "./schema/runs.ts";
@@ -10,6 +11,8 @@ export interface ApprovalWithRun {
   approval: ApprovalRow & { overdue: boolean };
   run: RunRow;
 }
+
+const REJECTIONS_SHOWN = 20;
 
 const ofRun = eq(runs.run_id, approvals.run_id);
 const overdue = and(eq(approvals.status, "pending"), lte(approvals.expires_at, NOW));
@@ -51,6 +54,18 @@ export async function resolveApproval(tx: Tx, runId: string, status: ApprovalSta
   await tx.update(approvals).set({ status, resolved_at: NOW }).where(pending);
 }
 
+export async function setQuorum(tx: Tx, id: string, quorum: number): Promise<void> {
+  await tx.update(approvals).set({ quorum }).where(eq(approvals.id, id));
+}
+
+/** The commits of the other promotions to `run`'s target whose approval is pending. */
+export async function rivalCommits(db: Queries, run: RunRow): Promise<string[]> {
+  const acts = and(eq(runs.kind, "promotion"), isNull(runs.advisory), ne(runs.run_id, run.run_id));
+  const wanted = and(eq(runs.repo, run.repo), eq(runs.to_env, run.to_env), IS_WAITING, acts);
+  const rows = await db.select({ commit: runs.head_sha }).from(approvals).innerJoin(runs, ofRun).where(wanted);
+  return rows.map(({ commit }) => commit);
+}
+
 export async function insertVote(tx: Tx, vote: typeof votes.$inferInsert): Promise<void> {
   await tx.insert(votes).values(vote);
 }
@@ -71,4 +86,20 @@ export async function earlierApproval(db: Queries, run: RunRow): Promise<Approva
     .orderBy(desc(runs.seq))
     .limit(1);
   return earlier ?? null;
+}
+
+/** In the other runs of `run`'s commit or pull request, newest first. */
+export async function rejectionsAround(db: Queries, run: RunRow): Promise<Rejection[]> {
+  const { run_id, head_sha, to_env } = runs;
+  const { approver, comment, at } = votes;
+  const ofCommit = and(eq(runs.repo, run.repo), eq(head_sha, run.head_sha));
+  const related = or(ofCommit, run.pr_id ? eq(runs.change_key, run.change_key) : undefined);
+  return db
+    .select({ run_id, head_sha, to_env, approver, comment, at })
+    .from(approvals)
+    .innerJoin(runs, ofRun)
+    .innerJoin(votes, eq(votes.approval_id, approvals.id))
+    .where(and(related, ne(run_id, run.run_id), eq(votes.action, "reject")))
+    .orderBy(desc(at))
+    .limit(REJECTIONS_SHOWN);
 }

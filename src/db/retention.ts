@@ -17,7 +17,7 @@ const daysAgo = (days: number): SQL => inSeconds(-days * 86_400);
 
 /** Nobody waits on it, and nothing about it is still to be sent. */
 function isExpired(db: Db, days: number): SQL | undefined {
-  const unsent = and(eq(outbox.run_id, runs.run_id), eq(outbox.status, "pending"));
+  const unsent = and(eq(outbox.run_id, runs.run_id), inArray(outbox.status, ["pending", "unconfirmed"]));
   // Unlike the clock, a constant lets the planner use the index.
   const start = lt(runs.created_at, sql`now() - make_interval(days => ${days})`);
   const isOver = and(isNotNull(runs.outcome), lt(runs.finished_at, daysAgo(days)), not(IS_WAITING));

@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, lt, ne, type SQL, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { type RunRow, runs } from "./schema/runs.ts";
 import { type Queries, type Tx, theRow } from "./transaction.ts";
@@ -84,6 +84,17 @@ export async function hasSuccessor(
   const acts = and(isNotNull(runs.prepared_at), isNull(runs.advisory));
   const alike = columns.map((name) => eq(runs[name], run[name]));
   return (await db.$count(runs, and(eq(runs.repo, run.repo), gt(runs.seq, run.seq), acts, ...alike))) > 0;
+}
+
+/** Another run of the same commit of a pull request that waits for someone. */
+export async function waitingTwin(tx: Tx, run: RunRow): Promise<RunRow | undefined> {
+  const alike = and(eq(runs.change_key, run.change_key), eq(runs.head_sha, run.head_sha), isNull(runs.advisory));
+  return (
+    await tx
+      .select()
+      .from(runs)
+      .where(and(alike, IS_WAITING, ne(runs.run_id, run.run_id)))
+  )[0];
 }
 
 export async function unfinishedRerun(tx: Tx, { repo, run_id }: RunRow): Promise<RunRow | undefined> {

@@ -56,6 +56,12 @@ export function liveTokenById(db: Queries, id: string): Promise<TokenInfo | unde
   return findLive(db, eq(tokens.id, id));
 }
 
+/** Revoked and expired ones too: they still say which names are one person's. */
+export function everyToken(db: Queries): Promise<Pick<TokenInfo, "id" | "name" | "github_login" | "emails">[]> {
+  const { id, name, github_login, emails } = tokens;
+  return db.select({ id, name, github_login, emails }).from(tokens);
+}
+
 export async function hasAdminToken(db: Queries): Promise<boolean> {
   return (await findLive(db, eq(tokens.role, "admin"))) !== undefined;
 }

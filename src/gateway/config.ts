@@ -57,6 +57,11 @@ export function dataFolder(given: string | undefined, env: NodeJS.ProcessEnv): s
   return resolve(given ?? join(env.XDG_DATA_HOME || join(homedir(), ".local/share"), "sentinel"));
 }
 
+/** A freeze must not wait for a restart. The policy and the weights stay as the process found them. */
+export function rereadRepoConfig({ operator, environment: { configDir } }: GatewayConfig): void {
+  if (configDir) operator.repoConfig = loadOperatorConfig(configDir).repoConfig;
+}
+
 export function readGatewayConfig({ env = process.env, allow = [], ...options }: GatewayOptions): GatewayConfig {
   const environment = readEnvironment(env);
   const dataDir = dataFolder(options.dataDir, env);

@@ -1,5 +1,5 @@
 import type { DeploymentStatus } from "../contracts/api.ts";
-import { deploymentOfRun } from "../db/deployments.ts";
+import { deploymentOfRun, laterDeployment } from "../db/deployments.ts";
 import { inSeconds } from "../db/filters.ts";
 import { claimMessage, updateMessage } from "../db/outbox.ts";
 import { findRun, hasSuccessor } from "../db/runs.ts";
@@ -11,6 +11,7 @@ import { keepAlive, type Loop, startLoop } from "./loop.ts";
 import type { Delivery, MessageKind, RunView } from "./outbound/index.ts";
 import { outboundView } from "./outcomes/announce.ts";
 import { reportDeployment } from "./outcomes/deployments.ts";
+import { holdsOn, knownSettings } from "./outcomes/holds.ts";
 
 const POLL_MS = 1000;
 const SENT_AT_ONCE = 4;
@@ -20,6 +21,19 @@ async function isObsolete({ db }: Gateway, kind: MessageKind, run: RunRow): Prom
   if (kind === "status") return hasSuccessor(db, run, ["head_sha", "kind", "from_env", "to_env"]);
   if (kind === "comment") return hasSuccessor(db, run, ["change_key"]);
   return kind === "promotion" && (await deploymentOfRun(db, run.run_id))?.status !== "pending";
+}
+
+/** A dispatch may wait hours for GitHub. One that may have left already, as its memo says, is only looked for. */
+async function callOff(gateway: Gateway, { kind, memo }: OutboxRow, run: RunRow): Promise<Delivery | undefined> {
+  const { db } = gateway;
+  const deployment = kind === "promotion" && !memo && (await deploymentOfRun(db, run.run_id));
+  if (!deployment) return undefined;
+  const later = await laterDeployment(db, deployment);
+  // The gate's own dispatches leave in order; one made outside it would be undone.
+  const movedOn = later && later.status !== "pending" && `has moved on to ${later.commit.slice(0, 10)}`;
+  const [freeze] = (await holdsOn(db, run, await knownSettings(gateway, db, run.repo))).freezes;
+  const obstacle = movedOn || (freeze && `is frozen: ${freeze}`);
+  return obstacle ? { outcome: "failed", detail: `Not sent: ${run.to_env} ${obstacle}.` } : undefined;
 }
 
 function deploymentStatus(delivery: Delivery, { document }: RunView): DeploymentStatus {
@@ -45,7 +59,8 @@ async function deliver(gateway: Gateway, message: OutboxRow): Promise<void> {
     `deliver ${kind}`,
     { kind: "CLIENT", traceparent: run.traceparent },
     async (span) => {
-      const result = await outbound.deliver(kind, view, { attempt, memo, remember });
+      const calledOff = view.document.inputs?.settings.deploy_workflow && (await callOff(gateway, message, run));
+      const result = calledOff || (await outbound.deliver(kind, view, { attempt, memo, remember }));
       span.describe({ "sentinel.run_id": run_id, "sentinel.attempt": attempt }, result.outcome !== "delivered");
       return result;
     },

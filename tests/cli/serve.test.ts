@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { merged, projectTesting } from "../gateway/changes.ts";
 import { sentinel } from "../support/cli.ts";
 import { eventFor, eventually, prepareDataDir, serveProcess, startTestGateway } from "../support/gateway.ts";
+import { gatewayClient } from "../support/gateway-client.ts";
 import { loopback } from "../support/loopback.ts";
 import { emptyDatabase, hasPostgres, sqlOn } from "../support/postgres.ts";
 import { tempDir } from "../support/repo.ts";
@@ -35,6 +36,7 @@ test("resumes from its checkpoint after kill -9, keeps its folder to itself, and
   const first = await serveProcess(dataDir, { env });
   expect(first.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
   const source = { url: `${remote.url}/shop.git`, name: "acme/shop", default_branch: "main" };
+  await first.admin.post("/deployments", { repo: source.name, env: "test", commit: repo.baseSha });
   const runId = await first.admin.submit({ ...eventFor(repo, { branch: "main" }), repo: source });
   await eventually(() => existsSync(seen));
 
@@ -80,11 +82,22 @@ test.runIf(hasPostgres())(
   async ({ onTestFinished }) => {
     const DATABASE_URL = await emptyDatabase();
     const direct = (...args: string[]) => sentinel(args, { env: { DATABASE_URL } });
-    const issued = await direct("token", "create", "admin-1", "--role", "admin", "--expires-in-days", "30");
+    const issued = await direct(
+      "token",
+      "create",
+      "admin-1",
+      "--role",
+      "admin",
+      "--expires-in-days",
+      "30",
+      "--email",
+      "Admin-1@example.com",
+    );
     const SENTINEL_TOKEN = issued.stdout.trim();
 
     const { url, close } = await startTestGateway({ env: { DATABASE_URL, SENTINEL_TOKEN: "" } });
     onTestFinished(close);
+    expect((await gatewayClient(url, SENTINEL_TOKEN).get("/whoami")).emails).toEqual(["admin-1@example.com"]);
     const remote = (...args: string[]) => sentinel([...args, "--url", url], { env: { SENTINEL_TOKEN } });
     expect((await remote("token", "list")).stdout).toMatch(/^\S+\tadmin-1\tadmin\t\*\tuntil \S+\n$/);
     expect(await remote("verify", "--audit")).toMatchObject({ code: 0, stdout: expect.stringContaining("is sound") });

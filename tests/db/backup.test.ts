@@ -43,7 +43,10 @@ async function engineOf(url?: string, dataDir = tempDir()) {
 async function expectToHold(engine: Awaited<ReturnType<typeof engineOf>>, backup: string) {
   const again = join(tempDir(), "again.gz");
   await writeBackup(engine, again);
-  expect(tablesIn(again)).toMatchObject(tablesIn(backup));
+  const tables = tablesIn(again);
+  // A restore adds these, to hold the promotions that were pending.
+  tables["public.outbox"] = tables["public.outbox"]!.filter(({ lane }) => lane !== "");
+  expect(tables).toMatchObject(tablesIn(backup));
 }
 
 test("the first schema opens whole on the embedded database", async () => {
@@ -75,9 +78,14 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
       expect(await admin.finished(idOf(name))).toMatchObject({ state: "failed", note: "repo.url does not exist." });
     }
     const { approval } = await admin.status(idOf("waiting"));
-    await (await as("approver")).post(`/approvals/${approval!.id}`, { action: "approve" });
-    expect(await admin.status(idOf("waiting"))).toMatchObject({ outcome: "cleared", deployment: { env: "test" } });
-    expect((await admin.get("/runs?outcome=cleared")).total).toBe(3);
+    expect((await admin.get("/confirmations")).items).toContainEqual(
+      expect.objectContaining({ run_id: idOf("waiting") }),
+    );
+    await (await as("approver")).post(`/approvals/${approval!.id}`, { action: "reject", comment: "Too old" });
+    expect(await admin.status(idOf("waiting"))).toMatchObject({ outcome: "rejected", unconfirmed: false });
+    expect((await admin.get("/runs?outcome=rejected")).items).toContainEqual(
+      expect.objectContaining({ run_id: idOf("waiting") }),
+    );
     expect((await admin.get("/audit/verify")).fault).toBeNull();
     await expect(engine.pool.query("delete from audit_events")).rejects.toThrow("append-only");
     await expect(engine.pool.query("update run_events set run_id = gen_random_uuid()")).rejects.toThrow("foreign key");
@@ -104,6 +112,7 @@ describe.runIf(hasPostgres())("on PostgreSQL", () => {
 
     paused.release();
     const { admin } = await testGateway({ env: { DATABASE_URL } });
+    await admin.post(`/runs/${runId}/confirmation`, { action: "confirm" });
     expect(await admin.finished(runId)).toMatchObject({ outcome: "cleared", title: "a\u2028b\n\\" });
     expect((await admin.events(runId)).filter((event: any) => event.invoked === "change")).toHaveLength(2);
     expect((await admin.send("GET", "/runs", undefined, { Authorization: `Bearer ${viewer.token}` })).status).toBe(200);

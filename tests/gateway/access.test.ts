@@ -15,6 +15,8 @@ const guarded = ROUTES.filter(({ roles, path }) => roles !== "public" && path.st
 /** Written out again here, so that widening a route is a decision and not a slip. */
 const WRITERS: Record<string, string> = {
   "POST /simulate": "submitter admin",
+  "POST /runs/:id/confirmation": "admin",
+  "POST /runs/:id/refresh": "approver admin",
   "POST /runs/:id/rerun": "approver admin",
   "POST /runs/:id/stop": "approver admin",
   "POST /runs/:id/override": "admin",

@@ -2,12 +2,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { Approval, type RunStatus } from "../../src/contracts/api.ts";
+import { Approval } from "../../src/contracts/api.ts";
 import { violationOf } from "../../src/contracts/validate.ts";
 import { databaseKinds, eventFor, eventually, sharedGateway } from "../support/gateway.ts";
-import { type GatewayClient, parseEventStream } from "../support/gateway-client.ts";
+import { parseEventStream } from "../support/gateway-client.ts";
 import { writeFiles } from "../support/repo.ts";
 import { frozen, gateEdit, merged, proposed } from "./changes.ts";
+import { refusal, vote } from "./releases.ts";
 
 const always = (verdict: string) => `{ low: ${verdict}, medium: ${verdict}, high: ${verdict}, critical: ${verdict} }`;
 const POLICY = `policy_version: test
@@ -20,14 +21,13 @@ const configDir = mkdtempSync(join(tmpdir(), "sentinel-test-"));
 writeFiles(configDir, { "trust_ladder_policy.yaml": POLICY });
 afterAll(() => rmSync(configDir, { recursive: true }));
 
-const vote = (client: GatewayClient, { approval }: RunStatus, action = "approve", comment?: string) =>
-  client.call("POST", `/approvals/${approval!.id}`, { action, comment });
-const refusal = (status: number, code: string) => ({ status, body: { error: { code } } });
-
 describe.each(databaseKinds())("approvals on the %s database", (database) => {
   const served = sharedGateway({ database, env: { SENTINEL_CONFIG_DIR: configDir, SIMULATE_CICD: "1" } });
-  const promote = (repo: ReturnType<typeof merged>, to = "test") =>
-    served.admin.run(eventFor(repo, { branch: "main" }, "dev", to));
+  async function promote(repo: ReturnType<typeof merged>, to = "test") {
+    const event = eventFor(repo, { branch: "main" }, "dev", to);
+    await served.admin.post("/deployments", { repo: event.repo.name, env: to, commit: repo.baseSha });
+    return served.admin.run(event);
+  }
 
   test("refuses the requester, the author and whoever posted, under any of their tokens", async () => {
     const { admin, as } = served;
@@ -57,7 +57,10 @@ describe.each(databaseKinds())("approvals on the %s database", (database) => {
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
 
     expect(parseEventStream(await waiting.text()).at(-1)).toMatchObject({ type: "outcome", outcome: "cleared" });
-    expect((await admin.get(`/deployments?repo=${run.repo}`)).items).toMatchObject([{ run_id: run.run_id }]);
+    expect((await admin.get(`/deployments?repo=${run.repo}`)).items).toMatchObject([
+      { run_id: run.run_id },
+      { run_id: null },
+    ]);
     const { decision } = await admin.get(`/runs/${run.run_id}`);
     expect(decision).toMatchObject({ decision: "escalate", approval_status: "approved" });
     expect(decision.actions_taken.at(-1)).toMatchObject({ action: "none", detail: "simulated" });

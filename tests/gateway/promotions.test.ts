@@ -154,6 +154,7 @@ describe("a caller cannot choose its own evidence", () => {
     for (const name of ["release/1.0", branch]) repo.git("branch", name);
     const group = await served.admin.run(eventFor(repo, { branch }));
     expect(group).toMatchObject({ kind: "merge_group", advisory: null, outcome: "cleared", deployment: null });
+    await served.admin.post("/deployments", { repo: nameOf(repo), env: "test", commit: repo.baseSha });
     const release = await served.admin.run(eventFor(repo, { branch: "release/1.0" }));
     expect(release).toMatchObject({ kind: "promotion", deployment: { commit: repo.headSha } });
   });
@@ -162,6 +163,7 @@ describe("a caller cannot choose its own evidence", () => {
     const repo = merged(undefined, { ".sentinel.yaml": "mode: observe\n" });
     const audit = await served.admin.run(eventFor(repo, { branch: "main", base_sha: EMPTY_TREE }));
     expect(audit).toMatchObject({ kind: "audit", state: "done", advisory: "An audit sets nothing." });
+    await served.admin.post("/deployments", { repo: nameOf(repo), env: "test", commit: repo.baseSha });
     for (const [to, decision] of [
       ["test", "promote"],
       ["production", "escalate"],

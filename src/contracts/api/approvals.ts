@@ -17,12 +17,30 @@ export type VoteRequest = Type.Static<typeof VoteRequest>;
 export const Vote = Type.Object({ approver: Type.String(), action: VoteAction, comment: Type.String(), at: Timestamp });
 export type Vote = Type.Static<typeof Vote>;
 
-/** Why the caller may not approve now. With `guard_in_force` they may still reject. */
+/** Why the caller may not approve now. With `guard_in_force` or `unconfirmed` they may still reject. */
 export const Refusal = Type.Object({
-  code: Type.Enum(["forbidden", "not_pending", "own_change", "already_voted", "guard_in_force"]),
+  code: Type.Enum(["forbidden", "not_pending", "own_change", "already_voted", "guard_in_force", "unconfirmed"]),
   message: Type.String(),
 });
 export type Refusal = Type.Static<typeof Refusal>;
+
+export const Rejection = Type.Object({
+  run_id: Id,
+  head_sha: Type.String(),
+  to_env: Type.String(),
+  approver: Type.String(),
+  comment: Type.String(),
+  at: Timestamp,
+});
+export type Rejection = Type.Static<typeof Rejection>;
+
+/** What whoever releases a run should know besides its verdict. */
+const cautions = {
+  /** In other runs of this commit or pull request, newest first. */
+  rejections: Type.Array(Rejection),
+  /** While a promotion waits: its target's new freezes, incidents and ill health, a sentence each. */
+  since_verdict: Strings,
+};
 
 export const Approval = Type.Object({
   id: Id,
@@ -36,6 +54,7 @@ export const Approval = Type.Object({
   blocked_by: Type.Array(GuardId),
   /** The latest earlier run of the same change that someone approved. */
   earlier: nullable(Type.Object({ run_id: Id, head_sha: Type.String(), approvers: Strings })),
+  ...cautions,
   refusal: nullable(Refusal),
   run: RunSummary,
   created_at: Timestamp,
@@ -61,9 +80,14 @@ export const RunStatus = Type.Object({
   /** The run before this one of the same pull request, or of the same branch and target. */
   previous_run_id: nullable(Id),
   blocked_by: Type.Array(GuardId),
+  ...cautions,
+  /** It was pending in a restored backup, and deploys nothing until an admin confirms it. */
+  unconfirmed: Type.Boolean(),
   approval: nullable(Approval),
   override: nullable(Override),
   deployment: nullable(Deployment),
+  /** The commit that the target has moved to since this run's deployment. */
+  replaced_by: nullable(Type.String()),
   effects: Type.Array(Effect),
 });
 export type RunStatus = Type.Static<typeof RunStatus>;

@@ -27,7 +27,7 @@ export const Deployment = Type.Object({
   /** Null for a deployment made outside the gate. */
   run_id: nullable(Id),
   status: DeploymentStatus,
-  /** The environment had run this commit before, and another since. */
+  /** It went back to a commit that the environment had run before. */
   rollback: Type.Boolean(),
   detail: Type.String(),
   by: Type.String(),
@@ -79,7 +79,7 @@ export const EnvironmentState = Type.Object({
   incidents_7d: Count,
   /** Runs to this environment that are held or wait for approval. */
   waiting: Count,
-  /** As of now, by the settings that the repository's latest run read. */
+  /** As of now, by the `.sentinel.yaml` that the repository's latest run or vote read. */
   freeze: EnvContext.properties.freeze,
   deploy_window: EnvContext.properties.deploy_window,
 });

@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { GuardId, Verdict } from "../decision.ts";
-import { Count, Percent, Timestamp } from "../envelope.ts";
+import { Count, Percent, Strings, Timestamp } from "../envelope.ts";
 import { Band } from "../risk-score.ts";
 import { RunState } from "../run-document.ts";
 import { closed, EnvironmentName, Id, nullable, paging, Remark, RepoName } from "./common.ts";
@@ -84,23 +84,39 @@ export type RunQuery = Type.Static<typeof RunQuery>;
 export const RunAccepted = Type.Object({ run_id: Id });
 export type RunAccepted = Type.Static<typeof RunAccepted>;
 
-export const OverrideRequest = Type.Object({ reason: Type.String({ ...Remark, pattern: "\\S" }) }, closed);
+export const OverrideRequest = Type.Object(
+  {
+    reason: Type.String({ ...Remark, pattern: "\\S" }),
+    /** By default the verdict's guards or, once those are lifted, a freeze that began after it. */
+    guards: Type.Optional(Type.Array(GuardId, { minItems: 1 })),
+  },
+  closed,
+);
 export type OverrideRequest = Type.Static<typeof OverrideRequest>;
 
 export const Override = Type.Object({
   by: Type.String(),
   reason: Type.String(),
   guards: Type.Array(GuardId),
+  /** The freezes that it lifted; a later one holds. Without this, the one that the verdict names. */
+  freezes: Type.Optional(Strings),
   at: Timestamp,
 });
 export type Override = Type.Static<typeof Override>;
+
+/** An admin's answer about a promotion that was pending in a restored backup. */
+export const ConfirmationRequest = Type.Object(
+  { action: Type.Enum(["confirm", "discard"]), comment: Type.Optional(Remark) },
+  closed,
+);
+export type ConfirmationRequest = Type.Static<typeof ConfirmationRequest>;
 
 /** Something that leaves the gateway because of a run. */
 export const Effect = Type.Object({
   /** `status`, `comment`, `promotion`, `slack` or `teams`. */
   kind: Type.String(),
-  /** `skipped`: a newer one replaced it before it was sent. */
-  status: Type.Enum(["pending", "sent", "failed", "skipped"]),
+  /** `skipped`: a newer one replaced it before it was sent. `unconfirmed`: restored, and waiting for an admin. */
+  status: Type.Enum(["pending", "sent", "failed", "skipped", "unconfirmed"]),
   attempts: Count,
   detail: nullable(Type.String()),
   updated_at: Timestamp,

@@ -22,6 +22,7 @@ import {
   type Table,
   tablesOf,
 } from "./format.ts";
+import { holdPendingPromotions } from "./pending-promotions.ts";
 
 const BATCH_CHARACTERS = 2 ** 21;
 
@@ -111,6 +112,7 @@ async function fillEmptyDatabase({ pool }: Engine, header: Header, entries: Asyn
     const contents = await load(client, entries);
     await client.query(resume);
     for (const sequence of Object.entries(header.sequences)) await client.query("select setval($1, $2)", sequence);
+    await holdPendingPromotions(client);
     return contents;
   });
 }

@@ -23,8 +23,3 @@ export function checkScope(identity: Identity, repo?: string): void {
 export function actorOf({ name }: Identity): string {
   return `user:${name}`;
 }
-
-/** One person may hold several tokens. Two callers who share any of these count as one. */
-export function aliasesOf(caller: Pick<Identity, "subject" | "name" | "github_login">): string[] {
-  return [caller.subject, caller.name, caller.github_login].flatMap((alias) => (alias ? storedName(alias) : []));
-}

@@ -1,11 +1,8 @@
-import { rungFor } from "../../config/policy.ts";
-import { type Identity, isWaiting, type Outcome } from "../../contracts/api.ts";
-import type { Policy } from "../../contracts/policy.ts";
+import { type Identity, isWaiting } from "../../contracts/api.ts";
 import type { RunDocument } from "../../contracts/run-document.ts";
-import { findApproval, insertApproval } from "../../db/approvals.ts";
 import { appendAudit } from "../../db/audit.ts";
 import { addNotification } from "../../db/notifications.ts";
-import { readContracts, writeContracts } from "../../db/run-contracts.ts";
+import { writeContracts } from "../../db/run-contracts.ts";
 import { hasSuccessor, lockRun, updateRun } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx } from "../../db/transaction.ts";
@@ -16,35 +13,10 @@ import type { Gateway } from "../gateway.ts";
 import { pickForFullSuite } from "../proof/full-suite.ts";
 import { scheduleLearning } from "../runs/learning.ts";
 import { shareFailures } from "../runs/test-knowledge.ts";
-import { deploys, guardsInForce } from "./holds.ts";
+import { deploys, knownSettings } from "./holds.ts";
+import { keepReading, type Reading } from "./reread.ts";
 import { finish, GATE, staleness } from "./settle.ts";
-
-const APPROVAL_HOURS = 72;
-
-/** A transition that is not listed needs as many as the strictest way into its target, or skipping a rung would pay. */
-function quorumFor(policy: Policy, run: RunRow): number {
-  const listed = rungFor(policy, run);
-  const waysIn = Object.entries(policy.transitions).flatMap(([key, rung]) =>
-    key.endsWith(`->${run.to_env}`) ? rung : [],
-  );
-  return Math.max(1, ...(listed ? [listed] : waysIn).map((rung) => rung.quorum ?? 1));
-}
-
-/**
- * Where a decided run stands, opening its approval if one is due. An override lifts guards only: what the ladder held
- * still needs approvers, or a failing test would be a way around them.
- */
-export async function standingOf(tx: Tx, run: RunRow): Promise<Outcome> {
-  const { decision, inputs } = await readContracts(tx, run.run_id, ["decision", "inputs"]);
-  if (!decision || !inputs) throw new Error("The run has no decision.");
-  const held = (await guardsInForce(tx, run)).length > 0;
-  const needsApprovers = decision.decision === "escalate" || (decision.ladder === "hold" && !held);
-  if (needsApprovers && !(await findApproval(tx, "run_id", run.run_id))) {
-    const quorum = quorumFor(inputs.policy, run);
-    await insertApproval(tx, run.run_id, quorum, inputs.settings.approval_expiry_hours ?? APPROVAL_HOURS);
-  }
-  return held ? "held" : needsApprovers ? "awaiting_approval" : "cleared";
-}
+import { standingOf } from "./standing.ts";
 
 async function whyOutdated(tx: Tx, run: RunRow): Promise<string | undefined> {
   if (deploys(run)) return staleness(tx, run);
@@ -53,10 +25,18 @@ async function whyOutdated(tx: Tx, run: RunRow): Promise<string | undefined> {
   return replaced ? "The pull request has a newer run." : undefined;
 }
 
-export async function concludeRun(gateway: Gateway, tx: Tx, claimed: RunRow, document: RunDocument): Promise<void> {
+/** A promotion that may deploy at once comes with a `reading`, since its tests may have taken long. */
+export async function concludeRun(
+  gateway: Gateway,
+  tx: Tx,
+  claimed: RunRow,
+  document: RunDocument,
+  reading?: Reading,
+): Promise<void> {
   const { run_id, repo } = claimed;
   const { score, band } = document.risk_score ?? {};
   const { decision, rule_fired, guards = [] } = document.decision ?? {};
+  if (reading) await keepReading(tx, claimed, reading);
   await writeContracts(tx, run_id, document);
   await recordFigures(tx, document);
   await shareFailures(tx, document);
@@ -69,12 +49,15 @@ export async function concludeRun(gateway: Gateway, tx: Tx, claimed: RunRow, doc
   await pickForFullSuite(tx, document);
   await scheduleLearning(gateway, tx, run, document);
 
-  const note = await whyOutdated(tx, run);
-  const outcome = run.observe ? "observed" : note ? "superseded" : await standingOf(tx, run);
+  const outdated = reading?.lapse ?? (await whyOutdated(tx, run));
+  const { outcome, note } =
+    run.observe || outdated
+      ? ({ outcome: run.observe ? "observed" : "superseded", note: outdated } as const)
+      : await standingOf(tx, run, reading?.settings ?? (await knownSettings(gateway, tx, repo)));
   await finish(gateway, tx, run, { state: "done", outcome }, { actor: GATE, note });
   if (isWaiting(outcome)) {
     const summary = `${run.title || run.branch} (${run.from_env} → ${run.to_env}): risk ${score}, ${band}.`;
-    await addNotification(tx, run, decision === "escalate" ? "escalate" : "hold", summary);
+    await addNotification(tx, run, decision === "escalate" ? "escalate" : "hold", `${summary} ${note ?? ""}`.trim());
   }
 }
 

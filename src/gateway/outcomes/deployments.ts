@@ -1,5 +1,6 @@
 import type { Deployment } from "../../contracts/api.ts";
 import { appendAudit } from "../../db/audit.ts";
+import { removeMark } from "../../db/confirmations.ts";
 import { updateDeployment } from "../../db/deployments.ts";
 import { addNotification } from "../../db/notifications.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
@@ -22,6 +23,7 @@ export async function reportDeployment(
 ): Promise<Deployment> {
   const { run_id, repo } = run;
   const deployment = await updateDeployment(tx, id, { status, detail });
+  await removeMark(tx, run_id);
   await appendAudit(tx, { actor, action: `deployment.${status}`, repo, run_id, payload: { id, detail } });
   await signal(tx, "run", { run_id, repo });
   if (status === "failed") {

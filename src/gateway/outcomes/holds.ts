@@ -1,19 +1,47 @@
+import { resolveSettings } from "../../config/operator.ts";
 import type { GuardId } from "../../contracts/decision.ts";
+import type { Settings } from "../../contracts/settings.ts";
 import { findRepository } from "../../db/repositories.ts";
 import { readContracts } from "../../db/run-contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import type { Queries } from "../../db/transaction.ts";
-import { freezeAt } from "../../tools/context/deploy-window.ts";
+import { freezesAt } from "../../tools/context/deploy-window.ts";
+import type { Gateway } from "../gateway.ts";
 
 export function deploys(run: RunRow): boolean {
   return run.kind === "promotion" && run.advisory === null && !run.observe;
 }
 
-/** The guards that hold a run and that no admin has overridden. A freeze that began after the verdict counts too. */
-export async function guardsInForce(db: Queries, run: RunRow): Promise<GuardId[]> {
+export function isRerun(run: RunRow): boolean {
+  return run.rerun_of !== null || run.repeats_job;
+}
+
+/** Without a fetch: as the repository's latest run or vote read them, under the operator's. */
+export async function knownSettings({ config }: Gateway, db: Queries, repo: string): Promise<Settings> {
+  return resolveSettings(config.operator, repo, (await findRepository(db, repo))?.settings ?? {});
+}
+
+export interface Holds {
+  /** All that hold the run and that no admin has overridden. */
+  guards: GuardId[];
+  /** Those of them that the verdict names. */
+  ofVerdict: GuardId[];
+  /** The freezes among them, in words. */
+  freezes: string[];
+  /** The freezes that an admin has overridden. */
+  lifted: string[];
+}
+
+/** A freeze that began after the verdict holds too, even when an earlier one was overridden. */
+export async function holdsOn(db: Queries, run: RunRow, settings: Settings): Promise<Holds> {
   const { decision, env_context } = await readContracts(db, run.run_id, ["decision", "env_context"]);
-  const holding = new Set(decision?.guards.filter(({ at_least }) => at_least === "hold").map(({ id }) => id));
-  const settings = deploys(run) && !env_context?.rollback ? (await findRepository(db, run.repo))?.settings : undefined;
-  if (settings && freezeAt(settings, run.to_env, new Date()).active) holding.add("freeze");
-  return [...holding].filter((id) => !run.override?.guards.includes(id));
+  const overridden = run.override?.guards ?? [];
+  const holding = (decision?.guards ?? []).filter(({ at_least }) => at_least === "hold");
+  const ofVerdict = holding.map(({ id }) => id).filter((id) => !overridden.includes(id));
+  const lifted = run.override?.freezes ?? (overridden.includes("freeze") ? [env_context?.freeze.reason ?? ""] : []);
+  const active = deploys(run) && !run.rollback ? freezesAt(settings, run.to_env, new Date()) : [];
+  const freezes = active.filter((freeze) => !lifted.includes(freeze));
+  const guards = new Set(ofVerdict);
+  if (freezes.length > 0) guards.add("freeze");
+  return { guards: [...guards], ofVerdict, freezes, lifted };
 }

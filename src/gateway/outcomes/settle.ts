@@ -2,6 +2,7 @@ import { type ApprovalStatus, type Deployment, isWaiting, type Outcome } from ".
 import type { RunState } from "../../contracts/run-document.ts";
 import { resolveApproval } from "../../db/approvals.ts";
 import { appendAudit } from "../../db/audit.ts";
+import { removeMark } from "../../db/confirmations.ts";
 import { currentDeployment, insertDeployment, type NewDeployment } from "../../db/deployments.ts";
 import type { Place } from "../../db/environments.ts";
 import { appendRunEvent } from "../../db/run-events.ts";
@@ -10,6 +11,7 @@ import { NOW } from "../../db/schema/columns.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { signal } from "../../db/signals.ts";
 import type { Tx } from "../../db/transaction.ts";
+import { isEmptyTree } from "../../tools/git/repository.ts";
 import type { Gateway } from "../gateway.ts";
 import { attestOutcome } from "../proof/attest.ts";
 import { announce } from "./announce.ts";
@@ -38,7 +40,10 @@ const APPROVAL_ENDS: Partial<Record<Outcome, ApprovalStatus>> = {
 /** Why a promotion's evidence no longer holds, if its target has moved since it was judged. */
 export async function staleness(tx: Tx, run: RunRow): Promise<string | undefined> {
   const running = (await currentDeployment(tx, { repo: run.repo, env: run.to_env }))?.commit;
-  if (running === undefined || running === run.base_sha) return undefined;
+  if (running === undefined) {
+    return isEmptyTree(run.base_sha) ? undefined : `${run.to_env} is not known to run the base that this run judged.`;
+  }
+  if (running === run.base_sha) return undefined;
   return `${run.to_env} now runs ${running.slice(0, 10)}, which is not the base that this run judged.`;
 }
 
@@ -66,12 +71,13 @@ export async function settle(gateway: Gateway, tx: Tx, before: RunRow, outcome: 
   if (approvalEnd) await resolveApproval(tx, run_id, approvalEnd);
   await appendRunEvent(tx, run_id, { type: "outcome", origin: actor, outcome });
   await appendAudit(tx, { actor, action: `run.${outcome}`, repo, run_id, payload: { note } });
+  if (!isWaiting(outcome)) await removeMark(tx, run_id);
   await announce(gateway, tx, run);
 
   if (outcome === "cleared" && deploys(run)) {
     const status = gateway.config.simulate ? "simulated" : "pending";
     const promotion = { repo, env: run.to_env, commit: run.head_sha, run_id, by: actor, detail: "" };
-    await recordDeployment(gateway, tx, { ...promotion, status });
+    await recordDeployment(gateway, tx, { ...promotion, status, rollback: run.rollback ?? undefined });
   }
   if (!isWaiting(outcome)) for (const hook of FINAL_OUTCOME_HOOKS) await hook(gateway, tx, run);
 }

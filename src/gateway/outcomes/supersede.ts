@@ -6,6 +6,7 @@ import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx } from "../../db/transaction.ts";
 import { digestOf } from "../../tools/digest.ts";
 import type { Gateway } from "../gateway.ts";
+import { isRerun } from "./holds.ts";
 import { type Cause, finish, GATE, settle } from "./settle.ts";
 
 export function pullRequestKey(repo: string, prId: string): string {
@@ -24,7 +25,7 @@ export async function supersedeEarlier(gateway: Gateway, tx: Tx, run: RunRow): P
   for (const earlier of await openRunsOfChange(tx, run.change_key)) {
     const moved = !run.head_sha.startsWith(earlier.head_sha);
     // An advisory run or a rerun says nothing of where the pull request now stands.
-    const outranks = (!run.advisory || earlier.advisory !== null) && !(moved && run.rerun_of);
+    const outranks = (!run.advisory || earlier.advisory !== null) && !(moved && isRerun(run));
     if (earlier.seq >= run.seq || !outranks || (!moved && !earlier.finished_at)) continue;
     const note = moved
       ? `The pull request moved to ${run.head_sha.slice(0, 10)}.`

@@ -1,39 +1,64 @@
-import type { Identity, Refusal, VoteRequest } from "../../contracts/api.ts";
+import { type Identity, isWaiting, type Refusal, type VoteRequest } from "../../contracts/api.ts";
 import type { GuardId } from "../../contracts/decision.ts";
 import { InputError } from "../../contracts/errors.ts";
-import { type ApprovalWithRun, findApproval, insertVote, votesOn } from "../../db/approvals.ts";
+import { type ApprovalWithRun, findApproval, insertVote, setQuorum, votesOn } from "../../db/approvals.ts";
 import { appendAudit } from "../../db/audit.ts";
+import { isUnconfirmed } from "../../db/confirmations.ts";
 import { appendRunEvent } from "../../db/run-events.ts";
 import { updateRun } from "../../db/runs.ts";
 import type { VoteRow } from "../../db/schema/approvals.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction } from "../../db/transaction.ts";
 import { ApiError, found } from "../api-error.ts";
-import { actorOf, aliasesOf } from "../auth/access.ts";
+import { actorOf } from "../auth/access.ts";
+import { isAmong, type Person, type PersonOf, readPeople } from "../auth/people.ts";
 import type { Gateway } from "../gateway.ts";
 import { APPROVERS } from "../route.ts";
 import { announce } from "./announce.ts";
 import { expireIfOverdue } from "./expiry.ts";
-import { guardsInForce } from "./holds.ts";
+import { holdsOn, knownSettings } from "./holds.ts";
+import { catchUp } from "./reread.ts";
 import { settle } from "./settle.ts";
+import { sinceVerdict } from "./since-verdict.ts";
+import { quorumFor } from "./standing.ts";
 
 interface Ballot extends ApprovalWithRun {
   votes: VoteRow[];
   blocked_by: GuardId[];
+  unconfirmed: boolean;
+  personOf: PersonOf;
+}
+
+function hasPartIn({ owners, writers }: RunRow, person: Person): boolean {
+  return isAmong(person, [...owners, ...(writers ?? [])]);
+}
+
+/** One vote for each person who had no part in the change. Who is who may have become clearer since they voted. */
+function votesThatCount({ run, votes, personOf }: Ballot): VoteRow[] {
+  const counted = new Set<string>();
+  return votes.filter((vote) => {
+    const person = personOf({ ...vote, name: vote.approver });
+    if (hasPartIn(run, person) || isAmong(person, counted)) return false;
+    for (const alias of person) counted.add(alias);
+    return true;
+  });
 }
 
 export function refusalOf(caller: Identity, action: VoteRequest["action"], ballot: Ballot): Refusal | undefined {
-  const { approval, run, votes, blocked_by } = ballot;
-  const isCaller = (aliases: string[]): boolean => aliasesOf(caller).some((alias) => aliases.includes(alias));
+  const { approval, run, votes, blocked_by, unconfirmed, personOf } = ballot;
+  const person = personOf(caller);
   if (approval.status !== "pending" || approval.overdue) {
     const status = approval.overdue ? "expired" : approval.status;
     return { code: "not_pending", message: `This approval is ${status}. ${run.note ?? ""}`.trim() };
   }
   if (!APPROVERS.includes(caller.role)) return { code: "forbidden", message: "Only an approver or an admin may vote." };
   if (action === "reject") return undefined;
-  if (isCaller(run.owners)) return { code: "own_change", message: "You cannot approve your own change or request." };
-  if (votes.some((vote) => isCaller(aliasesOf({ ...vote, name: vote.approver })))) {
+  if (hasPartIn(run, person)) return { code: "own_change", message: "You cannot approve your own change or request." };
+  if (votes.some((vote) => isAmong(person, personOf({ ...vote, name: vote.approver })))) {
     return { code: "already_voted", message: "You have already approved this run." };
+  }
+  if (unconfirmed) {
+    return { code: "unconfirmed", message: "It was pending in a restored backup: an admin must confirm it first." };
   }
   if (blocked_by.length === 0) return undefined;
   return {
@@ -53,25 +78,35 @@ export async function castVote(
   const [{ action }, comment, actor] = [request, request.comment?.trim() ?? "", actorOf(caller)];
   if (action === "reject" && comment === "") throw new InputError("A rejection needs a comment.");
   await expireIfOverdue(gateway, target);
+  const mayRelease = action === "approve" && isWaiting(target.outcome);
+  const settings = await (mayRelease ? catchUp(gateway, target) : knownSettings(gateway, gateway.db, repo));
+  const personOf = await readPeople(gateway.db);
 
   await repoTransaction(gateway.db, repo, async (tx) => {
     const { approval, run } = found(await findApproval(tx, "run_id", run_id), "approval");
     const votes = await votesOn(tx, approval.id);
-    const refusal = refusalOf(caller, action, { approval, run, votes, blocked_by: await guardsInForce(tx, run) });
+    const [holds, unconfirmed] = [await holdsOn(tx, run, settings), await isUnconfirmed(tx, run_id)];
+    const ballot = { approval, run, votes, blocked_by: holds.guards, unconfirmed, personOf };
+    const refusal = refusalOf(caller, action, ballot);
     if (refusal) throw new ApiError(refusal.code === "own_change" ? 403 : 409, refusal.code, refusal.message);
 
-    const { subject, name: approver, github_login } = caller;
-    await insertVote(tx, { approval_id: approval.id, subject, approver, github_login, action, comment });
-    const payload = { approval_id: approval.id, subject, comment, head_sha: run.head_sha, to_env: run.to_env };
+    const { subject, name: approver, github_login, emails } = caller;
+    await insertVote(tx, { approval_id: approval.id, subject, approver, github_login, emails, action, comment });
+    const { head_sha, to_env } = run;
+    const since_verdict = await sinceVerdict(tx, run, holds);
+    const payload = { approval_id: approval.id, subject, comment, head_sha, to_env, since_verdict };
     const verb = action === "approve" ? "approved" : "rejected";
     await appendAudit(tx, { actor, action: `approval.${verb}`, repo, run_id, payload });
     if (action === "reject")
       return settle(gateway, tx, run, "rejected", { actor, note: `Rejected by ${approver}: ${comment}` });
 
-    const approvers = [...votes.map((vote) => vote.approver), approver];
+    const approvers = [...votesThatCount(ballot).map((vote) => vote.approver), approver];
+    // The policy may have become stricter since the approval was opened.
+    const quorum = Math.max(approval.quorum, quorumFor(gateway.config.operator.policy, run));
+    if (quorum > approval.quorum) await setQuorum(tx, approval.id, quorum);
     const note = `Approved by ${approvers.join(", ")}`;
-    if (approvers.length >= approval.quorum) return settle(gateway, tx, run, "cleared", { actor, note: `${note}.` });
-    const waiting = await updateRun(tx, run_id, { note: `${note} (${approvers.length} of ${approval.quorum}).` });
+    if (approvers.length >= quorum) return settle(gateway, tx, run, "cleared", { actor, note: `${note}.` });
+    const waiting = await updateRun(tx, run_id, { note: `${note} (${approvers.length} of ${quorum}).` });
     await appendRunEvent(tx, run_id, { type: "outcome", origin: actor, outcome: "awaiting_approval" });
     await announce(gateway, tx, waiting, ["status", "comment"]);
   });

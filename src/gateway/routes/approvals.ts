@@ -4,7 +4,7 @@ import { found } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { castVote } from "../outcomes/votes.ts";
 import { APPROVERS, READERS, type Route, route } from "../route.ts";
-import { approvalView } from "../runs/views.ts";
+import { approvalView, readerOf } from "../runs/views.ts";
 
 type AboutApproval = { params: { id: string } };
 
@@ -29,9 +29,10 @@ export const approvalRoutes: Route[] = [
     scope: "filtered",
     query: ApprovalQuery,
     reply: pageOf(Approval),
-    async handle({ query, identity }, { db }) {
-      const page = await searchApprovals(db, query, identity.repos);
-      return { ...page, items: await Promise.all(page.items.map((item) => approvalView(db, item, identity))) };
+    async handle({ query, identity }, gateway) {
+      const page = await searchApprovals(gateway.db, query, identity.repos);
+      const reader = await readerOf(gateway, identity);
+      return { ...page, items: await Promise.all(page.items.map((item) => approvalView(reader, item))) };
     },
   }),
   route({
@@ -39,7 +40,8 @@ export const approvalRoutes: Route[] = [
     ...aboutApproval,
     summary: "Read an approval",
     roles: READERS,
-    handle: async (request, gateway) => approvalView(gateway.db, await approvalOf(request, gateway), request.identity),
+    handle: async (request, gateway) =>
+      approvalView(await readerOf(gateway, request.identity), await approvalOf(request, gateway)),
   }),
   route({
     method: "POST",
@@ -49,7 +51,7 @@ export const approvalRoutes: Route[] = [
     body: VoteRequest,
     async handle(request, gateway) {
       await castVote(gateway, (await approvalOf(request, gateway)).run, request.identity, request.body);
-      return approvalView(gateway.db, await approvalOf(request, gateway), request.identity);
+      return approvalView(await readerOf(gateway, request.identity), await approvalOf(request, gateway));
     },
   }),
 ];

@@ -1,4 +1,3 @@
-import { resolveSettings } from "../../config/operator.ts";
 import {
   API,
   Deployment,
@@ -17,13 +16,13 @@ import { currentDeployment, deploymentOfRun, listDeployments } from "../../db/de
 import { countWaiting, healthOf, listEnvironments, type Place, setHealth } from "../../db/environments.ts";
 import { storedName } from "../../db/filters.ts";
 import { incidentTimes, insertIncident, listIncidents } from "../../db/incidents.ts";
-import { findRepository } from "../../db/repositories.ts";
 import { repoTransaction } from "../../db/transaction.ts";
 import { deployWindow, freezeAt } from "../../tools/context/deploy-window.ts";
 import { ApiError, found } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { reportDeployment } from "../outcomes/deployments.ts";
+import { knownSettings } from "../outcomes/holds.ts";
 import { recordDeployment } from "../outcomes/settle.ts";
 import { ADMINS, APPROVERS, READERS, type Route, route, SUBMITTERS } from "../route.ts";
 import { aboutRun, runOf } from "./runs.ts";
@@ -35,10 +34,10 @@ const listing = { method: "GET", roles: READERS, scope: "filtered", query: Place
 const repoInBody = ({ body }: { body: Place }): string => body.repo;
 const placeOf = ({ repo, env }: Place): Place => ({ repo: storedName(repo), env: storedName(env) });
 
-async function stateOf({ db, config }: Gateway, place: Place): Promise<EnvironmentState> {
-  const now = new Date();
+async function stateOf(gateway: Gateway, place: Place): Promise<EnvironmentState> {
+  const [{ db }, now] = [gateway, new Date()];
   const deployment = (await currentDeployment(db, place)) ?? null;
-  const settings = resolveSettings(config.operator, place.repo, (await findRepository(db, place.repo))?.settings ?? {});
+  const settings = await knownSettings(gateway, db, place.repo);
   return {
     ...place,
     commit: deployment?.commit ?? null,

@@ -4,6 +4,7 @@ import { approvalRoutes } from "./approvals.ts";
 import { attestationRoutes } from "./attestations.ts";
 import { auditRoutes } from "./audit.ts";
 import { campaignRoutes } from "./campaigns.ts";
+import { confirmationRoutes } from "./confirmations.ts";
 import { environmentRoutes } from "./environments.ts";
 import { githubWebhookRoutes } from "./github-webhook.ts";
 import { identityRoutes } from "./identity.ts";
@@ -20,6 +21,7 @@ import { toolRoutes } from "./tools.ts";
 export const ROUTES: Route[] = [
   ...runRoutes,
   ...approvalRoutes,
+  ...confirmationRoutes,
   ...environmentRoutes,
   ...repositoryRoutes,
   ...notificationRoutes,

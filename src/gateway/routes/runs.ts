@@ -3,6 +3,7 @@ import {
   API,
   closed,
   IdParams,
+  isWaiting,
   OverrideRequest,
   pageOf,
   RunAccepted,
@@ -24,6 +25,7 @@ import type { Gateway } from "../gateway.ts";
 import { readPublicUrl } from "../outbound/settings.ts";
 import { stopRun } from "../outcomes/conclude.ts";
 import { overrideGuards } from "../outcomes/override.ts";
+import { catchUp } from "../outcomes/reread.ts";
 import { ADMINS, ANY_ROLE, APPROVERS, type Route, RUN_READERS, route, SUBMITTERS } from "../route.ts";
 import { streamChanges, streamRun } from "../runs/streams.ts";
 import { rerun, submitEvent } from "../runs/submit.ts";
@@ -107,7 +109,7 @@ export const runRoutes: Route[] = [
     roles: RUN_READERS,
     ...aboutRun,
     reply: RunStatus,
-    handle: async (request, gateway) => statusView(gateway.db, await runOf(request, gateway), request.identity),
+    handle: async (request, gateway) => statusView(gateway, await runOf(request, gateway), request.identity),
   }),
   route({
     method: "GET",
@@ -137,6 +139,19 @@ export const runRoutes: Route[] = [
   }),
   route({
     method: "POST",
+    path: `${API}/runs/:id/refresh`,
+    summary: "Read again what may have changed while a run waits, as a vote does",
+    roles: APPROVERS,
+    ...aboutRun,
+    reply: RunStatus,
+    async handle(request, gateway) {
+      const run = await runOf(request, gateway);
+      if (isWaiting(run.outcome)) await catchUp(gateway, run);
+      return statusView(gateway, await runOf(request, gateway), request.identity);
+    },
+  }),
+  route({
+    method: "POST",
     path: `${API}/runs/:id/stop`,
     summary: "Stop a run and end its test processes",
     roles: APPROVERS,
@@ -144,7 +159,7 @@ export const runRoutes: Route[] = [
     reply: RunStatus,
     async handle(request, gateway) {
       await stopRun(gateway, await runOf(request, gateway), request.identity);
-      return statusView(gateway.db, await runOf(request, gateway), request.identity);
+      return statusView(gateway, await runOf(request, gateway), request.identity);
     },
   }),
   route({
@@ -156,8 +171,8 @@ export const runRoutes: Route[] = [
     body: OverrideRequest,
     reply: RunStatus,
     async handle(request, gateway) {
-      await overrideGuards(gateway, await runOf(request, gateway), request.identity, request.body.reason.trim());
-      return statusView(gateway.db, await runOf(request, gateway), request.identity);
+      await overrideGuards(gateway, await runOf(request, gateway), request.identity, request.body);
+      return statusView(gateway, await runOf(request, gateway), request.identity);
     },
   }),
 ];

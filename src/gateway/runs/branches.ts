@@ -6,6 +6,7 @@ import type { Settings } from "../../contracts/settings.ts";
 import { settingsAt } from "../../tools/change/settings.ts";
 import { defaultBranch } from "../../tools/git/refs.ts";
 import { readTree } from "../../tools/git/tree.ts";
+import { rereadRepoConfig } from "../config.ts";
 import type { Gateway } from "../gateway.ts";
 import { parseLocation } from "../repositories/location.ts";
 import type { Clone } from "./workspace.ts";
@@ -45,6 +46,7 @@ export async function readBranches(
   if (!defaultTip) throw new InputError(`The repository lacks its default branch, ${name}.`);
 
   const file = await settingsAt(await readTree(clone.repo, defaultTip), gateway.config.operator.policy);
+  rereadRepoConfig(gateway.config);
   const settings = resolveSettings(gateway.config.operator, source.name, file);
   const isRelease = branchMatcher(settings.release_branches ?? []);
   const releases = [...tips.keys()].filter((branch) => branch !== name && isRelease(branch));

@@ -15,7 +15,7 @@ import { supersedeEarlier, supersedeEarlierPushes } from "../outcomes/supersede.
 import { parseLocation } from "../repositories/location.ts";
 import { isSamePlace } from "../repositories/names.ts";
 import { readBranches } from "./branches.ts";
-import { subjectOf } from "./subject.ts";
+import { factsOf, subjectOf } from "./subject.ts";
 import type { Clone } from "./workspace.ts";
 
 /** Fixes the commits, settings and clock of a run, once: a resumed run is judged on the same ones. */
@@ -26,7 +26,9 @@ export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryE
   const source = known ?? { ...event.repo, name: run.repo, url: parseLocation(event.repo.url).url };
   const branches = await readBranches(gateway, clone, source, known !== undefined);
   const head = await clone.commit(run.head_sha, run.pr_id);
-  const { kind, base, people = [], ...subject } = await subjectOf(gateway, { run, event, head, clone, branches });
+  const claim = { run, event, head, clone, branches };
+  const subject = await subjectOf(gateway, claim);
+  const [{ kind, base }, facts] = [subject, await factsOf(gateway, claim, subject)];
   const { settings, defaultName: default_branch } = branches;
 
   return repoTransaction(db, run.repo, async (tx) => {
@@ -57,7 +59,7 @@ export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryE
       base_sha: base,
       head_sha: head,
       observe: settings.mode === "observe",
-      owners: [...run.owners, ...people],
+      ...facts,
       prepared_at: NOW,
     });
     await supersedeEarlier(gateway, tx, prepared);

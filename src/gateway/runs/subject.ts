@@ -1,12 +1,17 @@
 import { firstRung } from "../../config/policy.ts";
 import type { RunKind } from "../../contracts/api.ts";
 import type { DeliveryEvent } from "../../contracts/event.ts";
+import { isPush } from "../../contracts/github-event.ts";
 import { currentDeployment, hasRun } from "../../db/deployments.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
+import { isRollback } from "../../tools/context/rollback.ts";
+import { writersOf } from "../../tools/context/writers.ts";
 import { isAncestor, mergeBase } from "../../tools/git/refs.ts";
+import { aliasesIn, aliasesOfSignatures } from "../auth/people.ts";
 import type { Gateway } from "../gateway.ts";
 import { ServiceError } from "../outbound/index.ts";
 import type { Branches } from "./branches.ts";
+import { whyUnasked } from "./unasked.ts";
 import type { Clone } from "./workspace.ts";
 
 export const MERGE_QUEUE = "gh-readonly-queue/";
@@ -95,19 +100,42 @@ function mergeGroup(claim: Claim): Promise<Subject> {
   return proposal(claim, "merge_group", tipsOf(claim, names));
 }
 
-async function promotion({ db, config, outbound: { github } }: Gateway, claim: Claim): Promise<Subject> {
+export async function whySkipsRung({ db, config }: Gateway, run: RunRow, head: string): Promise<string | undefined> {
+  const fromStart = run.from_env === firstRung(config.operator.policy).from_env;
+  if (fromStart || (await hasRun(db, { repo: run.repo, env: run.from_env }, head))) return undefined;
+  return `${short(head)} was never cleared for ${run.from_env}.`;
+}
+
+export function isOnDeployingBranch(claim: Claim): Promise<boolean> {
+  return holdsHead(claim, tipsOf(claim, claim.branches.deploying));
+}
+
+/** What git says of a change that bears on who may release it, and when. */
+export async function factsOf(
+  { db }: Gateway,
+  { run, event, head, clone: { repo }, branches }: Claim,
+  { kind, base, people = [] }: Subject,
+): Promise<{ writers: string[]; rollback: boolean }> {
+  const signatures = await writersOf(repo, { base, head, tip: branches.defaultTip });
+  const ranThere = (commit: string): Promise<boolean> => hasRun(db, { repo: run.repo, env: run.to_env }, commit);
+  return {
+    writers: [...aliasesOfSignatures(signatures), ...aliasesIn(event.change.author, ...people)],
+    rollback: kind === "promotion" && (await isRollback(repo, { running: base, head }, ranThere)),
+  };
+}
+
+async function promotion(gateway: Gateway, claim: Claim): Promise<Subject> {
+  const [{ db }, { github }] = [gateway, gateway.outbound];
   const { event, run, head, clone } = claim;
   const running = (await currentDeployment(db, { repo: run.repo, env: run.to_env }))?.commit;
-  // To a target that is not known to run anything, the whole tree is new.
-  const base = await (postedBase(claim) ?? (running ? clone.commit(running) : clone.repo.emptyTree));
+  // Only a recorded deployment is a base. To a target that has none the whole tree is new, whatever the caller says.
+  const base = running ? await (postedBase(claim) ?? clone.commit(running)) : clone.repo.emptyTree;
   const subject: Subject = { kind: "promotion", base };
   if (running && base !== running) {
     return { ...subject, advisory: `${run.to_env} runs ${short(running)}, not the base ${short(base)}.` };
   }
-  const fromStart = run.from_env === firstRung(config.operator.policy).from_env;
-  if (!fromStart && !(await hasRun(db, { repo: run.repo, env: run.from_env }, head))) {
-    return { ...subject, advisory: `${short(head)} was never cleared for ${run.from_env}.` };
-  }
+  const advisory = (await whySkipsRung(gateway, run, head)) ?? (await whyUnasked(db, clone.repo, claim));
+  if (advisory) return { ...subject, advisory };
   const slug = github?.slugOf(event.repo.url);
   const since = base === clone.repo.emptyTree ? undefined : base;
   return slug ? { ...subject, people: await github?.commitPeople(slug, since, head) } : subject;
@@ -125,8 +153,10 @@ export async function subjectOf(gateway: Gateway, claim: Claim): Promise<Subject
 
   // A new branch may start at an old commit of the default branch. Pushing it asks for no rollback.
   const pushed = event.source === "github" || isZero(event.change.base_sha);
-  const pushedElsewhere = pushed && branches.tips.has(run.branch) && !branches.deploying.includes(run.branch);
-  if (!pushedElsewhere && (await holdsHead(claim, tipsOf(claim, branches.deploying)))) return promotion(gateway, claim);
+  // By now the branch may have been merged and deleted.
+  const isBranch = branches.tips.has(run.branch) || (isPush(event) && !run.branch.startsWith("refs/"));
+  const pushedElsewhere = pushed && isBranch && !branches.deploying.includes(run.branch);
+  if (!pushedElsewhere && (await isOnDeployingBranch(claim))) return promotion(gateway, claim);
   const advisory = `Only a commit on ${branches.defaultName} or on a release branch is promoted.`;
   return { ...(await proposal(claim, "branch", [])), advisory };
 }

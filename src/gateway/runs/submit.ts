@@ -1,27 +1,28 @@
 import { randomUUID } from "node:crypto";
 import { resolveSettings } from "../../config/operator.ts";
 import { firstRung } from "../../config/policy.ts";
-import type { Identity, RunAccepted, RunKind } from "../../contracts/api.ts";
+import { type Identity, isWaiting, type RunAccepted, type RunKind } from "../../contracts/api.ts";
 import { InputError } from "../../contracts/errors.ts";
 import type { DeliveryEvent, EventRequest } from "../../contracts/event.ts";
 import { appendAudit } from "../../db/audit.ts";
 import { storedName } from "../../db/filters.ts";
 import { type Intake, readIntake, recordArrival } from "../../db/intake.ts";
 import { readContracts } from "../../db/run-contracts.ts";
-import { findRunOfEvent, insertRun, lockRun, type NewRun, unfinishedRerun } from "../../db/runs.ts";
+import { findRunOfEvent, insertRun, lockRun, type NewRun, unfinishedRerun, waitingTwin } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { repoTransaction, type Tx, transaction } from "../../db/transaction.ts";
 import { digestOf } from "../../tools/digest.ts";
 import { maskFreeText } from "../../tools/review/secrets/free-text.ts";
 import { ApiError } from "../api-error.ts";
-import { actorOf, aliasesOf } from "../auth/access.ts";
+import { actorOf } from "../auth/access.ts";
+import { aliasesIn, aliasesOf } from "../auth/people.ts";
 import type { Gateway } from "../gateway.ts";
 import { pullRequestKey, supersede } from "../outcomes/supersede.ts";
 import { checkRepository } from "../repositories/names.ts";
 import { MERGE_QUEUE } from "./subject.ts";
 
 type EventFields = Omit<DeliveryEvent, "schema_version" | "run_id" | "produced_by" | "produced_at" | "received_at">;
-type Origin = Pick<NewRun, "event_digest" | "owners" | "rerun_of" | "observe">;
+type Origin = Pick<NewRun, "event_digest" | "owners" | "rerun_of" | "repeats_job" | "observe">;
 
 /** Of the queue, so that a busy repository leaves room for the others. */
 const ONE_REPOSITORYS_SHARE = 0.8;
@@ -92,7 +93,7 @@ function accepted({ log }: Gateway, { run_id, repo }: RunRow): RunAccepted {
 
 /** The same event gives the same run, however often and however late it comes. */
 export async function submitEvent(gateway: Gateway, request: EventRequest, caller: Identity): Promise<RunAccepted> {
-  const { event_id, source, repo, change, target_transition, requested_by } = request;
+  const { event_id, source, repo, change, target_transition, requested_by, rerun_by } = request;
   const fields = { event_id, source, repo, change, target_transition, requested_by };
   const [name, event_digest] = [storedName(repo.name), digestOf(fields)];
   const names = {
@@ -108,10 +109,16 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
   let run = intake.known ? await findRunOfEvent(gateway.db, event_id) : undefined;
   if (!run) {
     checkQueueDepth(gateway, intake);
-    const owners = [...aliasesOf(caller), storedName(requested_by), storedName(change.author)];
-    const origin = { event_digest, owners, observe: observes(gateway, name, intake) };
+    const owners = [...aliasesOf(caller), ...aliasesIn(requested_by, change.author, rerun_by ?? "")];
+    const origin = {
+      event_digest,
+      owners,
+      repeats_job: rerun_by !== undefined,
+      observe: observes(gateway, name, intake),
+    };
     const add = async (tx: Tx): Promise<RunRow | undefined> =>
-      (await enqueue(gateway, tx, fields, origin, caller)) ?? findRunOfEvent(tx, event_id);
+      (await enqueue(gateway, tx, { ...fields, requested_by: rerun_by ?? requested_by }, origin, caller)) ??
+      findRunOfEvent(tx, event_id);
     // Only a promotion takes a place in a lane. The others need not wait for the repository's workers.
     run = await (claimedKind(fields) === "promotion"
       ? repoTransaction(gateway.db, name, add)
@@ -121,7 +128,7 @@ export async function submitEvent(gateway: Gateway, request: EventRequest, calle
   throw new ApiError(409, "event_conflict", "This event_id was already used for a different event.");
 }
 
-/** A new run of the same event. The first keeps its result, but no longer waits for anyone. */
+/** A new run of the same event, in the caller's name. The first keeps its result, but no longer waits for anyone. */
 export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: Identity): Promise<RunAccepted> {
   const { event } = await readContracts(gateway.db, run_id, ["event"]);
   gateway.config.allows(event.repo.url);
@@ -132,11 +139,17 @@ export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: 
     if (!first.finished_at) throw new ApiError(409, "not_finished", "The run has not finished: stop it first.");
     const underWay = await unfinishedRerun(tx, first);
     if (underWay) return underWay;
+    const twin = first.kind === "pull_request" && !isWaiting(first.outcome) && (await waitingTwin(tx, first));
+    if (twin) {
+      const message = "Another run of this commit waits for people. Decide that one, or rerun it.";
+      throw new ApiError(409, "already_waiting", message, { run_id: twin.run_id });
+    }
     await supersede(gateway, tx, first, { actor: actorOf(caller), note: "It was run again." });
     // To rerun a promotion is to ask for a deployment.
     const owners = first.kind === "promotion" ? [...first.owners, ...aliasesOf(caller)] : first.owners;
     const origin = { event_digest: first.event_digest, owners, rerun_of: run_id };
-    return enqueue(gateway, tx, event, { ...origin, observe: observes(gateway, repo, intake) }, caller);
+    const asked = { ...event, requested_by: caller.name };
+    return enqueue(gateway, tx, asked, { ...origin, observe: observes(gateway, repo, intake) }, caller);
   });
   return accepted(gateway, run as RunRow);
 }

@@ -1,15 +1,20 @@
 import { type Approval, type Deployment, type Identity, isWaiting, type RunStatus } from "../../contracts/api.ts";
 import type { ActionTaken } from "../../contracts/decision.ts";
 import type { RunDocument } from "../../contracts/run-document.ts";
-import { type ApprovalWithRun, earlierApproval, findApproval, votesOn } from "../../db/approvals.ts";
-import { deploymentOfRun } from "../../db/deployments.ts";
+import { type ApprovalWithRun, earlierApproval, findApproval, rejectionsAround, votesOn } from "../../db/approvals.ts";
+import { isUnconfirmed } from "../../db/confirmations.ts";
+import { deploymentOfRun, laterDeployment } from "../../db/deployments.ts";
 import { effectsOf } from "../../db/outbox.ts";
 import { readContracts, readDocument } from "../../db/run-contracts.ts";
 import { summaryOf } from "../../db/run-search.ts";
 import { previousRunId } from "../../db/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import type { Queries } from "../../db/transaction.ts";
-import { guardsInForce } from "../outcomes/holds.ts";
+import { type PersonOf, readPeople } from "../auth/people.ts";
+import { rereadRepoConfig } from "../config.ts";
+import type { Gateway } from "../gateway.ts";
+import { holdsOn, knownSettings } from "../outcomes/holds.ts";
+import { sinceVerdict } from "../outcomes/since-verdict.ts";
 import { refusalOf } from "../outcomes/votes.ts";
 
 function promotionAction({ status, detail, env, created_at: at }: Deployment): ActionTaken {
@@ -34,35 +39,67 @@ export async function liveDocument(db: Queries, run: RunRow): Promise<RunDocumen
   return { ...document, decision: { ...document.decision, actions_taken, approval_status: approval?.status ?? "n/a" } };
 }
 
-export async function approvalView(db: Queries, found: ApprovalWithRun, caller: Identity): Promise<Approval> {
-  const { run } = found;
+/** Who looks. What does not depend on the run is read once for a request. */
+export interface Reader {
+  gateway: Gateway;
+  caller: Identity;
+  personOf: PersonOf;
+}
+
+export async function readerOf(gateway: Gateway, caller: Identity): Promise<Reader> {
+  try {
+    rereadRepoConfig(gateway.config);
+  } catch (error) {
+    // A page still opens. A vote is refused, with the cause.
+    gateway.log.warn({ component: "http", error }, "Could not read the operator's files.");
+  }
+  return { gateway, caller, personOf: await readPeople(gateway.db) };
+}
+
+type Cautions = Pick<RunStatus, "blocked_by" | "since_verdict" | "rejections">;
+
+async function cautionsOf(gateway: Gateway, run: RunRow): Promise<Cautions> {
+  const { db } = gateway;
+  const rejections = await rejectionsAround(db, run);
+  if (!isWaiting(run.outcome)) return { blocked_by: [], since_verdict: [], rejections };
+  const holds = await holdsOn(db, run, await knownSettings(gateway, db, run.repo));
+  return { blocked_by: holds.guards, since_verdict: await sinceVerdict(db, run, holds), rejections };
+}
+
+export async function approvalView({ gateway, caller, personOf }: Reader, found: ApprovalWithRun): Promise<Approval> {
+  const [{ db }, { run }] = [gateway, found];
   const { overdue: _overdue, ...approval } = found.approval;
   const { decision } = await readContracts(db, run.run_id, ["decision"]);
   const { rule_fired = "", guards = [], to_promote = [] } = decision ?? {};
   const votes = await votesOn(db, approval.id);
-  const blocked_by = isWaiting(run.outcome) ? await guardsInForce(db, run) : [];
+  const [cautions, unconfirmed] = [await cautionsOf(gateway, run), await isUnconfirmed(db, run.run_id)];
   return {
     ...approval,
+    ...cautions,
     votes: votes.map(({ approver, action, comment, at }) => ({ approver, action, comment, at })),
     reason: { rule_fired, guards, to_promote },
-    blocked_by,
     earlier: await earlierApproval(db, run),
-    refusal: refusalOf(caller, "approve", { ...found, votes, blocked_by }) ?? null,
+    refusal: refusalOf(caller, "approve", { ...found, ...cautions, votes, unconfirmed, personOf }) ?? null,
     run: summaryOf(run),
   };
 }
 
-export async function statusView(db: Queries, run: RunRow, caller: Identity): Promise<RunStatus> {
+export async function statusView(gateway: Gateway, run: RunRow, caller: Identity): Promise<RunStatus> {
+  const { db } = gateway;
   // Read first, so that a promotion that shows as sent never stands beside a deployment that still waits for it.
   const effects = await effectsOf(db, run.run_id);
-  const approval = await findApproval(db, "run_id", run.run_id);
+  const found = await findApproval(db, "run_id", run.run_id);
+  const approval = found ? await approvalView(await readerOf(gateway, caller), found) : null;
+  const { blocked_by, since_verdict, rejections } = approval ?? (await cautionsOf(gateway, run));
+  const deployment = await deploymentOfRun(db, run.run_id);
+  const later = deployment && (await laterDeployment(db, deployment));
   return {
     ...summaryOf(run),
+    ...{ blocked_by, since_verdict, rejections, approval, effects },
     previous_run_id: await previousRunId(db, run),
-    blocked_by: isWaiting(run.outcome) ? await guardsInForce(db, run) : [],
-    approval: approval ? await approvalView(db, approval, caller) : null,
+    unconfirmed: effects.some(({ status }) => status === "unconfirmed"),
     override: run.override,
-    deployment: (await deploymentOfRun(db, run.run_id)) ?? null,
-    effects,
+    deployment: deployment ?? null,
+    replaced_by: later && later.commit !== run.head_sha ? later.commit : null,
   };
 }

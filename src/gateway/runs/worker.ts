@@ -11,6 +11,8 @@ import { causeOf } from "../log.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
 import { ServiceError } from "../outbound/index.ts";
 import { concludeRun, failRun } from "../outcomes/conclude.ts";
+import { deploys } from "../outcomes/holds.ts";
+import { readAgain } from "../outcomes/reread.ts";
 import type { Span } from "../tracing/tracing.ts";
 import { decideRun, prepareAhead } from "./work.ts";
 
@@ -53,8 +55,13 @@ async function attemptRun(gateway: Gateway, claimed: RunRow, attempt: AbortContr
   const { db, log, metrics } = gateway;
   if (claimed.starts > MAX_STARTS) throw new InputError(`The run's worker was lost ${MAX_STARTS} times.`);
   const document = await decideRun(gateway, claimed, attempt);
-  await repoTransaction(db, claimed.repo, async (tx) => concludeRun(gateway, tx, await fence(tx, claimed), document));
   const decision = document.decision?.decision;
+  const run = await findRun(db, claimed.run_id);
+  const mayDeploy = run && deploys(run) && (decision === "promote" || run.writers === null);
+  const reading = mayDeploy ? await readAgain(gateway, run, attempt.signal) : undefined;
+  await repoTransaction(db, claimed.repo, async (tx) =>
+    concludeRun(gateway, tx, await fence(tx, claimed), document, reading),
+  );
   metrics.decisions.inc({ decision });
   span.describe({ "sentinel.decision": decision, "sentinel.score": document.risk_score?.score });
   log.info({ component: "worker", run_id: claimed.run_id, decision, score: document.risk_score?.score }, "Decided.");

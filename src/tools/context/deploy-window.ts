@@ -45,16 +45,21 @@ export function deployWindow(settings: Settings, target: string, now: Date): Env
   return current ? { risky: true, reason: `${current} (${settings.timezone})` } : { risky: false };
 }
 
-export function freezeAt(settings: Settings, target: string, now: Date): EnvContext["freeze"] {
+/** The reason and dates of each freeze that covers `target`. */
+export function freezesAt(settings: Settings, target: string, now: Date): string[] {
   const freezes = settings.freeze_dates
     .map((entry): Freeze => (typeof entry === "string" ? { from: entry } : entry))
     .filter((freeze) => covers(freeze.environments ?? settings.window_environments, target));
   const today = freezes.length > 0 ? wallClock(now, settings.timezone).day : "";
-  for (const { from, to = from, reason } of freezes) {
+  return freezes.flatMap(({ from, to = from, reason }) => {
     const [first = "", last = ""] = [from, to].map(parseDay);
-    if (today < first || today > last) continue;
+    if (today < first || today > last) return [];
     const dates = `${first === last ? first : `${first} to ${last}`} (${settings.timezone})`;
-    return { active: true, reason: reason ? `${reason}, ${dates}` : dates };
-  }
-  return { active: false };
+    return reason ? `${reason}, ${dates}` : dates;
+  });
+}
+
+export function freezeAt(settings: Settings, target: string, now: Date): EnvContext["freeze"] {
+  const [reason] = freezesAt(settings, target, now);
+  return reason ? { active: true, reason } : { active: false };
 }

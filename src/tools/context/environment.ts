@@ -5,6 +5,7 @@ import { counted } from "../../contracts/wording.ts";
 import type { ToolContext } from "../workspace.ts";
 import { deployWindow, freezeAt } from "./deploy-window.ts";
 import type { EnvironmentHistory } from "./history.ts";
+import { isRollback } from "./rollback.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -34,12 +35,13 @@ export async function readEnvironmentContext(
   history: EnvironmentHistory,
 ): Promise<Payload<EnvContext>> {
   const { settings } = context.inputs;
+  const { repo, base, head } = context.workspace;
   const target = environmentName(context.event.target_transition.to_env);
   const now = new Date(context.inputs.now);
   const [incidents, stability, rollback, commits] = await Promise.all([
     recentIncidents(history, target, now),
     history.stability(target),
-    history.hasRun(target, context.workspace.head.commit),
+    isRollback(repo, { running: base.commit, head: head.commit }, (commit) => history.hasRun(target, commit)),
     batchSize(context),
   ]);
   const [window, freeze] = [deployWindow(settings, target, now), freezeAt(settings, target, now)];
@@ -50,7 +52,7 @@ export async function readEnvironmentContext(
     freeze: freeze.active && `frozen: ${freeze.reason}`,
     [stability]: stability !== "stable" && `reported ${stability}`,
     oversized_batch: commits > settings.max_batch_commits && `${commits} commits at once`,
-    rollback: rollback && "it has run this commit before",
+    rollback: rollback && "a rollback to a commit that it has run",
   }).filter(([, words]) => words);
 
   return {

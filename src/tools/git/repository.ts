@@ -41,6 +41,10 @@ const EMPTY_TREES: Record<string, string> = {
   sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 };
 
+export function isEmptyTree(id: string | null): boolean {
+  return Object.values(EMPTY_TREES).some((tree) => tree === id);
+}
+
 export const UNCONFIGURED: NodeJS.ProcessEnv = {
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_CONFIG_GLOBAL: "/dev/null",

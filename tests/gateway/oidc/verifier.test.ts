@@ -43,6 +43,17 @@ describe("a company's issuer", () => {
     expect(issuer.requests).toHaveLength(2);
   });
 
+  it("gives a person their address only if it is verified", async () => {
+    const { issuer, verify, approver } = await company();
+    const emailsOf = async (email_verified?: boolean) =>
+      (await verify(await issuer.sign({ ...approver, email: "Approver-1@example.com", email_verified })))?.emails;
+    expect([await emailsOf(true), await emailsOf(false), await emailsOf()]).toEqual([
+      ["approver-1@example.com"],
+      undefined,
+      undefined,
+    ]);
+  });
+
   it.each([
     ["for another audience", { aud: "other" }],
     ["that has expired", { exp: 1_000_000 }],

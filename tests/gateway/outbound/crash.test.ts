@@ -13,6 +13,7 @@ it.runIf(hasPostgres())("does not dispatch again when the gateway is killed befo
   const [dataDir, env] = [tempDir(), { ...github.env, DATABASE_URL: await migratedDatabase(), GW_LEASE_SECONDS: "2" }];
 
   const first = await serveProcess(dataDir, { env });
+  await first.admin.post("/deployments", { repo: SLUG, env: "test", commit: repo.baseSha });
   const event = eventFor({ ...repo, headSha }, { branch: "main" });
   const runId = await first.admin.submit({ ...event, repo: { ...event.repo, url: github.cloneUrl, name: SLUG } });
   await eventually(() => github.dispatches.length > 0);
