@@ -18,9 +18,10 @@ const DEAD_ENDS: (Outcome | null)[] = ["failed", "stopped", "expired"];
 async function submit(gateway: GatewayClient, { event }: Trigger): Promise<string> {
   const digest = createHash("sha256").update(JSON.stringify(event)).digest("hex").slice(0, 24);
   const attempts = Number(variable("GITHUB_RUN_ATTEMPT"));
+  const rerun_by = attempts > 1 ? process.env.GITHUB_TRIGGERING_ACTOR || event.requested_by || "unknown" : undefined;
   for (let round = 1; ; round++) {
     const event_id = `actions:${variable("GITHUB_RUN_ID")}:${round}:${digest}`;
-    const { run_id } = await gateway.json<RunAccepted>("/simulate", { ...event, event_id });
+    const { run_id } = await gateway.json<RunAccepted>("/simulate", { ...event, event_id, rerun_by });
     if (round >= attempts) return run_id;
     if (!DEAD_ENDS.includes((await gateway.json<RunStatus>(`/runs/${run_id}/status`)).outcome)) return run_id;
   }
@@ -31,7 +32,7 @@ export async function runOnGateway(gatewayUrl: string, inputs: Inputs, trigger: 
   const runId = await submit(gateway, trigger);
   const url = `${gatewayUrl}/runs/${runId}`;
   log(`Following ${url}`);
-  const { outcome, advisory, observe, note, kind } = await follow(gateway, runId, inputs);
+  const { outcome, advisory, observe, note, kind, replaced_by } = await follow(gateway, runId, inputs);
   const [document, markdown, sarif] = await Promise.all([
     gateway.json<RunDocument>(`/runs/${runId}`),
     gateway.text(`/runs/${runId}?format=markdown`),
@@ -41,6 +42,9 @@ export async function runOnGateway(gatewayUrl: string, inputs: Inputs, trigger: 
   const unbacked = advisory !== null && (kind === "promotion" || trigger.name === "workflow_dispatch");
   const promoted = outcome === "cleared" || (outcome === "observed" && document.decision?.decision === "promote");
   const notes = [`The run is ${outcome?.replace("_", " ")}.`, note, advisory && `Advisory: ${advisory}`];
-  const cleared = promoted && !unbacked;
+  // Nor may an old job, run again, deploy a commit that the target has left.
+  const isPast = Boolean(replaced_by) && Number(variable("GITHUB_RUN_ATTEMPT")) > 1;
+  if (isPast) notes.push(`Its target has since moved on to ${replaced_by}.`);
+  const cleared = promoted && !unbacked && !isPast;
   return { document, markdown, sarif, url, cleared, observed: observe, note: notes.filter(Boolean).join(" ") };
 }

@@ -83,6 +83,25 @@ describe.skipIf(!hasNode24)("the Action in gateway mode", () => {
     expect((await run({ ...dispatch, with: { from: "test", to: "qa", head: tip } })).code).toBe(0);
   });
 
+  it("run again, neither passes nor promotes a commit that the target has left", async () => {
+    const { run, lastRun, push, repo, admin } = await site();
+    const record = (commit: string) => admin.post("/deployments", { repo: "acme/shop", env: "test", commit });
+    await record(repo.baseSha);
+    const step = {
+      event: "workflow_dispatch",
+      payload: { ref: "refs/heads/main" },
+      sha: push("main", { "a.md": "a" }),
+    };
+    const env = { GITHUB_RUN_ATTEMPT: "2", GITHUB_TRIGGERING_ACTOR: "asker-1" };
+    expect((await run(step)).outputs.cleared).toBe("true");
+    await record(push("main", { "b.md": "b" }));
+    const found = await run({ ...step, env });
+    expect([found.code, found.outputs.cleared, found.log]).toEqual([1, "false", expect.stringContaining("moved on")]);
+
+    expect((await run({ ...step, sha: repo.baseSha, env })).outputs.cleared).toBe("false");
+    expect(await lastRun()).toMatchObject({ requested_by: "asker-1", advisory: expect.stringContaining("backwards") });
+  });
+
   it("signs in by OIDC, and waits for the approval through lost replies and cut streams, with one run", async () => {
     const issuer = await fakeIssuer({ repository: "acme/shop", actor: "author-1" });
     let target = "";
