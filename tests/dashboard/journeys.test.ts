@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { describe, expect, it } from "vitest";
+import { deployedTo, vote } from "../gateway/releases.ts";
 import { hasChromium, openPage, PHONE, usabilityFaults } from "../support/browser.ts";
 import { eventFor, sharedGateway } from "../support/gateway.ts";
 import { HOSTILE_PATH, hostileRepo, MARKUP, SHOP } from "../support/hostile-change.ts";
@@ -113,6 +114,39 @@ describe.skipIf(!hasChromium)("the dashboard", () => {
     await headline(page, "Rejected for test");
     const { approval } = await served.admin.status(run.run_id);
     expect(approval).toMatchObject({ status: "rejected", votes: [{ comment: "ask a maintainer" }] });
+  });
+
+  it("keeps a dialog and its text when its run leaves the list, and approves nothing by keys", async () => {
+    const { name, next, promote } = await deployedTo(served.admin, "canary");
+    const [first, second] = [await promote(next()), await promote(next())];
+    const page = await signedIn((await served.as("approver")).token, `/approvals?repo=${name}`);
+    const requests = page.locator(".queue-list li");
+    await button(page, "Reject").click();
+    await page.keyboard.type("not before ");
+    await vote(await served.as("approver", { name: "rejecter-1" }), first, "reject", "It drops the index");
+    await page.getByRole("dialog").getByText("Meanwhile this run was rejected").waitFor();
+    await requests.nth(1).waitFor({ state: "detached" });
+    await page.keyboard.type("a backup");
+    expect(await page.getByLabel("What should change?").inputValue()).toBe("not before a backup");
+    await button(page, "Cancel").click();
+    await headline(page, "Rejected for canary");
+
+    await page.keyboard.press("j");
+    await button(page, "Approve").waitFor();
+    for (const key of ["a", "Enter", "Control+Enter"]) await page.keyboard.press(key);
+    await page.getByLabel("Comment").fill("Typed on");
+    await button(page, "Cancel").click();
+    expect((await served.admin.status(second.run_id)).approval).toMatchObject({ status: "pending", votes: [] });
+
+    const again = await promote(first.head_sha);
+    await served.admin.post("/incidents", { repo: name, env: "canary" });
+    for (const path of [`/runs/${again.run_id}`, `/approvals?run=${again.run_id}`]) {
+      await page.goto(served.url + path);
+      await page.getByText("canary has had 1 new incident").waitFor();
+      await page.getByText("rejecter-1 rejected this commit for canary").waitFor();
+      await page.getByText("It drops the index").waitFor();
+    }
+    expect(await usabilityFaults(page)).toEqual([]);
   });
 
   it("offers no vote to the change's author, and says why", async () => {

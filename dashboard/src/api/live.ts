@@ -6,7 +6,16 @@ import { apiUrl, cache } from "./client.ts";
 const BATCH_MS = 700;
 const POLL_MS = 2000;
 const RECONNECT_MS = 3000;
-const LISTS = ["/runs", "/approvals", "/notifications", "/environments", "/deployments", "/audit", "/repositories"];
+const LISTS = [
+  "/runs",
+  "/approvals",
+  "/confirmations",
+  "/notifications",
+  "/environments",
+  "/deployments",
+  "/audit",
+  "/repositories",
+];
 const REGISTRY_LISTS = ["/tools", "/tools/discover", "/tool-evals", "/tool-violations", "/audit"];
 
 function onVisibility(notify: () => void): () => void {

@@ -16,6 +16,7 @@ import { SignInPage } from "../pages/sign-in.tsx";
 import { ToolsPage } from "../pages/tools.tsx";
 import { TrendsPage } from "../pages/trends.tsx";
 import { Empty } from "../ui/notice.tsx";
+import { Dialogs } from "./comment-dialog.tsx";
 import { Loaded } from "./loaded.tsx";
 import { PageHead } from "./page-head.tsx";
 import { Shell } from "./shell.tsx";
@@ -63,7 +64,9 @@ function Gate(): ReactNode {
 export function App(): ReactNode {
   return (
     <QueryClientProvider client={cache}>
-      <Gate />
+      <Dialogs>
+        <Gate />
+      </Dialogs>
     </QueryClientProvider>
   );
 }

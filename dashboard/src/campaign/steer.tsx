@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { SteeringRequest } from "../../../src/contracts/api/campaigns.ts";
 import { useMayApprove, usePost } from "../api/client.ts";
-import { CommentDialog } from "../app/comment-dialog.tsx";
+import { useAsk } from "../app/comment-dialog.tsx";
 import { sentenceCase, visible } from "../ui/format.ts";
 
 type Action = SteeringRequest["action"];
@@ -25,32 +25,31 @@ interface SteerProps {
 
 /** A button that writes a person's word to the ledger. Those who may not steer see nothing. */
 export function Steer({ id, action, about, primary }: SteerProps): ReactNode {
-  const [open, setOpen] = useState(false);
+  const ask = useAsk();
   const steering = usePost<SteeringRequest>(`/campaigns/${id}/steering`);
   const { title, effect, needs, danger } = DIALOGS[action];
   const verb = action === "cancel" ? "Cancel run" : sentenceCase(action);
   if (!useMayApprove()) return null;
-  return (
-    <>
-      <button type="button" className={`button ${primary ? "primary" : ""}`} onClick={() => setOpen(true)}>
-        {verb}
-      </button>
-      {open && (
-        <CommentDialog
-          {...{ title, verb, danger }}
-          label={needs ? `${needs} (required)` : "Comment"}
-          required={Boolean(needs)}
-          submit={(text) => steering.mutateAsync({ action, text, entry: about?.seq })}
-          onClose={() => setOpen(false)}
-        >
+  const open = (): void =>
+    ask({
+      ...{ title, verb, danger },
+      label: needs ? `${needs} (required)` : "Comment",
+      required: Boolean(needs),
+      submit: (text) => steering.mutateAsync({ action, text, entry: about?.seq }),
+      body: (
+        <>
           {about && (
             <p className="subject">
               <strong>{visible(about.summary)}</strong>
             </p>
           )}
           {effect}
-        </CommentDialog>
-      )}
-    </>
+        </>
+      ),
+    });
+  return (
+    <button type="button" className={`button ${primary ? "primary" : ""}`} onClick={open}>
+      {verb}
+    </button>
   );
 }

@@ -1,5 +1,5 @@
 import { ArrowRight, ChevronLeft, Inbox } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import type { Approval, Page, RunStatus } from "../../../src/contracts/api.ts";
 import type { RunDocument } from "../../../src/contracts/run-document.ts";
@@ -8,6 +8,7 @@ import { Pager, PER_PAGE, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";
 import { PageHead } from "../app/page-head.tsx";
 import { useShortcuts } from "../app/shortcuts.ts";
+import { Unconfirmed } from "../approval/confirmation.tsx";
 import { Release } from "../approval/release.tsx";
 import { EvidencePage } from "../run/anchor.tsx";
 import { Diff } from "../run/diff.tsx";
@@ -59,7 +60,11 @@ function Queue({ page }: { page: Page<Approval> }): ReactNode {
   const [params, setParams] = useSearchParams();
   const picked = params.get("run");
   const { items } = page;
-  const current = picked ?? items[0]?.run_id;
+  // A refresh must not put another run under the reader's hand, so the first one shown stays.
+  const [first, setFirst] = useState<string>();
+  if (!picked && !first && items[0]) setFirst(items[0].run_id);
+  if (picked && first) setFirst(undefined);
+  const current = picked ?? first;
   const query = (runId?: string): URLSearchParams =>
     new URLSearchParams([...[...params].filter(([name]) => name !== "run"), ...(runId ? [["run", runId]] : [])]);
   const move = (by: number): void => {
@@ -89,7 +94,7 @@ function Queue({ page }: { page: Page<Approval> }): ReactNode {
         </ul>
         <Pager of={page} />
         <p className="muted keys">
-          <kbd>j</kbd> <kbd>k</kbd> move <kbd>a</kbd> approve <kbd>r</kbd> reject
+          <kbd>j</kbd> <kbd>k</kbd> move <kbd>a</kbd> approve… <kbd>r</kbd> reject…
         </p>
       </div>
       <div className="queue-detail">
@@ -117,10 +122,11 @@ export function ApprovalsPage(): ReactNode {
       <PageHead title="Approvals" note="Oldest first">
         <Segments label="Status" value={status} choices={STATUSES} onChange={(to) => setParams({ status: to })} />
       </PageHead>
+      <Unconfirmed />
       <Loaded query={approvals}>
         {(page) =>
           page.total > 0 || run ? (
-            <Queue page={page} />
+            <Queue key={approvals.isPlaceholderData ? "last" : JSON.stringify(filters)} page={page} />
           ) : (
             <div className="card">
               <Empty icon={Inbox} title={status === "pending" ? "Nothing is waiting" : `No ${status} requests`}>

@@ -22,7 +22,7 @@ export function EnvironmentCard({ context }: { context: EnvContext }): ReactNode
     "Deploy window": deploy_window.risky ? warning("Risky", deploy_window.reason) : "Open",
     Freeze: freeze.active ? warning("Frozen", freeze.reason) : "None",
     Batch: plural(context.batch_size_commits, "commit"),
-    Rollback: context.rollback && `${context.target_env} has run this commit before`,
+    Rollback: context.rollback && `${context.target_env} goes back to a commit that it has run`,
   };
   return (
     <Card id="environment" title="Environment" note={`${sentenceCase(context.target_env)}, when the run was decided`}>

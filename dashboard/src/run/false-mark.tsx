@@ -1,19 +1,35 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { FalseMarkRequest, RunAftermath } from "../../../src/contracts/api/outcomes.ts";
 import type { Finding } from "../../../src/contracts/findings.ts";
 import { useApi, useMayApprove, usePost } from "../api/client.ts";
-import { CommentDialog } from "../app/comment-dialog.tsx";
+import { useAsk } from "../app/comment-dialog.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { visible } from "../ui/format.ts";
 
 /** Says that a finding was marked as a false alarm, and lets an approver mark or unmark it. */
 export function FalseMark({ runId, finding: { fingerprint, title } }: { runId: string; finding: Finding }): ReactNode {
-  const [open, setOpen] = useState(false);
+  const ask = useAsk();
   const mayMark = useMayApprove();
   const aftermath = useApi<RunAftermath>(`/runs/${runId}/aftermath`).data;
   const add = usePost<FalseMarkRequest>(`/runs/${runId}/false-findings`);
   const remove = usePost(`/runs/${runId}/false-findings/${encodeURIComponent(fingerprint)}`, "DELETE");
   const mark = aftermath?.false_findings.find((each) => each.fingerprint === fingerprint);
+  const askWhy = (): void =>
+    ask({
+      title: "Mark as a false alarm?",
+      verb: "Mark as false",
+      label: "Why is it wrong? (required)",
+      required: true,
+      submit: (reason) => add.mutateAsync({ fingerprint, reason }),
+      body: (
+        <>
+          <p className="subject">
+            <strong>{visible(title)}</strong>
+          </p>
+          The mark counts against the rule's precision. It changes no verdict.
+        </>
+      ),
+    });
   return (
     <>
       {mark && (
@@ -22,24 +38,9 @@ export function FalseMark({ runId, finding: { fingerprint, title } }: { runId: s
         </span>
       )}
       {aftermath && mayMark && (
-        <button type="button" className="link" onClick={() => (mark ? remove.mutate() : setOpen(true))}>
+        <button type="button" className="link" onClick={() => (mark ? remove.mutate() : askWhy())}>
           {mark ? "Remove the mark" : "Mark as false"}
         </button>
-      )}
-      {open && (
-        <CommentDialog
-          title="Mark as a false alarm?"
-          verb="Mark as false"
-          label="Why is it wrong? (required)"
-          required
-          submit={(reason) => add.mutateAsync({ fingerprint, reason })}
-          onClose={() => setOpen(false)}
-        >
-          <p className="subject">
-            <strong>{visible(title)}</strong>
-          </p>
-          The mark counts against the rule's precision. It changes no verdict.
-        </CommentDialog>
       )}
     </>
   );

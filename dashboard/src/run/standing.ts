@@ -55,7 +55,11 @@ const UNDECIDED: Partial<Record<RunState, Standing>> = {
 };
 
 export function standingOf(state: RunState, verdict?: Verdict | null, outcome?: Outcome | null): Standing {
-  if (verdict) return (verdict !== "promote" && outcome && SETTLED[outcome]) || VERDICTS[verdict];
+  // A freeze, a rejection or a restore can stop what the verdict lets through.
+  if (verdict === "promote" && outcome === "held") return VERDICTS.hold;
+  if (verdict === "promote" && outcome === "awaiting_approval") return VERDICTS.escalate;
+  if (verdict === "promote" && outcome === "cleared") return VERDICTS.promote;
+  if (verdict) return (outcome && SETTLED[outcome]) || VERDICTS[verdict];
   return UNDECIDED[state] ?? standing("Running", "info", LoaderCircle, "Checking for");
 }
 

@@ -1,9 +1,9 @@
 import { RotateCcw, Wrench } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Standing, ToolRemark, ToolSummary } from "../../../src/contracts/registry/tools.ts";
 import { useIdentity, usePost } from "../api/client.ts";
-import { CommentDialog } from "../app/comment-dialog.tsx";
+import { useAsk } from "../app/comment-dialog.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { sentenceCase, visible } from "../ui/format.ts";
 import { Ago } from "../ui/time.tsx";
@@ -18,25 +18,20 @@ const TONES: Record<Standing, Tone> = {
 };
 
 function Reset({ tool }: { tool: ToolSummary }): ReactNode {
-  const [asking, setAsking] = useState(false);
+  const ask = useAsk();
   const reset = usePost<ToolRemark>(`/tools/${tool.name}/${tool.version}/reset`);
+  const open = (): void =>
+    ask({
+      title: `Reset ${labelOf(tool)}?`,
+      verb: "Reset and run evals",
+      label: "Reason",
+      submit: (reason) => reset.mutateAsync({ reason }),
+      body: "Its evals run again. It is used again only if it passes them.",
+    });
   return (
-    <>
-      <button type="button" className="button" onClick={() => setAsking(true)}>
-        <RotateCcw /> Reset
-      </button>
-      {asking && (
-        <CommentDialog
-          title={`Reset ${labelOf(tool)}?`}
-          verb="Reset and run evals"
-          label="Reason"
-          submit={(reason) => reset.mutateAsync({ reason })}
-          onClose={() => setAsking(false)}
-        >
-          Its evals run again. It is used again only if it passes them.
-        </CommentDialog>
-      )}
-    </>
+    <button type="button" className="button" onClick={open}>
+      <RotateCcw /> Reset
+    </button>
   );
 }
 
