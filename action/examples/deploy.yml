@@ -26,6 +26,13 @@ jobs:
     runs-on: ubuntu-latest
     environment: ${{ inputs.environment }}
     steps:
+      # Since the first attempt, the environment may have moved on or been frozen.
+      - name: Refuse to run again
+        run: |
+          if [ "$GITHUB_RUN_ATTEMPT" != 1 ]; then
+            echo "::error::Running this job again would bypass the gate. Ask for a new promotion."
+            exit 1
+          fi
       - uses: actions/checkout@v6
         with:
           ref: ${{ inputs.sha }}

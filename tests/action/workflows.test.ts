@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
@@ -7,7 +7,7 @@ import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowTemplate } from "../../src/c
 import { packagePath } from "../../src/config/package.ts";
 import { profileChange } from "../../src/tools/change/profile.ts";
 import { toolContext } from "../support/context.ts";
-import { tempRepo } from "../support/repo.ts";
+import { tempDir, tempRepo } from "../support/repo.ts";
 import { available } from "../support/requires.ts";
 
 const EXAMPLES = packagePath("action/examples");
@@ -33,6 +33,20 @@ describe.skipIf(!available("actionlint", "-version"))("actionlint", () => {
     const workflow = workflowTemplate({ defaultBranch: "main" }).replace("fail-on", "fail-if");
     expect(lint(workflow).output).toContain('"fail-if" is not defined');
   });
+});
+
+it("the example deploy job deploys on its first attempt alone", () => {
+  const { steps } = parse(readFileSync(join(EXAMPLES, "deploy.yml"), "utf8")).jobs.deploy;
+  const script = steps.flatMap(({ run }: { run?: string }) => run ?? []).join("\n");
+  const cwd = tempDir();
+  writeFileSync(join(cwd, "deploy.sh"), '#!/bin/sh\necho "Deployed to $1"\n', { mode: 0o755 });
+  const attempt = (GITHUB_RUN_ATTEMPT: string) => {
+    const env = { ...process.env, GITHUB_RUN_ATTEMPT, TARGET: "qa" };
+    const { status, stdout } = spawnSync("bash", ["-ec", script], { cwd, env, encoding: "utf8" });
+    return { status, deployed: stdout.includes("Deployed to qa") };
+  };
+  expect(attempt("1")).toEqual({ status: 0, deployed: true });
+  expect(attempt("2")).toEqual({ status: 1, deployed: false });
 });
 
 describe("the workflow that init writes", () => {
