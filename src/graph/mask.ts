@@ -18,7 +18,7 @@ export async function masked<Value>(workspace: Workspace, value: Value): Promise
 
 /** The results of tests that passed quote nothing, unless a test is named for its input. */
 function mayQuoteSecrets(value: unknown, json: string): boolean {
-  const allPassed = typeof value === "object" && value && "cases" in value && !/"(stack|\w*failure\w*)":/.test(json);
+  const allPassed = typeof value === "object" && value && "cases" in value && !/"stack":|failure/.test(json);
   return !allPassed || (json.match(/[A-Za-z0-9]{10,}/g) ?? []).some(looksRandom);
 }
 
