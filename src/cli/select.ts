@@ -3,6 +3,7 @@ import type { TestPlan } from "../contracts/test-plan.ts";
 import { jsonForLog } from "../reporters/log-commands.ts";
 import { penFor, plain } from "../reporters/terminal.ts";
 import { folderOf } from "../tools/languages/folders.ts";
+import { quote } from "../tools/shell-quote.ts";
 import { planOf } from "../tools/testing/plan-alone.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { withLocalChange } from "./local-change.ts";
@@ -19,6 +20,12 @@ export interface SelectOptions {
 /** `go test` takes packages. Parameters are left off: they can hold blanks and quotes, and the change can rename them. */
 function argumentFor(testId: string): string {
   return testId.endsWith("_test.go") ? `./${folderOf(testId)}` : testId.replace(/^((?:(?!::).)*::[^[]*)\[.*$/s, "$1");
+}
+
+/** `xargs` splits at blanks and reads quotes, and a runner takes a leading dash for an option. */
+function forXargs(id: string): string {
+  const word = plain(id).replace(/^-/, "./-");
+  return /[\s'"\\]/.test(word) ? quote(word) : word;
 }
 
 function reasonsOf({ selected }: Payload<TestPlan>): Map<string, string> {
@@ -38,7 +45,7 @@ export async function printSelection({ format, output, ...options }: SelectOptio
   const { paint } = penFor(terminalFor(output));
   const isRead = output === undefined && process.stdout.isTTY;
   const lines = [...reasonsOf(plan)].map(([id, reason]) =>
-    isRead && !plan.run_all ? `${plain(id)}  ${paint("dim", plain(reason))}` : plain(id),
+    isRead && !plan.run_all ? `${plain(id)}  ${paint("dim", plain(reason))}` : forXargs(id),
   );
   writeResult(lines.join("\n"), output);
   for (const line of [plan.excluded_summary, `Confidence: ${plan.selection_confidence}.`, ...plan.notes]) {

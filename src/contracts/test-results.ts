@@ -43,7 +43,7 @@ export const TestResults = Type.Object({
   totals: Totals,
   cases: Type.Array(TestCase),
   runs: Type.Array(TestRun),
-  /** Tests that passed at the base, that the change skips or deselects, and that fail when run anyway. */
+  /** Tests that passed at the base, that the change skips, deselects or deletes, and that fail when run anyway. */
   disabled: Type.Array(Type.Object({ test_id: Type.String(), how: Type.String() })),
   /** Why no test ran, when none was meant to. */
   not_run: Type.Optional(Type.Enum(["no_tests_flag", "no_runner", "nothing_selected", "audit"])),

@@ -38,6 +38,8 @@ export interface Outline {
   imports: Import[];
   /** The file imports something whose name is computed at run time. */
   dynamicImports: boolean;
+  /** Strings that may name a module for something else to load, as `mock.patch("shop.tax.rate")` does. */
+  mentions?: string[];
   /** HTTP routes that it declares, as `GET /items/:id`. */
   routes: string[];
   /** Some of it did not parse. */

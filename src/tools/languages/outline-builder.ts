@@ -50,6 +50,13 @@ export function buildOutline({ root, text }: Syntax, visitors: Visitors, branche
   return outline;
 }
 
+/** Adds the first group of each match of `patterns` to the outline's mentions, unless the file imports it anyway. */
+export function withMentions(outline: Outline, text: string, patterns: RegExp[]): Outline {
+  const mentions = new Set(patterns.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name = ""]) => name)));
+  for (const { specifier } of outline.imports) mentions.delete(specifier);
+  return mentions.size > 0 ? { ...outline, mentions: [...mentions] } : outline;
+}
+
 export function fieldText(node: Node | null | undefined, field: string): string {
   return node?.childForFieldName(field)?.text ?? "";
 }

@@ -10,7 +10,7 @@ import { withMeaning } from "./reading.ts";
 const UNREADABLE: Outline = { definitions: [], imports: [], dynamicImports: true, routes: [], partial: true };
 
 export const task: BlobTask<Outline> = {
-  name: "outline-5",
+  name: "outline-6",
   module: "dist/tools/languages/outlines.js",
   async run(path, text) {
     const [grammar, language] = [grammarOf(path), languageFor(path)];

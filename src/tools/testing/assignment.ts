@@ -2,29 +2,28 @@ import { pathMatcher } from "../../config/globs.ts";
 import type { Payload } from "../../contracts/envelope.ts";
 import { testFileOf } from "../../contracts/test-id.ts";
 import type { TestPlan } from "../../contracts/test-plan.ts";
+import { append } from "../languages/folders.ts";
 import { isWithin } from "./paths.ts";
 import type { Project } from "./runners/runner.ts";
 
 const READS: Record<string, RegExp> = { python: /\.(py|rst|txt|md)$/, node: /\.[cm]?[jt]sx?$/, go: /\.go$/ };
 
+/** Whether a file is of a kind that the project's runner can load. */
+export const canLoad = ({ runner }: Project, path: string): boolean =>
+  READS[runner.ecosystem ?? ""]?.test(path) ?? true;
+
 /** The ids that each project must run; undefined for its whole suite. A project with nothing to run is left out. */
 export function assign<P extends Project>(projects: P[], plan: Payload<TestPlan>): Map<P, string[] | undefined> {
   if (plan.run_all) return new Map(projects.map((project) => [project, undefined]));
-  const owners = new Map(projects.flatMap((project) => project.testFiles.map((path) => [path, project] as const)));
+  const owners = new Map<string, P[]>();
+  for (const project of projects) for (const path of project.testFiles) append(owners, path, project);
   const deepestFirst = projects.toSorted((a, b) => b.path.length - a.path.length);
   // A runner can know tests that detection does not, such as doctests.
-  const nearest = (path: string): P | undefined =>
-    deepestFirst.find(
-      ({ path: folder, runner }) => isWithin(folder, path) && (READS[runner.ecosystem ?? ""]?.test(path) ?? true),
-    );
+  const nearest = (path: string): P[] =>
+    deepestFirst.filter((project) => isWithin(project.path, path) && canLoad(project, path)).slice(0, 1);
   const assigned = new Map<P, string[]>();
   for (const id of new Set(plan.selected.map(({ test_id }) => test_id))) {
-    const project = owners.get(testFileOf(id)) ?? nearest(testFileOf(id));
-    if (project)
-      assigned
-        .set(project, assigned.get(project) ?? [])
-        .get(project)
-        ?.push(id);
+    for (const project of owners.get(testFileOf(id)) ?? nearest(testFileOf(id))) append(assigned, project, id);
   }
   return new Map(
     projects.filter((project) => assigned.has(project)).map((project) => [project, assigned.get(project)]),

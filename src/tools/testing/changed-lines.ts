@@ -1,10 +1,23 @@
-import type { TestResults } from "../../contracts/test-results.ts";
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestCase, TestResults } from "../../contracts/test-results.ts";
 import { roleOf } from "../change/roles.ts";
 import { type FileChange, overlaps } from "../git/diff.ts";
-import type { LineHits } from "./runners/runner.ts";
+import type { Tree } from "../git/tree.ts";
+import { canLoad } from "./assignment.ts";
+import type { LineHits, Project } from "./runners/runner.ts";
 
 /** Each is named on a runner's command line. */
 const MAX_MEASURED_FILES = 500;
+/** These measure their own process alone. */
+const ONE_PROCESS = ["jest", "vitest", "go"];
+const STARTS_PROCESSES =
+  /["'](?:(?:node:)?(?:child_process|worker_threads)|execa|cross-spawn|tinyexec|zx|shelljs|os\/exec)["']/;
+
+interface Measured {
+  project: Project;
+  cases: TestCase[];
+  lines: LineHits;
+}
 
 export function filesToMeasure(changes: Iterable<FileChange>): FileChange[] {
   const code = [...changes].filter(
@@ -13,15 +26,33 @@ export function filesToMeasure(changes: Iterable<FileChange>): FileChange[] {
   return code.slice(0, MAX_MEASURED_FILES);
 }
 
-export function changedLineCoverage(files: FileChange[], measured: LineHits[]): TestResults["coverage_delta"] {
+/** Whether the run may have executed one of the files without its coverage showing that. */
+async function hasBlindSpot(head: Tree, files: FileChange[], { project, cases, lines }: Measured): Promise<boolean> {
+  const within = cases.length > 0 ? files.filter(({ path }) => canLoad(project, path)) : [];
+  if (within.some(({ path }) => !lines.has(path))) return true;
+  if (within.length === 0 || !ONE_PROCESS.includes(project.runner.name)) return false;
+  let startsOne = false;
+  for await (const [, text] of head.texts(new Set(cases.map(({ test_id }) => testFileOf(test_id)))))
+    startsOne ||= STARTS_PROCESSES.test(text);
+  return startsOne;
+}
+
+/** That no changed line ran holds a change, so it is reported only where none can have run unseen. */
+export async function changedLineCoverage(
+  head: Tree,
+  files: FileChange[],
+  runs: Measured[],
+): Promise<TestResults["coverage_delta"]> {
   const summary = { covered: 0, total: 0, uncovered: [] as { path: string; lines: number[] }[] };
   for (const { path, added } of files) {
-    const hits = measured.flatMap((lines) => lines.get(path) ?? []);
+    const hits = runs.flatMap(({ lines }) => lines.get(path) ?? []);
     const executable = [...new Set(hits.flatMap((lines) => [...lines.keys()]))].filter((line) => overlaps(added, line));
     const lines = executable.filter((line) => !hits.some((ran) => ran.get(line))).sort((a, b) => a - b);
     summary.total += executable.length;
     summary.covered += executable.length - lines.length;
     if (lines.length > 0) summary.uncovered.push({ path, lines });
   }
-  return summary.total > 0 ? { changed_lines: summary } : {};
+  if (summary.total === 0) return {};
+  for (const run of summary.covered === 0 ? runs : []) if (await hasBlindSpot(head, files, run)) return {};
+  return { changed_lines: summary };
 }

@@ -1,19 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
 import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestResults } from "../../contracts/test-results.ts";
+import type { TestCase, TestResults } from "../../contracts/test-results.ts";
 import { type Overlay, overlayCommit } from "../git/overlay.ts";
 import { byId } from "./attribution.ts";
 import { readPackageJson } from "./package-json.ts";
 import { type ChangedProject, configures } from "./projects.ts";
 import { isFailure } from "./runners/reports.ts";
 import type { Project } from "./runners/runner.ts";
-import { runSuite, type SuiteResult } from "./suite.ts";
+import { declaredId } from "./successors.ts";
+import { runAndClose, type SuiteResult } from "./suite.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Disabled {
   tests: TestResults["disabled"];
   /** Why some of the tests that the change turns off could not be tried. */
   problem?: string;
+  /** What the base reported, where it was asked. */
+  atBase?: TestCase[];
 }
 
 /** The base's version of each file in which the change alters the runner's settings. */
@@ -80,10 +83,15 @@ export async function findDisabled(
   const isWanted = new Set(chosen);
   const edited = (id: string): boolean => changes.files.has(testFileOf(id));
   let off: string[] = [];
-  const atBase = await runSuite(await trial.base(), old, { ids: asked });
+  const atBase = await runAndClose(await trial.base(), old, { ids: asked });
   if (atBase.lost) return { tests: [], problem: `At the base: ${atBase.problem}` };
+  // A test that has new parameters in place of old ones was rewritten.
+  const known = new Set(atBase.cases.map(({ test_id }) => changes.idAtHead(test_id)));
+  const fresh = result.cases.filter(({ test_id, status }) => status !== "skipped" && !known.has(test_id));
+  const rewritten = new Set(fresh.map(({ test_id }) => declaredId(test_id)));
   for (const { test_id, status } of atBase.cases) {
     const id = changes.idAtHead(test_id);
+    if (!now.has(id) && rewritten.has(declaredId(id))) continue;
     const file = now.get(testFileOf(id));
     if (status !== "passed" || (file && isFailure(file))) continue;
     // A test that is merely not in the plan is missing too, unless the change gave cause to look.
@@ -106,7 +114,7 @@ export async function findDisabled(
     }
     const idThere = source === "head" ? (id: string): string => id : changes.idAtBase;
     const site = await trial.variant(await overlayCommit(workspace.repo, workspace.head, overlay));
-    const forced = await runSuite(site, old, { ids: off.map(idThere), force: true });
+    const forced = await runAndClose(site, old, { ids: off.map(idThere), force: true });
     const cases = byId(forced.cases);
     if (forced.lost) return { tests, problem: `With the tests that the change turns off: ${forced.problem}` };
     problem = forced.timedOut ? "They timed out." : forced.problem;
@@ -120,6 +128,7 @@ export async function findDisabled(
   const untried = problem && off.length > 0;
   return {
     tests,
+    atBase: atBase.cases,
     ...(untried && { problem: `The change turns off ${off.length} test(s), which could not be run: ${problem}` }),
   };
 }

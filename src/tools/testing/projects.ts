@@ -6,8 +6,10 @@ import { readPackageJson } from "./package-json.ts";
 import { folderPath, isWithin, upFrom } from "./paths.ts";
 import { custom } from "./runners/custom.ts";
 import { RUNNERS } from "./runners/index.ts";
+import { TEST_NAME } from "./runners/javascript.ts";
 import { npm } from "./runners/npm.ts";
 import type { Folder, Invocation, Project, Runner } from "./runners/runner.ts";
+import { otherParts } from "./script-parts.ts";
 import { expandScripts, type ShellCommand, shellCommands } from "./shell.ts";
 
 export type DetectionSettings = Pick<Settings, "projects" | "setup" | "test_command" | "test_timeout_seconds">;
@@ -27,15 +29,27 @@ function invocationsOf(runner: Runner, commands: ShellCommand[]): Invocation[] {
   });
 }
 
-type Choice = Pick<Project, "runner" | "invocations" | "command" | "builds">;
+interface Choice extends Pick<Project, "runner" | "invocations" | "command" | "builds" | "unread"> {
+  /** Nothing says that the folder uses it, except that it is installed. */
+  guessed?: boolean;
+}
+
+/** The known runners that a line calls, and beside them whatever else in it runs tests. */
+function chooseScripted({ commands, called }: ReturnType<typeof expandScripts>): Choice[] {
+  const builds = [...new Set(called.filter((name) => BUILD_SCRIPT.test(name)))];
+  const { tests, unread } = otherParts(commands);
+  const known = RUNNERS.map((runner) => ({ runner, invocations: invocationsOf(runner, commands), builds, unread }));
+  const choices = known.filter(({ invocations }) => invocations.length > 0);
+  if (choices.length === 0 || tests.length === 0) return choices;
+  const paths = tests.flatMap(({ words }) => words.filter((word) => /^[^-]/.test(word) && /\w[./]/.test(word)));
+  const command = tests.map(({ text }) => text).join(" && ");
+  return [...choices, { runner: npm, invocations: [{ ...PLAIN, paths }], command, builds }];
+}
 
 /** A `test_command` is taken apart only if nothing in it would be lost; otherwise the shell runs it as it is. */
 function chooseForCommand(command: string, scripts: Record<string, string>): Choice[] {
   const plain = !/[$`{]|\|\|/.test(command) && shellCommands(command).length === 1;
-  const { commands, called } = expandScripts(command, scripts);
-  const builds = called.filter((name) => BUILD_SCRIPT.test(name));
-  const known = RUNNERS.map((runner) => ({ runner, invocations: invocationsOf(runner, commands), builds }));
-  const choices = plain ? known.filter(({ invocations }) => invocations.length > 0) : [];
+  const choices = plain ? chooseScripted(expandScripts(command, scripts)) : [];
   return choices.length > 0 ? choices : [{ runner: custom, invocations: [PLAIN], command, builds: [] }];
 }
 
@@ -52,18 +66,21 @@ async function servedFromAbove(runner: Runner, folder: Folder, above: Folder[]):
 async function chooseRunners(folder: Folder, above: Folder[], command: string | undefined): Promise<Choice[]> {
   const { scripts } = readPackageJson(folder.text("package.json"));
   if (command) return chooseForCommand(command, scripts);
-  const { commands, called } = expandScripts("npm test", scripts);
-  const builds = [...new Set(called.filter((name) => BUILD_SCRIPT.test(name)))];
-  const scripted = RUNNERS.map((runner) => ({ runner, invocations: invocationsOf(runner, commands), builds })).filter(
-    ({ invocations }) => invocations.length > 0,
-  );
+  const expanded = expandScripts("npm test", scripts);
+  const builds = [...new Set(expanded.called.filter((name) => BUILD_SCRIPT.test(name)))];
+  const scripted = chooseScripted(expanded);
   const others = RUNNERS.filter((runner) => !scripted.some((choice) => choice.runner.ecosystem === runner.ecosystem));
   const configured = others.filter((runner) => runner.evidence(folder) === "configured");
   const installed: Runner[] = [];
   for (const runner of others.filter((other) => other.evidence(folder) === "installed")) {
     if (!(await servedFromAbove(runner, folder, above))) installed.push(runner);
   }
-  const implied = [...configured, ...installed].map((runner) => ({ runner, invocations: [PLAIN], builds }));
+  const implied = [...configured, ...installed].map((runner) => ({
+    runner,
+    invocations: [PLAIN],
+    builds,
+    guessed: installed.includes(runner),
+  }));
   const script = [scripts.pretest, scripts.test].filter(Boolean).join(" && ");
   const unknown = npm.evidence(folder) ? [{ runner: npm, invocations: [PLAIN], command: script, builds: [] }] : [];
   return [...scripted, ...implied, ...unknown];
@@ -104,17 +121,22 @@ export async function detectProjects(tree: Tree, settings: DetectionSettings): P
     if (!whole?.files.length) continue;
     const command = entry.test_command ?? settings.test_command;
     const setup = entry.setup ?? settings.setup;
-    for (const choice of await chooseRunners(whole, above, command)) {
+    // The runners of one folder may all be offered a file. Each one's own settings then decide whether it runs it.
+    const shared = new Set<string>();
+    for (const { guessed, ...choice } of await chooseRunners(whole, above, command)) {
       const { runner } = choice;
+      const isPart = choice.invocations[0] !== PLAIN;
       const kin = projects.filter((other) => other.runner.ecosystem === runner.ecosystem);
       const nested = kin.filter(({ path }) => path !== entry.path && isWithin(entry.path, path));
-      if (runner === npm && kin.some(({ path }) => isWithin(entry.path, path))) continue;
+      if (runner === npm && !isPart && kin.some(({ path }) => isWithin(entry.path, path))) continue;
       const below = new Set(nested.map(({ path }) => path));
       const isOwn = (path: string): boolean => !upFrom(dirname(path)).some((folder) => below.has(folder));
-      const files = whole.files.filter((path) => (command || !claimed.has(path)) && (below.size === 0 || isOwn(path)));
+      const isFree = (path: string): boolean =>
+        !claimed.has(path) || (shared.has(path) && !(guessed && TEST_NAME.test(path)));
+      const files = whole.files.filter((path) => (command || isFree(path)) && (below.size === 0 || isOwn(path)));
       const testFiles = await runner.testFiles({ ...whole, files }, choice.invocations);
       if (testFiles.length === 0 && !command) continue;
-      for (const path of testFiles) claimed.add(path);
+      for (const path of testFiles) for (const set of [claimed, shared]) set.add(path);
       projects.push({
         ...choice,
         path: entry.path,
@@ -134,8 +156,13 @@ export interface ChangedProject extends Project {
   atBase?: Project;
 }
 
-const compare = oncePer(async ({ base, head }: Workspace, settings: DetectionSettings): Promise<ChangedProject[]> => {
-  const [before, after] = await Promise.all([detectProjects(base, settings), detectProjects(head, settings)]);
+export const projectsAtBase = oncePer(({ base }: Workspace, settings: DetectionSettings) =>
+  detectProjects(base, settings),
+);
+
+const compare = oncePer(async (workspace: Workspace, settings: DetectionSettings): Promise<ChangedProject[]> => {
+  const { base, head } = workspace;
+  const [before, after] = await Promise.all([projectsAtBase(workspace, settings), detectProjects(head, settings)]);
   const projects: ChangedProject[] = after;
   for (const old of before) {
     const remaining = old.testFiles.filter((path) => head.files.has(path));
@@ -144,8 +171,13 @@ const compare = oncePer(async ({ base, head }: Workspace, settings: DetectionSet
       Object.assign(same, { atBase: old, command: old.command });
       continue;
     }
+    // The other runners of its folder were offered these files all along. They take over only those that are edited.
+    const beside = before.filter((other) => other !== old && other.path === old.path);
+    const offered = new Set(beside.flatMap(({ testFiles }) => testFiles));
     const adopted = new Set(after.flatMap((next) => (next.command ? [] : next.testFiles)));
-    if (remaining.every((path) => adopted.has(path))) continue;
+    const isLeft = (path: string): boolean =>
+      offered.has(path) && old.runner !== npm && base.files.get(path)?.blob === head.files.get(path)?.blob;
+    if (remaining.every((path) => adopted.has(path) && !isLeft(path))) continue;
     const usurper = projects.findIndex((next) => next.path === old.path && next.command && !next.atBase);
     const added = usurper < 0 ? [] : (projects.splice(usurper, 1)[0]?.testFiles ?? []);
     const testFiles = [...new Set([...remaining, ...added.filter((path) => !base.files.has(path))])];

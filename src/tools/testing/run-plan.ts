@@ -8,7 +8,8 @@ import type { ToolContext, Workspace } from "../workspace.ts";
 import { assign, smokeMatcher } from "./assignment.ts";
 import { attributeFailures } from "./attribution.ts";
 import { changedLineCoverage, filesToMeasure } from "./changed-lines.ts";
-import { findDisabled, settingsAtBase } from "./disabled.ts";
+import { findDeleted, shrunkenTests } from "./deleted.ts";
+import { type Disabled, findDisabled, settingsAtBase } from "./disabled.ts";
 import { recordDurations } from "./durations.ts";
 import type { Step } from "./experiment.ts";
 import { recordHistory } from "./history.ts";
@@ -21,11 +22,12 @@ import type { SuiteOptions, SuiteResult } from "./suite.ts";
 import { testChanges } from "./touched.ts";
 import type { Trial } from "./trial.ts";
 import { withdrawExcuses } from "./unfaithful.ts";
+import { unreportedTests } from "./unreported.ts";
 
 interface Judged extends SuiteResult {
   project: ChangedProject;
   jobs: SuiteOptions[];
-  disabled: TestResults["disabled"];
+  disabled: Disabled;
 }
 
 /** A project's part of the plan. */
@@ -77,11 +79,8 @@ async function judge(trial: Trial, project: ChangedProject, options: Share): Pro
     (unfaithful && [unfaithful, result.problem].filter(Boolean).join("\n")) ??
     result.problem ??
     disabled.problem ??
-    (result.cases.length === 0 && !result.timedOut
-      ? `${project.runner.name} ran none of the chosen tests.`
-      : undefined) ??
     (result.cutShort && allExcused ? "An excused failure hides how the other tests went." : undefined);
-  return { ...result, project, jobs, problem, disabled: disabled.tests, seconds: secondsSince(started) };
+  return { ...result, project, jobs, problem, disabled, seconds: secondsSince(started) };
 }
 
 /**
@@ -98,6 +97,38 @@ async function judgeBothWays(trial: Trial, project: ChangedProject, options: Sha
   const site = await trial.variant(await overlayCommit(repo, head, new Map(scripts)));
   const asBefore = await judge({ ...trial, head: site }, project, options);
   return isClean(asBefore) ? asChanged : asBefore;
+}
+
+/** Whether neither this run nor that of another runner in its folder has anything to show. */
+function isIdle({ project }: Judged, judged: Judged[]): boolean {
+  return judged
+    .filter(({ project: { path, runner } }) => path === project.path && runner.ecosystem === project.runner.ecosystem)
+    .every((run) => run.cases.length === 0 && isClean(run));
+}
+
+/**
+ * Runs each project's part of the plan. Where a folder's runners take none of the chosen files, its whole suite shows
+ * whether their settings leave those out, or they find no test at all.
+ */
+async function judgeAll(
+  trial: Trial,
+  assigned: Map<ChangedProject, string[] | undefined>,
+  options: Pick<Share, "measure" | "shards">,
+): Promise<Judged[]> {
+  const judged: Judged[] = [];
+  const add = async (project: ChangedProject, ids: string[] | undefined): Promise<void> => {
+    // On a cluster, each job has its own copy of the checkout.
+    const earlier = trial.head.bench.executor.remote ? [] : judged.filter((run) => run.project.path === project.path);
+    judged.push(await judgeBothWays(trial, project, { ...options, ids, earlier }));
+  };
+  for (const [project, ids] of assigned) await add(project, ids);
+  for (const run of judged.filter((each) => isIdle(each, judged) && assigned.get(each.project))) {
+    judged.splice(judged.indexOf(run), 1);
+    await add(run.project, undefined);
+  }
+  for (const run of judged.filter((each) => isIdle(each, judged)))
+    run.problem = `${run.project.runner.name} ran none of the chosen tests.`;
+  return judged;
 }
 
 function runOf({ project, command, cases, seconds, timedOut, problem }: Judged): TestRun {
@@ -123,17 +154,17 @@ function missingSmoke({ head }: Workspace, smokeSet: string[], judged: Judged[],
 }
 
 function stageFailure(judged: Judged[], cases: TestCase[], missing: string[]): string | undefined {
-  if (judged.length === 0) return "No project's runner can run the chosen tests.";
   const problems = judged.flatMap(({ project, problem }) =>
     problem ? `${project.path === "." ? "" : `${project.path}: `}${problem}` : [],
   );
   if (problems.length > 0) return problems.join("\n");
   if (missing.length > 0) return `The smoke set names tests that were not found: ${missing.join(", ")}`;
-  const noneRan = cases.every(({ status }) => status === "skipped") && !judged.some(({ timedOut }) => timedOut);
+  const noneRan =
+    judged.length > 0 && cases.every(({ status }) => status === "skipped") && !judged.some(({ timedOut }) => timedOut);
   return noneRan ? "Every chosen test was skipped." : undefined;
 }
 
-/** Undefined when the plan has nothing for any project. */
+/** Undefined when the plan has nothing for any project, and the change deletes no test that would fail. */
 export async function runPlan(
   context: ToolContext,
   projects: ChangedProject[],
@@ -142,7 +173,9 @@ export async function runPlan(
 ): Promise<Payload<TestResults> | undefined> {
   const started = performance.now();
   const assigned = assign(projects, plan);
-  if (assigned.size === 0 && plan.selected.length === 0) return undefined;
+  const shrunken = await shrunkenTests(context);
+  const isEmpty = assigned.size === 0 && plan.selected.length === 0;
+  if (isEmpty && shrunken.length === 0) return undefined;
   const { workspace, event, inputs, environment, signal } = context;
   const { repo, base } = workspace;
   const trusted = base.commit === repo.emptyTree ? undefined : base;
@@ -161,30 +194,35 @@ export async function runPlan(
   const measured = filesToMeasure(trial.changes.files.values());
   const measure = measured.map(({ path }) => path);
 
-  const judged: Judged[] = [];
-  for (const [project, ids] of assigned) {
-    // On a cluster, each job has its own copy of the checkout.
-    const earlier = executor.remote ? [] : judged.filter((other) => other.project.path === project.path);
-    judged.push(await judgeBothWays(trial, project, { ids, measure, shards: plan.shards ?? [], earlier }));
-  }
-
+  const judged = await judgeAll(trial, assigned, { measure, shards: plan.shards ?? [] });
   const cases = judged.flatMap((run) => run.cases);
+  const deleted: Disabled[] = [];
+  // Only a run that reported all its tests can show that one is gone.
+  for (const entry of judged.some(({ problem, timedOut }) => problem || timedOut) ? [] : shrunken) {
+    const known = judged.find(({ project }) => project.atBase === entry[0])?.disabled.atBase ?? [];
+    deleted.push(await findDeleted(context, trial, entry, { known, cases }));
+  }
+  const disabled = [...judged.map((run) => run.disabled), ...deleted];
+  if (isEmpty && disabled.every(({ tests, problem }) => tests.length === 0 && !problem)) return undefined;
+
   const isSmoke = smokeMatcher(plan.smoke_set);
   for (const entry of plan.smoke_set.length > 0 ? cases : []) if (isSmoke(entry.test_id)) entry.smoke = true;
   await recordHistory(bench, event.run_id, cases);
   if (executor.remote) await recordDurations(bench, plan, cases);
-  const failure = stageFailure(judged, cases, missingSmoke(workspace, plan.smoke_set, judged, cases));
+  const chosen = plan.selected.map(({ test_id }) => test_id);
+  const failure =
+    stageFailure(judged, cases, missingSmoke(workspace, plan.smoke_set, judged, cases)) ??
+    (judged.length === 0 && !isEmpty ? "No project's runner can run the chosen tests." : undefined) ??
+    unreportedTests(workspace.head, chosen, assigned, cases) ??
+    deleted.find(({ problem }) => problem)?.problem;
   return {
     runner: judged[0]?.project.runner.name ?? "none_detected",
     command: [...new Set(judged.map(({ command }) => command))].join("; "),
     totals: totalsOf(cases),
     cases,
     runs: judged.map(runOf),
-    disabled: judged.flatMap(({ disabled }) => disabled),
-    coverage_delta: changedLineCoverage(
-      measured,
-      judged.map(({ lines }) => lines),
-    ),
+    disabled: disabled.flatMap(({ tests }) => tests),
+    coverage_delta: await changedLineCoverage(workspace.head, measured, judged),
     duration_seconds: secondsSince(started),
     timed_out: judged.some(({ timedOut }) => timedOut),
     ...(failure && { stage_failure: failure }),

@@ -54,10 +54,18 @@ export async function runTests(
 ): Promise<Payload<TestResults>> {
   if (context.inputs.mode === "audit") return notRun("audit");
   if (!context.inputs.run_tests) return notRun("no_tests_flag");
-  const { projectsOfChange } = await import("./projects.ts");
+  const { projectsAtBase, projectsOfChange } = await import("./projects.ts");
   const projects = await projectsOfChange(context);
   if (!projects[0] || plan.run_all || plan.selected.length > 0) checkListedFolders(context);
-  if (!projects[0]) return notRun("no_runner");
+  const hadNone = async (): Promise<boolean> =>
+    (await projectsAtBase(context.workspace, context.inputs.settings)).length === 0;
+  if (!projects[0] && (await hadNone())) return notRun("no_runner");
   const { runPlan } = await import("./run-plan.ts");
-  return (await runPlan(context, projects, plan, executor)) ?? notRun("nothing_selected", projects[0].runner.name);
+  const results = await runPlan(
+    context,
+    projects,
+    projects[0] ? plan : { ...plan, selected: [], smoke_set: [] },
+    executor,
+  );
+  return results ?? notRun(projects[0] ? "nothing_selected" : "no_runner", projects[0]?.runner.name);
 }

@@ -5,6 +5,8 @@ import { quote } from "../shell-quote.ts";
 export interface ShellCommand {
   words: string[];
   env: Record<string, string>;
+  /** As it was written, after the variables that it inherits. */
+  text: string;
 }
 
 const MAX_SCRIPT_DEPTH = 8;
@@ -26,12 +28,13 @@ function unquote(word: string): string {
 }
 
 function unwrap(all: string[], inherited: Record<string, string>): ShellCommand {
-  const [words, env] = [[...all], { ...inherited }];
+  const [words, env] = [all.map(unquote), { ...inherited }];
+  const text = [...Object.entries(inherited).map(([name, value]) => `${name}=${quote(value)}`), ...all].join(" ");
   for (;;) {
     const [, name, value = ""] = ASSIGNMENT.exec(words[0] ?? "") ?? [];
     const wrapper = WRAPPER.exec(words.slice(0, 3).join(" "))?.[0];
     if (name) env[name] = value.replace(/\$\{?NODE_OPTIONS(:-)?\}?/, "").trim();
-    else if (!wrapper) return { words, env };
+    else if (!wrapper) return { words, env, text };
     words.splice(0, name ? 1 : wrapper?.split(" ").length);
     while (words[0]?.startsWith("-")) words.splice(0, WRAPPER_OPTION_WITH_VALUE.test(words[0]) ? 2 : 1);
   }
@@ -44,7 +47,7 @@ export function shellCommands(line: string, env: Record<string, string> = {}): S
   const commands: string[][] = [[]];
   for (const [token] of line.replaceAll("\\\n", " ").matchAll(TOKEN)) {
     if (/^[;|&\n]/.test(token)) commands.push([]);
-    else if (!/^\d?[<>]/.test(token)) commands.at(-1)?.push(unquote(token));
+    else if (!/^\d?[<>]/.test(token)) commands.at(-1)?.push(token);
   }
   return commands.map((words) => unwrap(words, env)).filter(({ words }) => words.length > 0);
 }
@@ -61,8 +64,16 @@ function scriptsCalled([program = "", ...rest]: string[], scripts: Record<string
   );
   const isCall = PACKAGE_MANAGERS.includes(program) || (program === "node" && rest[0] === "--run");
   if (!isCall || elsewhere || (program === "bun" && names[0] === "test")) return [];
-  const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0]) ?? "";
+  const name = (/^run(-script)?$/.test(names[0] ?? "") ? names[1] : names[0]?.replace(/^t$/, "test")) ?? "";
   return Object.hasOwn(scripts, name) ? [name] : [];
+}
+
+/** The shell lines that a command is given to run. */
+function linesWithin([program = "", ...rest]: string[]): string[] {
+  if (["sh", "bash"].includes(program) && rest[0] === "-c") return rest.slice(1, 2);
+  if (!["concurrently", "conc"].includes(program)) return [];
+  const { paths } = splitArguments(rest, { switches: /^(-[kgr]|--(kill-others[\w-]*|group|raw))$/, dropped: /^$/ });
+  return paths.map((line) => line.replace(/^(npm|pnpm|yarn|bun):/, "run-s "));
 }
 
 /** Follows `npm run NAME` and its like. Gives the commands that are reached, and the scripts on the way. */
@@ -76,15 +87,19 @@ export function expandScripts(
       if (commands.length + called.length > MAX_COMMANDS) return;
       const names = depth < MAX_SCRIPT_DEPTH ? scriptsCalled(command.words, scripts) : [];
       const [program = "", ...rest] = command.words;
-      if (names.length === 0) {
+      const inner = depth < MAX_SCRIPT_DEPTH ? linesWithin(command.words) : [];
+      for (const each of inner) visit(each, command.env, depth + 1);
+      if (names.length + inner.length === 0) {
         commands.push({ ...command, words: ["pnpm", "yarn"].includes(program) ? rest : command.words });
       }
-      const passedOn = PACKAGE_MANAGERS.includes(program) ? rest.slice(rest.indexOf(names[0] ?? "") + 1) : [];
+      const isScript = (word: string): boolean => word === names[0] || word === "t";
+      const passedOn = PACKAGE_MANAGERS.includes(program) ? rest.slice(rest.findIndex(isScript) + 1) : [];
       const tail = passedOn.filter((word) => !/^(--|-s|--silent|--if-present)$/.test(word)).map(quote);
       for (const name of names) {
         called.push(name);
         visit(scripts[`pre${name}`] ?? "", command.env, depth + 1);
         visit([scripts[name], ...tail].join(" "), command.env, depth + 1);
+        visit(scripts[`post${name}`] ?? "", command.env, depth + 1);
       }
     }
   };

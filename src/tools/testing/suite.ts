@@ -227,3 +227,10 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
   }
   return { ...result, cases: numbered(result.cases), seconds: (performance.now() - started) / 1000 };
 }
+
+/** The same in a site that is needed for nothing else. */
+export async function runAndClose(site: Site, project: Project, options: SuiteOptions): Promise<SuiteResult> {
+  const result = await runSuite(site, project, options);
+  await site.close();
+  return result;
+}

@@ -1,5 +1,6 @@
 import { testFileOf } from "../../contracts/test-id.ts";
 import { isTestPath } from "../change/roles.ts";
+import { groupsAround, indentOf } from "../change/test-groups.ts";
 import type { FileChange } from "../git/diff.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -14,10 +15,18 @@ export interface TestChanges {
   touches(id: string): Promise<boolean>;
   /** Whether the test is still written in its file at the head, and so was not deleted or renamed. */
   keeps(id: string): Promise<boolean>;
+  /** The test's source at the base and at the head. There is none for a name that is computed. */
+  sources(id: string): Promise<string[][]>;
 }
 
-function indentOf(line: string): number {
-  return line.length - line.trimStart().length;
+interface Version {
+  lines: string[];
+  groups: string[][];
+}
+
+function versionOf(text = ""): Version {
+  const lines = text.split(/\r?\n/);
+  return { lines, groups: groupsAround(lines) };
 }
 
 function declarationOf(id: string): (line: string) => boolean {
@@ -30,29 +39,39 @@ function declarationOf(id: string): (line: string) => boolean {
   return (line) => /^\s*(?:async def|def|func) ([^\s(]+)/.exec(line)?.[1] === identifier;
 }
 
-/** The source of each test that goes by this name, with its decorators. Blocks are told by their indentation. */
-function sourcesOf(id: string, text = ""): string[] {
-  const lines = text.split(/\r?\n/);
+/** The lines that declare a test of this name, in each version of its file. */
+function declarationsOf(id: string, versions: Version[]): number[][] {
   const declares = declarationOf(id);
-  return [...lines.keys()]
-    .filter((index) => declares(lines[index] ?? ""))
-    .map((found) => {
-      const at = /^\s*["'`]/.test(lines[found] ?? "") ? Math.max(0, found - 1) : found;
-      const indent = indentOf(lines[at] ?? "");
-      const isInside = (line: string): boolean => indentOf(line) > indent || /^\s*([)\]}]|$)/.test(line);
-      let [start, end] = [at, at + 1];
-      for (let above = at - 1; above >= 0 && lines[above]?.trim(); above--) {
-        if (lines[above]?.startsWith("@", indent)) start = above;
-        else if (!isInside(lines[above] ?? "")) break;
-      }
-      while (
-        end < lines.length &&
-        isInside(lines[end] ?? "") &&
-        (indentOf(lines[end] ?? "") >= indent || !lines[end]?.trim())
-      )
-        end++;
-      return lines.slice(start, end).join("\n").trim();
-    });
+  const byTitle = versions.map(({ lines }) => [...lines.keys()].filter((index) => declares(lines[index] ?? "")));
+  const name = id.slice(testFileOf(id).length + 2);
+  const [separator, isPython] = testFileOf(id).endsWith(".py") ? ["::", true] : [" > ", false];
+  const group = (isPython ? (name.split("[")[0] ?? "") : name).split(separator).slice(0, -1).join(separator);
+  const byFullName = byTitle.map((found, side) =>
+    found.filter((index) => versions[side]?.groups[index]?.join(separator) === group),
+  );
+  // A test that is inherited, or whose suite has a computed name, is not written where its id says.
+  return byFullName.some((found) => found.length > 0) ? byFullName : byTitle;
+}
+
+/** The source of each test that is declared on one of these lines, with its decorators. */
+function sourcesAt(lines: string[], declarations: number[]): string[] {
+  return declarations.map((found) => {
+    const at = /^\s*["'`]/.test(lines[found] ?? "") ? Math.max(0, found - 1) : found;
+    const indent = indentOf(lines[at] ?? "");
+    const isInside = (line: string): boolean => indentOf(line) > indent || /^\s*([)\]}]|$)/.test(line);
+    let [start, end] = [at, at + 1];
+    for (let above = at - 1; above >= 0 && lines[above]?.trim(); above--) {
+      if (lines[above]?.startsWith("@", indent)) start = above;
+      else if (!isInside(lines[above] ?? "")) break;
+    }
+    while (
+      end < lines.length &&
+      isInside(lines[end] ?? "") &&
+      (indentOf(lines[end] ?? "") >= indent || !lines[end]?.trim())
+    )
+      end++;
+    return lines.slice(start, end).join("\n").trim();
+  });
 }
 
 export async function testChanges({ base, head, changes }: Workspace): Promise<TestChanges> {
@@ -65,17 +84,21 @@ export async function testChanges({ base, head, changes }: Workspace): Promise<T
     return (moves.get(path) ?? path) + id.slice(path.length);
   };
   const idAtBase = mover(new Map(renames.map(([from, to]) => [to, from])));
-  const versions = new Map<string, Promise<(string | undefined)[]>>();
+  const versions = new Map<string, Promise<Version[]>>();
   const sources = async (id: string): Promise<string[][]> => {
     const path = testFileOf(id);
-    const texts = versions.get(path) ?? Promise.all([base.text(idAtBase(path)), head.text(path)]);
-    versions.set(path, texts);
-    return (await texts).map((text) => sourcesOf(id, text));
+    const reading =
+      versions.get(path) ??
+      Promise.all([base.text(idAtBase(path)), head.text(path)]).then((texts) => texts.map((text) => versionOf(text)));
+    versions.set(path, reading);
+    const both = await reading;
+    return declarationsOf(id, both).map((found, side) => sourcesAt(both[side]?.lines ?? [], found));
   };
   const anyTestChanged = [...files.keys()].some(isTestPath);
 
   return {
     files,
+    sources,
     idAtBase,
     idAtHead: mover(new Map(renames)),
     async touches(id) {

@@ -165,7 +165,8 @@ it("finds tests that only a runner's settings name", async () => {
     "b/package.json": scripts("vitest"),
     "b/vitest.config.ts": "export default { test: { include: [\n  'unit/*.ts',\n  'checks/**',\n] } };",
     "b/checks/tax.ts": TEST,
-    "b/checks/helper.ts": "",
+    "b/checks/shared.ts": "runSharedSuite();",
+    "b/helper.ts": "",
     "c/package.json": scripts("mocha 'lib/*.unit.js'"),
     "c/lib/tax.unit.js": TEST,
     "d/package.json": scripts("jest"),
@@ -174,6 +175,7 @@ it("finds tests that only a runner's settings name", async () => {
   });
   expect(projects.flatMap(({ testFiles }) => testFiles)).toEqual([
     "a/src/tax.check.js",
+    "b/checks/shared.ts",
     "b/checks/tax.ts",
     "c/lib/tax.unit.js",
     "d/taxTest.js",

@@ -146,11 +146,8 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("pytest", ()
     expect(results.disabled).toEqual([{ test_id: DOUBLE, how }]);
   });
 
-  it.each([
-    ["a skipped test that would pass", marked("@pytest.mark.skip")],
-    ["a deleted test", { ...BROKEN, "tests/test_tax.py": TESTS.split("def test_double")[0] ?? "" }],
-  ])("does not call %s disabled", async (_, head) => {
-    const results = await run({}, head);
+  it("does not call a skipped test that would pass disabled", async () => {
+    const results = await run({}, marked("@pytest.mark.skip"));
     expect([results.disabled, results.stage_failure, results.totals.passed]).toEqual([[], undefined, 1]);
   });
 });

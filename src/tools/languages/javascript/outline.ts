@@ -1,6 +1,13 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Outline } from "../language.ts";
-import { buildOutline, fieldText, itemsOf, type OutlineBuilder, type Visitors } from "../outline-builder.ts";
+import {
+  buildOutline,
+  fieldText,
+  itemsOf,
+  type OutlineBuilder,
+  type Visitors,
+  withMentions,
+} from "../outline-builder.ts";
 import type { Syntax } from "../parse.ts";
 
 const BRANCHES = [
@@ -16,8 +23,10 @@ const BRANCHES = [
   "||",
   "??",
 ];
-const LOADER = /^(import|require(\.resolve)?|(jest|vi)\.(mock|doMock|requireActual|importActual))$/;
+const LOADER =
+  /^(import|require(\.resolve)?|(jest|vi)\.(mock|doMock|requireActual|importActual|(require|import)Mock|unstable_mockModule|createMockFromModule))$/;
 const FOLDER_LOADER = /^(import\.meta\.glob(Eager)?|require\.context)$/;
+const RELATIVE_PATH = /["'`](\.\.?\/[^"'`\s]{1,200})["'`]/g;
 const VERBS = new Set(["get", "post", "put", "patch", "delete", "all"]);
 const SERVER_NAME = /(app|router|server|fastify|routes)$/i;
 const COMMONJS_EXPORT = /^(module\.)?exports\b/;
@@ -168,5 +177,5 @@ export function outlineJavaScript(syntax: Syntax): Outline {
     const isPublicMember = definition.kind === "method" && !deeper && !/^[#_]/.test(member);
     definition.exported ||= exported.has(owner) && (member === "" || isPublicMember);
   }
-  return outline;
+  return withMentions(outline, syntax.text, [RELATIVE_PATH]);
 }

@@ -1,6 +1,13 @@
 import type { Node } from "web-tree-sitter";
 import type { Definition, Outline } from "../language.ts";
-import { buildOutline, fieldText, itemsOf, type OutlineBuilder, type Visitors } from "../outline-builder.ts";
+import {
+  buildOutline,
+  fieldText,
+  itemsOf,
+  type OutlineBuilder,
+  type Visitors,
+  withMentions,
+} from "../outline-builder.ts";
 import type { Syntax } from "../parse.ts";
 
 const BRANCHES = [
@@ -19,6 +26,11 @@ const ROUTE_DECORATOR = /^@[\w.]+\.(route|api_route|get|post|put|patch|delete|we
 const SPECIAL_CALL = /(?:importlib\.)?import_module\(|__import__\(|(?:pytest\.)?importorskip\(|(?:re_)?path\(/y;
 const LOADS_BY_PATH = /[\w.]{0,30}(spec_from_file_location|SourceFileLoader)\(/y;
 const TYPE_CHECKING = /^(\w+\.)?TYPE_CHECKING$/;
+/** A dotted name, or its start; and a plain one where it is patched, run or kept as a module's. */
+const MODULE_NAMES = [
+  /["']([A-Za-z_]\w{0,80}[.:][\w.:]{0,200})["'{%]/g,
+  /(?:(?:patch|multiple|run_module|resolve_name|locate|import_string)\(\s{0,80}|(?:MODULE|MOD|module) = )["'](\w{1,80})["']/g,
+];
 
 function parametersOf(node: Node): Definition["parameters"] {
   let keywordOnly = false;
@@ -87,5 +99,5 @@ const VISITORS: Visitors = {
 };
 
 export function outlinePython(syntax: Syntax): Outline {
-  return buildOutline(syntax, VISITORS, BRANCHES);
+  return withMentions(buildOutline(syntax, VISITORS, BRANCHES), syntax.text, MODULE_NAMES);
 }

@@ -1,5 +1,6 @@
 import { counted, listed } from "../../../contracts/wording.ts";
 import { isTestPath } from "../../change/roles.ts";
+import { groupsAround } from "../../change/test-groups.ts";
 import type { FileChange } from "../../git/diff.ts";
 import type { Tree } from "../../git/tree.ts";
 import { grammarOf } from "../../languages/names.ts";
@@ -41,10 +42,10 @@ export const checkSkippedTests: QualityCheck = ({ workspace }, files) =>
 async function testsIn(tree: Tree, paths: (string | undefined)[]): Promise<Map<string, string[]>> {
   const tests = new Map<string, string[]>();
   for await (const [{ path }, text] of tree.texts(paths.filter(isTestSource))) {
-    tests.set(
-      path,
-      [...text.matchAll(TEST)].map((match) => match.slice(1).join("")),
-    );
+    const [groups, lineAt] = [groupsAround(text.split("\n")), lineCounter(text)];
+    const fullName = (match: RegExpExecArray): string =>
+      [...(groups[lineAt(match.index) - 1] ?? []), match.slice(1).join("")].join(" > ");
+    tests.set(path, [...text.matchAll(TEST)].map(fullName));
   }
   return tests;
 }

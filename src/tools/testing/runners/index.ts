@@ -6,5 +6,5 @@ import { pytest } from "./pytest.ts";
 import type { Runner } from "./runner.ts";
 import { vitest } from "./vitest.ts";
 
-/** The runners that are detected. Where two of one folder could run a file, the earlier one gets it. */
+/** The runners that are detected. */
 export const RUNNERS: Runner[] = [pytest, vitest, jest, mocha, node, go];

@@ -6,9 +6,10 @@ import { readPackageJson } from "../package-json.ts";
 import { isWithin, upFrom } from "../paths.ts";
 import { programName } from "../shell.ts";
 import type { Folder, Request } from "./runner.ts";
+import type { Asked } from "./test-patterns.ts";
 
 export const SCRIPT_FILE = /(?<!\.d)\.[cm]?[jt]sx?$/;
-const TEST_NAME = /(^|[./])(test|spec)\.[cm]?[jt]sx?$/;
+export const TEST_NAME = /(^|[./])(test|spec)\.[cm]?[jt]sx?$/;
 const MAYBE_A_TEST = /(^|\/)(tests?|__tests__|specs?)\/|[._-](test|spec|e2e)[._-]|(^|\/)test[_-][^/]*$/;
 const MATERIAL = /(^|\/)(_*fixtures?_*|__mocks__|testdata)\//;
 /** The second form is that of harnesses such as ESLint's `ruleTester.run` and Babel's `pluginTester`. */
@@ -16,42 +17,19 @@ const DECLARES_TESTS = /^[ \t]*(?:await )?(?:(?:describe|it|test|suite|context)(
 const FRAMEWORK = /(?:from|require\()\s*["'](vitest|@jest\/globals|node:test|bun:test|@playwright\/test|ava|tap)["']/;
 const OTHER_RUNTIME = /^[ \t]*(Deno\.test|cy\.visit)\(/m;
 
-const TEST_PATTERNS = /\b(?:testMatch|include|spec)["']?\s*[:=]\s*(\[(?:"[^"\n]*"|'[^'\n]*'|[^\]"']){0,2000}|.*)/g;
-
-/** Matches the files in which a runner's settings may ask for tests. Settings can be code, so they are only searched. */
-export async function askedFor(
-  { files, tree }: Folder,
-  isConfig: (path: string) => boolean,
-): Promise<(path: string) => boolean> {
-  const globs: string[] = [];
-  for await (const [, text] of tree.texts(files.filter(isConfig))) {
-    if (/\btestRegex\b/.test(text)) return () => true;
-    for (const [, list = ""] of text.matchAll(TEST_PATTERNS))
-      for (const [, , glob = ""] of list.matchAll(/(["'`])([^!"'`\n][^"'`\n]{0,200})\1/g))
-        globs.push(`**/${glob.replace(/^(<rootDir>|\.)\//, "")}`);
-  }
-  return picomatch(globs);
-}
-
-/**
- * The files that declare tests, less those written for a framework other than the one named `module`. Every file that
- * is `named` counts; one that is `asked` for is looked into whatever its name.
- */
-export async function scriptTests(
-  folder: Folder,
-  module?: string,
-  named?: (path: string) => boolean,
-  asked?: (path: string) => boolean,
-): Promise<string[]> {
-  const likely = (path: string): boolean =>
-    named?.(path) ?? (MAYBE_A_TEST.test(path) || TEST_NAME.test(path) || asked?.(path) === true);
-  const paths = folder.files.filter((path) => SCRIPT_FILE.test(path) && likely(relative(folder.path, path)));
+/** The files that declare tests or are `asked` for, less those written for a framework other than `module`. */
+export async function scriptTests(folder: Folder, module?: string, asked?: Asked): Promise<string[]> {
+  const isSure = (path: string): boolean => asked?.surely?.(relative(folder.path, path)) ?? false;
+  const likely = (path: string): boolean => MAYBE_A_TEST.test(path) || TEST_NAME.test(path) || !!asked?.maybe(path);
+  const paths = folder.files.filter(
+    (path) => SCRIPT_FILE.test(path) && (likely(relative(folder.path, path)) || isSure(path)),
+  );
   const tests: string[] = [];
   for await (const [{ path }, text] of folder.tree.texts(paths)) {
     const framework = FRAMEWORK.exec(text)?.[1];
     if (module && (OTHER_RUNTIME.test(text) || (framework ?? module) !== module)) continue;
     const declares = DECLARES_TESTS.test(text) && !MATERIAL.test(relative(folder.path, path));
-    if (named || declares || TEST_NAME.test(path)) tests.push(path);
+    if (isSure(path) || declares || TEST_NAME.test(path)) tests.push(path);
   }
   return tests;
 }

@@ -20,7 +20,11 @@ interface FileResult {
 
 type Istanbul = Record<
   string,
-  { statementMap: Record<string, { start: { line: number } }>; s: Record<string, number> }
+  {
+    statementMap: Record<string, { start: { line: number }; end: { line: number } }>;
+    fnMap: Record<string, { loc: { start: { line: number } } }>;
+    s: Record<string, number>;
+  }
 >;
 
 export const REPORT = "report.json";
@@ -44,9 +48,17 @@ function casesOf(request: Request, { name: file, status, message, assertionResul
 async function istanbulLines(request: Request): Promise<LineHits> {
   const files: Istanbul = JSON.parse((await readWritten(request.scratch, "coverage/coverage-final.json")) ?? "{}");
   const lines: LineHits = new Map();
-  for (const [file, { statementMap, s }] of Object.entries(files)) {
+  for (const [file, { statementMap, fnMap, s }] of Object.entries(files)) {
     const path = repoPath(request, file);
-    for (const [key, { start }] of Object.entries(statementMap)) addHit(lines, path, start.line, (s[key] ?? 0) > 0);
+    const starts = new Set(Object.values(statementMap).map(({ start }) => start.line));
+    const last = request.tree.files.get(path)?.size ?? 0;
+    const functions = new Set(Object.values(fnMap).map(({ loc }) => loc.start.line));
+    for (const [key, { start, end }] of Object.entries(statementMap)) {
+      // A statement's later lines run with it, up to the first statement or function inside it.
+      let line = start.line;
+      do addHit(lines, path, line, (s[key] ?? 0) > 0);
+      while (!functions.has(line) && ++line <= Math.min(end.line, last) && !starts.has(line));
+    }
   }
   return lines;
 }

@@ -2,7 +2,6 @@ import { basename, join, relative } from "node:path/posix";
 import { isWithin } from "../paths.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
-  askedFor,
   callOf,
   chosenFiles,
   evidenceOf,
@@ -15,6 +14,7 @@ import {
 } from "./javascript.ts";
 import { REPORT, readJestReport } from "./jest-report.ts";
 import type { Request, Runner } from "./runner.ts";
+import { askedFor } from "./test-patterns.ts";
 
 const CONFIG = /^jest[.-]([\w-]+\.)*config\.\w+$/;
 const SUPPORT = /^(package\.json|jest[.-](setup|preset)\.\w+|setupTests\.\w+|babel\.config\.\w+|\.babelrc(\.\w+)?)$/;
@@ -64,7 +64,7 @@ export const jest: Runner = {
     return call && { env: call.env, ...splitArguments(call.args, OPTIONS) };
   },
   evidence: (folder) => evidenceOf(folder, "jest", CONFIG),
-  testFiles: async (folder) => scriptTests(folder, "@jest/globals", undefined, await askedFor(folder, jest.isConfig)),
+  testFiles: async (folder, calls) => scriptTests(folder, "@jest/globals", await askedFor(folder, jest, calls)),
   isConfig: (path) => CONFIG.test(basename(path)) || SUPPORT.test(basename(path)),
   ownSettings: manifestSection("jest"),
   unskip: unskipScript,

@@ -5,7 +5,6 @@ import { withLineFeeds } from "../../../config/yaml-file.ts";
 import { readPackageJson } from "../package-json.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
-  askedFor,
   callOf,
   chosenFiles,
   evidenceOf,
@@ -17,6 +16,7 @@ import {
 } from "./javascript.ts";
 import { checked, ending, jsonLines, noReport, type RawCase, readWritten, testCase } from "./reports.ts";
 import type { Folder, Invocation, Runner } from "./runner.ts";
+import { askedFor } from "./test-patterns.ts";
 import { v8CoverageVariables, v8Lines } from "./v8-coverage.ts";
 
 const CONFIG = /^(\.mocharc\.\w+|mocha\.opts)$/;
@@ -55,30 +55,21 @@ export const mocha: Runner = {
   evidence: (folder) => evidenceOf(folder, "mocha", CONFIG),
   async testFiles(folder, invocations) {
     const matchers = invocations.map((invocation) => specs(folder, invocation));
-    const inSettings = await askedFor(folder, mocha.isConfig);
-    const asked = (path: string): boolean => matchers.some((matches) => (matches ?? inSettings)(path));
-    const tests = await scriptTests(folder, "mocha", undefined, asked);
+    const inSettings = await askedFor(folder, mocha, invocations);
+    const asked = (path: string): boolean => matchers.some((matches) => (matches ?? inSettings.maybe)(path));
+    const tests = await scriptTests(folder, "mocha", { maybe: asked });
     return tests.filter((path) => matchers.some((matches) => matches?.(relative(folder.path, path)) ?? true));
   },
   isConfig: (path) => CONFIG.test(basename(path)) || basename(path) === "package.json",
   ownSettings: manifestSection("mocha"),
   unskip: unskipScript,
   async launch(request) {
-    const { invocation, project, tree, root, scratch, hooks } = request;
+    const { invocation, project, root, scratch, hooks } = request;
     const named = invocation.paths.length > 0 ? namedBy(invocation.paths, { recursive: true }) : undefined;
     const files = chosenFiles(request, (file) => named?.(file) ?? true);
     if (files?.length === 0) return undefined;
-    // Mocha loads every file that its patterns match, and those that declare no tests may set up the others.
-    const loaded = namedBy(named ? invocation.paths : ["test"], {
-      recursive: invocation.options.includes("--recursive"),
-    });
-    const tests = new Set(project.testFiles);
-    const helpers = [...tree.files.keys()]
-      .filter((path) => /\.[cm]?js$/.test(path) && !tests.has(path))
-      .map((path) => relative(project.path, path))
-      .filter((path) => loaded(path));
-    const targets = files ? [...helpers, ...files].map((file) => `./${file}`) : invocation.paths;
-    const chosen = new Set(files?.map((file) => join(project.path, file)) ?? tests);
+    // Mocha finds its files as it does for its user, with those that only set up the others. A hook drops the rest.
+    const chosen = new Set(files?.map((file) => join(project.path, file)) ?? project.testFiles);
     const leftOut = project.testFiles.filter((path) => !chosen.has(path)).map((path) => join(root, path));
     await writeFile(join(scratch, LEFT_OUT), JSON.stringify(leftOut));
     const own = [
@@ -87,7 +78,13 @@ export const mocha: Runner = {
       `--require=${join(hooks, "mocha-files.cjs")}`,
     ];
     return {
-      command: [...packageProgram(request, ["mocha"]), ...invocation.options, ...own, ...request.extraArgs, ...targets],
+      command: [
+        ...packageProgram(request, ["mocha"]),
+        ...invocation.options,
+        ...own,
+        ...request.extraArgs,
+        ...invocation.paths,
+      ],
       env: {
         SENTINEL_REPORT: join(scratch, REPORT),
         SENTINEL_LEFT_OUT: join(scratch, LEFT_OUT),

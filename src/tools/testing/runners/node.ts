@@ -1,4 +1,4 @@
-import { join } from "node:path/posix";
+import { join, relative } from "node:path/posix";
 import type { TestCase } from "../../../contracts/test-results.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import { chosenFiles, namedBy, packageProgram, scriptTests, unskipScript } from "./javascript.ts";
@@ -39,7 +39,8 @@ export const node: Runner = {
   evidence: () => undefined,
   testFiles(folder, invocations) {
     const matchers = invocations.map(covers);
-    return scriptTests(folder, "node:test", (path) => matchers.some((matches) => matches(path)));
+    const files = folder.files.filter((path) => matchers.some((matches) => matches(relative(folder.path, path))));
+    return scriptTests({ ...folder, files }, "node:test", { surely: () => true, maybe: () => true });
   },
   isConfig: () => false,
   unskip: unskipScript,

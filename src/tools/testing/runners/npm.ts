@@ -1,14 +1,14 @@
-import { basename } from "node:path/posix";
+import { basename, relative } from "node:path/posix";
 import { readPackageJson } from "../package-json.ts";
 import { shellCommands } from "../shell.ts";
-import { scriptTests } from "./javascript.ts";
+import { namedBy, SCRIPT_FILE, scriptTests } from "./javascript.ts";
 import { ending, testCase } from "./reports.ts";
 import type { Runner } from "./runner.ts";
 
 const TESTS_NOTHING = ["echo", "true", ":", "exit"];
 const KEPT_OUTPUT_LINES = 60;
 
-/** A test script that calls no runner that Sentinel knows. It is one test, judged by its exit status. */
+/** A test script, or the part of one, that calls no runner that Sentinel knows. It is one test, judged by its exit status. */
 export const npm: Runner = {
   name: "npm",
   ecosystem: "node",
@@ -18,7 +18,16 @@ export const npm: Runner = {
     const { test = "" } = readPackageJson(folder.text("package.json")).scripts;
     return shellCommands(test).every(({ words }) => TESTS_NOTHING.includes(words[0] ?? "")) ? undefined : "configured";
   },
-  testFiles: (folder) => scriptTests(folder, undefined),
+  async testFiles(folder, invocations) {
+    const isNamed = namedBy(
+      invocations.flatMap(({ paths }) => paths),
+      { recursive: true },
+    );
+    const named = folder.files.filter(
+      (path) => (SCRIPT_FILE.test(path) || /\.(sh|bats)$/.test(path)) && isNamed(relative(folder.path, path)),
+    );
+    return [...new Set([...(await scriptTests(folder)), ...named])];
+  },
   isConfig: (path) => basename(path) === "package.json",
   ownSettings: (_, text) => readPackageJson(text).scripts,
   launch: async ({ project }) => ({ command: ["sh", "-c", project.command ?? ""], env: { CI: "true" } }),

@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path/posix";
 import picomatch from "picomatch";
+import { isWithin, upFrom } from "../paths.ts";
 import { type OptionRules, programName, splitArguments } from "../shell.ts";
 import { listSetting, PYTEST_FILES, pytestSettings } from "./pytest-settings.ts";
 import { addHit, checked, ending, jsonLines, noReport, type RawCase, readWritten, testCase } from "./reports.ts";
@@ -15,12 +16,35 @@ const OPTIONS: OptionRules = {
     /^(-[qvxsl]+|-[rnpWkmo].+|--(quiet|verbose|exitfirst|strict[\w-]*|doctest-modules|disable-warnings|showlocals|pyargs|lf|ff|cov-(branch|append)))$/,
   dropped: /^--(junit-?xml|lf|last-failed|pdb)$/,
 };
-const NOT_ENTERED = /(^|\/)(\.[^/]+|build|dist|venv|site-packages|[^/]+\.egg)\//;
+const NOT_ENTERED = ".* build dist venv *.egg";
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
 
 function settingsOf(folder: Folder): Record<string, unknown> | undefined {
   const sections = PYTEST_FILES.map((name) => [name, folder.text(name)] as const);
   return sections.map(([name, text]) => (text === undefined ? undefined : pytestSettings(name, text))).find(Boolean);
+}
+
+/** The settings under which pytest runs: those of the file that `-c` names, or of the nearest, and each `-o` on top. */
+async function settingsFor({ path, tree }: Folder, words: string[]): Promise<Record<string, unknown>> {
+  const named = optionValues(words, "-c", "--config-file").map((name) => join(path, name));
+  const near = upFrom(path).flatMap((folder) => PYTEST_FILES.map((name) => join(folder, name)));
+  let settings: Record<string, unknown> | undefined;
+  for (const file of [...named, ...near].filter((candidate) => tree.files.has(candidate))) {
+    settings = pytestSettings(file, (await tree.text(file)) ?? "");
+    // Those of a folder above name their paths from there.
+    if (settings && !isWithin(path, file)) settings.testpaths = [];
+    if (settings) break;
+  }
+  const overrides = optionValues([...listSetting(settings?.addopts), ...words], "-o", "--override-ini");
+  return { ...settings, ...Object.fromEntries(overrides.map((pair) => pair.replace(/["']/g, "").split("=", 2))) };
+}
+
+function optionValues(words: string[], short: string, long: string): string[] {
+  return words.flatMap((word, at) => {
+    if (word === short || word === long) return words[at + 1] ?? [];
+    const prefix = [`${long}=`, short].find((start) => word.startsWith(start));
+    return prefix ? word.slice(prefix.length) : [];
+  });
 }
 
 /** Of `paths`, those whose examples pytest runs under these options. */
@@ -61,7 +85,8 @@ export const pytest: Runner = {
     return isPackage || !isOfAnotherKind ? "installed" : undefined;
   },
   async testFiles(folder, invocations) {
-    const settings = settingsOf(folder) ?? {};
+    const words = invocations.flatMap((invocation) => invocation.options);
+    const settings = await settingsFor(folder, words);
     const names = listSetting(settings.python_files ?? "test_*.py *_test.py");
     const isTest = picomatch(names.map((name) => `**/${name}`));
     const roots = invocations
@@ -69,10 +94,20 @@ export const pytest: Runner = {
       .map((path) => join(path.split("::")[0] ?? "").replace(/\/$/, ""));
     const inRoots = picomatch(roots.flatMap((root) => [root, join(root, "**")]));
     const own = (path: string): string => relative(folder.path, path);
-    const entered = folder.files.filter((path) => !NOT_ENTERED.test(own(path)));
-    const options = [...listSetting(settings.addopts), ...invocations.flatMap((invocation) => invocation.options)];
+    const skipped = [...listSetting(settings.norecursedirs ?? NOT_ENTERED), "site-packages"];
+    const isSkipped = picomatch(
+      skipped.map((name) => join("**", name, "**/*")),
+      { dot: true },
+    );
+    // pytest takes a file that it is given whatever its name, and enters any folder that it is given.
+    const isGiven = picomatch(roots.filter((root) => root.endsWith(".py")));
+    const below = (path: string): string => relative(roots.find((root) => isWithin(root, path)) ?? ".", path);
+    const entered = folder.files.filter((path) => !isSkipped(below(own(path)) || "file"));
+    const options = [...listSetting(settings.addopts), ...words];
     const doctests = new Set(await doctestFiles(folder, entered, options));
-    const tests = entered.filter((path) => doctests.has(path) || (path.endsWith(".py") && isTest(own(path))));
+    const tests = entered.filter(
+      (path) => doctests.has(path) || (path.endsWith(".py") && (isTest(own(path)) || isGiven(own(path)))),
+    );
     const within = tests.filter((path) => inRoots(own(path)));
     // Where `testpaths` matches nothing, pytest searches the whole folder.
     return within.length > 0 ? within : tests;

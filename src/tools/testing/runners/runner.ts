@@ -34,6 +34,8 @@ export interface Project {
   invocations: Invocation[];
   /** The shell command of a runner that Sentinel does not know. */
   command?: string;
+  /** Commands of the test script that are not run, and not known to be free of tests. */
+  unread?: string[];
   /** Package scripts that the test script runs first, to build what the tests load. */
   builds: string[];
   /** Another project of its kind lies below it, whose tests it must leave alone. */

@@ -2,7 +2,6 @@ import { basename, join } from "node:path/posix";
 import { isWithin } from "../paths.ts";
 import { type OptionRules, splitArguments } from "../shell.ts";
 import {
-  askedFor,
   callOf,
   chosenFiles,
   evidenceOf,
@@ -17,6 +16,7 @@ import { globLiteral } from "./jest.ts";
 import { REPORT, readJestReport } from "./jest-report.ts";
 import { ending, testCase, withoutCheckout } from "./reports.ts";
 import type { Folder, Request, Runner } from "./runner.ts";
+import { askedFor } from "./test-patterns.ts";
 
 const CONFIG = /^vitest\.([\w-]+\.)*(config|workspace|projects)\.\w+$/;
 const SUPPORT = /^(vite\.config|vitest\.(setup|shared))\.\w+$/;
@@ -68,8 +68,8 @@ export const vitest: Runner = {
     return { env: call.env, options, paths: paths.slice(/^(run|watch|dev)$/.test(paths[0] ?? "") ? 1 : 0) };
   },
   evidence: (folder) => evidenceOf(folder, "vitest", CONFIG),
-  async testFiles(folder) {
-    const tests = await scriptTests(folder, "vitest", undefined, await askedFor(folder, vitest.isConfig));
+  async testFiles(folder, invocations) {
+    const tests = await scriptTests(folder, "vitest", await askedFor(folder, vitest, invocations));
     return [...new Set([...tests, ...(await inSourceTests(folder))])];
   },
   isConfig: (path) => CONFIG.test(basename(path)) || SUPPORT.test(basename(path)),

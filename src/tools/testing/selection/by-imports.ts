@@ -5,7 +5,7 @@ import { languageFor, resolverOf } from "../../languages/index.ts";
 import type { ToolContext } from "../../workspace.ts";
 import type { Project } from "../runners/runner.ts";
 import type { Choices } from "./choices.ts";
-import { implicitLoads, type Load, openEndedFiles, stemOf } from "./implicit-loads.ts";
+import { implicitLoads, type Load, mentionedLoads, openEndedFiles, stemOf } from "./implicit-loads.ts";
 import type { Naming } from "./mentions.ts";
 
 /** One round of static analysis: which tests to consider, and for which changed paths. */
@@ -50,6 +50,14 @@ async function knownLoads(context: ToolContext, projects: Project[], paths: stri
   ];
 }
 
+async function guessedLoads(context: ToolContext, paths: string[]): Promise<Load[]> {
+  const { base, head } = context.workspace;
+  const gone = new Set(paths.filter((path) => !head.files.has(path)));
+  const before = gone.size > 0 ? await mentionedLoads(base, await importGraph(context, base)) : [];
+  const now = await mentionedLoads(head, await importGraph(context, head));
+  return [...now, ...before.filter(([, used]) => gone.has(used))];
+}
+
 /** The start of the chain of files by which `path` was reached, and the step nearest to `path`. */
 function trace(found: Map<string, string | undefined>, path: string): { origin: string; via?: string } {
   let origin = path;
@@ -66,7 +74,8 @@ export async function chooseByImports(
 ): Promise<string[]> {
   const { head } = context.workspace;
   const loads = [...(await knownLoads(context, projects, paths)), ...loadsOf(naming)];
-  const users = edgesOf([...loads, ...loadsOf(guessed)].map(([user, used]) => [used, user]));
+  const guesses = [...loadsOf(guessed), ...(await guessedLoads(context, paths))];
+  const users = edgesOf([...loads, ...guesses].map(([user, used]) => [used, user]));
   const dependents = reachable(users, paths);
   for (const test of [...dependents.keys()].filter((path) => tests.has(path))) {
     const { origin, via } = trace(dependents, test);

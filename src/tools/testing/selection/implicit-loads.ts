@@ -100,6 +100,22 @@ async function* launchedLoads(tree: Tree, { outlines }: ImportGraph, gone: strin
   }
 }
 
+/** The modules that each file names in a string. They are guesses: a string may just look like a module's name. */
+export async function mentionedLoads(tree: Tree, { outlines }: ImportGraph): Promise<Load[]> {
+  const resolve = await resolverOf(tree);
+  const modulesIn = (path: string, mention: string): string[] => {
+    if (!path.endsWith(".py")) return [mention];
+    // The end of `shop.tax.rate` can be an attribute.
+    const parts = mention.split(/[.:]/).filter(Boolean);
+    return parts.map((_, last) => parts.slice(0, last + 1).join("."));
+  };
+  return [...outlines].flatMap(([path, { mentions = [] }]) =>
+    [...new Set(mentions.flatMap((mention) => modulesIn(path, mention)))]
+      .flatMap((specifier) => resolve(path, { specifier, names: [] }))
+      .map((used): Load => [path, used]),
+  );
+}
+
 /** `gone` holds deleted files, which were loaded in these ways too. */
 export async function implicitLoads(
   tree: Tree,

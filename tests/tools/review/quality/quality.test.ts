@@ -86,6 +86,17 @@ describe("tests", () => {
     ]);
   });
 
+  test("tells tests of one name apart by their classes and suites", async () => {
+    const python = (name: string) => `class ${name}:\n    def test_total(self):\n        pass\n`;
+    const script = (name: string) => `describe("${name}", () => {\n  ${tests("totals")}});\n`;
+    const both = { "a.test.js": script("A") + script("B"), "test_b.py": python("TestA") + python("TestB") };
+    const { findings } = await review(both, { "a.test.js": script("A"), "test_b.py": python("TestA") });
+    expect(findings.map(({ explanation }) => explanation)).toEqual([
+      "No longer tested here: B > totals.",
+      "No longer tested here: TestB > test_total.",
+    ]);
+  });
+
   test("reports skipped and focused tests", async () => {
     const head = {
       "a.test.js": base["a.test.js"].replace("test(", "test.only("),

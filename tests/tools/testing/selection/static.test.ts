@@ -91,6 +91,56 @@ describe("without a test map", () => {
       PY_TAX,
       [PY_CART, PY_OTHER],
     ],
+    ...[
+      'mock.patch("shop.tax.RATE")',
+      "monkeypatch.setattr('shop.cart.tax', 1)",
+      'mock.patch(f"shop.tax.{name}")',
+      'serve("shop.tax:app")',
+    ].map((call): [string, Files, Files, string[]] => [
+      `a test that names a module in ${call}`,
+      { ...PYTHON, [PY_OTHER]: pytest(call) },
+      PY_TAX,
+      [PY_CART, PY_OTHER],
+    ]),
+    [
+      "a test that hands a path to a loader",
+      { ...NODE, [OTHER]: `rewire("../src/tax");\n${spec()}` },
+      TAX,
+      [CART, OTHER],
+    ],
+    ...[
+      ["addopts = -o python_files=*_*.py", "checks/a_b.py"],
+      ["testpaths = tests checks/a.py", "checks/a.py"],
+      ["norecursedirs = old", "tests/build/test_a.py"],
+    ].map(([setting, path]): [string, Files, Files, string[]] => [
+      `a file that pytest takes for a test by ${setting}`,
+      { ...PYTHON, "pytest.ini": `[pytest]\n${setting}\n`, [path!]: pytest("import shop.tax") },
+      PY_TAX,
+      [path!, PY_CART],
+    ]),
+    ...[
+      ["jest", "jest.config.js", "module.exports = { testMatch: [...names, `**/${kind}/*.js`] };", spec()],
+      ["jest", "jest.config.js", 'module.exports = require("./shared.js");', spec()],
+      ["jest -c unit.json", "unit.json", '{"testMatch": ["**/checks/*.js", "**/*.test.js"]}', "sharedSuite();"],
+      ["jest --testRegex=js$", "note", "", spec()],
+      [
+        "vitest",
+        "vite.config.js",
+        'export default { test: { coverage: { include: ["src/**"] }, include: ["{checks,test}/*.js"] } };',
+        "sharedSuite();",
+      ],
+      ["mocha", ".mocharc.js", "module.exports = { spec };", spec()],
+    ].map(([test, name, settings, body]): [string, Files, Files, string[]] => [
+      `a file that ${test} takes for a test by ${settings}`,
+      {
+        ...NODE,
+        "package.json": manifest({ scripts: { test } }),
+        [name!]: settings!,
+        "checks/a.js": `require("../src/tax");\n${body}`,
+      },
+      TAX,
+      ["checks/a.js", CART],
+    ]),
     ["through an alias that only the runner knows", { ...NODE, [OTHER]: spec("@app/tax") }, TAX, [CART, OTHER]],
     [
       "the users of a workspace package",

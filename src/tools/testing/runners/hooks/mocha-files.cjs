@@ -1,4 +1,4 @@
-// Mocha adds the `spec` of its configuration to the files that it is given. This takes out the tests that were not chosen.
+// Of the files that Mocha finds, this takes out the tests that were not chosen.
 const { readFileSync, realpathSync } = require("node:fs");
 const { createRequire } = require("node:module");
 

@@ -1,17 +1,24 @@
 """Records which lines of a few files run. Code in any other file is not traced line by line."""
 
-import dis
+import contextlib
+import io
+import json
 import os
 import sys
 import threading
 import types
 import warnings
 
+# Tests may replace it in its module.
+from os import getpid
+
 # An id that sys.monitoring does not reserve for debuggers, coverage or profilers.
 TOOL = 4
 
 
 def executable_lines(code):
+    import dis
+
     lines = {line for _, line in dis.findlinestarts(code) if line}
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
@@ -20,8 +27,11 @@ def executable_lines(code):
 
 
 class LineTracer:
-    def __init__(self, root, paths):
+    def __init__(self, root, paths, report, owner=None):
+        """`owner` is the process that will call `stop`. Any other, started or forked by a test, reports as it goes."""
         self.root = root
+        self.report = report
+        self.owner = owner
         self.ran = {os.path.join(root, path): set() for path in paths}
         self.by_name = {}
         self.monitoring = hasattr(sys, "monitoring") and sys.monitoring.get_tool(TOOL) is None
@@ -40,10 +50,17 @@ class LineTracer:
             self.by_name[name] = self.ran.get(os.path.normpath(name))
         return self.by_name[name]
 
+    def add(self, name, lines, line):
+        lines.add(line)
+        if getpid() != self.owner:
+            row = {"path": os.path.relpath(name, self.root), "ran": [line], "missed": []}
+            with contextlib.suppress(OSError), io.FileIO(self.report, "a") as file:
+                file.write((json.dumps(row) + "\n").encode())
+
     def on_line(self, code, line):
         lines = self.lines_of(code.co_filename)
         if lines is not None:
-            lines.add(line)
+            self.add(code.co_filename, lines, line)
         return sys.monitoring.DISABLE
 
     def on_call(self, frame, event, arg):
@@ -56,14 +73,19 @@ class LineTracer:
             return None
 
         def on_event(frame, event, arg):
-            lines.add(frame.f_lineno)
+            if frame.f_lineno and frame.f_lineno not in lines:
+                self.add(frame.f_code.co_filename, lines, frame.f_lineno)
             return on_event
 
         return on_event
 
     def stop(self):
         if self.ran and not self.monitoring:
+            displaced = sys.gettrace() != self.on_call
             sys.settrace(None)
+            # Under another tracer, lines have run unseen.
+            if displaced:
+                return
         for path, ran in self.ran.items():
             try:
                 with open(path, "rb") as file, warnings.catch_warnings():

@@ -50,7 +50,10 @@ class Run:
                 while path != self.root and path not in self.folders:
                     self.folders.add(path)
                     path = os.path.dirname(path)
-        self.tracer = LineTracer(self.root, orders["measure"])
+        measured = [self.root, orders["measure"], orders["report"]]
+        self.tracer = LineTracer(*measured, owner=os.getpid())
+        if orders["measure"]:
+            os.environ["SENTINEL_LINES"] = json.dumps(measured)
 
     def write(self, row):
         os.write(self.report, (json.dumps(row) + "\n").encode())

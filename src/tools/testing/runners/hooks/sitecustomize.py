@@ -95,4 +95,9 @@ def run_hidden_sitecustomize():
 
 if "root" in PLACES:
     redirect()
+# A process that a test starts runs changed lines too.
+if "SENTINEL_LINES" in os.environ:
+    from sentinel_lines import LineTracer
+
+    LineTracer(*json.loads(os.environ["SENTINEL_LINES"]))
 run_hidden_sitecustomize()

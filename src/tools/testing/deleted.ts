@@ -1,0 +1,124 @@
+import { testFileOf } from "../../contracts/test-id.ts";
+import type { TestCase } from "../../contracts/test-results.ts";
+import { isTestPath, roleOf } from "../change/roles.ts";
+import type { FileChange } from "../git/diff.ts";
+import { type Overlay, overlayCommit } from "../git/overlay.ts";
+import { outlinesOf } from "../languages/outlines.ts";
+import type { ToolContext } from "../workspace.ts";
+import { byId } from "./attribution.ts";
+import type { Disabled } from "./disabled.ts";
+import { isWithin } from "./paths.ts";
+import { projectsAtBase, projectsOfChange } from "./projects.ts";
+import { isFailure } from "./runners/reports.ts";
+import type { Project } from "./runners/runner.ts";
+import { successorsIn, wordsIn } from "./successors.ts";
+import { runAndClose } from "./suite.ts";
+import type { Trial } from "./trial.ts";
+
+/** How Python, Node and Go say that something is not there. The name stands after the match, or in its group. */
+const MISSING =
+  /No module named|cannot import name|has no attribute|does not have the attribute|unexpected keyword argument|Cannot find (?:module|package)|Failed to (?:load url|resolve import)|does not provide an export named|undefined: |has no field or method|(\w{1,80})\)? is not a (?:function|constructor)/;
+
+/** The base's projects, each with those of its test files from which the change may have taken a test. */
+export async function shrunkenTests({ workspace, inputs }: ToolContext): Promise<[Project, string[]][]> {
+  const changes = await workspace.changes();
+  // A test can only come to fail through something else that changed.
+  if (changes.every(({ path }) => ["test", "docs"].includes(roleOf(path)))) return [];
+  const cut = new Set(
+    changes.flatMap(({ before, after, removed }) => (!after || removed.length > 0 ? (before?.path ?? []) : [])),
+  );
+  const code = [...workspace.head.files.keys()].filter((path) => roleOf(path) === "code");
+  return (await projectsAtBase(workspace, inputs.settings))
+    .filter((project) => project.runner.name !== "npm" && code.some((path) => isWithin(project.path, path)))
+    .map((project): [Project, string[]] => [project, project.testFiles.filter((path) => cut.has(path))])
+    .filter(([, files]) => files.length > 0);
+}
+
+/** The functions, methods and classes that the change takes out of the code, and does not define anew. */
+async function removedNames(context: ToolContext, files: FileChange[]): Promise<Set<string>> {
+  const { base, head } = context.workspace;
+  const namesIn = async (tree: typeof base, side: "before" | "after"): Promise<Set<string>> => {
+    const paths = files.flatMap((file) => file[side]?.path ?? []).filter((path) => !isTestPath(path));
+    const definitions = [...(await outlinesOf(context, tree, paths)).values()].flatMap((each) => each.definitions);
+    return new Set(definitions.map(({ name }) => name.split(".").at(-1) ?? name));
+  };
+  const [before, after] = await Promise.all([namesIn(base, "before"), namesIn(head, "after")]);
+  return new Set([...before].filter((name) => !after.has(name)));
+}
+
+/** Whether a failure says that something is missing which the test itself asks for. */
+function missesItsSubject(message: string, test: string): boolean {
+  const match = MISSING.exec(message);
+  if (!match || /'NoneType' object/.test(message)) return false;
+  const named =
+    match[1] ??
+    message
+      .slice(match.index + match[0].length)
+      .trim()
+      .split(/\s/, 1)[0] ??
+    "";
+  return wordsIn(test).has([...wordsIn(named)].at(-1) ?? "");
+}
+
+/** The head's code under the base's tests, with their helpers and fixtures. */
+function testsAtBase(files: FileChange[], tests: string[]): Overlay {
+  const own = files.filter(({ path, before }) => isTestPath(path) || tests.includes(before?.path ?? path));
+  const overlay: Overlay = new Map(own.map(({ path }) => [path, null]));
+  for (const { before } of own) if (before) overlay.set(before.path, before);
+  return overlay;
+}
+
+/**
+ * Finds the tests that pass at the base, that the change deletes with no successor, and that fail on its code although
+ * what they test is still there. `known` holds what the base has already reported, and `cases` what the head has.
+ */
+export async function findDeleted(
+  context: ToolContext,
+  trial: Trial,
+  [project, files]: [Project, string[]],
+  { known, cases }: { known: TestCase[]; cases: TestCase[] },
+): Promise<Disabled> {
+  const { workspace, changes } = trial;
+  // Where the change drops the runner too, that may be why it does not start.
+  const isKept = (await projectsOfChange(context)).some(({ atBase }) => atBase === project);
+  const untried = (problem: string): Disabled => ({
+    tests: [],
+    ...(isKept && { problem: `The tests that the change deletes could not be run: ${problem}` }),
+  });
+  const reported = new Set(known.map(({ test_id }) => testFileOf(test_id)));
+  const unseen = files.filter((path) => !reported.has(path));
+  const more = unseen.length > 0 ? await runAndClose(await trial.base(), project, { ids: unseen }) : undefined;
+  if (more?.lost) return untried(more.problem ?? "");
+  const [before, now, wanted] = [[...known, ...(more?.cases ?? [])], byId(cases), new Set(files)];
+
+  const gone: string[] = [];
+  for (const { test_id, status } of before.filter((entry) => wanted.has(testFileOf(entry.test_id)))) {
+    const id = changes.idAtHead(test_id);
+    if (status === "passed" && !now.has(id) && !now.has(testFileOf(id)) && !(await changes.keeps(id))) gone.push(id);
+  }
+  if (gone.length === 0) return { tests: [] };
+  const changed = [...changes.files.values()];
+  const [livesOn, removed] = await Promise.all([successorsIn(trial, before, cases), removedNames(context, changed)]);
+  const deleted = new Map<string, string>();
+  for (const id of gone) {
+    const source = (await changes.sources(id))[0]?.join("\n") ?? "";
+    if (![...wordsIn(source)].some((word) => removed.has(word)) && !(await livesOn(id))) deleted.set(id, source);
+  }
+  if (deleted.size === 0) return { tests: [] };
+
+  const site = await trial.variant(await overlayCommit(workspace.repo, workspace.head, testsAtBase(changed, files)));
+  const ids = [...new Set([...deleted.keys()].map((id) => changes.idAtBase(testFileOf(id))))];
+  const run = await runAndClose(site, project, { ids });
+  if (run.timedOut || (run.problem && !MISSING.test(run.problem))) return untried(run.problem ?? "They timed out.");
+  const outcomes = byId(run.cases);
+  const tests: Disabled["tests"] = [];
+  for (const [id, source] of deleted) {
+    const old = changes.idAtBase(id);
+    const outcome = outcomes.get(old) ?? outcomes.get(testFileOf(old));
+    if (!outcome || !isFailure(outcome)) continue;
+    // An error comes from outside the test's own lines: from an import, say, or a fixture.
+    const asker = outcome.status === "failed" && source ? source : await workspace.base.text(testFileOf(old));
+    if (!missesItsSubject(outcome.failure_message ?? "", asker ?? "")) tests.push({ test_id: id, how: "deleted" });
+  }
+  return { tests };
+}
