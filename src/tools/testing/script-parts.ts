@@ -5,6 +5,7 @@ const OTHER_RUNNER =
   /^(ava|tap|tape|uvu|jasmine|karma|qunit|lab|borp|bats|wtr|web-test-runner|cucumber-js|(bun|deno|playwright|ng|cargo) test|cypress run)( |$)/;
 const STARTS_A_FILE = /^(node|tsx|ts-node|babel-node|sh|bash|python3?|make|\.\/.*)$/;
 const OF_TESTS = /(^|[/._-])(tests?|specs?|e2e|integration)([/._-]|$)/;
+const PREPARES = /setup|build|prepar|generat|seed|clean|serve/i;
 /** Linters, type checkers, reports and tidying; and calls into other packages, which are projects of their own. */
 const RUNS_NO_TEST =
   /^(-.*|eslint|oxlint|biome|prettier|standard|xo|stylelint|knip|publint|attw|tsc|tsgo|vue-tsc|tsd|flow|report|check-coverage|codecov|coveralls|size-limit|echo|true|exit|cat|rm|rimraf|mkdir|cp|npm|workspaces?|turbo|lerna|nx)$/;
@@ -19,7 +20,8 @@ export interface OtherParts {
 function runsTests({ words }: ShellCommand): boolean {
   const [program = ""] = words;
   if (OTHER_RUNNER.test([programName(program), words[1]].join(" "))) return true;
-  return STARTS_A_FILE.test(program) && words.some((word) => OF_TESTS.test(word));
+  if (!STARTS_A_FILE.test(program) || RUNS_NO_TEST.test(programName(program))) return false;
+  return words.some((word) => OF_TESTS.test(word) && !PREPARES.test(programName(word)));
 }
 
 /** What a script does beside calling the runners that Sentinel knows. Before the first of those, it mostly prepares. */

@@ -9,7 +9,9 @@ import { lineCounter } from "../line-numbers.ts";
 import { type QualityCheck, qualityFinding } from "./check.ts";
 
 const TEST =
-  /^[ \t]*(?:(?:async )?def (test\w*)|func (Test\w*)\(|x?(?:it|test)(?:\.\w+)*\(\s{0,80}["'`](.{1,200}?)["'`],|@(?:Parameterized)?Test\b[^{]{0,300}?void (\w+))/gm;
+  /^[ \t]*(?:(?:async )?def (test\w*)|func (Test\w*)\(|x?(?:it|test)(?:\.\w+)*\(\s{0,80}["'`](.{1,200}?)["'`],|@(?:Parameterized)?Test\b)/gm;
+/** A Java test's name follows its annotations. */
+const MAX_ANNOTATIONS_LENGTH = 400;
 /** Skips with a condition, for a platform or version, are left alone. */
 const SKIP =
   /^[ \t]*(@(pytest\.)?mark\.skip\b|pytestmark = pytest\.mark\.skip\b|@(unittest\.)?skip\b|(it|test|describe|suite)\.(skip|only)\(\s{0,80}["'`]|x(it|test|describe)\(|@(Disabled|Ignore)\b|func Test\w*\(.{0,40}\{\s{1,9}t\.Skip)/gm;
@@ -39,12 +41,17 @@ export const checkSkippedTests: QualityCheck = ({ workspace }, files) =>
     { before: skips, after: skips },
   );
 
+function nameOf(match: RegExpExecArray): string {
+  const name = match.slice(1).join("");
+  return name || (/\bvoid (\w+)/.exec(match.input.slice(match.index, match.index + MAX_ANNOTATIONS_LENGTH))?.[1] ?? "");
+}
+
 async function testsIn(tree: Tree, paths: (string | undefined)[]): Promise<Map<string, string[]>> {
   const tests = new Map<string, string[]>();
   for await (const [{ path }, text] of tree.texts(paths.filter(isTestSource))) {
     const [groups, lineAt] = [groupsAround(text.split("\n")), lineCounter(text)];
     const fullName = (match: RegExpExecArray): string =>
-      [...(groups[lineAt(match.index) - 1] ?? []), match.slice(1).join("")].join(" > ");
+      [...(groups[lineAt(match.index) - 1] ?? []), nameOf(match)].join(" > ");
     tests.set(path, [...text.matchAll(TEST)].map(fullName));
   }
   return tests;
