@@ -1,7 +1,8 @@
 import type { Charter } from "../contracts/campaigns/charter.ts";
 import { readPack, savePack } from "../db/campaigns.ts";
+import { oncePer } from "../tools/git/once-per.ts";
 import type { Repository } from "../tools/git/repository.ts";
-import { oncePer, openWorkspace, type ToolContext, type Workspace } from "../tools/workspace.ts";
+import { openWorkspace, type ToolContext, type Workspace } from "../tools/workspace.ts";
 import type { TaskContext } from "./ports.ts";
 
 export const MAX_PACK_BYTES = 16 * 1024 * 1024;

@@ -14,8 +14,8 @@ import { currentBranch, defaultBranch, remoteUrl } from "../tools/git/refs.ts";
 import { openRepository, type Repository } from "../tools/git/repository.ts";
 import { readTree } from "../tools/git/tree.ts";
 import { openWorkspace, type ToolContext } from "../tools/workspace.ts";
+import { removeIfForced } from "./local-forced-stop.ts";
 import { type Range, type RangeOptions, resolveRange } from "./local-range.ts";
-import { removeIfForced } from "./supervisor.ts";
 
 export interface LocalOptions extends RangeOptions {
   dir: string;

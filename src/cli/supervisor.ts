@@ -77,8 +77,3 @@ export function onStop(listener: () => void): void {
   if (parentPort) parentPort.once("message", listener).unref();
   else for (const name of STOP_SIGNALS) process.once(name, listener);
 }
-
-/** For a temporary folder that the command removes itself, unless it has to be stopped by force. */
-export function removeIfForced(folder: string): void {
-  if (workerData?.terminals) tell({ folder });
-}

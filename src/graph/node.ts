@@ -1,7 +1,6 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
 import { messageOf } from "../contracts/errors.ts";
 import { type AgentRun, newAgentRun } from "../contracts/model.ts";
-import type { Shard } from "../contracts/review.ts";
 import type { RunDocument, StageFailure } from "../contracts/run-document.ts";
 import { formatViolation, violationOf } from "../contracts/validate.ts";
 import { maskShapes } from "../tools/review/secrets/masker.ts";
@@ -9,28 +8,12 @@ import type { ToolContext } from "../tools/workspace.ts";
 import type { ModelRoles } from "./agents/index.ts";
 import { masked, maskedOutput } from "./mask.ts";
 import type { GraphPorts } from "./ports.ts";
+import { STAGE_LIMIT_MS, type Stage, type StageState } from "./stage.ts";
 import { CONTRACTS, type ContractName, type State, type Written } from "./state.ts";
 import { TimeLimitError, withinLimit } from "./time-limit.ts";
 
-/** A reviewer is also told its shard. */
-export type StageState = State & { shard?: Shard };
-
-export interface Stage<Name extends ContractName = ContractName> {
-  writes: Name;
-  /** Returns null when a stage before it failed and left it nothing to work on. */
-  run(state: StageState, context: ToolContext, ports: GraphPorts): Promise<Written<Name> | null> | Written<Name> | null;
-  timeLimitMs?(state: State, ports: GraphPorts): number;
-  /** Its tools read nothing but contracts, which are masked already. */
-  pure?: boolean;
-  /** It runs the change's code, which can print any secret within its reach. */
-  runsCode?: boolean;
-  /** Why the stage counts as failed, although what it wrote stands. */
-  shortfall?(written: Written<Name>, state: StageState): string | undefined;
-}
-
 export type GraphNode = (state: StageState, config: LangGraphRunnableConfig) => Promise<Partial<State>>;
 
-export const STAGE_LIMIT_MS = 10 * 60 * 1000;
 const INTERNAL: ContractName[] = ["security_findings", "senior_summary", "quality_findings"];
 
 class ContractError extends Error {}

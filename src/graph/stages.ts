@@ -11,8 +11,8 @@ import { publishReport } from "../tools/review/report.ts";
 import { reviewShard } from "../tools/review/reviewer.ts";
 import { runTests, withShards } from "../tools/testing/run.ts";
 import { selectTests } from "../tools/testing/select.ts";
-import { STAGE_LIMIT_MS, type Stage } from "./node.ts";
 import type { GraphPorts } from "./ports.ts";
+import { STAGE_LIMIT_MS, type Stage } from "./stage.ts";
 import type { ContractName, State } from "./state.ts";
 
 /** Setup, the run, a retry, and setup and a run at the base, then the disabled tests at both ends. */

@@ -4,6 +4,7 @@ import type { RunInputs } from "../contracts/run-document.ts";
 import { diffTrees, type FileChange } from "./git/diff.ts";
 import type { Repository } from "./git/repository.ts";
 import { readTree, type Tree } from "./git/tree.ts";
+import { isSource } from "./languages/names.ts";
 
 /** One change in one repository. It lives beside the graph's state, which holds no file contents. */
 export interface Workspace {
@@ -42,17 +43,6 @@ export async function openWorkspace(repo: Repository, commits: Commits): Promise
     base,
     head,
     uncommitted: commits.uncommitted ?? false,
-    changes: () => (changes ??= diffTrees(repo, base, head, commits.withPatches)),
-  };
-}
-
-/** Runs `compute` once for each tree or workspace, however many stages ask. */
-export function oncePer<Key extends object, Rest extends unknown[], Value>(
-  compute: (key: Key, ...rest: Rest) => Value,
-): (key: Key, ...rest: Rest) => Value {
-  const results = new WeakMap<Key, Value>();
-  return (key, ...rest) => {
-    if (!results.has(key)) results.set(key, compute(key, ...rest));
-    return results.get(key) as Value;
+    changes: () => (changes ??= diffTrees(repo, base, head, { isSource, withPatches: commits.withPatches })),
   };
 }

@@ -10,6 +10,7 @@ import type { PastCommit } from "../../tools/history/log.ts";
 import { providePast } from "../../tools/history/signal.ts";
 import { successiveTrees } from "../../tools/history/trees.ts";
 import { blobCache } from "../../tools/languages/blob-cache.ts";
+import { isSource } from "../../tools/languages/names.ts";
 import type { ToolContext } from "../../tools/workspace.ts";
 
 /** `past` holds the commits before it, newest first. */
@@ -61,7 +62,7 @@ export function commitGate(template: ToolContext, { config, fresh }: { config?: 
       : resolveSettings(operator, event.repo.name, await settingsAt(base, operator.policy));
     // When no test will run, choosing among them is wasted work.
     const full_suite_override = settings.full_suite_override || !inputs.run_tests;
-    const changes = await diffTrees(workspace.repo, base, head);
+    const changes = await diffTrees(workspace.repo, base, head, { isSource });
     const [title = "", ...body] = message.split("\n");
     const change = { ...event.change, base_sha: base.commit, head_sha: commit, title, description: body.join("\n") };
     const repo = { ...workspace.repo, tempDir: await mkdtemp(join(workspace.repo.tempDir, "commit-")) };

@@ -14,6 +14,7 @@ import { readPolicyFile } from "../input-files.ts";
 import { interruptSignal } from "../interrupt.ts";
 import { withLocalChange } from "../local-change.ts";
 import { assertWritable, terminalFor, writeResult } from "../output.ts";
+import { progressBar } from "./progress-bar.ts";
 import type { Job } from "./share.ts";
 import { gateAll } from "./threads.ts";
 
@@ -55,7 +56,9 @@ async function backtest(context: ToolContext, options: BacktestOptions): Promise
   const repairs = await inferRepairs(repo, chosen, signal);
 
   const pattern = patternOf({ ...options, head: head.commit });
-  const results = await gateAll(context, { options: pattern, policies, mainline, count: chosen.length });
+  const job = { options: pattern, policies, mainline, count: chosen.length };
+  const bar = progressBar(job.count);
+  const results = await gateAll(context, job, bar.advance).finally(bar.close);
   if (signal.aborted) throw new InputError("Interrupted. The same command resumes from here.");
   const gated = results.filter((result) => "judged" in result);
   const not_gated = results.filter((result) => "reason" in result).map(({ commit, reason }) => ({ commit, reason }));

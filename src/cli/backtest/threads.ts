@@ -3,7 +3,6 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../../config/package.ts";
 import type { ToolContext } from "../../tools/workspace.ts";
-import { progressBar } from "./progress-bar.ts";
 import { type Gated, gateShare, type Job } from "./share.ts";
 
 /** Each thread holds its own parsers and trees, so memory sets the limit. */
@@ -19,17 +18,20 @@ async function gateInThread(job: Job, signal: AbortSignal, report: (gated: Gated
 }
 
 /** The results, oldest commit first. */
-export async function gateAll(context: ToolContext, work: Omit<Job, "taken">): Promise<Gated[]> {
+export async function gateAll(
+  context: ToolContext,
+  work: Omit<Job, "taken">,
+  advance: (resumed: boolean) => void,
+): Promise<Gated[]> {
   const job = { ...work, taken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
   const threads = Math.min(availableParallelism(), job.options.tests ? 1 : MAX_THREADS, job.count / COMMITS_PER_THREAD);
   const results: Gated[] = [];
-  const bar = progressBar(job.count);
   const report = (gated: Gated): void => {
     results.push(gated);
-    bar.advance(gated.resumed);
+    advance(gated.resumed);
   };
   const others = Array.from({ length: threads - 1 }, () => gateInThread(job, context.signal, report));
-  const ends = await Promise.allSettled([gateShare(context, job, report), ...others]).finally(bar.close);
+  const ends = await Promise.allSettled([gateShare(context, job, report), ...others]);
   for (const end of ends) if (end.status === "rejected") throw end.reason;
   return results.sort((a, b) => b.depth - a.depth);
 }

@@ -6,7 +6,7 @@ import { addSigningKey, listPublicKeys, lockSigningKeys, storedPrivateKey } from
 import { appendAudit } from "../../db/audit.ts";
 import { type Tx, transaction } from "../../db/transaction.ts";
 import { newPrivateKeyPem, publicKeyOf, readPrivateKey } from "../../tools/attestation/keys.ts";
-import { oncePer } from "../../tools/workspace.ts";
+import { oncePer } from "../../tools/git/once-per.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { GatewayConfig } from "../config.ts";

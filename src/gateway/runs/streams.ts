@@ -5,7 +5,7 @@ import pRetry from "p-retry";
 import { type Identity, isWaiting, type RunChanged, type RunEvent } from "../../contracts/api.ts";
 import { runEventsAfter } from "../../db/run-events.ts";
 import { findRun } from "../../db/runs.ts";
-import { oncePer } from "../../tools/workspace.ts";
+import { oncePer } from "../../tools/git/once-per.ts";
 import { maySee } from "../auth/access.ts";
 import { authenticate } from "../auth/index.ts";
 import type { Gateway } from "../gateway.ts";

@@ -12,8 +12,8 @@ import {
   storeTestMap,
 } from "../../db/test-knowledge.ts";
 import type { Tx } from "../../db/transaction.ts";
+import { oncePer } from "../../tools/git/once-per.ts";
 import { failuresOf, writeHistory } from "../../tools/testing/history.ts";
-import { oncePer } from "../../tools/workspace.ts";
 import type { Gateway } from "../gateway.ts";
 import { folderNameOf, parseLocation } from "../repositories/location.ts";
 

@@ -4,7 +4,7 @@ import { ask } from "../../models/ask.ts";
 import { CHARACTERS_PER_TOKEN, openSession } from "../../models/session.ts";
 import { secretMasker } from "../../tools/review/secrets/masker.ts";
 import type { ToolContext } from "../../tools/workspace.ts";
-import { STAGE_LIMIT_MS, type StageState } from "../node.ts";
+import { STAGE_LIMIT_MS, type StageState } from "../stage.ts";
 import type { STAGES } from "../stages.ts";
 import type { Written } from "../state.ts";
 import type { AgentContext } from "./agent.ts";

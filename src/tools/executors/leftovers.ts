@@ -3,7 +3,6 @@ import { lstat, mkdtemp, readdir, readFile, readlink, symlink } from "node:fs/pr
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "../digest.ts";
-import { kill } from "./process.ts";
 import { removeFolder } from "./removal.ts";
 
 /** The variable by which a job's processes are known, however far they detach themselves. */
@@ -21,6 +20,14 @@ export function machineMark(): string {
 
 export function processMark(): string {
   return `${machineMark()}-${process.pid}`;
+}
+
+export function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has ended by itself.
+  }
 }
 
 function hasEnded(pid: number): boolean {

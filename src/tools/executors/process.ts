@@ -2,20 +2,13 @@ import { type ChildProcessByStdio, spawn, spawnSync } from "node:child_process";
 import { delimiter } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { Job, JobOutcome } from "./executor.ts";
+import { kill } from "./leftovers.ts";
 
 export const KEPT_OUTPUT_BYTES = 64 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const PIPE_GRACE_MS = 1000;
 
 const running = new Set<number>();
-
-export function kill(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    // It has ended by itself.
-  }
-}
 
 /** A descendant may have left the process group, so parents are followed too. */
 export function killTree(root: number): void {

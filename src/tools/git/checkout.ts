@@ -4,15 +4,8 @@ import { join } from "node:path";
 import { runGit } from "./command.ts";
 import { fillLargeFiles } from "./large-files.ts";
 import { type Repository, UNCONFIGURED } from "./repository.ts";
-import { type Store, storeOf, submodulesAt } from "./submodules.ts";
-
-/** Something of its commit that a checkout does not hold. */
-export interface Gap {
-  /** From the checkout's top. */
-  path: string;
-  kind: "submodule" | "content";
-  why: string;
-}
+import type { Gap, Store } from "./store.ts";
+import { storeOf, submodulesAt } from "./submodules.ts";
 
 export interface Checkout {
   root: string;

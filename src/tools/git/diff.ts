@@ -1,5 +1,4 @@
 import type { ChangedFile, FileKind, Hunk } from "../../contracts/change-profile.ts";
-import { languageNameOf } from "../languages/names.ts";
 import { decodeText } from "./blobs.ts";
 import { nulSeparated } from "./command.ts";
 import type { Repository } from "./repository.ts";
@@ -103,9 +102,8 @@ function fileChange(status: string, before?: TreeEntry, after?: TreeEntry): File
 }
 
 /** A NUL byte makes git call a file binary. In source code, or at the base alone, that must not hide the new lines. */
-async function reopenBinary(repo: Repository, file: FileChange): Promise<void> {
+async function reopenBinary(repo: Repository, file: FileChange, isSource: boolean): Promise<void> {
   if (!file.after) return;
-  const isSource = languageNameOf(file.path) !== "other";
   if (!isSource && !file.before) return;
   const bytes = await repo.scratchGit(["cat-file", "blob", file.after.blob]);
   if (!isSource && bytes.subarray(0, 8000).includes(0)) return;
@@ -119,8 +117,20 @@ async function reopenBinary(repo: Repository, file: FileChange): Promise<void> {
   } else file.added = lines(bytes);
 }
 
-/** The difference between two trees. `withPatches` is off for an audit, whose patch would be the whole repository. */
-export async function diffTrees(repo: Repository, base: Tree, head: Tree, withPatches = true): Promise<FileChange[]> {
+export interface DiffOptions {
+  /** Whether a file is read as text whatever bytes it holds. */
+  isSource(path: string): boolean;
+  /** Off for an audit, whose patch would be the whole repository. */
+  withPatches?: boolean;
+}
+
+/** The difference between two trees. */
+export async function diffTrees(
+  repo: Repository,
+  base: Tree,
+  head: Tree,
+  { isSource, withPatches = true }: DiffOptions,
+): Promise<FileChange[]> {
   const output = await repo.scratchGit([...DIFF, "-z", "--raw", "--patch", "--unified=3", base.commit, head.commit]);
   const rawEnd = output.indexOf("\0\0");
   const fields = nulSeparated(output.subarray(0, rawEnd + 1)).values();
@@ -143,7 +153,7 @@ export async function diffTrees(repo: Repository, base: Tree, head: Tree, withPa
       readSection(section, file);
       if (!file.elided) budget -= section.length;
     }
-    if (file.kind === "binary") await reopenBinary(repo, file);
+    if (file.kind === "binary") await reopenBinary(repo, file, isSource(file.path));
     file.elided ||= lineCount(file.added) + lineCount(file.removed) > MAX_PATCH_LINES;
     if (file.elided) for (const hunk of file.hunks) hunk.patch = "";
     files.push(file);

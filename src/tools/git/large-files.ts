@@ -3,11 +3,11 @@ import { constants, createReadStream } from "node:fs";
 import { chmod, copyFile, lstat, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Gap } from "./checkout.ts";
 import { nulSeparated, runGit } from "./command.ts";
-import { largeFileIn, MAX_POINTER_BYTES, type Pointer, pointerIn, scratchLfsStorage } from "./pointers.ts";
+import { largeFileIn, MAX_POINTER_BYTES, pointerIn, scratchLfsStorage } from "./pointers.ts";
 import { type Repository, UNCONFIGURED } from "./repository.ts";
-import { type Store, storeOf } from "./submodules.ts";
+import type { Gap, Pointer, Store } from "./store.ts";
+import { storeOf } from "./submodules.ts";
 
 async function pointerAt(root: string, path: string): Promise<(Pointer & { mode: number }) | undefined> {
   const stats = await lstat(join(root, path)).catch(() => undefined);

@@ -2,13 +2,7 @@ import { dirname, join } from "node:path";
 import { quote } from "../shell-quote.ts";
 import { configValue } from "./refs.ts";
 import type { Repository } from "./repository.ts";
-
-/** What git holds in place of a file that Git LFS keeps. */
-export interface Pointer {
-  path: string;
-  oid: string;
-  size: number;
-}
+import type { Pointer } from "./store.ts";
 
 export const MAX_POINTER_BYTES = 1024;
 const POINTER = /^version https:\/\/\S+\r?\n(?:ext-.*\r?\n)*oid sha256:([\da-f]{64})\r?\nsize (\d+)\s*$/;

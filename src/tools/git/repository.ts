@@ -6,7 +6,7 @@ import { InputError } from "../../contracts/errors.ts";
 import { makeRunFolder } from "../executors/leftovers.ts";
 import { removeFolder } from "../executors/removal.ts";
 import { GitError, type GitOptions, runGit } from "./command.ts";
-import type { Store } from "./submodules.ts";
+import type { Store } from "./store.ts";
 
 export type CallOptions = Omit<GitOptions, "cwd">;
 

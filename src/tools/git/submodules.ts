@@ -2,28 +2,10 @@ import { existsSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { GitError, nulSeparated, runGit } from "./command.ts";
-import { largeFileIn, type Pointer } from "./pointers.ts";
+import { largeFileIn } from "./pointers.ts";
 import { type Repository, UNCONFIGURED } from "./repository.ts";
+import type { Pointer, Store, Submodule } from "./store.ts";
 import { SUBMODULE_MODE } from "./tree.ts";
-
-export interface Submodule {
-  path: string;
-  commit: string;
-  name: string;
-  /** As `.gitmodules` writes it. */
-  url?: string;
-}
-
-/** Where a checkout gets what a repository holds, inside git's objects and beside them. */
-export interface Store {
-  gitDir: string;
-  objects: string;
-  isMirror?: boolean;
-  /** The store that has the submodule's commit, or why there is none. `trustedUrl` does not come from the change. */
-  submodule(submodule: Submodule, trustedUrl: string | undefined, signal?: AbortSignal): Promise<Store | string>;
-  /** For each pointer, the files that may hold its content. */
-  largeFiles(pointers: Pointer[]): Promise<(pointer: Pointer) => string[]>;
-}
 
 const FETCH_TIMEOUT_MS = 120_000;
 

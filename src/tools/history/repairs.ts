@@ -3,6 +3,7 @@ import { roleOf } from "../change/roles.ts";
 import { diffTrees, type FileChange } from "../git/diff.ts";
 import type { Repository } from "../git/repository.ts";
 import { readTree } from "../git/tree.ts";
+import { isSource } from "../languages/names.ts";
 import { historyGit, type PastCommit, readLog } from "./log.ts";
 import { isFix, revertedBy, titleOf } from "./messages.ts";
 
@@ -57,7 +58,7 @@ async function blamedBy(repo: Repository, fix: PastCommit, floor: string[], sign
   const code = fix.files.filter((path) => roleOf(path) === "code");
   if (!parent || code.length === 0 || code.length > LARGEST_FIX.files) return [];
   const [base, head] = await Promise.all([readTree(repo, parent), readTree(repo, fix.commit)]);
-  const changes = (await diffTrees(repo, base, head, false)).filter(
+  const changes = (await diffTrees(repo, base, head, { isSource, withPatches: false })).filter(
     ({ path, kind, removed }) =>
       code.includes(path) && kind === "text" && removed.length > 0 && removed.length <= LARGEST_FIX.ranges,
   );

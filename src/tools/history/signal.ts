@@ -2,8 +2,9 @@ import { dirname } from "node:path/posix";
 import type { ChangedFile } from "../../contracts/change-profile.ts";
 import type { HistorySignal } from "../../contracts/history-signal.ts";
 import { GitError } from "../git/command.ts";
+import { oncePer } from "../git/once-per.ts";
 import { blobCache } from "../languages/blob-cache.ts";
-import { oncePer, type ToolContext, type Workspace } from "../workspace.ts";
+import type { ToolContext, Workspace } from "../workspace.ts";
 import { type PastCommit, readMainline } from "./log.ts";
 import { isFix } from "./messages.ts";
 

@@ -2,15 +2,18 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
+import type { Environment } from "../../config/environment.ts";
 import { packagePath } from "../../config/package.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { Tree, TreeEntry } from "../git/tree.ts";
-import type { ToolContext } from "../workspace.ts";
 import { blobCache } from "./blob-cache.ts";
 import { grammarOf } from "./names.ts";
 import { MAX_PARSE_BYTES } from "./parse.ts";
 
-export type AnalysisContext = Pick<ToolContext, "environment" | "signal">;
+export interface AnalysisContext {
+  environment: Environment;
+  signal: AbortSignal;
+}
 
 /** Work on one source file whose result depends on its text and grammar alone. */
 export interface BlobTask<Value> {

@@ -1,5 +1,5 @@
+import { oncePer } from "../git/once-per.ts";
 import type { Tree } from "../git/tree.ts";
-import { oncePer } from "../workspace.ts";
 import type { AnalysisContext } from "./analysis.ts";
 import { append } from "./folders.ts";
 import { resolverOf } from "./index.ts";

@@ -1,6 +1,6 @@
 import type { LanguageName } from "../../contracts/change-profile.ts";
+import { oncePer } from "../git/once-per.ts";
 import type { Tree } from "../git/tree.ts";
-import { oncePer } from "../workspace.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript } from "./javascript/index.ts";

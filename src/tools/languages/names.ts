@@ -27,3 +27,7 @@ export function languageNameOf(path: string): LanguageName {
   const grammar = grammarOf(path);
   return grammar === "tsx" ? "typescript" : (grammar ?? "other");
 }
+
+export function isSource(path: string): boolean {
+  return grammarOf(path) !== undefined;
+}

@@ -1,8 +1,8 @@
 import type { FileNote, FlowStep } from "../../contracts/findings.ts";
 import { counted } from "../../contracts/wording.ts";
 import { overlaps } from "../git/diff.ts";
+import { oncePer } from "../git/once-per.ts";
 import type { Tree } from "../git/tree.ts";
-import { oncePer } from "../workspace.ts";
 import { gradeOf } from "./sarif-grade.ts";
 import { parseSarif, type SarifLocation, type SarifResult, type SarifRule, type SarifRun } from "./sarif-log.ts";
 import { type Placement, placePaths, writtenPath } from "./sarif-paths.ts";

@@ -2,8 +2,8 @@
 // repository's in how they start, and all in the same way.
 import { normalize } from "node:path/posix";
 import { unescape as percentDecoded } from "node:querystring";
+import { oncePer } from "../git/once-per.ts";
 import type { Tree } from "../git/tree.ts";
-import { oncePer } from "../workspace.ts";
 import type { SarifLocation, SarifRun } from "./sarif-log.ts";
 
 /** The file that a path names; or, where that cannot be told, those that it may name. */

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from "node:path/posix";
 import type { ProjectSettings, Settings } from "../../contracts/settings.ts";
+import { oncePer } from "../git/once-per.ts";
 import type { Tree } from "../git/tree.ts";
-import { oncePer, type ToolContext, type Workspace } from "../workspace.ts";
+import type { ToolContext, Workspace } from "../workspace.ts";
 import { readPackageJson } from "./package-json.ts";
 import { folderPath, isWithin, upFrom } from "./paths.ts";
 import { custom } from "./runners/custom.ts";

@@ -1,4 +1,5 @@
 import { basename } from "node:path/posix";
+import { oncePer } from "../../git/once-per.ts";
 import type { Tree } from "../../git/tree.ts";
 import { type AnalysisContext, analyseFiles } from "../../languages/analysis.ts";
 import { append, folderOf } from "../../languages/folders.ts";
@@ -6,7 +7,6 @@ import { resolverOf } from "../../languages/index.ts";
 import type { Outline } from "../../languages/language.ts";
 import { outlinesOf } from "../../languages/outlines.ts";
 import { type LoweredFile, task } from "../../languages/programs.ts";
-import { oncePer } from "../../workspace.ts";
 import type { Codebase } from "./engine/state.ts";
 import { modelFor } from "./models.ts";
 

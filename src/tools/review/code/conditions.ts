@@ -1,5 +1,5 @@
+import { oncePer } from "../../git/once-per.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir, type Literal } from "../../languages/ir.ts";
-import { oncePer } from "../../workspace.ts";
 import type { Site } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";

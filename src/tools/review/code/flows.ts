@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../../../contracts/errors.ts";
 import { isTestPath, roleOf } from "../../change/roles.ts";
+import { oncePer } from "../../git/once-per.ts";
 import type { Tree } from "../../git/tree.ts";
 import type { AnalysisContext } from "../../languages/analysis.ts";
-import { oncePer } from "../../workspace.ts";
 import { type LoadedCodebase, loadCodebase } from "./codebase.ts";
 import { type Analysis, startAnalysis } from "./engine/analyse.ts";
 import { compileModel, type LanguageModel } from "./engine/model.ts";

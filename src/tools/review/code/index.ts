@@ -1,7 +1,8 @@
 import type { FileNote } from "../../../contracts/findings.ts";
 import { type FileChange, overlaps } from "../../git/diff.ts";
+import { oncePer } from "../../git/once-per.ts";
 import { append } from "../../languages/folders.ts";
-import { oncePer, type ToolContext, type Workspace } from "../../workspace.ts";
+import type { ToolContext, Workspace } from "../../workspace.ts";
 import type { ScanFinding, Scanner } from "../scanner.ts";
 import { removedChecks } from "./access/removed-checks.ts";
 import { affectedFiles } from "./affected.ts";

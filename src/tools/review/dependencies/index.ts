@@ -10,7 +10,7 @@ import { ECOSYSTEM_NAMES, ECOSYSTEMS } from "./ecosystems/index.ts";
 import { findingsFor } from "./findings.ts";
 import { formatFor } from "./formats/index.ts";
 import { lookUp, noteOn } from "./lookup.ts";
-import { withUserRegistries } from "./registries/index.ts";
+import { withUserRegistries } from "./private-names.ts";
 import { unknownLockfiles } from "./unknown-lockfiles.ts";
 
 export interface DependencyResult {

@@ -1,7 +1,7 @@
 import { dirname } from "node:path/posix";
 import { isTestPath } from "../../change/roles.ts";
+import { oncePer } from "../../git/once-per.ts";
 import type { Tree } from "../../git/tree.ts";
-import { oncePer } from "../../workspace.ts";
 import type { Declared, DependencyFormat } from "./dependency.ts";
 import { formatFor } from "./formats/index.ts";
 import { withRepositoryRegistries } from "./registries/index.ts";

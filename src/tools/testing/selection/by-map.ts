@@ -4,6 +4,7 @@ import { testFileOf } from "../../../contracts/test-id.ts";
 import { diffTrees, type FileChange } from "../../git/diff.ts";
 import { readTree, type Tree } from "../../git/tree.ts";
 import { folderOf, foldersAbove } from "../../languages/folders.ts";
+import { isSource } from "../../languages/names.ts";
 import { outlinesOf } from "../../languages/outlines.ts";
 import type { ToolContext, Workspace } from "../../workspace.ts";
 import type { RecordedTest, TestMap } from "../learn/test-map.ts";
@@ -35,7 +36,7 @@ export async function driftSince(map: TestMap, workspace: Workspace): Promise<Dr
   const drift = async (tree: Tree): Promise<Drift> => ({
     recorded,
     tree,
-    changes: await diffTrees(repo, recorded, tree, false),
+    changes: await diffTrees(repo, recorded, tree, { isSource, withPatches: false }),
   });
   return Promise.all([head, base].map(drift));
 }

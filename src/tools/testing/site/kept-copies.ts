@@ -17,7 +17,7 @@ import { basename, join } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import { machineMark } from "../../executors/leftovers.ts";
 import { removeFolder } from "../../executors/removal.ts";
-import { oncePer } from "../../workspace.ts";
+import { oncePer } from "../../git/once-per.ts";
 import { digest } from "../cache-folder.ts";
 import type { Bench } from "./bench.ts";
 import { type Contents, contentsOf, copyContents } from "./copies.ts";

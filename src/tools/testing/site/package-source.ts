@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { oncePer } from "../../git/once-per.ts";
 import type { Tree } from "../../git/tree.ts";
-import { oncePer } from "../../workspace.ts";
 import type { Project } from "../runners/runner.ts";
 import type { Bench } from "./bench.ts";
 import { type Installed, installedFor } from "./install-cache.ts";

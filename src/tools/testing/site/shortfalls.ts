@@ -1,9 +1,9 @@
 import { basename } from "node:path/posix";
 import { roleOf } from "../../change/roles.ts";
-import type { Gap } from "../../git/checkout.ts";
 import { GitError } from "../../git/command.ts";
+import { oncePer } from "../../git/once-per.ts";
+import type { Gap } from "../../git/store.ts";
 import type { Tree } from "../../git/tree.ts";
-import { oncePer } from "../../workspace.ts";
 import { isWithin } from "../paths.ts";
 import type { Project } from "../runners/runner.ts";
 import type { Bench } from "./bench.ts";

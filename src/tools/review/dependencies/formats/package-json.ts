@@ -1,6 +1,6 @@
 import { isTestPath } from "../../../change/roles.ts";
+import { oncePer } from "../../../git/once-per.ts";
 import type { Tree } from "../../../git/tree.ts";
-import { oncePer } from "../../../workspace.ts";
 import { type Dependency, type DependencyFormat, SKIP } from "../dependency.ts";
 import type { Roots } from "./development.ts";
 

@@ -1,15 +1,12 @@
 import { basename, dirname, join } from "node:path/posix";
-import type { ToolContext } from "../../../workspace.ts";
-import type { Arrival } from "../changes.ts";
 import { type Dependency, type DependencyFile, SKIP } from "../dependency.ts";
 import type { EcosystemName } from "../ecosystems/index.ts";
 import { DEFAULT_SCOPE, NPM_SETTINGS, scopeOf } from "./npm-settings.ts";
 import { firstPrivate, isPublic } from "./public-hosts.ts";
 import { PYTHON_SETTINGS, readPdmSources } from "./python-settings.ts";
-import { USER_REGISTRIES, type UserRegistries } from "./user-settings.ts";
 
 /** From the top of the repository down to the folder of `path`. */
-function foldersDownTo(path: string): string[] {
+export function foldersDownTo(path: string): string[] {
   const names = dirname(path).split("/");
   return [...new Set([".", ...names.map((_, index) => join(...names.slice(0, index + 1)))])];
 }
@@ -64,30 +61,4 @@ export async function withRepositoryRegistries(
 ): Promise<Dependency[]> {
   if (ecosystem === "npm") return sortByRegistry(await withNpmRegistries(listed, file));
   return sortByRegistry(ecosystem === "PyPI" ? await withPythonIndexes(listed, file) : listed);
-}
-
-/** The same for the user's own settings. A package that its file shows to come from a public registry stays public. */
-export async function withUserRegistries(
-  { environment, workspace: { repo } }: ToolContext,
-  arrivals: Arrival[],
-): Promise<Arrival[]> {
-  const { userSettings } = environment;
-  if (!userSettings) return arrivals;
-  const byFile = new Map<string, UserRegistries | undefined>();
-  const marked: Arrival[] = [];
-  for (const { dependency, earlier } of arrivals) {
-    const { file, ecosystem, name, skip, registry } = dependency;
-    if (!byFile.has(file)) {
-      const folders = repo.bare ? [] : foldersDownTo(file).map((folder) => join(repo.root, folder));
-      byFile.set(file, await USER_REGISTRIES[ecosystem]?.(userSettings, folders));
-    }
-    const user = byFile.get(file);
-    const confidential = dependency.confidential ?? (user?.mirrored && registry === undefined ? "mirror" : undefined);
-    const isPrivate = user?.isPrivate(name);
-    marked.push({
-      dependency: { ...dependency, confidential, skip: skip ?? (isPrivate ? SKIP.private : undefined) },
-      earlier,
-    });
-  }
-  return marked;
 }

@@ -1,0 +1,22 @@
+import type { Shard } from "../contracts/review.ts";
+import type { ToolContext } from "../tools/workspace.ts";
+import type { GraphPorts } from "./ports.ts";
+import type { ContractName, State, Written } from "./state.ts";
+
+/** A reviewer is also told its shard. */
+export type StageState = State & { shard?: Shard };
+
+export interface Stage<Name extends ContractName = ContractName> {
+  writes: Name;
+  /** Returns null when a stage before it failed and left it nothing to work on. */
+  run(state: StageState, context: ToolContext, ports: GraphPorts): Promise<Written<Name> | null> | Written<Name> | null;
+  timeLimitMs?(state: State, ports: GraphPorts): number;
+  /** Its tools read nothing but contracts, which are masked already. */
+  pure?: boolean;
+  /** It runs the change's code, which can print any secret within its reach. */
+  runsCode?: boolean;
+  /** Why the stage counts as failed, although what it wrote stands. */
+  shortfall?(written: Written<Name>, state: StageState): string | undefined;
+}
+
+export const STAGE_LIMIT_MS = 10 * 60 * 1000;

@@ -1,0 +1,35 @@
+import { join } from "node:path/posix";
+import type { ToolContext } from "../../workspace.ts";
+import type { Arrival } from "./changes.ts";
+import { SKIP } from "./dependency.ts";
+import { foldersDownTo } from "./registries/index.ts";
+import { USER_REGISTRIES, type UserRegistries } from "./registries/user-settings.ts";
+
+/**
+ * Marks the names that the user's own settings make private.
+ * A package that its file shows to come from a public registry stays public.
+ */
+export async function withUserRegistries(
+  { environment, workspace: { repo } }: ToolContext,
+  arrivals: Arrival[],
+): Promise<Arrival[]> {
+  const { userSettings } = environment;
+  if (!userSettings) return arrivals;
+  const byFile = new Map<string, UserRegistries | undefined>();
+  const marked: Arrival[] = [];
+  for (const { dependency, earlier } of arrivals) {
+    const { file, ecosystem, name, skip, registry } = dependency;
+    if (!byFile.has(file)) {
+      const folders = repo.bare ? [] : foldersDownTo(file).map((folder) => join(repo.root, folder));
+      byFile.set(file, await USER_REGISTRIES[ecosystem]?.(userSettings, folders));
+    }
+    const user = byFile.get(file);
+    const confidential = dependency.confidential ?? (user?.mirrored && registry === undefined ? "mirror" : undefined);
+    const isPrivate = user?.isPrivate(name);
+    marked.push({
+      dependency: { ...dependency, confidential, skip: skip ?? (isPrivate ? SKIP.private : undefined) },
+      earlier,
+    });
+  }
+  return marked;
+}
