@@ -1,6 +1,6 @@
-import type { Finding } from "../src/contracts/findings.ts";
-import type { RunDocument } from "../src/contracts/run-document.ts";
-import { testFileOf } from "../src/contracts/test-id.ts";
+import type { RunDocument } from "../src/contracts/decision/run-document.ts";
+import type { Finding } from "../src/contracts/review/findings.ts";
+import { testFileOf } from "../src/contracts/testing/test-id.ts";
 import { annotate, type Level } from "./runner.ts";
 
 /** A step shows ten of each level. One is left for the verdict. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../src/contracts/errors.ts";
-import { retryAfterMs } from "../src/contracts/retry-after.ts";
+import { messageOf } from "../src/contracts/common/errors.ts";
+import { retryAfterMs } from "../src/contracts/common/retry-after.ts";
 import { log } from "./runner.ts";
 
 const REQUEST_TIMEOUT_MS = 60_000;

@@ -3,7 +3,7 @@
 // install before its first request.
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../src/contracts/errors.ts";
+import { messageOf } from "../src/contracts/common/errors.ts";
 import { hasCredentials } from "./gateway/credentials.ts";
 import { runOnGateway } from "./gateway/run.ts";
 import { type Inputs, readInputs } from "./inputs.ts";

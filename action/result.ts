@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { RunDocument } from "../src/contracts/run-document.ts";
-import { unreviewedNotice } from "../src/contracts/unreviewed.ts";
+import type { RunDocument } from "../src/contracts/decision/run-document.ts";
+import { unreviewedNotice } from "../src/contracts/review/unreviewed.ts";
 import { writeAnnotations } from "./annotations.ts";
 import type { Inputs } from "./inputs.ts";
 import { annotate, log, setOutputs, writeSummary } from "./runner.ts";

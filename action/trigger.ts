@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import type { EventRequest } from "../src/contracts/event.ts";
-import { eventFromGitHub, type GitHubPayload } from "../src/contracts/github-event.ts";
+import type { EventRequest } from "../src/contracts/change/event.ts";
+import { eventFromGitHub, type GitHubPayload } from "../src/contracts/change/github-event.ts";
 import type { Inputs } from "./inputs.ts";
 import { variable } from "./runner.ts";
 

@@ -6,7 +6,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../dist/config/package.js";
-import { roleOf } from "../dist/tools/change/roles.js";
+import { roleOf } from "../dist/languages/roles.js";
 
 const [checkout] = process.argv.slice(2);
 if (!checkout) throw new Error("Name a checkout of about 1,000 files.");

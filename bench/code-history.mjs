@@ -1,7 +1,7 @@
 // Lists the high and critical findings of each recent commit, to be read: node bench/code-history.mjs [--last N] CHECKOUT...
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
-import { withLocalChange } from "../dist/cli/local-change.js";
+import { withLocalChange } from "../dist/local/change.js";
 import { reviewShard } from "../dist/tools/review/reviewer.js";
 
 // Advisories are facts about a version, not judgements, so they are left out.

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { runGit } from "../dist/tools/git/command.js";
+import { runGit } from "../dist/git/command.js";
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Name a folder in which simple-git is installed.");

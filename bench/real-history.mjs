@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { runLocal } from "../dist/cli/local-run.js";
+import { runLocal } from "../dist/local/run.js";
 import { renderText } from "../dist/reporters/text.js";
 
 const [dir, count = "50"] = process.argv.slice(2);

@@ -6,10 +6,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { openRepository } from "../dist/tools/git/repository.js";
+import { openRepository } from "../dist/git/repository.js";
+import { openWorkspace } from "../dist/tools/change/workspace.js";
 import { scanHistory, scanSecrets } from "../dist/tools/review/secrets/index.js";
 import { secretMasker } from "../dist/tools/review/secrets/masker.js";
-import { openWorkspace } from "../dist/tools/workspace.js";
 
 const options = { history: { type: "boolean" }, list: { type: "boolean" }, alone: { type: "boolean" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });

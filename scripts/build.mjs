@@ -19,7 +19,7 @@ cpSync("src", "dist", { recursive: true, filter: (path) => !path.endsWith(".ts")
 mkdirSync("dist/grammars");
 for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars/${basename(grammar)}`);
 
-const { SCHEMA_NAMES, schemaText } = await import("../dist/cli/schemas.js");
+const { SCHEMA_NAMES, schemaText } = await import("../dist/cli/setup/schemas.js");
 mkdirSync("dist/schemas");
 for (const name of SCHEMA_NAMES) writeFileSync(`dist/schemas/${name}.json`, schemaText(name));
 

@@ -12,7 +12,9 @@ await build({
   input: "src/cli/main.ts",
   platform: "node",
   external: installed.map((name) => new RegExp(`^${name}(/|$)`)),
-  plugins: [{ name: "validators", load: { filter: { id: /contracts.precompiled\.ts$/ }, handler: validatorsModule } }],
+  plugins: [
+    { name: "validators", load: { filter: { id: /contracts.common.precompiled\.ts$/ }, handler: validatorsModule } },
+  ],
   // Two folders deep, as config/package.ts expects to be.
   output: {
     dir: "dist",

@@ -1,4 +1,4 @@
-// The bundle's version of src/contracts/precompiled.ts.
+// The bundle's version of src/contracts/common/precompiled.ts.
 import { createHash } from "node:crypto";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
@@ -6,7 +6,7 @@ import formats from "ajv-formats";
 import { RepoConfigFile } from "../dist/config/operator.js";
 import { PolicyFile } from "../dist/config/policy.js";
 import { SettingsFile } from "../dist/config/settings.js";
-import { Weights } from "../dist/contracts/policy.js";
+import { Weights } from "../dist/contracts/settings/policy.js";
 import { CONTRACTS } from "../dist/graph/state.js";
 
 const SCHEMAS = [...Object.values(CONTRACTS), PolicyFile, Weights, RepoConfigFile, SettingsFile];

@@ -1,4 +1,4 @@
-import type { RunEvent } from "../../src/contracts/api.ts";
+import type { RunEvent } from "../../src/contracts/api/index.ts";
 import { type Call, jsonHeaders, request, requestJson } from "../http.ts";
 import type { Inputs } from "../inputs.ts";
 import { bearerSource } from "./credentials.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunEvent, RunStatus } from "../../src/contracts/api.ts";
+import type { RunEvent, RunStatus } from "../../src/contracts/api/index.ts";
 import type { Inputs } from "../inputs.ts";
 import { log } from "../runner.ts";
 import type { GatewayClient } from "./client.ts";

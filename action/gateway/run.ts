@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Outcome, RunAccepted, RunStatus } from "../../src/contracts/api.ts";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { Outcome, RunAccepted, RunStatus } from "../../src/contracts/api/index.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import type { Inputs } from "../inputs.ts";
 import type { Result } from "../result.ts";
 import { log, variable } from "../runner.ts";

@@ -1,6 +1,6 @@
-import type { GitHubPayload } from "../../src/contracts/github-event.ts";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
-import { counted } from "../../src/contracts/wording.ts";
+import type { GitHubPayload } from "../../src/contracts/change/github-event.ts";
+import { counted } from "../../src/contracts/common/wording.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import type { Account, PullRequest, Review } from "./pull-request.ts";
 
 export interface Release {

@@ -1,5 +1,5 @@
-import { messageOf } from "../../src/contracts/errors.ts";
-import { isDefaultBranch, NO_COMMIT } from "../../src/contracts/github-event.ts";
+import { isDefaultBranch, NO_COMMIT } from "../../src/contracts/change/github-event.ts";
+import { messageOf } from "../../src/contracts/common/errors.ts";
 import type { Inputs } from "../inputs.ts";
 import { log } from "../runner.ts";
 import type { Trigger } from "../trigger.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../../src/contracts/errors.ts";
-import { isDefaultBranch } from "../../src/contracts/github-event.ts";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import { isDefaultBranch } from "../../src/contracts/change/github-event.ts";
+import { messageOf } from "../../src/contracts/common/errors.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import type { Inputs } from "../inputs.ts";
 import type { Result } from "../result.ts";
 import { log, variable } from "../runner.ts";

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { runLocal } from "../../dist/cli/local-run.js";
+import { runLocal } from "../../dist/local/run.js";
 import { MODULES } from "./changes.mjs";
 
 const NEAR_LINES = 1;

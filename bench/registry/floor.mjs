@@ -3,16 +3,16 @@
 import { readFileSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { parse } from "yaml";
+import { bestFloor, calibrateFloor, pairsOf } from "../../dist/addons/registry/discovery/calibration.js";
+import { EMPTY_WORDS, WORDS_FLOOR } from "../../dist/addons/registry/discovery/discover.js";
 import { readEmbeddingConfig } from "../../dist/config/embedding.js";
 import { readEnvironment } from "../../dist/config/environment.js";
 import { openEmbedder } from "../../dist/models/embeddings.js";
-import { bestFloor, calibrateFloor, pairsOf } from "../../dist/registry/discovery/calibration.js";
-import { EMPTY_WORDS, WORDS_FLOOR } from "../../dist/registry/discovery/discover.js";
 
 const { signal } = new AbortController();
 const read = (path) => parse(readFileSync(new URL(path, import.meta.url), "utf8"));
 const sets = {
-  calibration: read("../../src/registry/discovery/labelled-queries.yaml"),
+  calibration: read("../../src/addons/registry/discovery/labelled-queries.yaml"),
   "held out": read("held-out-queries.yaml"),
 };
 const config = readEmbeddingConfig(process.env);

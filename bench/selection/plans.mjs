@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { withLocalChange } from "../../dist/cli/local-change.js";
+import { withLocalChange } from "../../dist/local/change.js";
 import { planOf } from "../../dist/tools/testing/plan-alone.js";
 import { cpuLimitFor, newFailures, runSuite } from "./suite.mjs";
 

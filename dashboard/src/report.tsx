@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import { RunView } from "./run/run-view.tsx";
 import { Logo } from "./ui/logo.tsx";
 import { ThemeToggle } from "./ui/theme.tsx";

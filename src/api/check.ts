@@ -1,4 +1,4 @@
-import type { RunDocument, StageProgress } from "../contracts/run-document.ts";
+import type { RunDocument, StageProgress } from "../contracts/decision/run-document.ts";
 
 /** The flags of `sentinel check`, with the same defaults. */
 export interface CheckOptions {
@@ -19,6 +19,6 @@ export interface CheckOptions {
 
 /** Gates a change on this machine. Any verdict resolves; it rejects where the command would exit 2. */
 export async function check({ dir = ".", ...options }: CheckOptions = {}): Promise<RunDocument> {
-  const { runLocal } = await import("../cli/local-run.ts");
+  const { runLocal } = await import("../local/run.ts");
   return runLocal({ dir, ...options });
 }

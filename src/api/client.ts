@@ -14,10 +14,10 @@ import {
   type RunStatus,
   type RunSummary,
   type VoteRequest,
-} from "../contracts/api.ts";
-import { messageOf } from "../contracts/errors.ts";
-import type { EventRequest } from "../contracts/event.ts";
-import type { RunDocument } from "../contracts/run-document.ts";
+} from "../contracts/api/index.ts";
+import type { EventRequest } from "../contracts/change/event.ts";
+import { messageOf } from "../contracts/common/errors.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
 
 const [RECONNECT_MS, REPLY_MS] = [500, 60_000];
 const BACKOFF = { retries: Number.POSITIVE_INFINITY, minTimeout: 100, maxTimeout: 5000 };

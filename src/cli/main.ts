@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { isMainThread } from "node:worker_threads";
-import { reportFailure } from "./failure.ts";
-import { joinSupervisor, supervise } from "./supervisor.ts";
+import { reportFailure } from "./terminal/failure.ts";
+import { joinSupervisor, supervise } from "./terminal/supervisor.ts";
 
 /** The commands that analyse a repository, which can keep a thread too busy to hear a signal. */
 const SUPERVISED = ["check", "audit", "select", "learn", "doctor", "backtest", "mcp"];

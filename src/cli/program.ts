@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../config/package.ts";
 import { COMMANDS } from "./commands/index.ts";
-import { COULD_NOT_RUN, reportFailure } from "./failure.ts";
+import { COULD_NOT_RUN, reportFailure } from "./terminal/failure.ts";
 
 export async function runProgram(): Promise<void> {
   const program = new Command("sentinel")

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import Type from "typebox";
-import { Strings } from "../contracts/envelope.ts";
-import { InputError } from "../contracts/errors.ts";
-import { sandboxSettings } from "../contracts/sandbox-settings.ts";
-import type { Violation } from "../contracts/validate.ts";
+import { Strings } from "../contracts/common/envelope.ts";
+import { InputError } from "../contracts/common/errors.ts";
+import type { Violation } from "../contracts/common/validate.ts";
+import { sandboxSettings } from "../contracts/settings/sandbox.ts";
 import type { Environment } from "./environment.ts";
 import { type ModelConfig, readModelConfig } from "./model.ts";
 import { readText } from "./operator.ts";

@@ -1,4 +1,4 @@
-import { InputError } from "../contracts/errors.ts";
+import { InputError } from "../contracts/common/errors.ts";
 
 export interface EmbeddingConfig {
   name: string;

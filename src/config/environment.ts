@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../contracts/errors.ts";
+import { InputError } from "../contracts/common/errors.ts";
 import { type ModelConfig, readModelConfig } from "./model.ts";
 
 /** Where to find the settings of the user's own package managers. */

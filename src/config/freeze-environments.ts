@@ -1,6 +1,6 @@
-import type { Policy } from "../contracts/policy.ts";
-import type { Settings } from "../contracts/settings.ts";
-import type { Violation } from "../contracts/validate.ts";
+import type { Violation } from "../contracts/common/validate.ts";
+import type { Policy } from "../contracts/settings/policy.ts";
+import type { Settings } from "../contracts/settings/settings.ts";
 import { environmentName } from "./policy.ts";
 
 /** The shipped value, which a copy of the shipped file repeats whatever the ladder is. */

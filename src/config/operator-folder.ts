@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../contracts/errors.ts";
+import { InputError } from "../contracts/common/errors.ts";
 
 /** Files for which a shipped one would silently stand in, each with a line that only such a file has. */
 const TELLING_LINES: Record<string, RegExp> = {

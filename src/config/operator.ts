@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import Type from "typebox";
 import { parse } from "yaml";
-import { InputError } from "../contracts/errors.ts";
-import { type Policy, Weights } from "../contracts/policy.ts";
-import type { Settings } from "../contracts/settings.ts";
-import type { Violation } from "../contracts/validate.ts";
+import { InputError } from "../contracts/common/errors.ts";
+import type { Violation } from "../contracts/common/validate.ts";
+import { type Policy, Weights } from "../contracts/settings/policy.ts";
+import type { Settings } from "../contracts/settings/settings.ts";
 import { productionByOtherNames } from "./freeze-environments.ts";
 import { operatorFile } from "./operator-folder.ts";
 import { packagePath } from "./package.ts";

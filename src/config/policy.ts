@@ -1,8 +1,8 @@
 import Type from "typebox";
-import { InputError } from "../contracts/errors.ts";
-import type { Transition } from "../contracts/event.ts";
-import { Policy, type Rung } from "../contracts/policy.ts";
-import type { Violation } from "../contracts/validate.ts";
+import type { Transition } from "../contracts/change/event.ts";
+import { InputError } from "../contracts/common/errors.ts";
+import type { Violation } from "../contracts/common/validate.ts";
+import { Policy, type Rung } from "../contracts/settings/policy.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
 export const PolicyFile = Type.Omit(Policy, ["first_rung"], { additionalProperties: false });

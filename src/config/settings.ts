@@ -1,10 +1,10 @@
 import { isAbsolute, normalize } from "node:path/posix";
 import Type from "typebox";
-import { messageOf } from "../contracts/errors.ts";
-import type { Policy } from "../contracts/policy.ts";
-import { sandboxSettings } from "../contracts/sandbox-settings.ts";
-import { Settings } from "../contracts/settings.ts";
-import type { Violation } from "../contracts/validate.ts";
+import { messageOf } from "../contracts/common/errors.ts";
+import type { Violation } from "../contracts/common/validate.ts";
+import type { Policy } from "../contracts/settings/policy.ts";
+import { sandboxSettings } from "../contracts/settings/sandbox.ts";
+import { Settings } from "../contracts/settings/settings.ts";
 import { isTimeZone, parseDay, parseWindow } from "./calendar.ts";
 import { environmentViolations } from "./freeze-environments.ts";
 import { globsFault } from "./globs.ts";

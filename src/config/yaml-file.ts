@@ -1,7 +1,7 @@
 import type Type from "typebox";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
-import { InputError, messageOf } from "../contracts/errors.ts";
-import { formatViolation, type Violation, violationOf } from "../contracts/validate.ts";
+import { InputError, messageOf } from "../contracts/common/errors.ts";
+import { formatViolation, type Violation, violationOf } from "../contracts/common/validate.ts";
 
 const MAX_YAML_LENGTH = 1024 * 1024;
 /** To YAML, curly quotes and unusual spaces around a value are part of it. */

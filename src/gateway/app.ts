@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { getConnInfo } from "@hono/node-server/conninfo";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import { API, type ErrorReply, type Identity } from "../contracts/api.ts";
-import { InputError } from "../contracts/errors.ts";
-import { Refusal } from "../registry/refusal.ts";
+import { Refusal } from "../addons/registry/refusal.ts";
+import { API, type ErrorReply, type Identity } from "../contracts/api/index.ts";
+import { InputError } from "../contracts/common/errors.ts";
 import { ApiError } from "./api-error.ts";
 import { checkRole, checkScope } from "./auth/access.ts";
 import { authenticate } from "./auth/index.ts";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { type AgentRoster, loadAgents } from "../config/agents.ts";
 import { type Environment, readEnvironment, readSwitch } from "../config/environment.ts";
 import { loadOperatorConfig, type OperatorConfig } from "../config/operator.ts";
-import { InputError } from "../contracts/errors.ts";
+import { InputError } from "../contracts/common/errors.ts";
 import { type AllowList, allowList } from "./repositories/allow-list.ts";
 
 const LIMITS = {

@@ -1,8 +1,8 @@
-import { InputError } from "../contracts/errors.ts";
-import type { Executor } from "../tools/executors/executor.ts";
-import { hostExecutor } from "../tools/executors/host.ts";
-import { sandboxExecutor } from "../tools/executors/sandbox.ts";
-import { slurmExecutor } from "../tools/executors/slurm/executor.ts";
+import { InputError } from "../contracts/common/errors.ts";
+import type { Executor } from "../executors/executor.ts";
+import { hostExecutor } from "../executors/host.ts";
+import { sandboxExecutor } from "../executors/sandbox.ts";
+import { slurmExecutor } from "../executors/slurm/executor.ts";
 import type { GatewayConfig } from "./config.ts";
 
 /** What no sandbox may see. */
@@ -17,7 +17,7 @@ const EXECUTORS = new Map<string, (config: GatewayConfig) => Executor | Promise<
     "k8s",
     async ({ env, dataDir, workspaceRoot, environment: { cacheDir } }) => {
       // The client takes most of a second to load.
-      const { kubernetesExecutor } = await import("../tools/executors/k8s/executor.ts");
+      const { kubernetesExecutor } = await import("../executors/k8s/executor.ts");
       return kubernetesExecutor(env, [dataDir, workspaceRoot, cacheDir]);
     },
   ],

@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
-import type { Database } from "../db/database.ts";
-import type { SignalEmitter } from "../db/signals.ts";
-import type { Registry } from "../registry/registry.ts";
-import type { Executor } from "../tools/executors/executor.ts";
+import type { Registry } from "../addons/registry/registry.ts";
+import type { Database } from "../db/connection/database.ts";
+import type { SignalEmitter } from "../db/connection/signals.ts";
+import type { Executor } from "../executors/executor.ts";
 import type { GatewayConfig } from "./config.ts";
 import type { Metrics } from "./metrics.ts";
 import type { OidcVerifier } from "./oidc/index.ts";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
-import { InputError, messageOf } from "../contracts/errors.ts";
+import { InputError, messageOf } from "../contracts/common/errors.ts";
 
 const IDLE_CHECK_MS = 50;
 

@@ -1,6 +1,6 @@
 import { type Logger, pino } from "pino";
-import { InputError, messageOf } from "../contracts/errors.ts";
-import { withoutParameters } from "../db/transaction.ts";
+import { InputError, messageOf } from "../contracts/common/errors.ts";
+import { withoutParameters } from "../db/connection/transaction.ts";
 import { maskShapes } from "../tools/review/secrets/masker.ts";
 
 const LEVELS = ["debug", "info", "warn", "error", "silent"];

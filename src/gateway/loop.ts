@@ -1,4 +1,4 @@
-import { HandOver } from "../tools/executors/executor.ts";
+import { HandOver } from "../executors/executor.ts";
 import type { Gateway } from "./gateway.ts";
 
 export interface Loop {

@@ -1,8 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { countPendingApprovals } from "../db/approvals.ts";
-import { countPendingMessages } from "../db/outbox.ts";
-import { readBacklog } from "../db/runs.ts";
-import type { Db } from "../db/transaction.ts";
+import type { Db } from "../db/connection/transaction.ts";
+import { countPendingMessages } from "../db/messages/outbox.ts";
+import { countPendingApprovals } from "../db/releases/approvals.ts";
+import { readBacklog } from "../db/runs/runs.ts";
 
 /** No label names a repository or a person: the metrics port asks for no token. */
 export interface Metrics {

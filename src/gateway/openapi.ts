@@ -1,6 +1,6 @@
 import type Type from "typebox";
 import { VERSION } from "../config/package.ts";
-import { ErrorReply } from "../contracts/api.ts";
+import { ErrorReply } from "../contracts/api/index.ts";
 import { fileRoutes } from "./dashboard/files.ts";
 import type { Route } from "./route.ts";
 

@@ -1,11 +1,11 @@
-import type { DeploymentStatus } from "../contracts/api.ts";
-import { deploymentOfRun, laterDeployment } from "../db/deployments.ts";
-import { inSeconds } from "../db/filters.ts";
-import { claimMessage, updateMessage } from "../db/outbox.ts";
-import { findRun, hasSuccessor } from "../db/runs.ts";
+import type { DeploymentStatus } from "../contracts/api/index.ts";
+import { inSeconds } from "../db/connection/filters.ts";
+import { repoTransaction } from "../db/connection/transaction.ts";
+import { claimMessage, updateMessage } from "../db/messages/outbox.ts";
+import { deploymentOfRun, laterDeployment } from "../db/releases/deployments.ts";
+import { findRun, hasSuccessor } from "../db/runs/runs.ts";
 import type { OutboxRow } from "../db/schema/outbox.ts";
 import type { RunRow } from "../db/schema/runs.ts";
-import { repoTransaction } from "../db/transaction.ts";
 import type { Gateway } from "./gateway.ts";
 import { keepAlive, type Loop, startLoop } from "./loop.ts";
 import type { Delivery, MessageKind, RunView } from "./outbound/index.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { getPriority, setPriority } from "node:os";
-import { InputError } from "../contracts/errors.ts";
+import { InputError } from "../contracts/common/errors.ts";
 
 const [DEFAULT_NICE, LOWEST] = [10, 19];
 const THREADS = "/proc/self/task";

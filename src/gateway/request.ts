@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type Type from "typebox";
-import { formatViolation, violationOf } from "../contracts/validate.ts";
+import { formatViolation, violationOf } from "../contracts/common/validate.ts";
 import { maskFreeText, REMARKS } from "../tools/review/secrets/free-text.ts";
 import { ApiError } from "./api-error.ts";
 import type { Route, RouteRequest } from "./route.ts";

@@ -1,7 +1,7 @@
 import { lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { finishedThreads } from "../db/checkpoints.ts";
-import { removeAgedRows, removeOldRuns } from "../db/retention.ts";
+import { finishedThreads } from "../db/runs/checkpoints.ts";
+import { removeAgedRows, removeOldRuns } from "../db/runs/retention.ts";
 import type { Gateway } from "./gateway.ts";
 import { type Loop, startLoop } from "./loop.ts";
 import { inTurn } from "./repositories/mirror.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type Type from "typebox";
-import { type Identity, ROLES, type Role } from "../contracts/api.ts";
+import { type Identity, ROLES, type Role } from "../contracts/api/index.ts";
 import type { Gateway } from "./gateway.ts";
 
 export const ANY_ROLE: readonly Role[] = ROLES;

@@ -1,8 +1,8 @@
-import type { Executor } from "../tools/executors/executor.ts";
+import type { Executor } from "../executors/executor.ts";
+import type { ToolContext, Workspace } from "../tools/change/workspace.ts";
 import { maskerOf, secretMasker } from "../tools/review/secrets/masker.ts";
 import { looksRandom } from "../tools/review/secrets/randomness.ts";
 import { committedSecrets, secretsOfVariable, usersSecrets } from "../tools/review/secrets/within-reach.ts";
-import type { ToolContext, Workspace } from "../tools/workspace.ts";
 
 function mapStrings(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === "string") return change(value);

@@ -1,10 +1,10 @@
 import type { LangGraphRunnableConfig } from "@langchain/langgraph";
-import { messageOf } from "../contracts/errors.ts";
-import { type AgentRun, newAgentRun } from "../contracts/model.ts";
-import type { RunDocument, StageFailure } from "../contracts/run-document.ts";
-import { formatViolation, violationOf } from "../contracts/validate.ts";
+import { messageOf } from "../contracts/common/errors.ts";
+import { formatViolation, violationOf } from "../contracts/common/validate.ts";
+import type { RunDocument, StageFailure } from "../contracts/decision/run-document.ts";
+import { type AgentRun, newAgentRun } from "../contracts/review/model.ts";
+import type { ToolContext } from "../tools/change/workspace.ts";
 import { maskShapes } from "../tools/review/secrets/masker.ts";
-import type { ToolContext } from "../tools/workspace.ts";
 import type { ModelRoles } from "./agents/index.ts";
 import { masked, maskedOutput } from "./mask.ts";
 import type { GraphPorts } from "./ports.ts";

@@ -1,10 +1,10 @@
 import type { BaseCheckpointSaver } from "@langchain/langgraph";
 import type { Environment } from "../config/environment.ts";
-import type { RunDocument, StageProgress } from "../contracts/run-document.ts";
+import type { RunDocument, StageProgress } from "../contracts/decision/run-document.ts";
+import type { Executor } from "../executors/executor.ts";
+import type { Workspace } from "../tools/change/workspace.ts";
 import type { EnvironmentHistory } from "../tools/context/history.ts";
-import type { Executor } from "../tools/executors/executor.ts";
 import type { Scanner } from "../tools/review/scanner.ts";
-import type { Workspace } from "../tools/workspace.ts";
 
 /** All that differs between a run in a terminal and one on the gateway. */
 export interface GraphPorts {

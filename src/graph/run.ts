@@ -1,5 +1,5 @@
 import { readSwitch } from "../config/environment.ts";
-import type { RunDocument } from "../contracts/run-document.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
 import { maskAhead } from "../tools/review/reviewer.ts";
 import { maskFreeText } from "../tools/review/secrets/free-text.ts";
 import { maskedSettings } from "../tools/review/secrets/settings.ts";

@@ -1,5 +1,5 @@
-import type { Shard } from "../contracts/review.ts";
-import type { ToolContext } from "../tools/workspace.ts";
+import type { Shard } from "../contracts/review/review.ts";
+import type { ToolContext } from "../tools/change/workspace.ts";
 import type { GraphPorts } from "./ports.ts";
 import type { ContractName, State, Written } from "./state.ts";
 

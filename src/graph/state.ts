@@ -1,17 +1,17 @@
 import { Annotation, type BaseChannel, type OverwriteValue } from "@langchain/langgraph";
 import Type from "typebox";
-import { ChangeProfile } from "../contracts/change-profile.ts";
-import { Decision } from "../contracts/decision.ts";
-import { EnvContext } from "../contracts/env-context.ts";
-import { Count, type Payload } from "../contracts/envelope.ts";
-import type { DeliveryEvent } from "../contracts/event.ts";
-import { FileNote, Finding, QualityFindings, SecurityFindings, SeniorSummary } from "../contracts/findings.ts";
-import { RefutedFinding } from "../contracts/model.ts";
-import { ReviewPlan, ReviewReport } from "../contracts/review.ts";
-import { RiskScore } from "../contracts/risk-score.ts";
-import type { RunDocument, RunInputs, StageFailure, StageUsage, Usage } from "../contracts/run-document.ts";
-import { TestPlan } from "../contracts/test-plan.ts";
-import { TestResults } from "../contracts/test-results.ts";
+import { ChangeProfile } from "../contracts/change/change-profile.ts";
+import type { DeliveryEvent } from "../contracts/change/event.ts";
+import { Count, type Payload } from "../contracts/common/envelope.ts";
+import { Decision } from "../contracts/decision/decision.ts";
+import { EnvContext } from "../contracts/decision/env-context.ts";
+import { RiskScore } from "../contracts/decision/risk-score.ts";
+import type { RunDocument, RunInputs, StageFailure, StageUsage, Usage } from "../contracts/decision/run-document.ts";
+import { FileNote, Finding, QualityFindings, SecurityFindings, SeniorSummary } from "../contracts/review/findings.ts";
+import { RefutedFinding } from "../contracts/review/model.ts";
+import { ReviewPlan, ReviewReport } from "../contracts/review/review.ts";
+import { TestPlan } from "../contracts/testing/test-plan.ts";
+import { TestResults } from "../contracts/testing/test-results.ts";
 
 /** A model's findings travel apart from the tools' until the report, so that no role can touch a tool's. */
 const ModelFindings = Type.Object({

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import type Type from "typebox";
-import { messageOf } from "../contracts/errors.ts";
-import { type AgentRun, newAgentRun } from "../contracts/model.ts";
-import { violationOf } from "../contracts/validate.ts";
-import { blobCache } from "../tools/languages/blob-cache.ts";
+import { blobCache } from "../analysis/blob-cache.ts";
+import { messageOf } from "../contracts/common/errors.ts";
+import { violationOf } from "../contracts/common/validate.ts";
+import { type AgentRun, newAgentRun } from "../contracts/review/model.ts";
 import { ModelError, type ModelFault } from "./chat.ts";
 import { callTool, converse, type Question } from "./conversation.ts";
 import type { ModelSession } from "./session.ts";

@@ -6,8 +6,8 @@ import {
   OpenAIClient,
 } from "@langchain/openai";
 import type { ModelConfig } from "../config/model.ts";
-import { messageOf } from "../contracts/errors.ts";
-import { retryAfterMs } from "../contracts/retry-after.ts";
+import { messageOf } from "../contracts/common/errors.ts";
+import { retryAfterMs } from "../contracts/common/retry-after.ts";
 
 export interface ToolDefinition {
   name: string;

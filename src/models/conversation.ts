@@ -1,8 +1,8 @@
 import { AIMessage, type BaseMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import type Type from "typebox";
-import { messageOf } from "../contracts/errors.ts";
-import type { AgentRun } from "../contracts/model.ts";
-import { formatViolation, violationOf } from "../contracts/validate.ts";
+import { messageOf } from "../contracts/common/errors.ts";
+import { formatViolation, violationOf } from "../contracts/common/validate.ts";
+import type { AgentRun } from "../contracts/review/model.ts";
 import { ModelError, type ToolDefinition } from "./chat.ts";
 import type { ModelSession } from "./session.ts";
 

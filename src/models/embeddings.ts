@@ -4,7 +4,7 @@ import Type from "typebox";
 import type { EmbeddingConfig } from "../config/embedding.ts";
 import type { Environment } from "../config/environment.ts";
 import { isLoopback } from "../config/loopback.ts";
-import { validated } from "../contracts/validate.ts";
+import { validated } from "../contracts/common/validate.ts";
 
 /** One vector for each text, in order. */
 export type Embed = (texts: string[], signal: AbortSignal) => Promise<number[][]>;

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import pRetry from "p-retry";
 import { isLoopback } from "../config/loopback.ts";
 import type { ModelConfig } from "../config/model.ts";
-import type { AgentRun } from "../contracts/model.ts";
+import type { AgentRun } from "../contracts/review/model.ts";
 import { type ChatRequest, chat, ModelError } from "./chat.ts";
 
 /** One run's use of an endpoint: its budget, its limit on concurrency, and what it has learnt about each model. */

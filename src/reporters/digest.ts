@@ -1,6 +1,6 @@
-import type { RunDocument } from "../contracts/run-document.ts";
-import type { TestPlan } from "../contracts/test-plan.ts";
-import { unreviewedNotice } from "../contracts/unreviewed.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
+import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
+import type { TestPlan } from "../contracts/testing/test-plan.ts";
 
 const [MOST_ITEMS, MOST_TESTS] = [25, 200];
 const MESSAGE_LENGTH = 1500;

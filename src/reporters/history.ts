@@ -1,5 +1,5 @@
-import type { HistorySignal } from "../contracts/history-signal.ts";
-import { counted } from "../contracts/wording.ts";
+import type { HistorySignal } from "../contracts/change/history-signal.ts";
+import { counted } from "../contracts/common/wording.ts";
 
 /** The history signal as sentences, not yet escaped. None for a change that touches no code. */
 export function describeHistory(history: HistorySignal | undefined): string[] {

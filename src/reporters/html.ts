@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { packagePath } from "../config/package.ts";
-import type { RunDocument } from "../contracts/run-document.ts";
-import { unreviewedNotice } from "../contracts/unreviewed.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
+import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
 import { escapeHtml } from "./html-text.ts";
 import { jsonForLog } from "./log-commands.ts";
 

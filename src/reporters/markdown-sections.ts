@@ -1,7 +1,7 @@
-import { type Finding, SEVERITIES } from "../contracts/findings.ts";
-import type { RunDocument } from "../contracts/run-document.ts";
-import type { TestCase } from "../contracts/test-results.ts";
-import { counted } from "../contracts/wording.ts";
+import { counted } from "../contracts/common/wording.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
+import { type Finding, SEVERITIES } from "../contracts/review/findings.ts";
+import type { TestCase } from "../contracts/testing/test-results.ts";
 import { code, codeBlock, prose } from "./markdown-text.ts";
 
 /** A part of the report that can be cut short between any two items. */

@@ -1,8 +1,8 @@
-import { SEVERITIES } from "../contracts/findings.ts";
-import type { RunDocument } from "../contracts/run-document.ts";
-import { testFileOf } from "../contracts/test-id.ts";
-import { unreviewedNotice } from "../contracts/unreviewed.ts";
-import { counted } from "../contracts/wording.ts";
+import { counted } from "../contracts/common/wording.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
+import { SEVERITIES } from "../contracts/review/findings.ts";
+import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
+import { testFileOf } from "../contracts/testing/test-id.ts";
 import {
   failuresSection,
   findingsSection,

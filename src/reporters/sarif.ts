@@ -1,7 +1,7 @@
 import { VERSION } from "../config/package.ts";
-import type { Finding, Severity } from "../contracts/findings.ts";
-import type { RunDocument } from "../contracts/run-document.ts";
-import { unreviewedNotice } from "../contracts/unreviewed.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
+import type { Finding, Severity } from "../contracts/review/findings.ts";
+import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
 import { jsonForLog } from "./log-commands.ts";
 
 interface Entry {

@@ -1,6 +1,6 @@
-import type { Finding, Severity } from "../contracts/findings.ts";
-import type { ReviewReport } from "../contracts/review.ts";
-import { counted, listed } from "../contracts/wording.ts";
+import { counted, listed } from "../contracts/common/wording.ts";
+import type { Finding, Severity } from "../contracts/review/findings.ts";
+import type { ReviewReport } from "../contracts/review/review.ts";
 import { type Pen, plain, type Style } from "./terminal.ts";
 
 const MOST_IN_FULL = 200;

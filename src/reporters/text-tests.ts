@@ -1,8 +1,8 @@
-import type { RunDocument } from "../contracts/run-document.ts";
-import { testFileOf } from "../contracts/test-id.ts";
-import type { TestPlan } from "../contracts/test-plan.ts";
-import type { TestCase, TestResults } from "../contracts/test-results.ts";
-import { counted, listed } from "../contracts/wording.ts";
+import { counted, listed } from "../contracts/common/wording.ts";
+import type { RunDocument } from "../contracts/decision/run-document.ts";
+import { testFileOf } from "../contracts/testing/test-id.ts";
+import type { TestPlan } from "../contracts/testing/test-plan.ts";
+import type { TestCase, TestResults } from "../contracts/testing/test-results.ts";
 import { failedCases } from "../tools/decision/evidence.ts";
 import { type Pen, plain } from "./terminal.ts";
 

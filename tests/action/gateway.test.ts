@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { packagePath } from "../../src/config/package.ts";
-import { NO_COMMIT } from "../../src/contracts/github-event.ts";
+import { NO_COMMIT } from "../../src/contracts/change/github-event.ts";
 import { fakeGitHub } from "../support/fake-github.ts";
 import { fakeIssuer } from "../support/fake-issuer.ts";
 import { eventually } from "../support/gateway.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { NO_COMMIT } from "../../src/contracts/github-event.ts";
+import { NO_COMMIT } from "../../src/contracts/change/github-event.ts";
 import { fakeGitHub } from "../support/fake-github.ts";
 import { INJECTION } from "../support/github-gateway.ts";
 import { type Files, tempRepo } from "../support/repo.ts";

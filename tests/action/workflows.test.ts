@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowTemplate } from "../../src/cli/workflow-template.ts";
+import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowTemplate } from "../../src/cli/setup/workflow-template.ts";
 import { packagePath } from "../../src/config/package.ts";
 import { profileChange } from "../../src/tools/change/profile.ts";
 import { toolContext } from "../support/context.ts";

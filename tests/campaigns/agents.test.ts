@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { chooseAgent, setupFor } from "../../src/campaigns/agent-choice.ts";
+import { chooseAgent, setupFor } from "../../src/addons/campaigns/agent-choice.ts";
 import { loadAgents } from "../../src/config/agents.ts";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { testGateway } from "../support/gateway.ts";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { tasksOf } from "../../src/campaigns/agenda.ts";
-import { applyEntry, emptyBoard } from "../../src/campaigns/board.ts";
-import { admit } from "../../src/campaigns/rules.ts";
-import { compareSamples, isRealGain, SIGNIFICANCE } from "../../src/campaigns/runs/statistics.ts";
+import { tasksOf } from "../../src/addons/campaigns/agenda.ts";
+import { applyEntry, emptyBoard } from "../../src/addons/campaigns/board.ts";
+import { admit } from "../../src/addons/campaigns/rules.ts";
+import { compareSamples, isRealGain, SIGNIFICANCE } from "../../src/addons/campaigns/runs/statistics.ts";
 import type { Charter } from "../../src/contracts/campaigns/charter.ts";
 import { charterFor } from "./charter.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { mergedTree } from "../../src/campaigns/integrator.ts";
-import { openRepository } from "../../src/tools/git/repository.ts";
+import { mergedTree } from "../../src/addons/campaigns/integrator.ts";
+import { openRepository } from "../../src/git/repository.ts";
 import { tempDir, tempRepo } from "../support/repo.ts";
 
 test("edits to different lines of a file merge, and edits to one line conflict", async () => {

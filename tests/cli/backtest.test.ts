@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Backtest } from "../../src/contracts/backtest.ts";
-import { validated } from "../../src/contracts/validate.ts";
+import { validated } from "../../src/contracts/common/validate.ts";
+import { Backtest } from "../../src/contracts/proof/backtest.ts";
 import { sentinel } from "../support/cli.ts";
 import { STRICT_POLICY } from "../support/decided.ts";
 import { gitIn, tempDir, tempRepo } from "../support/repo.ts";

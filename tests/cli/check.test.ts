@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type LocalRunOptions, runLocal } from "../../src/cli/local-run.ts";
+import { type LocalRunOptions, runLocal } from "../../src/local/run.ts";
 import { sentinel } from "../support/cli.ts";
 import { gitIn, tempDir, tempRepo } from "../support/repo.ts";
 import { stripeKey } from "../support/secrets.ts";

@@ -37,8 +37,8 @@ test("a signal ends a command that never yields, with its processes and its fold
     "busy.mjs": `
       import { spawn } from "node:child_process";
       import { isMainThread } from "node:worker_threads";
-      import { onStop, supervise } from "${pathToFileURL(packagePath("dist/cli/supervisor.js"))}";
-      import { removeIfForced } from "${pathToFileURL(packagePath("dist/cli/local-forced-stop.js"))}";
+      import { onStop, supervise } from "${pathToFileURL(packagePath("dist/cli/terminal/supervisor.js"))}";
+      import { removeIfForced } from "${pathToFileURL(packagePath("dist/local/forced-stop.js"))}";
       if (isMainThread) supervise(new URL(import.meta.url), { stdin: false });
       else {
         onStop(() => {});

@@ -2,14 +2,14 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeResult } from "../../src/cli/output.ts";
+import { writeResult } from "../../src/cli/terminal/output.ts";
 import { packagePath } from "../../src/config/package.ts";
 import { BINARY } from "../support/cli.ts";
 import { tempDir } from "../support/repo.ts";
 
 const shell = (script: string, cwd: string) => spawnSync("sh", ["-c", script], { cwd, encoding: "utf8" });
 const writing = (size: number, path: string) =>
-  `"${process.execPath}" -e 'import("${packagePath("dist/cli/output.js")}").then((m) => m.writeResult("x".repeat(${size}), "${path}"))'`;
+  `"${process.execPath}" -e 'import("${packagePath("dist/cli/terminal/output.js")}").then((m) => m.writeResult("x".repeat(${size}), "${path}"))'`;
 
 test.each(["report", "new"])("with no room for %s, the earlier report stays whole and no part is left", (name) => {
   const dir = tempDir({ report: "earlier" });

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { SEVERITIES } from "../../src/contracts/findings.ts";
-import { RunDocument } from "../../src/contracts/run-document.ts";
-import { validated } from "../../src/contracts/validate.ts";
-import { differences, rejudge } from "../../src/tools/history/replay.ts";
+import { validated } from "../../src/contracts/common/validate.ts";
+import { RunDocument } from "../../src/contracts/decision/run-document.ts";
+import { SEVERITIES } from "../../src/contracts/review/findings.ts";
+import { differences, rejudge } from "../../src/proof/replay.ts";
 import { sentinel } from "../support/cli.ts";
 import { decidedRun, STRICT_POLICY } from "../support/decided.ts";
 import { crash, failure, finding, flag, set, transition } from "../support/evidence.ts";

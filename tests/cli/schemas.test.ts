@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { SCHEMA_NAMES, schemaText } from "../../src/cli/schemas.ts";
+import { SCHEMA_NAMES, schemaText } from "../../src/cli/setup/schemas.ts";
 
 const published = (name: string) =>
   new Ajv({ validateFormats: false, allErrors: true }).compile(

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { init } from "../../src/cli/init.ts";
+import { init } from "../../src/cli/setup/init.ts";
 import { loadOperatorConfig } from "../../src/config/operator.ts";
 import { parseSettingsFile } from "../../src/config/settings.ts";
 import { sentinel } from "../support/cli.ts";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { RunDocument } from "../../src/contracts/run-document.ts";
-import { validated } from "../../src/contracts/validate.ts";
-import { differences, rejudge } from "../../src/tools/history/replay.ts";
+import { validated } from "../../src/contracts/common/validate.ts";
+import { RunDocument } from "../../src/contracts/decision/run-document.ts";
+import { differences, rejudge } from "../../src/proof/replay.ts";
 import { sentinel } from "../support/cli.ts";
 
 /** As `sentinel check` 0.1.0 wrote them, each named for its verdict. Never make them again: they must always replay. */

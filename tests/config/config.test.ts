@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { loadOperatorConfig, resolveSettings } from "../../src/config/operator.ts";
 import { parseSettingsFile as parseWith } from "../../src/config/settings.ts";
-import { Policy, Weights } from "../../src/contracts/policy.ts";
-import { Settings } from "../../src/contracts/settings.ts";
-import { violationOf } from "../../src/contracts/validate.ts";
+import { violationOf } from "../../src/contracts/common/validate.ts";
+import { Policy, Weights } from "../../src/contracts/settings/policy.ts";
+import { Settings } from "../../src/contracts/settings/settings.ts";
 import { tempDir } from "../support/repo.ts";
 
 const parseSettingsFile = (name: string, text: string) => parseWith(name, text, loadOperatorConfig().policy);

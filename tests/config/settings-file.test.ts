@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runLocal } from "../../src/cli/local-run.ts";
+import { runLocal } from "../../src/local/run.ts";
 import { gateFiles } from "../../src/tools/change/gate-files.ts";
 import { settingsAt } from "../../src/tools/change/settings.ts";
 import { toolContext } from "../support/context.ts";

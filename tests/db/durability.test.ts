@@ -28,7 +28,7 @@ describe.runIf(available("strace", "-f", "--seccomp-bpf", "-e", "trace=fsync", "
     const { stdout, calls } = traced(
       ["-e", "trace=fsync,/^rename,write"],
       script(`
-        const { openEmbedded } = await import(${JSON.stringify(packagePath("dist/db/embedded.js"))});
+        const { openEmbedded } = await import(${JSON.stringify(packagePath("dist/db/connection/embedded.js"))});
         const { pool } = await openEmbedded(${JSON.stringify(folder)}, 1000);
         const value = async (query) => Object.values((await pool.query(query)).rows[0])[0];
         await pool.query("create table votes as select 1 as id");

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { restoreBackup } from "../../src/db/backup/restore.ts";
 import { writeBackup } from "../../src/db/backup/write.ts";
-import { openEngine } from "../../src/db/database.ts";
+import { openEngine } from "../../src/db/connection/database.ts";
 import { refusal, vote } from "../gateway/releases.ts";
 import { hasChromium, openPage, usabilityFaults } from "../support/browser.ts";
 import { fakeGitHub, SLUG } from "../support/fake-github.ts";

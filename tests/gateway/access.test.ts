@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { openCampaign } from "../../src/campaigns/open.ts";
-import { API, ROLES } from "../../src/contracts/api.ts";
+import { openCampaign } from "../../src/addons/campaigns/open.ts";
+import { API, ROLES } from "../../src/contracts/api/index.ts";
 import type { Route } from "../../src/gateway/route.ts";
 import { ROUTES } from "../../src/gateway/routes/index.ts";
 import { charterFor } from "../campaigns/charter.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { appendAudit, verifyAudit } from "../../src/db/audit.ts";
-import { transaction } from "../../src/db/transaction.ts";
+import { appendAudit, verifyAudit } from "../../src/db/access/audit.ts";
+import { transaction } from "../../src/db/connection/transaction.ts";
 import { databaseKinds, sharedGateway } from "../support/gateway.ts";
 
 describe.each(databaseKinds())("the audit log on the %s database", (database) => {

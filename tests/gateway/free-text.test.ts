@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { RunDocument } from "../../src/contracts/run-document.ts";
-import { violationOf } from "../../src/contracts/validate.ts";
-import { appendAudit } from "../../src/db/audit.ts";
-import { transaction } from "../../src/db/transaction.ts";
-import { digestOf } from "../../src/tools/digest.ts";
+import { digestOf } from "../../src/contracts/common/digest.ts";
+import { violationOf } from "../../src/contracts/common/validate.ts";
+import { RunDocument } from "../../src/contracts/decision/run-document.ts";
+import { appendAudit } from "../../src/db/access/audit.ts";
+import { transaction } from "../../src/db/connection/transaction.ts";
 import { eventFor, sharedGateway } from "../support/gateway.ts";
 import { tablesHolding } from "../support/postgres.ts";
 import { randomText, stripeKey } from "../support/secrets.ts";

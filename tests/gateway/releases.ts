@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { RunStatus } from "../../src/contracts/api.ts";
-import type { EventRequest } from "../../src/contracts/event.ts";
+import type { RunStatus } from "../../src/contracts/api/index.ts";
+import type { EventRequest } from "../../src/contracts/change/event.ts";
 import { eventFor, type GatewayClient } from "../support/gateway-client.ts";
 import { type Files, tempRepo } from "../support/repo.ts";
 

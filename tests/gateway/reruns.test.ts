@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { RunStatus } from "../../src/contracts/api.ts";
+import type { RunStatus } from "../../src/contracts/api/index.ts";
 import { eventFor, eventually, sharedGateway } from "../support/gateway.ts";
 import { gatewayOnGitHub } from "../support/github-gateway.ts";
 import { frozen, gateEdit, merged } from "./changes.ts";

@@ -1,14 +1,14 @@
 import { MemorySaver } from "@langchain/langgraph";
 import { expect, test, vi } from "vitest";
-import { RunDocument } from "../../src/contracts/run-document.ts";
-import type { Settings } from "../../src/contracts/settings.ts";
-import { violationOf } from "../../src/contracts/validate.ts";
+import { violationOf } from "../../src/contracts/common/validate.ts";
+import { RunDocument } from "../../src/contracts/decision/run-document.ts";
+import type { Settings } from "../../src/contracts/settings/settings.ts";
+import { hostExecutor } from "../../src/executors/host.ts";
 import { nodeFor } from "../../src/graph/node.ts";
 import type { GraphPorts } from "../../src/graph/ports.ts";
 import { runGate } from "../../src/graph/run.ts";
 import { STAGES } from "../../src/graph/stages.ts";
 import { NO_HISTORY } from "../../src/tools/context/history.ts";
-import { hostExecutor } from "../../src/tools/executors/host.ts";
 import type { Scanner } from "../../src/tools/review/scanner.ts";
 import { toolContext } from "../support/context.ts";
 import { type Files, tempRepo } from "../support/repo.ts";

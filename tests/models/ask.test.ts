@@ -4,7 +4,7 @@ import Type from "typebox";
 import { expect, test, vi } from "vitest";
 import { readModelConfig } from "../../src/config/model.ts";
 import { packagePath } from "../../src/config/package.ts";
-import type { AgentRun } from "../../src/contracts/model.ts";
+import type { AgentRun } from "../../src/contracts/review/model.ts";
 import { ask } from "../../src/models/ask.ts";
 import type { Question } from "../../src/models/conversation.ts";
 import { openSession } from "../../src/models/session.ts";

@@ -1,8 +1,8 @@
 import { basename, delimiter, dirname } from "node:path";
 import { expect, vi } from "vitest";
-import { readManifest } from "../../src/cli/tool/manifest.ts";
-import { findProgram } from "../../src/tools/executors/toolchain.ts";
-import { managedFiles } from "../../src/tools/executors/version-managers.ts";
+import { readManifest } from "../../src/cli/gateway/tool/manifest.ts";
+import { findProgram } from "../../src/executors/toolchain.ts";
+import { managedFiles } from "../../src/executors/version-managers.ts";
 import { pushed, sharedRegistry } from "./support.ts";
 
 /** A registry that can run these programs. Returns what pushes one's adapter and has it review some files. */

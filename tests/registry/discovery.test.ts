@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { openDatabase } from "../../src/db/database.ts";
-import { discoverTools } from "../../src/registry/discovery/discover.ts";
-import { openMeaningIndex } from "../../src/registry/discovery/meaning.ts";
+import { discoverTools } from "../../src/addons/registry/discovery/discover.ts";
+import { openMeaningIndex } from "../../src/addons/registry/discovery/meaning.ts";
+import { openDatabase } from "../../src/db/connection/database.ts";
 import { loopback } from "../support/loopback.ts";
 import { hasPostgres, migratedDatabase, sqlOn } from "../support/postgres.ts";
 import { available } from "../support/requires.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { ROLES } from "../../src/contracts/api.ts";
+import { ROLES } from "../../src/contracts/api/index.ts";
 import { eventFor, eventually } from "../support/gateway.ts";
 import { loopback } from "../support/loopback.ts";
 import { type ModelReply, modelServer } from "../support/model-server.ts";

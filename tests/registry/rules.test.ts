@@ -1,14 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readManifest } from "../../src/cli/tool/manifest.ts";
+import { isAllowed } from "../../src/addons/registry/calls/allow-list.ts";
+import { loadRegistryConfig } from "../../src/addons/registry/config.ts";
+import { bestFloor } from "../../src/addons/registry/discovery/calibration.ts";
+import { grade } from "../../src/addons/registry/evals/graders.ts";
+import { loadSuites } from "../../src/addons/registry/evals/suites.ts";
+import { readManifest } from "../../src/cli/gateway/tool/manifest.ts";
 import { loadOperatorConfig } from "../../src/config/operator.ts";
 import { parseSettingsFile } from "../../src/config/settings.ts";
-import { isAllowed } from "../../src/registry/calls/allow-list.ts";
-import { loadRegistryConfig } from "../../src/registry/config.ts";
-import { bestFloor } from "../../src/registry/discovery/calibration.ts";
-import { grade } from "../../src/registry/evals/graders.ts";
-import { loadSuites } from "../../src/registry/evals/suites.ts";
 import { tempDir } from "../support/repo.ts";
 import { scan } from "../tools/review/code/scan.ts";
 

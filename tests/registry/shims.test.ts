@@ -1,11 +1,11 @@
 import { chmodSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { readManifest } from "../../src/cli/tool/manifest.ts";
+import { runCommand } from "../../src/addons/registry/calls/command.ts";
+import { openRegistry } from "../../src/addons/registry/registry.ts";
+import { readManifest } from "../../src/cli/gateway/tool/manifest.ts";
 import { readEnvironment } from "../../src/config/environment.ts";
-import { runCommand } from "../../src/registry/calls/command.ts";
-import { openRegistry } from "../../src/registry/registry.ts";
-import { findProgram } from "../../src/tools/executors/toolchain.ts";
+import { findProgram } from "../../src/executors/toolchain.ts";
 import { tempDir } from "../support/repo.ts";
 import { available } from "../support/requires.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import { headline } from "../../src/gateway/outbound/messages.ts";
 import { noticeOf } from "../../src/gateway/outbound/notice.ts";
 import { runDigest } from "../../src/reporters/digest.ts";

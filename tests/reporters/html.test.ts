@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import { renderHtml } from "../../src/reporters/html.ts";
 import { hasChromium, openPage, PHONE, usabilityFaults } from "../support/browser.ts";
 import { sentinel } from "../support/cli.ts";

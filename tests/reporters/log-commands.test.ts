@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runLocal } from "../../src/cli/local-run.ts";
+import { runLocal } from "../../src/local/run.ts";
 import { renderHtml } from "../../src/reporters/html.ts";
 import { jsonForLog } from "../../src/reporters/log-commands.ts";
 import { renderMarkdown } from "../../src/reporters/markdown.ts";

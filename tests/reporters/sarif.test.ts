@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import formats from "ajv-formats";
 import { expect, test } from "vitest";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import { renderSarif } from "../../src/reporters/sarif.ts";
 import { decidedRun } from "../support/decided.ts";
 import { aFinding, crash, finding, set } from "../support/evidence.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import { renderText } from "../../src/reporters/text.ts";
 import { decide } from "../../src/tools/decision/gate.ts";
 import { scoreRisk } from "../../src/tools/decision/risk.ts";

@@ -1,12 +1,12 @@
 import { onTestFinished } from "vitest";
 import { readEnvironment } from "../../src/config/environment.ts";
 import { loadOperatorConfig, resolveSettings } from "../../src/config/operator.ts";
-import type { DeliveryEvent } from "../../src/contracts/event.ts";
-import type { RunInputs } from "../../src/contracts/run-document.ts";
-import type { Settings } from "../../src/contracts/settings.ts";
+import type { DeliveryEvent } from "../../src/contracts/change/event.ts";
+import type { RunInputs } from "../../src/contracts/decision/run-document.ts";
+import type { Settings } from "../../src/contracts/settings/settings.ts";
+import { openRepository } from "../../src/git/repository.ts";
+import { openWorkspace, type ToolContext } from "../../src/tools/change/workspace.ts";
 import { GUARD_REACH } from "../../src/tools/decision/reach.ts";
-import { openRepository } from "../../src/tools/git/repository.ts";
-import { openWorkspace, type ToolContext } from "../../src/tools/workspace.ts";
 import type { TempRepo } from "./repo.ts";
 
 /** A Wednesday morning. */

@@ -1,4 +1,4 @@
-import type { RunDocument } from "../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../src/contracts/decision/run-document.ts";
 import { decide } from "../../src/tools/decision/gate.ts";
 import { scoreRisk } from "../../src/tools/decision/risk.ts";
 import { ENVELOPE } from "./context.ts";

@@ -1,6 +1,6 @@
-import type { ChangedFile } from "../../src/contracts/change-profile.ts";
-import type { Finding, Severity } from "../../src/contracts/findings.ts";
-import type { TestCase } from "../../src/contracts/test-results.ts";
+import type { ChangedFile } from "../../src/contracts/change/change-profile.ts";
+import type { Finding, Severity } from "../../src/contracts/review/findings.ts";
+import type { TestCase } from "../../src/contracts/testing/test-results.ts";
 import type { Evidence } from "../../src/tools/decision/evidence.ts";
 import { healthScore } from "../../src/tools/review/health.ts";
 import { ENVELOPE, testEvent, testInputs } from "./context.ts";

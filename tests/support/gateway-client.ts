@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunEvent, RunStatus, TokenRequest } from "../../src/contracts/api.ts";
-import type { EventRequest } from "../../src/contracts/event.ts";
+import type { RunEvent, RunStatus, TokenRequest } from "../../src/contracts/api/index.ts";
+import type { EventRequest } from "../../src/contracts/change/event.ts";
 import type { TempRepo } from "./repo.ts";
 
 const PATIENCE_MS = 100_000;

@@ -1,9 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/config/package.ts";
-import type { Settings } from "../../src/contracts/settings.ts";
-import type { Executor } from "../../src/tools/executors/executor.ts";
-import { hostExecutor } from "../../src/tools/executors/host.ts";
+import type { Settings } from "../../src/contracts/settings/settings.ts";
+import type { Executor } from "../../src/executors/executor.ts";
+import { hostExecutor } from "../../src/executors/host.ts";
 import { runTests } from "../../src/tools/testing/run.ts";
 import { toolContext } from "./context.ts";
 import { type Files, type TempRepo, tempRepo } from "./repo.ts";

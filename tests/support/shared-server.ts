@@ -5,7 +5,7 @@ export default async function sharedServer() {
   if (!hasPostgres()) return;
   const server = await startPostgres();
   process.env.TEST_TEMPLATE_URL = await server.createDatabase();
-  const { openDatabase } = await import("../../src/db/database.ts");
+  const { openDatabase } = await import("../../src/db/connection/database.ts");
   await (await openDatabase(process.env.TEST_TEMPLATE_URL, "")).engine.close();
   return server.close;
 }

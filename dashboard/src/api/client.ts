@@ -6,7 +6,7 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import type { ErrorReply, Identity, Session } from "../../../src/contracts/api.ts";
+import type { ErrorReply, Identity, Session } from "../../../src/contracts/api/index.ts";
 
 const API = "/api/v1";
 

@@ -1,6 +1,6 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
-import type { RunChanged, RunEvent } from "../../../src/contracts/api.ts";
-import type { StageProgress } from "../../../src/contracts/run-document.ts";
+import type { RunChanged, RunEvent } from "../../../src/contracts/api/index.ts";
+import type { StageProgress } from "../../../src/contracts/decision/run-document.ts";
 import { apiUrl, cache } from "./client.ts";
 
 const BATCH_MS = 700;

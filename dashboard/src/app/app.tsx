@@ -2,7 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { Compass } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, Route, Switch } from "wouter";
-import type { Session } from "../../../src/contracts/api.ts";
+import type { Session } from "../../../src/contracts/api/index.ts";
 import { cache, useApi } from "../api/client.ts";
 import { ApprovalsPage } from "../pages/approvals.tsx";
 import { AuditPage } from "../pages/audit.tsx";

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useSearchParams } from "wouter";
-import type { KnownRepository, Page } from "../../../src/contracts/api.ts";
+import type { KnownRepository, Page } from "../../../src/contracts/api/index.ts";
 import { useApi } from "../api/client.ts";
 import { SearchBox, Select } from "../ui/controls.tsx";
 import { number } from "../ui/format.ts";

@@ -1,7 +1,7 @@
 import { Bell, ChartColumn, FlaskConical, Inbox, List, LogOut, ScrollText, Server, Wrench } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
-import type { Identity, Page } from "../../../src/contracts/api.ts";
+import type { Identity, Page } from "../../../src/contracts/api/index.ts";
 import { useApi, usePost } from "../api/client.ts";
 import { useLiveUpdates } from "../api/live.ts";
 import { sentenceCase } from "../ui/format.ts";

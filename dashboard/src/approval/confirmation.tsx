@@ -1,7 +1,7 @@
 import { ArchiveRestore, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { ConfirmationRequest, Page, RunStatus, RunSummary } from "../../../src/contracts/api.ts";
+import type { ConfirmationRequest, Page, RunStatus, RunSummary } from "../../../src/contracts/api/index.ts";
 import { useApi, useIdentity, usePost } from "../api/client.ts";
 import { useAsk } from "../app/comment-dialog.tsx";
 import { titleOf } from "../run/run-heading.tsx";

@@ -1,7 +1,7 @@
 import { Ban, CircleCheck, KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { RunStatus } from "../../../src/contracts/api.ts";
+import type { RunStatus } from "../../../src/contracts/api/index.ts";
 import { shortSha, visible } from "../ui/format.ts";
 import { Ago } from "../ui/time.tsx";
 

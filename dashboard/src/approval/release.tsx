@@ -1,6 +1,6 @@
 import { Ban, Check, KeyRound } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import type { Approval, OverrideRequest, RunStatus, VoteRequest } from "../../../src/contracts/api.ts";
+import type { Approval, OverrideRequest, RunStatus, VoteRequest } from "../../../src/contracts/api/index.ts";
 import { useIdentity, useMayApprove, usePost } from "../api/client.ts";
 import { useAsk } from "../app/comment-dialog.tsx";
 import { useShortcuts } from "../app/shortcuts.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Approval } from "../../../src/contracts/api.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { Approval } from "../../../src/contracts/api/index.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { useApi } from "../api/client.ts";
 import { Comparison } from "../run/comparison.tsx";
 import { shortSha } from "../ui/format.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { RunStatus } from "../../../src/contracts/api.ts";
+import type { RunStatus } from "../../../src/contracts/api/index.ts";
 import { useApi } from "../api/client.ts";
 import { titleOf } from "../run/run-heading.tsx";
 import { shortSha, visible } from "../ui/format.ts";

@@ -2,7 +2,7 @@ import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import type { Campaign, CampaignSummary, RepairRequest } from "../../../src/contracts/api/campaigns.ts";
-import type { Page, RunStatus } from "../../../src/contracts/api.ts";
+import type { Page, RunStatus } from "../../../src/contracts/api/index.ts";
 import { useApi, useMayApprove, usePost } from "../api/client.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Ago } from "../ui/time.tsx";

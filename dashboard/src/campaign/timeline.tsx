@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Turn } from "../../../src/contracts/api/campaigns.ts";
 import { type Entry, verdictOf } from "../../../src/contracts/campaigns/entries.ts";
-import type { ChangedFile } from "../../../src/contracts/change-profile.ts";
+import type { ChangedFile } from "../../../src/contracts/change/change-profile.ts";
 import { useApi } from "../api/client.ts";
 import { Loaded } from "../app/loaded.tsx";
 import { FileLines, FileSummary } from "../run/diff.tsx";

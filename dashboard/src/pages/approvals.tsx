@@ -1,8 +1,8 @@
 import { ArrowRight, ChevronLeft, Inbox } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link, useSearchParams } from "wouter";
-import type { Approval, Page, RunStatus } from "../../../src/contracts/api.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { Approval, Page, RunStatus } from "../../../src/contracts/api/index.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { useApi } from "../api/client.ts";
 import { Pager, PER_PAGE, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";

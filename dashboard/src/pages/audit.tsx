@@ -1,7 +1,7 @@
 import { Download, ScrollText, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { AuditEvent, Page } from "../../../src/contracts/api.ts";
+import type { AuditEvent, Page } from "../../../src/contracts/api/index.ts";
 import { apiUrl, useApi } from "../api/client.ts";
 import { Pager, PER_PAGE, RepoFilter, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";

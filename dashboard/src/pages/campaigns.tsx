@@ -2,7 +2,7 @@ import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { CampaignSummary } from "../../../src/contracts/api/campaigns.ts";
-import type { Page } from "../../../src/contracts/api.ts";
+import type { Page } from "../../../src/contracts/api/index.ts";
 import { useApi } from "../api/client.ts";
 import { usePolling } from "../api/live.ts";
 import { Pager, PER_PAGE, RepoFilter, useFilters } from "../app/filters.tsx";

@@ -1,7 +1,7 @@
 import { Flame, type LucideIcon, Rocket, Server, Snowflake, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Deployment, EnvironmentState, Incident, Page } from "../../../src/contracts/api.ts";
+import type { Deployment, EnvironmentState, Incident, Page } from "../../../src/contracts/api/index.ts";
 import { useApi } from "../api/client.ts";
 import { Pager, RepoFilter, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";

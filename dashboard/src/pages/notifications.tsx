@@ -1,7 +1,7 @@
 import { Bell, CheckCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Notification, Page, ReadRequest } from "../../../src/contracts/api.ts";
+import type { Notification, Page, ReadRequest } from "../../../src/contracts/api/index.ts";
 import { useApi, usePost } from "../api/client.ts";
 import { Pager, PER_PAGE, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";

@@ -1,8 +1,8 @@
 import { RotateCw, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
-import type { RunAccepted, RunStatus } from "../../../src/contracts/api.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { RunAccepted, RunStatus } from "../../../src/contracts/api/index.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { useApi, useMayApprove, usePost } from "../api/client.ts";
 import { useProgress } from "../api/live.ts";
 import { Loaded } from "../app/loaded.tsx";

@@ -1,7 +1,7 @@
 import { List, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Page, RunSummary } from "../../../src/contracts/api.ts";
+import type { Page, RunSummary } from "../../../src/contracts/api/index.ts";
 import { useApi } from "../api/client.ts";
 import { Pager, PER_PAGE, RepoFilter, SearchFilter, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Session } from "../../../src/contracts/api.ts";
+import type { Session } from "../../../src/contracts/api/index.ts";
 import { cache, post, SESSION_KEY } from "../api/client.ts";
 import { useTitle } from "../app/page-head.tsx";
 import { Logo } from "../ui/logo.tsx";

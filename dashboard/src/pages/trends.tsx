@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Trends } from "../../../src/contracts/api.ts";
+import type { Trends } from "../../../src/contracts/api/index.ts";
 import { useApi } from "../api/client.ts";
 import { RepoFilter, useFilters } from "../app/filters.tsx";
 import { Loaded } from "../app/loaded.tsx";

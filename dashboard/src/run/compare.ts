@@ -1,6 +1,6 @@
-import type { ChangedFile } from "../../../src/contracts/change-profile.ts";
-import type { Finding } from "../../../src/contracts/findings.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { ChangedFile } from "../../../src/contracts/change/change-profile.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { blockingFailures } from "./reasons.ts";
 
 export interface Differences {

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { Link } from "wouter";
-import type { Finding } from "../../../src/contracts/findings.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Path } from "../ui/code.tsx";
 import { Fold } from "../ui/fold.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Decision } from "../../../src/contracts/decision.ts";
-import type { EnvContext } from "../../../src/contracts/env-context.ts";
+import type { Decision } from "../../../src/contracts/decision/decision.ts";
+import type { EnvContext } from "../../../src/contracts/decision/env-context.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Properties } from "../ui/card.tsx";
 import { Prose } from "../ui/code.tsx";

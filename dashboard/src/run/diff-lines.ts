@@ -1,4 +1,4 @@
-import type { Hunk } from "../../../src/contracts/change-profile.ts";
+import type { Hunk } from "../../../src/contracts/change/change-profile.ts";
 import type { CodeLineProps } from "../ui/code.tsx";
 
 export type DiffLine = CodeLineProps & { startsHunk: boolean };

@@ -1,7 +1,7 @@
 import { FileDiff } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { ChangedFile, ChangeProfile } from "../../../src/contracts/change-profile.ts";
-import type { Finding } from "../../../src/contracts/findings.ts";
+import type { ChangedFile, ChangeProfile } from "../../../src/contracts/change/change-profile.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { Badge, SEVERITY_TONES, SeverityBadge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { CodeLine, Path, Prose } from "../ui/code.tsx";

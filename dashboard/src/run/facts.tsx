@@ -1,7 +1,7 @@
 import { FileDiff, FlaskConical, type LucideIcon, Server, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
-import type { TestResults } from "../../../src/contracts/test-results.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
+import type { TestResults } from "../../../src/contracts/testing/test-results.ts";
 import { SEVERITY_TONES, type Tone } from "../ui/badge.tsx";
 import { duration, number, plural, sentenceCase } from "../ui/format.ts";
 import { EvidenceLink } from "./anchor.tsx";

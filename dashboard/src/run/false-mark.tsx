@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { FalseMarkRequest, RunAftermath } from "../../../src/contracts/api/outcomes.ts";
-import type { Finding } from "../../../src/contracts/findings.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { useApi, useMayApprove, usePost } from "../api/client.ts";
 import { useAsk } from "../app/comment-dialog.tsx";
 import { Badge } from "../ui/badge.tsx";

@@ -1,6 +1,6 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Finding } from "../../../src/contracts/findings.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { CodeLine, Output, Path, Prose } from "../ui/code.tsx";
 
 export function Frame({ finding: { frame, line_start, line_end } }: { finding: Finding }): ReactNode {

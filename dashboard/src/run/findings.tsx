@@ -1,7 +1,7 @@
 import { SearchX, ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Finding } from "../../../src/contracts/findings.ts";
-import type { ReviewReport } from "../../../src/contracts/review.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
+import type { ReviewReport } from "../../../src/contracts/review/review.ts";
 import { Badge, SEVERITY_TONES, SeverityBadge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Path, Prose } from "../ui/code.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { HistorySignal } from "../../../src/contracts/history-signal.ts";
+import type { HistorySignal } from "../../../src/contracts/change/history-signal.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Path } from "../ui/code.tsx";
 import { Fold } from "../ui/fold.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ChangeProfile } from "../../../src/contracts/change-profile.ts";
+import type { ChangeProfile } from "../../../src/contracts/change/change-profile.ts";
 import { Card } from "../ui/card.tsx";
 import { number, plural, sentenceCase } from "../ui/format.ts";
 import { NoteList } from "../ui/note-list.tsx";

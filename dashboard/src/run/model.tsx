@@ -1,7 +1,7 @@
 import { Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AgentRun } from "../../../src/contracts/model.ts";
-import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
+import type { RunDocument, StageProgress } from "../../../src/contracts/decision/run-document.ts";
+import type { AgentRun } from "../../../src/contracts/review/model.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Prose } from "../ui/code.tsx";

@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDashed, CircleX, LoaderCircle } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
+import type { RunDocument, StageProgress } from "../../../src/contracts/decision/run-document.ts";
 import { Card } from "../ui/card.tsx";
 import { duration, sentenceCase } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";

@@ -1,8 +1,8 @@
-import type { Decision, FiredGuard } from "../../../src/contracts/decision.ts";
-import type { Severity } from "../../../src/contracts/findings.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
-import { testFileOf } from "../../../src/contracts/test-id.ts";
-import type { TestCase } from "../../../src/contracts/test-results.ts";
+import type { Decision, FiredGuard } from "../../../src/contracts/decision/decision.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
+import type { Severity } from "../../../src/contracts/review/findings.ts";
+import { testFileOf } from "../../../src/contracts/testing/test-id.ts";
+import type { TestCase } from "../../../src/contracts/testing/test-results.ts";
 import type { Tone } from "../ui/badge.tsx";
 import { plural, sentenceCase, transitionText } from "../ui/format.ts";
 import type { Anchor } from "./anchor.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { Deployment, Effect, RunStatus } from "../../../src/contracts/api/index.ts";
 import type { FullSuiteSample, RunAftermath } from "../../../src/contracts/api/outcomes.ts";
-import type { Deployment, Effect, RunStatus } from "../../../src/contracts/api.ts";
 import { apiUrl, useApi } from "../api/client.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Card, Properties } from "../ui/card.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { FileNote, PackageNote } from "../../../src/contracts/findings.ts";
-import type { ReviewReport } from "../../../src/contracts/review.ts";
+import type { FileNote, PackageNote } from "../../../src/contracts/review/findings.ts";
+import type { ReviewReport } from "../../../src/contracts/review/review.ts";
 import { NoteList } from "../ui/note-list.tsx";
 
 const packageNote = ({ name, version, file, reason }: PackageNote): FileNote => ({

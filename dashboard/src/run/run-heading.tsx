@@ -1,6 +1,6 @@
 import { Clock, GitBranch, GitCommitHorizontal, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { shortSha, visible } from "../ui/format.ts";
 import { Ago } from "../ui/time.tsx";
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
-import type { RunStatus } from "../../../src/contracts/api.ts";
-import type { Finding } from "../../../src/contracts/findings.ts";
-import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
+import type { RunStatus } from "../../../src/contracts/api/index.ts";
+import type { RunDocument, StageProgress } from "../../../src/contracts/decision/run-document.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { EvidenceLink, useAnchor } from "./anchor.tsx";
 import { EnvironmentCard, Trail } from "./context.tsx";
 import { Diff } from "./diff.tsx";

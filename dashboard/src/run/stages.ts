@@ -1,4 +1,4 @@
-import type { RunDocument, StageProgress } from "../../../src/contracts/run-document.ts";
+import type { RunDocument, StageProgress } from "../../../src/contracts/decision/run-document.ts";
 import { plural } from "../ui/format.ts";
 import { isActive } from "./standing.ts";
 

@@ -11,9 +11,9 @@ import {
   UserRound,
   UserRoundCheck,
 } from "lucide-react";
-import type { Outcome } from "../../../src/contracts/api.ts";
-import type { Verdict } from "../../../src/contracts/decision.ts";
-import type { RunState } from "../../../src/contracts/run-document.ts";
+import type { Outcome } from "../../../src/contracts/api/index.ts";
+import type { Verdict } from "../../../src/contracts/decision/decision.ts";
+import type { RunState } from "../../../src/contracts/decision/run-document.ts";
 import type { Tone } from "../ui/badge.tsx";
 
 /** Where a run stands, in one word for a list and one line for its page. */

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { TestCase } from "../../../src/contracts/test-results.ts";
+import type { TestCase } from "../../../src/contracts/testing/test-results.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Output, Path } from "../ui/code.tsx";
 import { Fold } from "../ui/fold.tsx";

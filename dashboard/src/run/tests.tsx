@@ -1,8 +1,8 @@
 import { FlaskConical, SearchX } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { testFileOf } from "../../../src/contracts/test-id.ts";
-import type { SelectedTest, TestPlan } from "../../../src/contracts/test-plan.ts";
-import type { TestCase, TestResults } from "../../../src/contracts/test-results.ts";
+import { testFileOf } from "../../../src/contracts/testing/test-id.ts";
+import type { SelectedTest, TestPlan } from "../../../src/contracts/testing/test-plan.ts";
+import type { TestCase, TestResults } from "../../../src/contracts/testing/test-results.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Properties } from "../ui/card.tsx";
 import { Prose } from "../ui/code.tsx";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { RunStatus } from "../../../src/contracts/api.ts";
-import type { Decision } from "../../../src/contracts/decision.ts";
-import type { RiskScore } from "../../../src/contracts/risk-score.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
-import { unreviewedNotice } from "../../../src/contracts/unreviewed.ts";
+import type { RunStatus } from "../../../src/contracts/api/index.ts";
+import type { Decision } from "../../../src/contracts/decision/decision.ts";
+import type { RiskScore } from "../../../src/contracts/decision/risk-score.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
+import { unreviewedNotice } from "../../../src/contracts/review/unreviewed.ts";
 import { BAND_TONES } from "../ui/badge.tsx";
 import { Path, Prose } from "../ui/code.tsx";
 import { number, transitionText, visible } from "../ui/format.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Contribution, RiskScore } from "../../../src/contracts/risk-score.ts";
-import type { RunDocument } from "../../../src/contracts/run-document.ts";
+import type { Contribution, RiskScore } from "../../../src/contracts/decision/risk-score.ts";
+import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { BAND_TONES, type Tone } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { number, sentenceCase, visible } from "../ui/format.ts";

@@ -1,6 +1,6 @@
 import { type LucideIcon, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Page } from "../../../src/contracts/api.ts";
+import type { Page } from "../../../src/contracts/api/index.ts";
 import { RELIABILITY_GATE } from "../../../src/contracts/registry/gate.ts";
 import { useApi } from "../api/client.ts";
 import { Pager, PER_PAGE, useFilters } from "../app/filters.tsx";

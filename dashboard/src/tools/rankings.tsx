@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { Page } from "../../../src/contracts/api.ts";
+import type { Page } from "../../../src/contracts/api/index.ts";
 import type { SuiteView } from "../../../src/contracts/registry/evals.ts";
 import type { Discovery, RankedTool } from "../../../src/contracts/registry/tools.ts";
 import { exclusionsText } from "../../../src/contracts/registry/wording.ts";

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Severity } from "../../../src/contracts/findings.ts";
+import type { Severity } from "../../../src/contracts/review/findings.ts";
 import { sentenceCase } from "./format.ts";
 
 export type Tone = "good" | "warn" | "serious" | "bad" | "ask" | "info" | "neutral";

@@ -1,4 +1,4 @@
-import type { Transition } from "../../../src/contracts/event.ts";
+import type { Transition } from "../../../src/contracts/change/event.ts";
 
 export const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
 export const shortSha = (sha: string): string => sha.slice(0, 7);

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { BacktestOptions } from "../backtest/run.ts";
+import type { BacktestOptions } from "../proof/backtest.ts";
 
 const MOST_COMMITS = 20_000;
 
@@ -29,7 +29,7 @@ export function register(program: Command): void {
     .addOption(formats.default("text"))
     .option("--output <file>", "write the result here instead of to standard output")
     .action(async (dir: string, flags: Omit<BacktestOptions, "dir">) => {
-      const { backtestAndReport } = await import("../backtest/run.ts");
+      const { backtestAndReport } = await import("../proof/backtest.ts");
       await backtestAndReport({ ...flags, dir });
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AccessFlags } from "../gateway-access.ts";
+import type { AccessFlags } from "../gateway/access.ts";
 
 const COMMANDS = {
   backup: "write the gateway's whole database to a file",
@@ -12,6 +12,6 @@ export function register(program: Command): void {
       .command(`${name} <file>`)
       .description(COMMANDS[name])
       .option("--data-dir <dir>", "without DATABASE_URL, the folder of the embedded database")
-      .action(async (file: string, flags: AccessFlags) => (await import("../backup.ts"))[name](file, flags));
+      .action(async (file: string, flags: AccessFlags) => (await import("../gateway/backup.ts"))[name](file, flags));
   }
 }

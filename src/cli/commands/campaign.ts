@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { SteeringRequest } from "../../contracts/api/campaigns.ts";
-import type { ReadFlags, ResearchFlags, StartFlags } from "../campaign/actions.ts";
-import { gatewayOption } from "../gateway-option.ts";
+import type { ReadFlags, ResearchFlags, StartFlags } from "../gateway/campaign.ts";
+import { gatewayOption } from "../gateway/url-option.ts";
 
-const actions = (): Promise<typeof import("../campaign/actions.ts")> => import("../campaign/actions.ts");
+const actions = (): Promise<typeof import("../gateway/campaign.ts")> => import("../gateway/campaign.ts");
 
 const STEERING: [SteeringRequest["action"], words: string, subject: string | undefined, description: string][] = [
   ["steer", "<text>", undefined, "give the agents an instruction; this also unblocks a campaign"],

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type ReportFlags, withGateOptions } from "../gate-options.ts";
-import type { LocalRunOptions } from "../local-run.ts";
+import type { LocalRunOptions } from "../../local/run.ts";
+import { type ReportFlags, withGateOptions } from "../gate/options.ts";
 
 const EXIT_CODES = { promote: 0, hold: 1, escalate: 3 };
 
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .option("--now <iso>", "the time, for deploy windows and freezes")
     .addHelpText("after", "\nExit status: 0 promote, 1 hold, 3 escalate, 2 could not run.")
     .action(async (dir: string, flags: LocalRunOptions & ReportFlags) => {
-      const { gateAndReport } = await import("../gate-command.ts");
+      const { gateAndReport } = await import("../gate/check.ts");
       const { decision } = await gateAndReport({ ...flags, dir });
       process.exitCode = EXIT_CODES[decision?.decision ?? "hold"];
     });

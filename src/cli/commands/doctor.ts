@@ -8,7 +8,7 @@ export function register(program: Command): void {
     .option("--no-tests", "do not try one test file of each project")
     .addHelpText("after", "\nExit status: 0 ready, 1 something would keep a check from running.")
     .action(async (dir: string, { tests }: { tests: boolean }) => {
-      const { doctor } = await import("../doctor/index.ts");
+      const { doctor } = await import("../setup/doctor/index.ts");
       process.exitCode = (await doctor(dir, tests)) ? 0 : 1;
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { InitOptions } from "../init.ts";
+import type { InitOptions } from "../setup/init.ts";
 
 export function register(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .option("--no-workflow", "write no workflow")
     .option("--force", "replace files that are there already")
     .action(async (dir: string, options: InitOptions) => {
-      const { init } = await import("../init.ts");
+      const { init } = await import("../setup/init.ts");
       console.log((await init(dir, options)).join("\n"));
     });
 }

@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .argument("[dir]", "a folder in the repository", ".")
     .option("--head <ref>", "the commit to learn", "HEAD")
     .action(async (dir: string, { head }: { head: string }) => {
-      const { learnAndReport } = await import("../learn.ts");
+      const { learnAndReport } = await import("../gate/learn.ts");
       await learnAndReport(dir, head);
     });
 }

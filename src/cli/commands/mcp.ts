@@ -8,5 +8,5 @@ export function register(program: Command): void {
     .addOption(
       new Option("--url <url>", "a gateway, for its registry and runs; set SENTINEL_TOKEN too").env("SENTINEL_URL"),
     )
-    .action(async (dir: string, { url }: { url?: string }) => (await import("../mcp.ts")).serveAgent(dir, url));
+    .action(async (dir: string, { url }: { url?: string }) => (await import("../gate/mcp.ts")).serveAgent(dir, url));
 }

@@ -4,8 +4,8 @@ const OSV_DUMPS = "https://storage.googleapis.com/osv-vulnerabilities";
 
 async function update(wanted: string[], { source }: { source: string }): Promise<void> {
   const { readEnvironment } = await import("../../config/environment.ts");
-  const { InputError } = await import("../../contracts/errors.ts");
-  const { ECOSYSTEM_NAMES } = await import("../../tools/review/dependencies/ecosystems/index.ts");
+  const { InputError } = await import("../../contracts/common/errors.ts");
+  const { ECOSYSTEM_NAMES } = await import("../../languages/packages/ecosystems.ts");
   const { downloadCopy } = await import("../../tools/review/dependencies/osv/download.ts");
   const { copyFolder } = await import("../../tools/review/dependencies/osv/local-copy.ts");
 

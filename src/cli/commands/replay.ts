@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ReplayFlags } from "../replay.ts";
+import type { ReplayFlags } from "../proof/replay.ts";
 
 export function register(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .addOption(new Option("--format <format>", "how to write the result").choices(["text", "json"]).default("text"))
     .addHelpText("after", "\nExit status: 0 it matches the recorded verdict, 1 it does not, 2 could not run.")
     .action(async (path: string, flags: ReplayFlags) => {
-      const { replayFile } = await import("../replay.ts");
+      const { replayFile } = await import("../proof/replay.ts");
       process.exitCode = replayFile(path, flags) ? 0 : 1;
     });
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { SelectOptions } from "../select.ts";
+import type { SelectOptions } from "../gate/select.ts";
 
 export function register(program: Command): void {
   program
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .option("--output <file>", "write the result here instead of to standard output")
     .addHelpText("after", "\nIn a pipe or a file the text is one test a line:\n  sentinel select | xargs -r pytest")
     .action(async (dir: string, flags: SelectOptions) => {
-      const { printSelection } = await import("../select.ts");
+      const { printSelection } = await import("../gate/select.ts");
       await printSelection({ ...flags, dir });
     });
 }

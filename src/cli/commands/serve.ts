@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ProcessFlags } from "../serve.ts";
+import type { ProcessFlags } from "../gateway/serve.ts";
 
 export function register(program: Command): void {
   program
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .option("--allow <url-glob...>", "repositories that may be cloned, as URLs or paths; repeat for more")
     .option("--no-worker", "only answer requests, and leave the runs to `sentinel worker`")
     .action(async ({ worker, ...flags }: ProcessFlags & { worker: boolean }) => {
-      const { serve } = await import("../serve.ts");
+      const { serve } = await import("../gateway/serve.ts");
       await serve(worker ? "both" : "api", flags);
     });
 }

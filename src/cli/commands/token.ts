@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { AccessFlags } from "../gateway-access.ts";
-import type { CreateFlags } from "../tokens.ts";
+import type { AccessFlags } from "../gateway/access.ts";
+import type { CreateFlags } from "../gateway/tokens.ts";
 
 export function register(program: Command): void {
   const token = program.command("token").description("issue, list and revoke the gateway's tokens");
@@ -17,13 +17,13 @@ export function register(program: Command): void {
     .option("--github-login <login>", "whose it is, so that they cannot approve their own change")
     .option("--email <address...>", "the addresses under which they commit, for the same reason")
     .option("--expires-in-days <days>", "without this, it lasts until it is revoked")
-    .action(async (name: string, flags: CreateFlags) => (await import("../tokens.ts")).create(name, flags));
+    .action(async (name: string, flags: CreateFlags) => (await import("../gateway/tokens.ts")).create(name, flags));
 
   subcommand("list", "list the tokens").action(async (flags: AccessFlags) =>
-    (await import("../tokens.ts")).list(flags),
+    (await import("../gateway/tokens.ts")).list(flags),
   );
 
   subcommand("revoke <id-or-name>", "revoke a token").action(async (which: string, flags: AccessFlags) =>
-    (await import("../tokens.ts")).revoke(which, flags),
+    (await import("../gateway/tokens.ts")).revoke(which, flags),
   );
 }

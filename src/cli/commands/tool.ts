@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import { gatewayOption } from "../gateway-option.ts";
-import type { ToolFlags } from "../tool/access.ts";
-import type { CallFlags, DiscoverFlags, ListFlags } from "../tool/use.ts";
+import type { ToolFlags } from "../gateway/tool/access.ts";
+import type { CallFlags, DiscoverFlags, ListFlags } from "../gateway/tool/use.ts";
+import { gatewayOption } from "../gateway/url-option.ts";
 
-const manage = () => import("../tool/manage.ts");
-const use = () => import("../tool/use.ts");
+const manage = () => import("../gateway/tool/manage.ts");
+const use = () => import("../gateway/tool/use.ts");
 
 export function register(program: Command): void {
   const tool = program.command("tool").description("push, find and call the tools in a gateway's registry");

@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
-import type { AccessFlags } from "../gateway-access.ts";
-import type { AttestationFlags } from "../verify-attestation.ts";
+import type { AccessFlags } from "../gateway/access.ts";
+import type { AttestationFlags } from "../proof/verify-attestation.ts";
 
 type Flags = AttestationFlags & AccessFlags & { audit?: boolean };
 
 async function verify(path: string | undefined, flags: Flags, command: Command): Promise<void> {
   if ((path === undefined) === !flags.audit) command.error("error: name either an attestation or --audit");
-  if (path === undefined) return (await import("../verify-audit.ts")).verifyAuditLog(flags);
-  const { verifyAttestation } = await import("../verify-attestation.ts");
+  if (path === undefined) return (await import("../proof/verify-audit.ts")).verifyAuditLog(flags);
+  const { verifyAttestation } = await import("../proof/verify-attestation.ts");
   process.exitCode = verifyAttestation(path, flags) ? 0 : 1;
 }
 

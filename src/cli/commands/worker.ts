@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ProcessFlags } from "../serve.ts";
+import type { ProcessFlags } from "../gateway/serve.ts";
 
 export function register(program: Command): void {
   program
@@ -11,7 +11,7 @@ export function register(program: Command): void {
     .option("--host <host>", "address to listen on", "127.0.0.1")
     .option("--data-dir <dir>", "folder for mirrors and workspaces (default: ~/.local/share/sentinel)")
     .action(async (flags: ProcessFlags) => {
-      const { serve } = await import("../serve.ts");
+      const { serve } = await import("../gateway/serve.ts");
       await serve("worker", flags);
     });
 }

@@ -1,6 +1,6 @@
 import Type from "typebox";
-import { FiredGuard, GuardId } from "../decision.ts";
-import { Count, Strings, Timestamp } from "../envelope.ts";
+import { Count, Strings, Timestamp } from "../common/envelope.ts";
+import { FiredGuard, GuardId } from "../decision/decision.ts";
 import { closed, Id, nullable, paging, Remark, RepoName } from "./common.ts";
 import { Deployment } from "./environments.ts";
 import { Effect, Override, RunSummary } from "./runs.ts";

@@ -2,7 +2,7 @@ import Type from "typebox";
 import { Board, CampaignStatus } from "../campaigns/board.ts";
 import { Budget, Charter, metricFields, Words } from "../campaigns/charter.ts";
 import { Entry, Seq } from "../campaigns/entries.ts";
-import { Count, Timestamp } from "../envelope.ts";
+import { Count, Timestamp } from "../common/envelope.ts";
 import { closed, Id, nullable, paging, Remark, RepoName } from "./common.ts";
 
 const AgentName = Type.String({ minLength: 1, maxLength: 100 });

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { Count } from "../envelope.ts";
+import { Count } from "../common/envelope.ts";
 
 export const API = "/api/v1";
 export const DEFAULT_PER_PAGE = 50;

@@ -1,6 +1,6 @@
 import Type from "typebox";
-import { EnvContext } from "../env-context.ts";
-import { Count, Timestamp } from "../envelope.ts";
+import { Count, Timestamp } from "../common/envelope.ts";
+import { EnvContext } from "../decision/env-context.ts";
 import { closed, EnvironmentName, Id, nullable, paging, Remark, RepoName } from "./common.ts";
 
 const FullCommit = Type.String({ pattern: "^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$" });

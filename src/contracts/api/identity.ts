@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { Strings, Timestamp } from "../envelope.ts";
+import { Strings, Timestamp } from "../common/envelope.ts";
 import { closed, Id, nullable, RepoName } from "./common.ts";
 
 export const ROLES = ["submitter", "viewer", "approver", "tool_author", "admin"] as const;

@@ -1,6 +1,6 @@
 import Type from "typebox";
-import { Count, Strings, Timestamp } from "../envelope.ts";
-import { Band } from "../risk-score.ts";
+import { Count, Strings, Timestamp } from "../common/envelope.ts";
+import { Band } from "../decision/risk-score.ts";
 import { closed, Id, nullable, Remark } from "./common.ts";
 import { Deployment, Incident } from "./environments.ts";
 

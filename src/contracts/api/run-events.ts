@@ -1,6 +1,6 @@
 import Type from "typebox";
-import { Count, Timestamp } from "../envelope.ts";
-import { RunState, StageProgress } from "../run-document.ts";
+import { Count, Timestamp } from "../common/envelope.ts";
+import { RunState, StageProgress } from "../decision/run-document.ts";
 import { closed, Id } from "./common.ts";
 import { Outcome } from "./runs.ts";
 

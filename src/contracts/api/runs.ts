@@ -1,8 +1,8 @@
 import Type from "typebox";
-import { GuardId, Verdict } from "../decision.ts";
-import { Count, Percent, Strings, Timestamp } from "../envelope.ts";
-import { Band } from "../risk-score.ts";
-import { RunState } from "../run-document.ts";
+import { Count, Percent, Strings, Timestamp } from "../common/envelope.ts";
+import { GuardId, Verdict } from "../decision/decision.ts";
+import { Band } from "../decision/risk-score.ts";
+import { RunState } from "../decision/run-document.ts";
 import { closed, EnvironmentName, Id, nullable, paging, Remark, RepoName } from "./common.ts";
 
 export const FINISHED_STATES: readonly RunState[] = ["done", "failed", "stopped", "superseded"];

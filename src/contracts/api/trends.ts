@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { Count, Timestamp } from "../envelope.ts";
+import { Count, Timestamp } from "../common/envelope.ts";
 import { closed, Id, nullable, RepoName } from "./common.ts";
 
 export const TrendsQuery = Type.Object(

@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { nullable } from "../api/common.ts";
-import { Count, Strings } from "../envelope.ts";
+import { Count, Strings } from "../common/envelope.ts";
 import { Charter } from "./charter.ts";
 import { Assessment, GateEvidence, Measurement, RunOutcome, Seq } from "./entries.ts";
 

@@ -1,7 +1,7 @@
 import Type from "typebox";
 import { closed, Id, nullable } from "../api/common.ts";
-import { Strings } from "../envelope.ts";
-import { Transition } from "../event.ts";
+import { Transition } from "../change/event.ts";
+import { Strings } from "../common/envelope.ts";
 
 export const Words = Type.String({ maxLength: 4000, pattern: "\\S" });
 

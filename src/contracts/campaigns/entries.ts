@@ -1,8 +1,8 @@
 import Type from "typebox";
 import { nullable } from "../api/common.ts";
-import { ChangedFile } from "../change-profile.ts";
-import { Verdict } from "../decision.ts";
-import { Count, Percent, Strings, Timestamp } from "../envelope.ts";
+import { ChangedFile } from "../change/change-profile.ts";
+import { Count, Percent, Strings, Timestamp } from "../common/envelope.ts";
+import { Verdict } from "../decision/decision.ts";
 import { Charter } from "./charter.ts";
 
 /** An entry's number in its campaign's ledger. It also names the hypothesis, run, finding or turn that it starts. */

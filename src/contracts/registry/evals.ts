@@ -1,6 +1,6 @@
 import Type from "typebox";
 import { closed, Id, nullable } from "../api/common.ts";
-import { Count, Strings, Timestamp } from "../envelope.ts";
+import { Count, Strings, Timestamp } from "../common/envelope.ts";
 import { JsonSchema, Share } from "./tools.ts";
 
 const Seconds = Type.Number({ exclusiveMinimum: 0, maximum: 3600 });

@@ -1,5 +1,5 @@
 import Type from "typebox";
-import { Severity } from "../findings.ts";
+import { Severity } from "../review/findings.ts";
 
 const Line = Type.Integer({ minimum: 1 });
 const text = (maxLength: number): Type.TString => Type.String({ minLength: 1, maxLength });

@@ -1,7 +1,7 @@
 import Type from "typebox";
 import { closed, Id, nullable, paging, Remark } from "../api/common.ts";
-import { Count, Timestamp } from "../envelope.ts";
-import { RegistryName } from "../registry-settings.ts";
+import { Count, Timestamp } from "../common/envelope.ts";
+import { RegistryName } from "../settings/registry.ts";
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 

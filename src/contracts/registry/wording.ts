@@ -1,4 +1,4 @@
-import { counted } from "../wording.ts";
+import { counted } from "../common/wording.ts";
 import type { SchemaFault } from "./calls.ts";
 import type { Discovery } from "./tools.ts";
 

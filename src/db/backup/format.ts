@@ -1,5 +1,5 @@
 import type pg from "pg";
-import { CHECKPOINT_SCHEMA } from "../checkpoints.ts";
+import { CHECKPOINT_SCHEMA } from "../runs/checkpoints.ts";
 
 // A backup is gzipped lines of JSON: a header, and then each table followed by its rows. Every value is PostgreSQL's
 // own text for it, so the file opens on either database, and a new table needs no code here.

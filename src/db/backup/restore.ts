@@ -4,13 +4,12 @@ import { createGunzip } from "node:zlib";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/node-postgres";
 import type pg from "pg";
-import { InputError, messageOf } from "../../contracts/errors.ts";
-import { linesOf } from "../../tools/lines.ts";
-import { openCheckpointer } from "../checkpoints.ts";
-import { MIGRATIONS, migrateDatabase } from "../database.ts";
-import type { Engine } from "../engine.ts";
-import { openQueue } from "../queue.ts";
-import { transaction } from "../transaction.ts";
+import { InputError, messageOf } from "../../contracts/common/errors.ts";
+import { MIGRATIONS, migrateDatabase } from "../connection/database.ts";
+import type { Engine } from "../connection/engine.ts";
+import { transaction } from "../connection/transaction.ts";
+import { openQueue } from "../queue/queue.ts";
+import { openCheckpointer } from "../runs/checkpoints.ts";
 import {
   type Contents,
   FORMAT,
@@ -22,6 +21,7 @@ import {
   type Table,
   tablesOf,
 } from "./format.ts";
+import { linesOf } from "./lines.ts";
 import { holdPendingPromotions } from "./pending-promotions.ts";
 
 const BATCH_CHARACTERS = 2 ** 21;

@@ -5,10 +5,10 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { drizzle } from "drizzle-orm/node-postgres";
 import type pg from "pg";
-import { InputError } from "../../contracts/errors.ts";
-import { syncName } from "../disk.ts";
-import type { Engine } from "../engine.ts";
-import { transaction } from "../transaction.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { syncName } from "../connection/disk.ts";
+import type { Engine } from "../connection/engine.ts";
+import { transaction } from "../connection/transaction.ts";
 import { type Contents, FORMAT, type Header, hasMigrations, MIGRATIONS_TABLE, SESSION, tablesOf } from "./format.ts";
 
 const BATCH_ROWS = 100;

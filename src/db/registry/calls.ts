@@ -1,9 +1,9 @@
 import { and, desc, eq, getTableColumns, or, type SQL, sql } from "drizzle-orm";
-import type { Identity, Page } from "../../contracts/api.ts";
+import type { Identity, Page } from "../../contracts/api/index.ts";
 import type { RecordQuery, ToolCall, ToolViolation } from "../../contracts/registry/calls.ts";
-import { inScope, readPage } from "../filters.ts";
+import { inScope, readPage } from "../connection/filters.ts";
+import type { Queries, Tx } from "../connection/transaction.ts";
 import { toolCalls, toolNames, tools, toolViolations } from "../schema/registry.ts";
-import type { Queries, Tx } from "../transaction.ts";
 import { idsOfTools } from "./tools.ts";
 
 export type NewCall = typeof toolCalls.$inferInsert;

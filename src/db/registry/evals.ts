@@ -1,13 +1,13 @@
 import { and, desc, eq, getTableColumns, inArray, isNull, lt, lte, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
-import type { Page } from "../../contracts/api.ts";
+import type { Page } from "../../contracts/api/index.ts";
 import type { RecordQuery } from "../../contracts/registry/calls.ts";
 import type { EvalRun } from "../../contracts/registry/evals.ts";
-import { inSeconds, readPage } from "../filters.ts";
+import { inSeconds, readPage } from "../connection/filters.ts";
+import { signal } from "../connection/signals.ts";
+import { type Db, type Queries, type Tx, theRow, transaction } from "../connection/transaction.ts";
 import { NOW } from "../schema/columns.ts";
 import { toolEvals, tools } from "../schema/registry.ts";
-import { signal } from "../signals.ts";
-import { type Db, type Queries, type Tx, theRow, transaction } from "../transaction.ts";
 import { idsOfTools } from "./tools.ts";
 
 export type EvalRow = typeof toolEvals.$inferSelect;

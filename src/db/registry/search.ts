@@ -1,8 +1,8 @@
 import { and, eq, inArray, lte, type SQL, sql } from "drizzle-orm";
 import type { Discovery, DiscoveryQuery, RankedTool, ToolManifest } from "../../contracts/registry/tools.ts";
-import { equalIfGiven } from "../filters.ts";
+import { equalIfGiven } from "../connection/filters.ts";
+import { type Queries, theRow } from "../connection/transaction.ts";
 import { toolManifests, tools } from "../schema/registry.ts";
-import { type Queries, theRow } from "../transaction.ts";
 import { SUMMARY_COLUMNS } from "./tools.ts";
 import { toolVectors } from "./vectors.ts";
 

@@ -1,10 +1,10 @@
 import { and, asc, desc, eq, getTableColumns, ne, type SQL, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
-import type { Page } from "../../contracts/api.ts";
+import type { Page } from "../../contracts/api/index.ts";
 import type { ToolManifest, ToolQuery, ToolSummary } from "../../contracts/registry/tools.ts";
-import { equalIfGiven, readPage } from "../filters.ts";
+import { equalIfGiven, readPage } from "../connection/filters.ts";
+import { type Queries, type Tx, theRow } from "../connection/transaction.ts";
 import { toolManifests, toolNames, tools } from "../schema/registry.ts";
-import { type Queries, type Tx, theRow } from "../transaction.ts";
 
 const { id, precedence, words: _words, scheduled_at: _scheduled, ...summary } = getTableColumns(tools);
 export const SUMMARY_COLUMNS = summary;

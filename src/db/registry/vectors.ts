@@ -1,8 +1,8 @@
 import { and, desc, eq, ne, notExists, sql } from "drizzle-orm";
 import { customType, integer, pgSchema } from "drizzle-orm/pg-core";
+import { type Db, type Queries, transaction } from "../connection/transaction.ts";
 import { text } from "../schema/columns.ts";
 import { tools } from "../schema/registry.ts";
-import { type Db, type Queries, transaction } from "../transaction.ts";
 
 const vector = customType<{ data: number[]; driverData: string }>({
   dataType: () => "vector",

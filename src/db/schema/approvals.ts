@@ -1,5 +1,5 @@
 import { index, integer, pgTable, primaryKey, uuid } from "drizzle-orm/pg-core";
-import type { ApprovalStatus, Vote } from "../../contracts/api.ts";
+import type { ApprovalStatus, Vote } from "../../contracts/api/index.ts";
 import { EMPTY_LIST, instant, json, NOW, text } from "./columns.ts";
 import { runs } from "./runs.ts";
 

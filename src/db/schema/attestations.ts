@@ -1,5 +1,5 @@
 import { pgTable, uuid } from "drizzle-orm/pg-core";
-import type { Attestation, PublicKey } from "../../contracts/attestation.ts";
+import type { Attestation, PublicKey } from "../../contracts/proof/attestation.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
 /** Every key that has ever signed, so that old attestations still verify. */

@@ -1,9 +1,9 @@
 import { customType, index, integer, type PgColumn, pgTable, primaryKey, uuid } from "drizzle-orm/pg-core";
 import type { Board, CampaignStatus } from "../../contracts/campaigns/board.ts";
 import type { Entry, Link } from "../../contracts/campaigns/entries.ts";
-import type { EnvContext } from "../../contracts/env-context.ts";
-import type { DeliveryEvent } from "../../contracts/event.ts";
-import type { RunInputs } from "../../contracts/run-document.ts";
+import type { DeliveryEvent } from "../../contracts/change/event.ts";
+import type { EnvContext } from "../../contracts/decision/env-context.ts";
+import type { RunInputs } from "../../contracts/decision/run-document.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
 /** What a held run's tests said of its change. */

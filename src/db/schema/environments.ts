@@ -1,6 +1,6 @@
 import { bigserial, boolean, index, pgTable, primaryKey, uuid } from "drizzle-orm/pg-core";
-import type { DeploymentStatus, Health, Incident } from "../../contracts/api.ts";
-import type { Settings } from "../../contracts/settings.ts";
+import type { DeploymentStatus, Health, Incident } from "../../contracts/api/index.ts";
+import type { Settings } from "../../contracts/settings/settings.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
 export const repositories = pgTable("repositories", {

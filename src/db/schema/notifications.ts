@@ -1,5 +1,5 @@
 import { bigint, bigserial, index, pgTable, uuid } from "drizzle-orm/pg-core";
-import type { Notification } from "../../contracts/api.ts";
+import type { Notification } from "../../contracts/api/index.ts";
 import { instant, NOW, text } from "./columns.ts";
 import { runs } from "./runs.ts";
 

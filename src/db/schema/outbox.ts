@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { bigserial, index, integer, pgTable, uniqueIndex, uuid } from "drizzle-orm/pg-core";
-import type { Effect } from "../../contracts/api.ts";
+import type { Effect } from "../../contracts/api/index.ts";
 import { instant, NOW, text } from "./columns.ts";
 import { runs } from "./runs.ts";
 

@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { bigserial, boolean, index, integer, pgTable, primaryKey, uniqueIndex, uuid } from "drizzle-orm/pg-core";
-import type { Outcome, Override, RunEvent, RunKind } from "../../contracts/api.ts";
-import type { Verdict } from "../../contracts/decision.ts";
-import type { Band } from "../../contracts/risk-score.ts";
-import type { RunState } from "../../contracts/run-document.ts";
+import type { Outcome, Override, RunEvent, RunKind } from "../../contracts/api/index.ts";
+import type { Verdict } from "../../contracts/decision/decision.ts";
+import type { Band } from "../../contracts/decision/risk-score.ts";
+import type { RunState } from "../../contracts/decision/run-document.ts";
 import { instant, json, NOW, text } from "./columns.ts";
 
 /** Kept narrow, for lists. The contracts are rows of `run_contracts`. */

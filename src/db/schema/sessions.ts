@@ -1,5 +1,5 @@
 import { index, pgTable } from "drizzle-orm/pg-core";
-import type { Identity } from "../../contracts/api.ts";
+import type { Identity } from "../../contracts/api/index.ts";
 import { instant, json, text } from "./columns.ts";
 
 export const sessions = pgTable(

@@ -1,5 +1,5 @@
 import { pgTable, uuid } from "drizzle-orm/pg-core";
-import type { Role } from "../../contracts/api.ts";
+import type { Role } from "../../contracts/api/index.ts";
 import { EMPTY_LIST, instant, json, NOW, text } from "./columns.ts";
 
 export const tokens = pgTable("tokens", {

@@ -1,5 +1,5 @@
-import type { Identity, Role } from "../../contracts/api.ts";
-import { storedName } from "../../db/filters.ts";
+import type { Identity, Role } from "../../contracts/api/index.ts";
+import { storedName } from "../../db/connection/filters.ts";
 import { ApiError } from "../api-error.ts";
 import { matchesWildcard } from "../wildcard.ts";
 

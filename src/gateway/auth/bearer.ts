@@ -1,8 +1,8 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Context } from "hono";
-import type { Identity, TokenInfo } from "../../contracts/api.ts";
-import { liveTokenById, liveTokenBySecret } from "../../db/tokens.ts";
-import { sha256 } from "../../tools/digest.ts";
+import type { Identity, TokenInfo } from "../../contracts/api/index.ts";
+import { sha256 } from "../../contracts/common/digest.ts";
+import { liveTokenById, liveTokenBySecret } from "../../db/access/tokens.ts";
 import { ApiError } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { ServiceError } from "../outbound/index.ts";

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import type { Identity } from "../../contracts/api.ts";
+import type { Identity } from "../../contracts/api/index.ts";
 import { fromSessionCookie } from "../dashboard/session.ts";
 import type { Gateway } from "../gateway.ts";
 import { fromBearerHeader } from "./bearer.ts";

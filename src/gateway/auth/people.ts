@@ -1,7 +1,7 @@
-import type { Identity } from "../../contracts/api.ts";
-import { storedName } from "../../db/filters.ts";
-import { everyToken } from "../../db/tokens.ts";
-import type { Queries } from "../../db/transaction.ts";
+import type { Identity } from "../../contracts/api/index.ts";
+import { everyToken } from "../../db/access/tokens.ts";
+import { storedName } from "../../db/connection/filters.ts";
+import type { Queries } from "../../db/connection/transaction.ts";
 import { type Signature, signaturesIn } from "../../tools/context/writers.ts";
 
 type Caller = Pick<Identity, "subject" | "name" | "github_login" | "emails">;

@@ -1,6 +1,6 @@
-import type { CampaignPorts } from "../../campaigns/ports.ts";
-import type { Executor } from "../../tools/executors/executor.ts";
-import { sandboxExecutor } from "../../tools/executors/sandbox.ts";
+import type { CampaignPorts } from "../../addons/campaigns/ports.ts";
+import type { Executor } from "../../executors/executor.ts";
+import { sandboxExecutor } from "../../executors/sandbox.ts";
 import { ownFolders } from "../executor.ts";
 import type { Gateway } from "../gateway.ts";
 import { gitAccess } from "../repositories/credentials.ts";

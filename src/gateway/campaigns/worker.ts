@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
-import { InputError } from "../../contracts/errors.ts";
-import { claimTask, holdTask, isCalledFor } from "../../db/campaign-tasks.ts";
-import { findCampaign } from "../../db/campaigns.ts";
-import { LeaseLost } from "../../db/leases.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { claimTask, holdTask, isCalledFor } from "../../db/campaigns/campaign-tasks.ts";
+import { findCampaign } from "../../db/campaigns/campaigns.ts";
+import { LeaseLost } from "../../db/queue/leases.ts";
 import type { TaskRow } from "../../db/schema/campaigns.ts";
-import { HandOver } from "../../tools/executors/executor.ts";
+import { HandOver } from "../../executors/executor.ts";
 import { found } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { causeOf } from "../log.ts";
@@ -48,7 +48,7 @@ async function work(gateway: Gateway, row: TaskRow, stopping: AbortSignal): Prom
   const { db, config, log } = gateway;
   // A gateway that has no campaigns never loads them.
   const [{ workTask, giveUpTask }, { portsFor }] = await Promise.all([
-    import("../../campaigns/work.ts"),
+    import("../../addons/campaigns/work.ts"),
     import("./ports.ts"),
   ]);
   const campaign = found(await findCampaign(db, row.campaign_id), "campaign");

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Context } from "hono";
 import { packagePath } from "../../config/package.ts";
-import { sha256 } from "../../tools/digest.ts";
+import { sha256 } from "../../contracts/common/digest.ts";
 import { type Route, route } from "../route.ts";
 
 /** The paths that the page's own router knows. */

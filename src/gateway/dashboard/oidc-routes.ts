@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { deleteCookie, setCookie } from "hono/cookie";
 import Type from "typebox";
-import { messageOf } from "../../contracts/errors.ts";
+import { messageOf } from "../../contracts/common/errors.ts";
 import { found } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { type Route, route } from "../route.ts";

@@ -1,5 +1,5 @@
 import type { ClientAuth, Configuration } from "openid-client";
-import { InputError } from "../../contracts/errors.ts";
+import { InputError } from "../../contracts/common/errors.ts";
 import { readOidcFile } from "../oidc/settings.ts";
 
 export const CALLBACK_PATH = "/auth/oidc/callback";

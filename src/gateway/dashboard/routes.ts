@@ -1,5 +1,5 @@
-import { API, Trends, TrendsQuery } from "../../contracts/api.ts";
-import { readTrends } from "../../db/trends.ts";
+import { API, Trends, TrendsQuery } from "../../contracts/api/index.ts";
+import { readTrends } from "../../db/outcomes/trends.ts";
 import { READERS, type Route, route } from "../route.ts";
 import { fileRoutes } from "./files.ts";
 import { oidcRoutes } from "./oidc-routes.ts";

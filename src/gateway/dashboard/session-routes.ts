@@ -1,4 +1,4 @@
-import { API, Session, SignInRequest } from "../../contracts/api.ts";
+import { API, Session, SignInRequest } from "../../contracts/api/index.ts";
 import { ApiError } from "../api-error.ts";
 import { bearerIdentity } from "../auth/bearer.ts";
 import type { Gateway } from "../gateway.ts";

@@ -1,9 +1,9 @@
 import Type from "typebox";
-import { type AgentCall, type AgentTool, agentTool } from "../../contracts/agent-tool.ts";
-import { closed, Id } from "../../contracts/api.ts";
+import { type AgentCall, type AgentTool, agentTool } from "../../contracts/api/agent-tool.ts";
+import { closed, Id } from "../../contracts/api/index.ts";
+import type { RunDocument } from "../../contracts/decision/run-document.ts";
 import { type CallReply, CallRequest } from "../../contracts/registry/calls.ts";
 import { type Discovery, DiscoveryQuery } from "../../contracts/registry/tools.ts";
-import type { RunDocument } from "../../contracts/run-document.ts";
 import { runDigest } from "../../reporters/digest.ts";
 
 export const INSTRUCTIONS = `Sentinel reviews a change, runs the tests that it can break, and says promote, hold or \

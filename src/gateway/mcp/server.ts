@@ -8,9 +8,9 @@ import {
 } from "@modelcontextprotocol/server";
 import type Type from "typebox";
 import { VERSION } from "../../config/package.ts";
-import type { AgentTool } from "../../contracts/agent-tool.ts";
-import { InputError } from "../../contracts/errors.ts";
-import { formatViolation, violationOf } from "../../contracts/validate.ts";
+import type { AgentTool } from "../../contracts/api/agent-tool.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { formatViolation, violationOf } from "../../contracts/common/validate.ts";
 import { ApiError } from "../api-error.ts";
 
 export interface ToolSet {

@@ -1,5 +1,5 @@
 import type { JWTPayload } from "jose";
-import type { Identity } from "../../contracts/api.ts";
+import type { Identity } from "../../contracts/api/index.ts";
 import { matchesWildcard } from "../wildcard.ts";
 import type { ActionsIssuer, Grant, Issuer } from "./settings.ts";
 

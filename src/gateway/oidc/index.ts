@@ -1,6 +1,6 @@
 import { decodeJwt, errors, type JWTPayload, jwtVerify } from "jose";
-import type { Identity } from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
+import type { Identity } from "../../contracts/api/index.ts";
+import { InputError } from "../../contracts/common/errors.ts";
 import { readPublicUrl } from "../outbound/settings.ts";
 import { grantedIdentity, workflowIdentity } from "./claims.ts";
 import { issuerKeys } from "./keys.ts";

@@ -1,5 +1,5 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey } from "jose";
-import { messageOf } from "../../contracts/errors.ts";
+import { messageOf } from "../../contracts/common/errors.ts";
 import { refusal, ServiceError, send } from "../outbound/http.ts";
 import { isProtectedUrl } from "./settings.ts";
 

@@ -2,9 +2,9 @@ import Type from "typebox";
 import { isLoopback } from "../../config/loopback.ts";
 import { readText } from "../../config/operator.ts";
 import { parseYamlFile } from "../../config/yaml-file.ts";
-import { closed, RepoName, Role } from "../../contracts/api.ts";
-import { InputError, messageOf } from "../../contracts/errors.ts";
-import type { Violation } from "../../contracts/validate.ts";
+import { closed, RepoName, Role } from "../../contracts/api/index.ts";
+import { InputError, messageOf } from "../../contracts/common/errors.ts";
+import type { Violation } from "../../contracts/common/validate.ts";
 
 const Text = Type.String({ minLength: 1 });
 const Repos = Type.Array(RepoName, { minItems: 1 });

@@ -1,5 +1,5 @@
 import { VERSION } from "../../config/package.ts";
-import { retryAfterMs } from "../../contracts/retry-after.ts";
+import { retryAfterMs } from "../../contracts/common/retry-after.ts";
 
 export const TIMEOUT_MS = 20_000;
 export const USER_AGENT = `sentinel/${VERSION}`;

@@ -1,5 +1,5 @@
-import type { RunDocument } from "../../contracts/run-document.ts";
-import { unreviewedNotice } from "../../contracts/unreviewed.ts";
+import type { RunDocument } from "../../contracts/decision/run-document.ts";
+import { unreviewedNotice } from "../../contracts/review/unreviewed.ts";
 
 export type MessageKind = "status" | "comment" | "promotion" | "slack" | "teams";
 

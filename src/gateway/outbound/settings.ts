@@ -2,7 +2,7 @@ import { createPrivateKey, type KeyObject } from "node:crypto";
 import { readSwitch } from "../../config/environment.ts";
 import { isLoopback } from "../../config/loopback.ts";
 import { readText } from "../../config/operator.ts";
-import { InputError, messageOf } from "../../contracts/errors.ts";
+import { InputError, messageOf } from "../../contracts/common/errors.ts";
 
 export type GitHubCredentials = { token: string } | { appId: string; key: KeyObject };
 

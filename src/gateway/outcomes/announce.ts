@@ -1,8 +1,8 @@
-import type { Outcome } from "../../contracts/api.ts";
-import { enqueueMessages } from "../../db/outbox.ts";
-import { readDocument } from "../../db/run-contracts.ts";
+import type { Outcome } from "../../contracts/api/index.ts";
+import type { Queries, Tx } from "../../db/connection/transaction.ts";
+import { enqueueMessages } from "../../db/messages/outbox.ts";
+import { readDocument } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Queries, Tx } from "../../db/transaction.ts";
 import type { Gateway } from "../gateway.ts";
 import type { MessageKind, RunView, Standing } from "../outbound/index.ts";
 

@@ -1,11 +1,11 @@
-import type { Deployment } from "../../contracts/api.ts";
-import { appendAudit } from "../../db/audit.ts";
-import { removeMark } from "../../db/confirmations.ts";
-import { updateDeployment } from "../../db/deployments.ts";
-import { addNotification } from "../../db/notifications.ts";
+import type { Deployment } from "../../contracts/api/index.ts";
+import { appendAudit } from "../../db/access/audit.ts";
+import { signal } from "../../db/connection/signals.ts";
+import type { Tx } from "../../db/connection/transaction.ts";
+import { addNotification } from "../../db/messages/notifications.ts";
+import { removeMark } from "../../db/releases/confirmations.ts";
+import { updateDeployment } from "../../db/releases/deployments.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { signal } from "../../db/signals.ts";
-import type { Tx } from "../../db/transaction.ts";
 import type { Gateway } from "../gateway.ts";
 import { supersedeStale } from "./settle.ts";
 

@@ -1,7 +1,7 @@
-import { findApproval, overdueApproval } from "../../db/approvals.ts";
-import { addNotification } from "../../db/notifications.ts";
+import { repoTransaction } from "../../db/connection/transaction.ts";
+import { addNotification } from "../../db/messages/notifications.ts";
+import { findApproval, overdueApproval } from "../../db/releases/approvals.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { repoTransaction } from "../../db/transaction.ts";
 import type { Gateway } from "../gateway.ts";
 import { type Loop, startLoop } from "../loop.ts";
 import { GATE, settle } from "./settle.ts";

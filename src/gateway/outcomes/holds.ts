@@ -1,10 +1,10 @@
 import { resolveSettings } from "../../config/operator.ts";
-import type { GuardId } from "../../contracts/decision.ts";
-import type { Settings } from "../../contracts/settings.ts";
-import { findRepository } from "../../db/repositories.ts";
-import { readContracts } from "../../db/run-contracts.ts";
+import type { GuardId } from "../../contracts/decision/decision.ts";
+import type { Settings } from "../../contracts/settings/settings.ts";
+import type { Queries } from "../../db/connection/transaction.ts";
+import { findRepository } from "../../db/repositories/repositories.ts";
+import { readContracts } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Queries } from "../../db/transaction.ts";
 import { freezesAt } from "../../tools/context/deploy-window.ts";
 import type { Gateway } from "../gateway.ts";
 

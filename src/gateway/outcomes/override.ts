@@ -1,8 +1,8 @@
-import { type Identity, isWaiting, type OverrideRequest } from "../../contracts/api.ts";
-import { appendAudit } from "../../db/audit.ts";
-import { lockRun, updateRun } from "../../db/runs.ts";
+import { type Identity, isWaiting, type OverrideRequest } from "../../contracts/api/index.ts";
+import { appendAudit } from "../../db/access/audit.ts";
+import { repoTransaction } from "../../db/connection/transaction.ts";
+import { lockRun, updateRun } from "../../db/runs/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { repoTransaction } from "../../db/transaction.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import { isAmong, readPeople } from "../auth/people.ts";

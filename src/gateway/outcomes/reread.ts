@@ -1,10 +1,10 @@
-import { isWaiting } from "../../contracts/api.ts";
-import type { Settings } from "../../contracts/settings.ts";
-import { findRepository, saveRepository } from "../../db/repositories.ts";
-import { readContracts } from "../../db/run-contracts.ts";
-import { lockRun, updateRun } from "../../db/runs.ts";
+import { isWaiting } from "../../contracts/api/index.ts";
+import type { Settings } from "../../contracts/settings/settings.ts";
+import { repoTransaction, type Tx } from "../../db/connection/transaction.ts";
+import { findRepository, saveRepository } from "../../db/repositories/repositories.ts";
+import { readContracts } from "../../db/runs/contracts.ts";
+import { lockRun, updateRun } from "../../db/runs/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { repoTransaction, type Tx } from "../../db/transaction.ts";
 import { ApiError } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { causeOf } from "../log.ts";

@@ -1,9 +1,9 @@
-import { counted } from "../../contracts/wording.ts";
-import { healthOf } from "../../db/environments.ts";
-import { incidentTimes } from "../../db/incidents.ts";
-import { readContracts } from "../../db/run-contracts.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import type { Queries } from "../../db/connection/transaction.ts";
+import { healthOf } from "../../db/releases/environments.ts";
+import { incidentTimes } from "../../db/releases/incidents.ts";
+import { readContracts } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Queries } from "../../db/transaction.ts";
 import { deploys, type Holds } from "./holds.ts";
 
 const MONTH_MS = 30 * 24 * 3600_000;

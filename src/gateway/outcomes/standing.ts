@@ -1,13 +1,13 @@
 import { rungFor } from "../../config/policy.ts";
-import type { Outcome } from "../../contracts/api.ts";
-import type { Policy } from "../../contracts/policy.ts";
-import type { Settings } from "../../contracts/settings.ts";
-import { findApproval, insertApproval, rejectionsAround, rivalCommits } from "../../db/approvals.ts";
-import { isUnconfirmed } from "../../db/confirmations.ts";
-import { deployedSince } from "../../db/deployments.ts";
-import { readContracts } from "../../db/run-contracts.ts";
+import type { Outcome } from "../../contracts/api/index.ts";
+import type { Policy } from "../../contracts/settings/policy.ts";
+import type { Settings } from "../../contracts/settings/settings.ts";
+import type { Tx } from "../../db/connection/transaction.ts";
+import { findApproval, insertApproval, rejectionsAround, rivalCommits } from "../../db/releases/approvals.ts";
+import { isUnconfirmed } from "../../db/releases/confirmations.ts";
+import { deployedSince } from "../../db/releases/deployments.ts";
+import { readContracts } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Tx } from "../../db/transaction.ts";
 import { deploys, holdsOn, isRerun } from "./holds.ts";
 
 const APPROVAL_HOURS = 72;

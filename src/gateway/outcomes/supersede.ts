@@ -1,10 +1,10 @@
-import { isWaiting } from "../../contracts/api.ts";
-import { storedName } from "../../db/filters.ts";
-import { readContracts } from "../../db/run-contracts.ts";
-import { openRunsOfChange } from "../../db/runs.ts";
+import { isWaiting } from "../../contracts/api/index.ts";
+import { digestOf } from "../../contracts/common/digest.ts";
+import { storedName } from "../../db/connection/filters.ts";
+import { repoTransaction, type Tx } from "../../db/connection/transaction.ts";
+import { readContracts } from "../../db/runs/contracts.ts";
+import { openRunsOfChange } from "../../db/runs/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { repoTransaction, type Tx } from "../../db/transaction.ts";
-import { digestOf } from "../../tools/digest.ts";
 import type { Gateway } from "../gateway.ts";
 import { isRerun } from "./holds.ts";
 import { type Cause, finish, GATE, settle } from "./settle.ts";

@@ -1,13 +1,13 @@
+import type { Identity } from "../../contracts/api/index.ts";
 import type { FalseMark, FalseMarkRequest, RunAftermath } from "../../contracts/api/outcomes.ts";
-import type { Identity } from "../../contracts/api.ts";
-import type { Finding } from "../../contracts/findings.ts";
-import { appendAudit } from "../../db/audit.ts";
-import { falseMarksAmong, markFalse, unmarkFalse } from "../../db/false-findings.ts";
-import { incidentsOfRun, rollbackOfRun } from "../../db/outcomes.ts";
-import { readContracts } from "../../db/run-contracts.ts";
+import type { Finding } from "../../contracts/review/findings.ts";
+import { appendAudit } from "../../db/access/audit.ts";
+import { type Db, transaction } from "../../db/connection/transaction.ts";
+import { falseMarksAmong, markFalse, unmarkFalse } from "../../db/outcomes/false-findings.ts";
+import { incidentsOfRun, rollbackOfRun } from "../../db/outcomes/outcomes.ts";
+import { findSample } from "../../db/outcomes/suite-samples.ts";
+import { readContracts } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { findSample } from "../../db/suite-samples.ts";
-import { type Db, transaction } from "../../db/transaction.ts";
 import { found } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 

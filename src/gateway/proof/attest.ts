@@ -1,10 +1,10 @@
-import { findApproval, votesOn } from "../../db/approvals.ts";
-import { saveAttestation } from "../../db/attestations.ts";
-import { readDocument } from "../../db/run-contracts.ts";
+import type { Tx } from "../../db/connection/transaction.ts";
+import { saveAttestation } from "../../db/outcomes/attestations.ts";
+import { findApproval, votesOn } from "../../db/releases/approvals.ts";
+import { readDocument } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Tx } from "../../db/transaction.ts";
-import { signStatement } from "../../tools/attestation/envelope.ts";
-import { statementOf } from "../../tools/attestation/statement.ts";
+import { signStatement } from "../../proof/attestation/envelope.ts";
+import { statementOf } from "../../proof/attestation/statement.ts";
 import type { Gateway } from "../gateway.ts";
 import { signingKey } from "./signing-key.ts";
 

@@ -1,15 +1,15 @@
 import { parsePolicyFile } from "../../config/policy.ts";
-import type { PolicyTrial, PolicyTrialRequest, Ruling } from "../../contracts/replay.ts";
-import { RunDocument } from "../../contracts/run-document.ts";
-import { violationOf } from "../../contracts/validate.ts";
-import type { Scope } from "../../db/filters.ts";
-import { failedAmong, latestDecidedRuns } from "../../db/outcomes.ts";
-import { readDocument } from "../../db/run-contracts.ts";
-import { summaryOf } from "../../db/run-search.ts";
+import { violationOf } from "../../contracts/common/validate.ts";
+import { RunDocument } from "../../contracts/decision/run-document.ts";
+import type { PolicyTrial, PolicyTrialRequest, Ruling } from "../../contracts/proof/replay.ts";
+import type { Scope } from "../../db/connection/filters.ts";
+import type { Db } from "../../db/connection/transaction.ts";
+import { failedAmong, latestDecidedRuns } from "../../db/outcomes/outcomes.ts";
+import { readDocument } from "../../db/runs/contracts.ts";
+import { summaryOf } from "../../db/runs/search.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Db } from "../../db/transaction.ts";
-import { countVerdicts } from "../../tools/history/backtest.ts";
-import { rejudge, rulingOf } from "../../tools/history/replay.ts";
+import { countVerdicts } from "../../proof/backtest/summary.ts";
+import { rejudge, rulingOf } from "../../proof/replay.ts";
 
 const DEFAULT_RUNS = 200;
 

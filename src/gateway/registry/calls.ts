@@ -1,7 +1,7 @@
-import type { Identity } from "../../contracts/api.ts";
+import { callTool } from "../../addons/registry/calls/call.ts";
+import { requireTool } from "../../addons/registry/registry.ts";
+import type { Identity } from "../../contracts/api/index.ts";
 import type { CallReply, CallRequest } from "../../contracts/registry/calls.ts";
-import { callTool } from "../../registry/calls/call.ts";
-import { requireTool } from "../../registry/registry.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 

@@ -1,7 +1,7 @@
-import { messageOf } from "../../contracts/errors.ts";
+import { nextEval, renewEval, runEval } from "../../addons/registry/evals/run.ts";
+import { messageOf } from "../../contracts/common/errors.ts";
+import { withoutParameters } from "../../db/connection/transaction.ts";
 import type { EvalRow } from "../../db/registry/evals.ts";
-import { withoutParameters } from "../../db/transaction.ts";
-import { nextEval, renewEval, runEval } from "../../registry/evals/run.ts";
 import type { Gateway } from "../gateway.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
 

@@ -1,5 +1,5 @@
-import type { Settings } from "../../contracts/settings.ts";
-import { registryReviewer } from "../../registry/review/reviewer.ts";
+import { registryReviewer } from "../../addons/registry/review/reviewer.ts";
+import type { Settings } from "../../contracts/settings/settings.ts";
 import type { Scanner } from "../../tools/review/scanner.ts";
 import type { Gateway } from "../gateway.ts";
 

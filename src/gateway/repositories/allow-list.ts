@@ -1,4 +1,4 @@
-import { InputError } from "../../contracts/errors.ts";
+import { InputError } from "../../contracts/common/errors.ts";
 import { ApiError } from "../api-error.ts";
 import { matchesWildcard } from "../wildcard.ts";
 import { type Location, parseLocation, realPath, withoutGitSuffix } from "./location.ts";

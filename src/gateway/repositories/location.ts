@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { InputError } from "../../contracts/errors.ts";
-import { sha256 } from "../../tools/digest.ts";
+import { sha256 } from "../../contracts/common/digest.ts";
+import { InputError } from "../../contracts/common/errors.ts";
 
 /** Where a repository is, in a form that git can read in only one way. */
 export interface Location {

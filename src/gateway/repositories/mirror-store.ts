@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { utimes } from "node:fs/promises";
 import { join } from "node:path/posix";
-import { messageOf } from "../../contracts/errors.ts";
-import { largeFileIn } from "../../tools/git/pointers.ts";
-import type { Store } from "../../tools/git/store.ts";
-import { hasCommit } from "../../tools/git/submodules.ts";
+import { messageOf } from "../../contracts/common/errors.ts";
+import { largeFileIn } from "../../git/pointers.ts";
+import type { Store } from "../../git/store.ts";
+import { hasCommit } from "../../git/submodules.ts";
 import { ApiError } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { downloadLargeFiles } from "./large-files.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError } from "../../contracts/errors.ts";
-import { GitError, runGit } from "../../tools/git/command.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { GitError, runGit } from "../../git/command.ts";
 import type { Gateway } from "../gateway.ts";
 import { gitAccess } from "./credentials.ts";
 import { folderNameOf } from "./location.ts";

@@ -1,7 +1,7 @@
-import type { Identity } from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
-import { storedName } from "../../db/filters.ts";
-import { repositoryNamesAt } from "../../db/repositories.ts";
+import type { Identity } from "../../contracts/api/index.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { storedName } from "../../db/connection/filters.ts";
+import { repositoryNamesAt } from "../../db/repositories/repositories.ts";
 import { ApiError } from "../api-error.ts";
 import { maySee } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";

@@ -1,5 +1,5 @@
-import { API, Approval, ApprovalQuery, IdParams, pageOf, VoteRequest } from "../../contracts/api.ts";
-import { type ApprovalWithRun, findApproval, searchApprovals } from "../../db/approvals.ts";
+import { API, Approval, ApprovalQuery, IdParams, pageOf, VoteRequest } from "../../contracts/api/index.ts";
+import { type ApprovalWithRun, findApproval, searchApprovals } from "../../db/releases/approvals.ts";
 import { found } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { castVote } from "../outcomes/votes.ts";

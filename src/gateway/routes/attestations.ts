@@ -1,6 +1,6 @@
-import { API } from "../../contracts/api.ts";
-import { Attestation, PublicKey, PublicKeys, type Statement } from "../../contracts/attestation.ts";
-import { findAttestation, listPublicKeys } from "../../db/attestations.ts";
+import { API } from "../../contracts/api/index.ts";
+import { Attestation, PublicKey, PublicKeys, type Statement } from "../../contracts/proof/attestation.ts";
+import { findAttestation, listPublicKeys } from "../../db/outcomes/attestations.ts";
 import { ApiError } from "../api-error.ts";
 import { rotateSigningKey } from "../proof/signing-key.ts";
 import { ADMINS, type Route, RUN_READERS, route } from "../route.ts";

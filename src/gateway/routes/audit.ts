@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
 import Type from "typebox";
-import { API, AuditCheck, AuditEvent, AuditExportQuery, AuditQuery, pageOf } from "../../contracts/api.ts";
-import { readAudit, searchAudit, verifyAudit } from "../../db/audit.ts";
+import { API, AuditCheck, AuditEvent, AuditExportQuery, AuditQuery, pageOf } from "../../contracts/api/index.ts";
+import { readAudit, searchAudit, verifyAudit } from "../../db/access/audit.ts";
 import { maskFreeText } from "../../tools/review/secrets/free-text.ts";
 import { READERS, type Route, route } from "../route.ts";
 

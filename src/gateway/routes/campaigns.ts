@@ -10,8 +10,8 @@ import {
   SteeringRequest,
   Turn,
 } from "../../contracts/api/campaigns.ts";
-import { API, Id, IdParams, pageOf } from "../../contracts/api.ts";
-import { findCampaign, findTurn, readEntries, searchCampaigns } from "../../db/campaigns.ts";
+import { API, Id, IdParams, pageOf } from "../../contracts/api/index.ts";
+import { findCampaign, findTurn, readEntries, searchCampaigns } from "../../db/campaigns/campaigns.ts";
 import { found } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
@@ -111,7 +111,7 @@ export const campaignRoutes: Route[] = [
     body: SteeringRequest,
     reply: Campaign,
     async handle({ params, body, identity }, gateway) {
-      const { steerCampaign } = await import("../../campaigns/steering.ts");
+      const { steerCampaign } = await import("../../addons/campaigns/steering.ts");
       const campaign = await campaignOf(params.id, gateway);
       const board = await steerCampaign(gateway.db, campaign.id, body, actorOf(identity));
       return { ...campaign, status: board.status, board };

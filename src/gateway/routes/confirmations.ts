@@ -1,6 +1,6 @@
-import { API, ConfirmationRequest, Paging, pageOf, RunStatus, RunSummary } from "../../contracts/api.ts";
-import { listUnconfirmed } from "../../db/confirmations.ts";
-import { summaryOf } from "../../db/run-search.ts";
+import { API, ConfirmationRequest, Paging, pageOf, RunStatus, RunSummary } from "../../contracts/api/index.ts";
+import { listUnconfirmed } from "../../db/releases/confirmations.ts";
+import { summaryOf } from "../../db/runs/search.ts";
 import { answerRestored } from "../outcomes/confirm.ts";
 import { ADMINS, READERS, type Route, route } from "../route.ts";
 import { statusView } from "../runs/views.ts";

@@ -9,14 +9,14 @@ import {
   IncidentRequest,
   PlaceQuery,
   pageOf,
-} from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
-import { appendAudit } from "../../db/audit.ts";
-import { currentDeployment, deploymentOfRun, listDeployments } from "../../db/deployments.ts";
-import { countWaiting, healthOf, listEnvironments, type Place, setHealth } from "../../db/environments.ts";
-import { storedName } from "../../db/filters.ts";
-import { incidentTimes, insertIncident, listIncidents } from "../../db/incidents.ts";
-import { repoTransaction } from "../../db/transaction.ts";
+} from "../../contracts/api/index.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { appendAudit } from "../../db/access/audit.ts";
+import { storedName } from "../../db/connection/filters.ts";
+import { repoTransaction } from "../../db/connection/transaction.ts";
+import { currentDeployment, deploymentOfRun, listDeployments } from "../../db/releases/deployments.ts";
+import { countWaiting, healthOf, listEnvironments, type Place, setHealth } from "../../db/releases/environments.ts";
+import { incidentTimes, insertIncident, listIncidents } from "../../db/releases/incidents.ts";
 import { deployWindow, freezeAt } from "../../tools/context/deploy-window.ts";
 import { ApiError, found } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";

@@ -1,12 +1,12 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import Type from "typebox";
 import { firstRung } from "../../config/policy.ts";
-import { API, Id, type Identity, nullable } from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
-import { EventRequest } from "../../contracts/event.ts";
-import { eventFromGitHub, type GitHubPayload, isDefaultBranch } from "../../contracts/github-event.ts";
-import { validated } from "../../contracts/validate.ts";
-import { sha256 } from "../../tools/digest.ts";
+import { API, Id, type Identity, nullable } from "../../contracts/api/index.ts";
+import { EventRequest } from "../../contracts/change/event.ts";
+import { eventFromGitHub, type GitHubPayload, isDefaultBranch } from "../../contracts/change/github-event.ts";
+import { sha256 } from "../../contracts/common/digest.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { validated } from "../../contracts/common/validate.ts";
 import { ApiError } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";

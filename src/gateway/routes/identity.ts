@@ -1,5 +1,14 @@
-import { API, Identity, IdParams, IssuedToken, Paging, pageOf, TokenInfo, TokenRequest } from "../../contracts/api.ts";
-import { issueToken, listTokens, revokeToken } from "../../db/tokens.ts";
+import {
+  API,
+  Identity,
+  IdParams,
+  IssuedToken,
+  Paging,
+  pageOf,
+  TokenInfo,
+  TokenRequest,
+} from "../../contracts/api/index.ts";
+import { issueToken, listTokens, revokeToken } from "../../db/access/tokens.ts";
 import { found } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import { ADMINS, ANY_ROLE, type Route, route } from "../route.ts";

@@ -1,8 +1,8 @@
-import type { AgentTool } from "../../contracts/agent-tool.ts";
-import { API, type Identity } from "../../contracts/api.ts";
-import type { RunDocument } from "../../contracts/run-document.ts";
-import { findRun } from "../../db/runs.ts";
-import { discoverTools } from "../../registry/discovery/discover.ts";
+import { discoverTools } from "../../addons/registry/discovery/discover.ts";
+import type { AgentTool } from "../../contracts/api/agent-tool.ts";
+import { API, type Identity } from "../../contracts/api/index.ts";
+import type { RunDocument } from "../../contracts/decision/run-document.ts";
+import { findRun } from "../../db/runs/runs.ts";
 import { found } from "../api-error.ts";
 import { checkScope } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";

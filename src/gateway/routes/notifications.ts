@@ -1,5 +1,5 @@
-import { API, Notification, NotificationQuery, pageOf, ReadRequest } from "../../contracts/api.ts";
-import { listNotifications, markRead } from "../../db/notifications.ts";
+import { API, Notification, NotificationQuery, pageOf, ReadRequest } from "../../contracts/api/index.ts";
+import { listNotifications, markRead } from "../../db/messages/notifications.ts";
 import { READERS, type Route, route } from "../route.ts";
 
 export const notificationRoutes: Route[] = [

@@ -1,8 +1,8 @@
 import Type from "typebox";
+import { API, Id, TrendsQuery } from "../../contracts/api/index.ts";
 import { FalseMark, FalseMarkRequest, OutcomeTrends, RunAftermath } from "../../contracts/api/outcomes.ts";
-import { API, Id, TrendsQuery } from "../../contracts/api.ts";
-import { PolicyTrial, PolicyTrialRequest } from "../../contracts/replay.ts";
-import { readOutcomeTrends } from "../../db/outcomes.ts";
+import { PolicyTrial, PolicyTrialRequest } from "../../contracts/proof/replay.ts";
+import { readOutcomeTrends } from "../../db/outcomes/outcomes.ts";
 import { aftermathOf, markFinding, unmarkFinding } from "../proof/aftermath.ts";
 import { tryPolicy } from "../proof/policy-trial.ts";
 import { APPROVERS, READERS, type Route, RUN_READERS, route } from "../route.ts";

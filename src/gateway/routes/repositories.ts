@@ -1,8 +1,8 @@
-import { API, KnownRepository, Paging, pageOf } from "../../contracts/api.ts";
-import { appendAudit } from "../../db/audit.ts";
-import { storedName } from "../../db/filters.ts";
-import { listRepositories, saveRepository } from "../../db/repositories.ts";
-import { repoTransaction } from "../../db/transaction.ts";
+import { API, KnownRepository, Paging, pageOf } from "../../contracts/api/index.ts";
+import { appendAudit } from "../../db/access/audit.ts";
+import { storedName } from "../../db/connection/filters.ts";
+import { repoTransaction } from "../../db/connection/transaction.ts";
+import { listRepositories, saveRepository } from "../../db/repositories/repositories.ts";
 import { actorOf } from "../auth/access.ts";
 import { ADMINS, READERS, type Route, route } from "../route.ts";
 

@@ -11,12 +11,12 @@ import {
   RunQuery,
   RunStatus,
   RunSummary,
-} from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
-import { EventRequest } from "../../contracts/event.ts";
-import { RunDocument } from "../../contracts/run-document.ts";
-import { searchRuns } from "../../db/run-search.ts";
-import { findRun } from "../../db/runs.ts";
+} from "../../contracts/api/index.ts";
+import { EventRequest } from "../../contracts/change/event.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { RunDocument } from "../../contracts/decision/run-document.ts";
+import { findRun } from "../../db/runs/runs.ts";
+import { searchRuns } from "../../db/runs/search.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { renderMarkdown } from "../../reporters/markdown.ts";
 import { renderSarif } from "../../reporters/sarif.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import Type from "typebox";
-import { ping } from "../../db/database.ts";
+import { ping } from "../../db/connection/database.ts";
 import { ApiError } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { openApiDocument } from "../openapi.ts";

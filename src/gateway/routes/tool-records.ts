@@ -1,10 +1,10 @@
-import { API, type Identity, IdParams, pageOf, type Role } from "../../contracts/api.ts";
+import { suiteView } from "../../addons/registry/evals/suites.ts";
+import { ownerOf } from "../../addons/registry/registry.ts";
+import { API, type Identity, IdParams, pageOf, type Role } from "../../contracts/api/index.ts";
 import { RecordQuery, ToolCall, ToolViolation } from "../../contracts/registry/calls.ts";
 import { EvalRun, SuiteView } from "../../contracts/registry/evals.ts";
 import { listCalls, listViolations, type RecordReader } from "../../db/registry/calls.ts";
 import { findEval, listEvals } from "../../db/registry/evals.ts";
-import { suiteView } from "../../registry/evals/suites.ts";
-import { ownerOf } from "../../registry/registry.ts";
 import { found } from "../api-error.ts";
 import { type Route, route } from "../route.ts";
 import { follow } from "../runs/streams.ts";

@@ -1,5 +1,9 @@
 import Type from "typebox";
-import { API, type Identity, pageOf, type Role } from "../../contracts/api.ts";
+import { discoverTools } from "../../addons/registry/discovery/discover.ts";
+import { pushTool } from "../../addons/registry/push.ts";
+import { type Registry, requireTool } from "../../addons/registry/registry.ts";
+import { deprecateTool, evaluateAgain, type Order, resetTool } from "../../addons/registry/standing.ts";
+import { API, type Identity, pageOf, type Role } from "../../contracts/api/index.ts";
 import { CallReply, CallRequest } from "../../contracts/registry/calls.ts";
 import {
   Discovery,
@@ -12,10 +16,6 @@ import {
   ToolSummary,
 } from "../../contracts/registry/tools.ts";
 import { listTools, type StoredTool } from "../../db/registry/tools.ts";
-import { discoverTools } from "../../registry/discovery/discover.ts";
-import { pushTool } from "../../registry/push.ts";
-import { type Registry, requireTool } from "../../registry/registry.ts";
-import { deprecateTool, evaluateAgain, type Order, resetTool } from "../../registry/standing.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { callAs } from "../registry/calls.ts";

@@ -1,11 +1,11 @@
 import { branchMatcher } from "../../config/globs.ts";
 import { resolveSettings } from "../../config/operator.ts";
-import type { KnownRepository } from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
-import type { Settings } from "../../contracts/settings.ts";
+import type { KnownRepository } from "../../contracts/api/index.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import type { Settings } from "../../contracts/settings/settings.ts";
+import { defaultBranch } from "../../git/refs.ts";
+import { readTree } from "../../git/tree.ts";
 import { settingsAt } from "../../tools/change/settings.ts";
-import { defaultBranch } from "../../tools/git/refs.ts";
-import { readTree } from "../../tools/git/tree.ts";
 import { rereadRepoConfig } from "../config.ts";
 import type { Gateway } from "../gateway.ts";
 import { parseLocation } from "../repositories/location.ts";

@@ -1,5 +1,5 @@
-import type { RunDocument, RunState, StageProgress } from "../../contracts/run-document.ts";
-import { WORKING_STATES, writeProgress } from "../../db/run-progress.ts";
+import type { RunDocument, RunState, StageProgress } from "../../contracts/decision/run-document.ts";
+import { WORKING_STATES, writeProgress } from "../../db/runs/progress.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import type { Gateway } from "../gateway.ts";
 

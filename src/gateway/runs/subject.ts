@@ -1,12 +1,12 @@
 import { firstRung } from "../../config/policy.ts";
-import type { RunKind } from "../../contracts/api.ts";
-import type { DeliveryEvent } from "../../contracts/event.ts";
-import { isPush } from "../../contracts/github-event.ts";
-import { currentDeployment, hasRun } from "../../db/deployments.ts";
+import type { RunKind } from "../../contracts/api/index.ts";
+import type { DeliveryEvent } from "../../contracts/change/event.ts";
+import { isPush } from "../../contracts/change/github-event.ts";
+import { currentDeployment, hasRun } from "../../db/releases/deployments.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
+import { isAncestor, mergeBase } from "../../git/refs.ts";
 import { isRollback } from "../../tools/context/rollback.ts";
 import { writersOf } from "../../tools/context/writers.ts";
-import { isAncestor, mergeBase } from "../../tools/git/refs.ts";
 import { aliasesIn, aliasesOfSignatures } from "../auth/people.ts";
 import type { Gateway } from "../gateway.ts";
 import { ServiceError } from "../outbound/index.ts";

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Environment } from "../../config/environment.ts";
-import type { RunDocument } from "../../contracts/run-document.ts";
+import type { RunDocument } from "../../contracts/decision/run-document.ts";
+import type { Tx } from "../../db/connection/transaction.ts";
 import {
   addFailures,
   lastFailureId,
@@ -10,9 +11,8 @@ import {
   readFailures,
   readTestMap,
   storeTestMap,
-} from "../../db/test-knowledge.ts";
-import type { Tx } from "../../db/transaction.ts";
-import { oncePer } from "../../tools/git/once-per.ts";
+} from "../../db/repositories/test-knowledge.ts";
+import { oncePer } from "../../git/once-per.ts";
 import { failuresOf, writeHistory } from "../../tools/testing/history.ts";
 import type { Gateway } from "../gateway.ts";
 import { folderNameOf, parseLocation } from "../repositories/location.ts";

@@ -1,12 +1,12 @@
-import type { DeliveryEvent } from "../../contracts/event.ts";
-import { isPush } from "../../contracts/github-event.ts";
-import { rivalCommits } from "../../db/approvals.ts";
-import { currentDeployment, deployedSince, hasRun } from "../../db/deployments.ts";
-import { findRun, findRunOfEvent } from "../../db/runs.ts";
+import type { DeliveryEvent } from "../../contracts/change/event.ts";
+import { isPush } from "../../contracts/change/github-event.ts";
+import type { Queries } from "../../db/connection/transaction.ts";
+import { rivalCommits } from "../../db/releases/approvals.ts";
+import { currentDeployment, deployedSince, hasRun } from "../../db/releases/deployments.ts";
+import { findRun, findRunOfEvent } from "../../db/runs/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Queries } from "../../db/transaction.ts";
-import { findCommit, isAncestor } from "../../tools/git/refs.ts";
-import type { Repository } from "../../tools/git/repository.ts";
+import { findCommit, isAncestor } from "../../git/refs.ts";
+import type { Repository } from "../../git/repository.ts";
 import { isRerun } from "../outcomes/holds.ts";
 
 const short = (commit: string): string => commit.slice(0, 10);

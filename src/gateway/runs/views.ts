@@ -1,15 +1,21 @@
-import { type Approval, type Deployment, type Identity, isWaiting, type RunStatus } from "../../contracts/api.ts";
-import type { ActionTaken } from "../../contracts/decision.ts";
-import type { RunDocument } from "../../contracts/run-document.ts";
-import { type ApprovalWithRun, earlierApproval, findApproval, rejectionsAround, votesOn } from "../../db/approvals.ts";
-import { isUnconfirmed } from "../../db/confirmations.ts";
-import { deploymentOfRun, laterDeployment } from "../../db/deployments.ts";
-import { effectsOf } from "../../db/outbox.ts";
-import { readContracts, readDocument } from "../../db/run-contracts.ts";
-import { summaryOf } from "../../db/run-search.ts";
-import { previousRunId } from "../../db/runs.ts";
+import { type Approval, type Deployment, type Identity, isWaiting, type RunStatus } from "../../contracts/api/index.ts";
+import type { ActionTaken } from "../../contracts/decision/decision.ts";
+import type { RunDocument } from "../../contracts/decision/run-document.ts";
+import type { Queries } from "../../db/connection/transaction.ts";
+import { effectsOf } from "../../db/messages/outbox.ts";
+import {
+  type ApprovalWithRun,
+  earlierApproval,
+  findApproval,
+  rejectionsAround,
+  votesOn,
+} from "../../db/releases/approvals.ts";
+import { isUnconfirmed } from "../../db/releases/confirmations.ts";
+import { deploymentOfRun, laterDeployment } from "../../db/releases/deployments.ts";
+import { readContracts, readDocument } from "../../db/runs/contracts.ts";
+import { previousRunId } from "../../db/runs/runs.ts";
+import { summaryOf } from "../../db/runs/search.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import type { Queries } from "../../db/transaction.ts";
 import { type PersonOf, readPeople } from "../auth/people.ts";
 import { rereadRepoConfig } from "../config.ts";
 import type { Gateway } from "../gateway.ts";

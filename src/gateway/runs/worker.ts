@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
-import type { RunChanged } from "../../contracts/api.ts";
-import { InputError } from "../../contracts/errors.ts";
-import { claimRun, fence, LeaseLost, renewLease, requeueAbandoned, requeueRun } from "../../db/leases.ts";
-import { findRun } from "../../db/runs.ts";
+import type { RunChanged } from "../../contracts/api/index.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { repoTransaction, transaction } from "../../db/connection/transaction.ts";
+import { claimRun, fence, LeaseLost, renewLease, requeueAbandoned, requeueRun } from "../../db/queue/leases.ts";
+import { findRun } from "../../db/runs/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
-import { repoTransaction, transaction } from "../../db/transaction.ts";
 import { ApiError } from "../api-error.ts";
 import type { Gateway } from "../gateway.ts";
 import { causeOf } from "../log.ts";

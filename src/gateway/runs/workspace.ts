@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError } from "../../contracts/errors.ts";
-import { sha256 } from "../../tools/digest.ts";
-import { findCommit } from "../../tools/git/refs.ts";
-import { openRepository, type Repository } from "../../tools/git/repository.ts";
+import { sha256 } from "../../contracts/common/digest.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { findCommit } from "../../git/refs.ts";
+import { openRepository, type Repository } from "../../git/repository.ts";
 import type { Gateway } from "../gateway.ts";
 import { type Mirror, mirrorOf } from "../repositories/mirror.ts";
 import { mirrorStore } from "../repositories/mirror-store.ts";

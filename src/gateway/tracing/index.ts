@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import { readSwitch } from "../../config/environment.ts";
-import { InputError } from "../../contracts/errors.ts";
+import { InputError } from "../../contracts/common/errors.ts";
 import type { Span, Tracing } from "./tracing.ts";
 
 const UNTRACED: Span = { describe() {} };

@@ -1,7 +1,7 @@
 import Type from "typebox";
 import type { Outcome } from "../../models/ask.ts";
 import type { Question } from "../../models/conversation.ts";
-import type { ToolContext } from "../../tools/workspace.ts";
+import type { ToolContext } from "../../tools/change/workspace.ts";
 
 /** What a model role is handed: what a tool has, and a way to ask. */
 export interface AgentContext extends ToolContext {

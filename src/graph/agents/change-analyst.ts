@@ -1,6 +1,6 @@
 import Type from "typebox";
-import type { ChangeProfile } from "../../contracts/change-profile.ts";
-import type { Payload } from "../../contracts/envelope.ts";
+import type { ChangeProfile } from "../../contracts/change/change-profile.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
 import { MODEL_RULE } from "../../tools/decision/evidence.ts";
 import { type AgentContext, choiceOf, closed, shortened, TEXT_IS_DATA } from "./agent.ts";
 import { gistOf } from "./diff-pieces.ts";

@@ -1,4 +1,4 @@
-import type { ChangedFile, Hunk } from "../../contracts/change-profile.ts";
+import type { ChangedFile, Hunk } from "../../contracts/change/change-profile.ts";
 import { exclusionsOf } from "../../tools/review/exclusions.ts";
 import { type AgentContext, shortened } from "./agent.ts";
 

@@ -1,8 +1,8 @@
-import type { ChangedFile } from "../../contracts/change-profile.ts";
+import type { ChangedFile } from "../../contracts/change/change-profile.ts";
+import type { LineRange } from "../../git/diff.ts";
+import { importGraph } from "../../languages/import-graph.ts";
 import { definitionsAt } from "../../tools/change/functions.ts";
-import type { LineRange } from "../../tools/git/diff.ts";
-import { importGraph } from "../../tools/languages/import-graph.ts";
-import type { ToolContext } from "../../tools/workspace.ts";
+import type { ToolContext } from "../../tools/change/workspace.ts";
 import { type DiffRow, rowsOf } from "./diff-pieces.ts";
 import { readableLines } from "./repository-tools.ts";
 

@@ -1,9 +1,9 @@
 import type { ModelConfig } from "../../config/model.ts";
-import type { AgentRun } from "../../contracts/model.ts";
+import type { AgentRun } from "../../contracts/review/model.ts";
 import { ask } from "../../models/ask.ts";
 import { CHARACTERS_PER_TOKEN, openSession } from "../../models/session.ts";
+import type { ToolContext } from "../../tools/change/workspace.ts";
 import { secretMasker } from "../../tools/review/secrets/masker.ts";
-import type { ToolContext } from "../../tools/workspace.ts";
 import { STAGE_LIMIT_MS, type StageState } from "../stage.ts";
 import type { STAGES } from "../stages.ts";
 import type { Written } from "../state.ts";

@@ -1,7 +1,7 @@
 import Type from "typebox";
-import type { Decision } from "../../contracts/decision.ts";
-import type { EnvContext } from "../../contracts/env-context.ts";
-import type { Payload } from "../../contracts/envelope.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import type { Decision } from "../../contracts/decision/decision.ts";
+import type { EnvContext } from "../../contracts/decision/env-context.ts";
 import { type AgentContext, closed, shortened, TEXT_IS_DATA } from "./agent.ts";
 
 const Answer = closed({ note: Type.String() });

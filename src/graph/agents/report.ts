@@ -1,6 +1,6 @@
-import type { Payload } from "../../contracts/envelope.ts";
-import type { ReviewReport } from "../../contracts/review.ts";
-import { counted } from "../../contracts/wording.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import type { ReviewReport } from "../../contracts/review/review.ts";
 import { publishReport } from "../../tools/review/report.ts";
 import type { ModelFindings, State } from "../state.ts";
 

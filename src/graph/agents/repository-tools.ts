@@ -1,11 +1,11 @@
 import Type from "typebox";
+import { GitError, nulSeparated } from "../../git/command.ts";
+import { outlinesOf } from "../../languages/outlines.ts";
+import { isTestPath } from "../../languages/roles.ts";
 import type { Tool } from "../../models/conversation.ts";
-import { isTestPath } from "../../tools/change/roles.ts";
-import { GitError, nulSeparated } from "../../tools/git/command.ts";
-import { outlinesOf } from "../../tools/languages/outlines.ts";
+import type { ToolContext } from "../../tools/change/workspace.ts";
 import { exclusionsOf } from "../../tools/review/exclusions.ts";
 import { fileMasker } from "../../tools/review/secrets/masker.ts";
-import type { ToolContext } from "../../tools/workspace.ts";
 import { closed, shortened } from "./agent.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 import Type from "typebox";
-import type { ChangedFile } from "../../contracts/change-profile.ts";
-import { type FileNote, type Finding, SEVERITIES, Severity } from "../../contracts/findings.ts";
+import type { ChangedFile } from "../../contracts/change/change-profile.ts";
+import { type FileNote, type Finding, SEVERITIES, Severity } from "../../contracts/review/findings.ts";
 import { finishFindings } from "../../tools/review/finish.ts";
 import type { ScanFinding } from "../../tools/review/scanner.ts";
 import { fileMasker } from "../../tools/review/secrets/masker.ts";

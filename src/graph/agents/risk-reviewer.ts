@@ -1,6 +1,6 @@
 import Type from "typebox";
-import type { Payload } from "../../contracts/envelope.ts";
-import type { RiskScore } from "../../contracts/risk-score.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import type { RiskScore } from "../../contracts/decision/risk-score.ts";
 import type { Evidence } from "../../tools/decision/evidence.ts";
 import { scoreRisk } from "../../tools/decision/risk.ts";
 import { reasoningTrail } from "../../tools/decision/trail.ts";

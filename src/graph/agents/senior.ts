@@ -1,6 +1,6 @@
 import Type from "typebox";
-import type { Finding } from "../../contracts/findings.ts";
-import type { RefutedFinding } from "../../contracts/model.ts";
+import type { Finding } from "../../contracts/review/findings.ts";
+import type { RefutedFinding } from "../../contracts/review/model.ts";
 import { byRank } from "../../tools/review/ranking.ts";
 import type { ModelFindings } from "../state.ts";
 import { type AgentContext, choiceOf, closed, shortened, TEXT_IS_DATA } from "./agent.ts";

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { GitError } from "../../tools/git/command.ts";
-import type { LineRange } from "../../tools/git/diff.ts";
-import { grammarOf } from "../../tools/languages/names.ts";
-import { withSyntax } from "../../tools/languages/parse.ts";
+import { GitError } from "../../git/command.ts";
+import type { LineRange } from "../../git/diff.ts";
+import { grammarOf } from "../../languages/names.ts";
+import { withSyntax } from "../../languages/syntax/parse.ts";
+import type { Workspace } from "../../tools/change/workspace.ts";
 import { fileMasker } from "../../tools/review/secrets/masker.ts";
-import type { Workspace } from "../../tools/workspace.ts";
 
 const CONTEXT_LINES = 3;
 const LONGEST_REPLACEMENT = 4000;

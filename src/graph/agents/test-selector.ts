@@ -1,8 +1,8 @@
 import Type from "typebox";
-import type { ChangeProfile } from "../../contracts/change-profile.ts";
-import type { Payload } from "../../contracts/envelope.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { SelectedTest, TestPlan } from "../../contracts/test-plan.ts";
+import type { ChangeProfile } from "../../contracts/change/change-profile.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { SelectedTest, TestPlan } from "../../contracts/testing/test-plan.ts";
 import { projectsOfChange } from "../../tools/testing/projects.ts";
 import { type AgentContext, closed, shortened, TEXT_IS_DATA } from "./agent.ts";
 import { gistOf } from "./diff-pieces.ts";

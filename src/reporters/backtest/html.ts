@@ -1,4 +1,4 @@
-import type { Backtest } from "../../contracts/backtest.ts";
+import type { Backtest } from "../../contracts/proof/backtest.ts";
 import { escapeHtml } from "../html-text.ts";
 import { gainPlot, scorePlot } from "./plots.ts";
 import { headline, type Section, sectionsOf } from "./sections.ts";

@@ -1,6 +1,6 @@
-import type { Backtest } from "../../contracts/backtest.ts";
-import { gainCurve } from "../../tools/history/ranking.ts";
-import { isBad, rankedBy } from "../../tools/history/trial.ts";
+import type { Backtest } from "../../contracts/proof/backtest.ts";
+import { gainCurve } from "../../proof/backtest/ranking.ts";
+import { isBad, rankedBy } from "../../proof/backtest/trial.ts";
 import { escapeHtml } from "../html-text.ts";
 import { RANKING_NAMES } from "./sections.ts";
 

@@ -1,5 +1,5 @@
-import type { Backtest, BacktestCommit, Ranking } from "../../contracts/backtest.ts";
-import { counted } from "../../contracts/wording.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import type { Backtest, BacktestCommit, Ranking } from "../../contracts/proof/backtest.ts";
 
 /** What the text and the page both say. Nothing in it is escaped yet. */
 export interface Section {

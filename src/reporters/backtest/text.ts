@@ -1,4 +1,4 @@
-import type { Backtest } from "../../contracts/backtest.ts";
+import type { Backtest } from "../../contracts/proof/backtest.ts";
 import { type Pen, penFor, plain, type TerminalOptions } from "../terminal.ts";
 import { headline, sectionsOf } from "./sections.ts";
 

@@ -1,9 +1,9 @@
-import type { ChangeProfile } from "../../contracts/change-profile.ts";
-import type { FileChange } from "../git/diff.ts";
-import type { Tree } from "../git/tree.ts";
-import { importGraph, reachable } from "../languages/import-graph.ts";
-import type { ToolContext } from "../workspace.ts";
-import { roleOf } from "./roles.ts";
+import type { ChangeProfile } from "../../contracts/change/change-profile.ts";
+import type { FileChange } from "../../git/diff.ts";
+import type { Tree } from "../../git/tree.ts";
+import { importGraph, reachable } from "../../languages/import-graph.ts";
+import { roleOf } from "../../languages/roles.ts";
+import type { ToolContext } from "./workspace.ts";
 
 /** The product's other modules that import a changed one. Those of a deleted or moved file are found at the base. */
 export async function blastRadius(context: ToolContext, changes: FileChange[]): Promise<ChangeProfile["blast_radius"]> {

@@ -1,8 +1,8 @@
-import type { ChangedFunction } from "../../contracts/change-profile.ts";
-import type { FileChange, LineRange } from "../git/diff.ts";
-import type { Definition, Outline } from "../languages/language.ts";
-import { outlinesOf } from "../languages/outlines.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { ChangedFunction } from "../../contracts/change/change-profile.ts";
+import type { FileChange, LineRange } from "../../git/diff.ts";
+import type { Definition, Outline } from "../../languages/language.ts";
+import { outlinesOf } from "../../languages/outlines.ts";
+import type { ToolContext } from "./workspace.ts";
 
 export interface OutlinedChange extends FileChange {
   outlineBefore?: Outline;

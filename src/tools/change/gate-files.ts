@@ -1,6 +1,6 @@
-import type { FileChange } from "../git/diff.ts";
-import type { Workspace } from "../workspace.ts";
+import type { FileChange } from "../../git/diff.ts";
 import { settingsFilesIn } from "./settings.ts";
+import type { Workspace } from "./workspace.ts";
 
 const WORKFLOW = /^(\.github\/(workflows|actions)\/.+|\.gitlab\/.+|\.gitlab-ci|\.circleci\/config)\.ya?ml$/i;
 

@@ -1,14 +1,14 @@
-import type { ChangedFile, ChangeProfile } from "../../contracts/change-profile.ts";
-import type { Payload } from "../../contracts/envelope.ts";
-import { lineCount } from "../git/diff.ts";
-import { historySignal } from "../history/signal.ts";
-import { languageNameOf } from "../languages/names.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { ChangedFile, ChangeProfile } from "../../contracts/change/change-profile.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { lineCount } from "../../git/diff.ts";
+import { languageNameOf } from "../../languages/names.ts";
+import { roleOf } from "../../languages/roles.ts";
 import { blastRadius } from "./blast-radius.ts";
 import { changedFunctions, type OutlinedChange, withOutlines } from "./functions.ts";
 import { gateFiles } from "./gate-files.ts";
-import { roleOf } from "./roles.ts";
+import { historySignal } from "./history-signal.ts";
 import { sensitiveFlags } from "./sensitive-flags.ts";
+import type { ToolContext } from "./workspace.ts";
 
 export function describeFile(change: OutlinedChange): ChangedFile {
   const { path, before, after } = change;

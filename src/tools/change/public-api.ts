@@ -1,7 +1,7 @@
-import type { Definition } from "../languages/language.ts";
-import { languageNameOf } from "../languages/names.ts";
+import type { Definition } from "../../languages/language.ts";
+import { languageNameOf } from "../../languages/names.ts";
+import { roleOf } from "../../languages/roles.ts";
 import type { OutlinedChange } from "./functions.ts";
-import { roleOf } from "./roles.ts";
 
 /** By convention no caller outside the project imports from these. */
 const PRIVATE_MODULE = /(^|\/)(_(?!_)[^/]*|internal)(\/|$)/;

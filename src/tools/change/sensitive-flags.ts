@@ -1,12 +1,12 @@
 import { normalize } from "node:path/posix";
 import { pathMatcher } from "../../config/globs.ts";
-import type { SensitiveFlag } from "../../contracts/change-profile.ts";
-import type { SensitiveRule } from "../../contracts/settings.ts";
-import { foldersAbove, inFolder } from "../languages/folders.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { SensitiveFlag } from "../../contracts/change/change-profile.ts";
+import type { SensitiveRule } from "../../contracts/settings/settings.ts";
+import { foldersAbove, inFolder } from "../../git/folders.ts";
+import { roleOf } from "../../languages/roles.ts";
 import { definitionsAt, type OutlinedChange } from "./functions.ts";
 import { publicApiChanges } from "./public-api.ts";
-import { roleOf } from "./roles.ts";
+import type { ToolContext } from "./workspace.ts";
 
 /** Whole folder names, or a file's name up to its first dot: `auth.service.ts` matches, `author.py` does not. */
 const SENSITIVE_SEGMENTS: Record<string, string[]> = {

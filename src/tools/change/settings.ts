@@ -1,8 +1,8 @@
 import { parseSettingsFile, SETTINGS_FILE, type SettingsFile } from "../../config/settings.ts";
-import { InputError } from "../../contracts/errors.ts";
-import type { Policy } from "../../contracts/policy.ts";
-import { Settings } from "../../contracts/settings.ts";
-import type { Tree } from "../git/tree.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import type { Policy } from "../../contracts/settings/policy.ts";
+import { Settings } from "../../contracts/settings/settings.ts";
+import type { Tree } from "../../git/tree.ts";
 
 const SETTINGS_NAME = /^\.?sentinel\.ya?ml(\.txt)?$/i;
 

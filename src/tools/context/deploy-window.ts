@@ -1,7 +1,7 @@
 import { dayNumber, parseDay, parseWindow, type WeeklyWindow } from "../../config/calendar.ts";
 import { environmentName } from "../../config/policy.ts";
-import type { EnvContext } from "../../contracts/env-context.ts";
-import type { Freeze, Settings } from "../../contracts/settings.ts";
+import type { EnvContext } from "../../contracts/decision/env-context.ts";
+import type { Freeze, Settings } from "../../contracts/settings/settings.ts";
 
 interface WallClock {
   /** YYYY-MM-DD */

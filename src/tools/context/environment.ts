@@ -1,8 +1,8 @@
 import { environmentName } from "../../config/policy.ts";
-import type { EnvContext } from "../../contracts/env-context.ts";
-import type { Payload } from "../../contracts/envelope.ts";
-import { counted } from "../../contracts/wording.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import type { EnvContext } from "../../contracts/decision/env-context.ts";
+import type { ToolContext } from "../change/workspace.ts";
 import { deployWindow, freezeAt } from "./deploy-window.ts";
 import type { EnvironmentHistory } from "./history.ts";
 import { isRollback } from "./rollback.ts";

@@ -1,4 +1,4 @@
-import type { EnvContext } from "../../contracts/env-context.ts";
+import type { EnvContext } from "../../contracts/decision/env-context.ts";
 
 /** What the environment stage asks about one repository's past. */
 export interface EnvironmentHistory {

@@ -1,5 +1,5 @@
-import { isAncestor } from "../git/refs.ts";
-import type { Repository } from "../git/repository.ts";
+import { isAncestor } from "../../git/refs.ts";
+import type { Repository } from "../../git/repository.ts";
 
 /** A rollback leads from `running` back to an ancestor that the environment has run. */
 export async function isRollback(

@@ -1,4 +1,4 @@
-import type { Repository } from "../git/repository.ts";
+import type { Repository } from "../../git/repository.ts";
 
 export interface Signature {
   name: string;

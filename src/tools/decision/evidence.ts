@@ -1,8 +1,8 @@
-import type { ChangeProfile } from "../../contracts/change-profile.ts";
-import type { Finding, Severity } from "../../contracts/findings.ts";
-import type { RiskScore } from "../../contracts/risk-score.ts";
-import type { RunDocument, RunInputs } from "../../contracts/run-document.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
+import type { ChangeProfile } from "../../contracts/change/change-profile.ts";
+import type { RiskScore } from "../../contracts/decision/risk-score.ts";
+import type { RunDocument, RunInputs } from "../../contracts/decision/run-document.ts";
+import type { Finding, Severity } from "../../contracts/review/findings.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
 
 /** All that scoring and gating may read. A run document with its inputs is enough. */
 export type Evidence = Pick<

@@ -1,6 +1,6 @@
 import { environmentName } from "../../config/policy.ts";
-import type { Decision } from "../../contracts/decision.ts";
-import type { Payload } from "../../contracts/envelope.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import type { Decision } from "../../contracts/decision/decision.ts";
 import type { Evidence } from "./evidence.ts";
 import { firedGuards } from "./guards.ts";
 import { climbLadder, type Risk, strictest } from "./ladder.ts";

@@ -1,9 +1,9 @@
-import type { FiredGuard, GuardId, Verdict } from "../../contracts/decision.ts";
-import type { Finding, Severity } from "../../contracts/findings.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
-import { unreviewedPaths } from "../../contracts/unreviewed.ts";
-import { listed } from "../../contracts/wording.ts";
+import { listed } from "../../contracts/common/wording.ts";
+import type { FiredGuard, GuardId, Verdict } from "../../contracts/decision/decision.ts";
+import type { Finding, Severity } from "../../contracts/review/findings.ts";
+import { unreviewedPaths } from "../../contracts/review/unreviewed.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
 import { breakdowns, type Evidence, failedCases, isToolFinding, securityFindings } from "./evidence.ts";
 import { reaches } from "./reach.ts";
 

@@ -1,8 +1,8 @@
 import { environmentName, firstRung, rungFor, transitionKey } from "../../config/policy.ts";
-import { VERDICTS, type Verdict } from "../../contracts/decision.ts";
-import type { Transition } from "../../contracts/event.ts";
-import type { Policy } from "../../contracts/policy.ts";
-import { BANDS, type RiskScore } from "../../contracts/risk-score.ts";
+import type { Transition } from "../../contracts/change/event.ts";
+import { VERDICTS, type Verdict } from "../../contracts/decision/decision.ts";
+import { BANDS, type RiskScore } from "../../contracts/decision/risk-score.ts";
+import type { Policy } from "../../contracts/settings/policy.ts";
 
 export type Risk = Pick<RiskScore, "score" | "band">;
 

@@ -1,4 +1,4 @@
-import type { GuardReach } from "../../contracts/decision.ts";
+import type { GuardReach } from "../../contracts/decision/decision.ts";
 import type { Evidence } from "./evidence.ts";
 import { isPastFirstRung } from "./ladder.ts";
 

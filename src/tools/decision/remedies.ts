@@ -1,10 +1,10 @@
-import type { ChangeProfile } from "../../contracts/change-profile.ts";
-import type { EnvContext } from "../../contracts/env-context.ts";
-import { type Finding, SEVERITIES } from "../../contracts/findings.ts";
-import type { ReviewReport } from "../../contracts/review.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
-import { unreviewedPaths } from "../../contracts/unreviewed.ts";
-import { counted, listed } from "../../contracts/wording.ts";
+import type { ChangeProfile } from "../../contracts/change/change-profile.ts";
+import { counted, listed } from "../../contracts/common/wording.ts";
+import type { EnvContext } from "../../contracts/decision/env-context.ts";
+import { type Finding, SEVERITIES } from "../../contracts/review/findings.ts";
+import type { ReviewReport } from "../../contracts/review/review.ts";
+import { unreviewedPaths } from "../../contracts/review/unreviewed.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
 import { healthScore } from "../review/health.ts";
 import { breakdowns, changedLines, type Evidence, failedCases, hasFailed } from "./evidence.ts";
 import { linesNeverRun, newlySuppressed, testsRun } from "./guards.ts";

@@ -1,9 +1,9 @@
-import type { Payload } from "../../contracts/envelope.ts";
-import { SEVERITIES } from "../../contracts/findings.ts";
-import type { Weights } from "../../contracts/policy.ts";
-import type { Band, Contribution, RiskScore } from "../../contracts/risk-score.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import { counted, listed } from "../../contracts/wording.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { counted, listed } from "../../contracts/common/wording.ts";
+import type { Band, Contribution, RiskScore } from "../../contracts/decision/risk-score.ts";
+import { SEVERITIES } from "../../contracts/review/findings.ts";
+import type { Weights } from "../../contracts/settings/policy.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
 import { healthScore } from "../review/health.ts";
 import {
   breakdowns,

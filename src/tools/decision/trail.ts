@@ -1,8 +1,8 @@
-import type { Decision } from "../../contracts/decision.ts";
-import { SEVERITIES } from "../../contracts/findings.ts";
-import type { TestResults } from "../../contracts/test-results.ts";
-import { unreviewedNotice } from "../../contracts/unreviewed.ts";
-import { counted } from "../../contracts/wording.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import type { Decision } from "../../contracts/decision/decision.ts";
+import { SEVERITIES } from "../../contracts/review/findings.ts";
+import { unreviewedNotice } from "../../contracts/review/unreviewed.ts";
+import type { TestResults } from "../../contracts/testing/test-results.ts";
 import { type Evidence, failedCases } from "./evidence.ts";
 
 const NOT_RUN: Record<NonNullable<TestResults["not_run"]>, string> = {

@@ -1,10 +1,10 @@
 import { extname } from "node:path/posix";
-import type { FileNote } from "../../contracts/findings.ts";
-import { isSpecimenPath, isTestPath, roleOf } from "../change/roles.ts";
-import { type FileChange, type LineRange, overlaps } from "../git/diff.ts";
-import { asFaulty } from "../languages/faults.ts";
-import { grammarOf } from "../languages/names.ts";
-import { MAX_PARSE_BYTES, withSyntax } from "../languages/parse.ts";
+import type { FileNote } from "../../contracts/review/findings.ts";
+import { type FileChange, type LineRange, overlaps } from "../../git/diff.ts";
+import { grammarOf } from "../../languages/names.ts";
+import { isSpecimenPath, isTestPath, roleOf } from "../../languages/roles.ts";
+import { asFaulty } from "../../languages/syntax/faults.ts";
+import { MAX_PARSE_BYTES, withSyntax } from "../../languages/syntax/parse.ts";
 import type { Scanner } from "./scanner.ts";
 import { MAX_SCAN_BYTES } from "./secrets/scan.ts";
 

@@ -1,6 +1,6 @@
-import type { Payload } from "../../contracts/envelope.ts";
-import { SEVERITIES, type SecurityFindings, type SeniorSummary } from "../../contracts/findings.ts";
-import { counted } from "../../contracts/wording.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import { SEVERITIES, type SecurityFindings, type SeniorSummary } from "../../contracts/review/findings.ts";
 import { withoutDuplicates } from "./duplicates.ts";
 import { countBySeverity } from "./ranking.ts";
 

@@ -1,4 +1,4 @@
-import type { Finding } from "../../contracts/findings.ts";
+import type { Finding } from "../../contracts/review/findings.ts";
 import { byRank, bySeverity } from "./ranking.ts";
 import { weaknessFamily } from "./weaknesses.ts";
 

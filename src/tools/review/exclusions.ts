@@ -1,5 +1,5 @@
 import { pathMatcher } from "../../config/globs.ts";
-import type { FileChange } from "../git/diff.ts";
+import type { FileChange } from "../../git/diff.ts";
 
 export interface Exclusions {
   path(path: string): boolean;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Finding } from "../../contracts/findings.ts";
+import type { Finding } from "../../contracts/review/findings.ts";
 import type { Inflow, ScanFinding } from "./scanner.ts";
 
 export interface Candidate {

@@ -1,6 +1,6 @@
-import type { Finding, SuppressedFinding } from "../../contracts/findings.ts";
-import { pointerIn } from "../git/pointers.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { Finding, SuppressedFinding } from "../../contracts/review/findings.ts";
+import { pointerIn } from "../../git/pointers.ts";
+import type { ToolContext } from "../change/workspace.ts";
 import { type Candidate, fingerprinted } from "./fingerprints.ts";
 import { byRank, numberer } from "./ranking.ts";
 import type { ScanFinding } from "./scanner.ts";

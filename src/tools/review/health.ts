@@ -1,4 +1,4 @@
-import type { Finding, Severity } from "../../contracts/findings.ts";
+import type { Finding, Severity } from "../../contracts/review/findings.ts";
 
 const DEDUCTIONS: Record<Severity, number> = { critical: 25, high: 10, medium: 4, low: 1 };
 

@@ -1,6 +1,6 @@
-import { type FileChange, overlaps } from "../git/diff.ts";
-import type { Tree } from "../git/tree.ts";
-import type { Workspace } from "../workspace.ts";
+import { type FileChange, overlaps } from "../../git/diff.ts";
+import type { Tree } from "../../git/tree.ts";
+import type { Workspace } from "../change/workspace.ts";
 import type { ScanFinding } from "./scanner.ts";
 
 export type FileRules = (path: string, text: string) => ScanFinding[] | Promise<ScanFinding[]>;

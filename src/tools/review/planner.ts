@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path/posix";
-import type { ChangedFile, ChangeProfile, FileRole } from "../../contracts/change-profile.ts";
-import type { Payload } from "../../contracts/envelope.ts";
-import type { ReviewPlan, Shard } from "../../contracts/review.ts";
-import { listed } from "../../contracts/wording.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { ChangedFile, ChangeProfile, FileRole } from "../../contracts/change/change-profile.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { listed } from "../../contracts/common/wording.ts";
+import type { ReviewPlan, Shard } from "../../contracts/review/review.ts";
+import type { ToolContext } from "../change/workspace.ts";
 import { exclusionsOf } from "./exclusions.ts";
 
 /** Files that stay together: a module and its tests. */

@@ -1,4 +1,4 @@
-import { type Finding, SEVERITIES, type Severity } from "../../contracts/findings.ts";
+import { type Finding, SEVERITIES, type Severity } from "../../contracts/review/findings.ts";
 
 const ID_PREFIXES = { security: "SEC", quality: "QUAL" };
 

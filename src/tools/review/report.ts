@@ -1,4 +1,5 @@
-import type { Payload } from "../../contracts/envelope.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { counted } from "../../contracts/common/wording.ts";
 import type {
   FileNote,
   QualityFindings,
@@ -7,10 +8,9 @@ import type {
   Severity,
   SuppressedFinding,
   ToolReview,
-} from "../../contracts/findings.ts";
-import type { ReviewPlan, ReviewReport } from "../../contracts/review.ts";
-import { unreviewedNotice } from "../../contracts/unreviewed.ts";
-import { counted } from "../../contracts/wording.ts";
+} from "../../contracts/review/findings.ts";
+import type { ReviewPlan, ReviewReport } from "../../contracts/review/review.ts";
+import { unreviewedNotice } from "../../contracts/review/unreviewed.ts";
 import { summarizeShards } from "./digest.ts";
 import { withoutDuplicates } from "./duplicates.ts";
 import { healthScore } from "./health.ts";

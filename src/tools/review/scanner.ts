@@ -1,6 +1,6 @@
-import type { FileNote, Finding, ToolReview } from "../../contracts/findings.ts";
-import type { FileChange } from "../git/diff.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { FileNote, Finding, ToolReview } from "../../contracts/review/findings.ts";
+import type { FileChange } from "../../git/diff.ts";
+import type { ToolContext } from "../change/workspace.ts";
 
 /** One way in which input reaches a finding's sink. */
 export interface Inflow {

@@ -1,5 +1,5 @@
-import type { Finding } from "../../contracts/findings.ts";
-import { type FileChange, overlaps } from "../git/diff.ts";
+import type { Finding } from "../../contracts/review/findings.ts";
+import { type FileChange, overlaps } from "../../git/diff.ts";
 import { weaknessFamily, weaknessOfCheck } from "./weaknesses.ts";
 
 export interface InlineSuppression {

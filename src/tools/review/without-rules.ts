@@ -1,9 +1,9 @@
 import { basename, extname } from "node:path/posix";
-import type { FileNote } from "../../contracts/findings.ts";
-import { isTestPath, roleOf } from "../change/roles.ts";
-import type { FileChange } from "../git/diff.ts";
-import { grammarOf } from "../languages/names.ts";
-import { languageWithoutRules } from "../languages/others.ts";
+import type { FileNote } from "../../contracts/review/findings.ts";
+import type { FileChange } from "../../git/diff.ts";
+import { grammarOf } from "../../languages/names.ts";
+import { languageWithoutRules } from "../../languages/others.ts";
+import { isTestPath, roleOf } from "../../languages/roles.ts";
 import type { Scanner } from "./scanner.ts";
 
 const MAX_SCRIPT_BYTES = 4 * 1024 * 1024;

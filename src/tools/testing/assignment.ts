@@ -1,10 +1,10 @@
 import { pathMatcher } from "../../config/globs.ts";
-import type { Payload } from "../../contracts/envelope.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestPlan } from "../../contracts/test-plan.ts";
-import { append } from "../languages/folders.ts";
-import { isWithin } from "./paths.ts";
-import type { Project } from "./runners/runner.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestPlan } from "../../contracts/testing/test-plan.ts";
+import { append } from "../../git/folders.ts";
+import { isWithin } from "../../git/paths.ts";
+import type { Project } from "../../languages/runners/runner.ts";
 
 const READS: Record<string, RegExp> = { python: /\.(py|rst|txt|md)$/, node: /\.[cm]?[jt]sx?$/, go: /\.go$/ };
 

@@ -1,8 +1,8 @@
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import { isFailure } from "../../languages/runners/reports.ts";
 import { type Experiment, repeatAtBase, repeatAtHead } from "./experiment.ts";
 import { passedOnLeftovers } from "./leftovers.ts";
-import { isFailure } from "./runners/reports.ts";
 import { failsAlike } from "./same-failure.ts";
 import type { SuiteResult } from "./suite.ts";
 import type { Trial } from "./trial.ts";

@@ -1,10 +1,10 @@
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase, TestResults } from "../../contracts/test-results.ts";
-import { roleOf } from "../change/roles.ts";
-import { type FileChange, overlaps } from "../git/diff.ts";
-import type { Tree } from "../git/tree.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase, TestResults } from "../../contracts/testing/test-results.ts";
+import { type FileChange, overlaps } from "../../git/diff.ts";
+import type { Tree } from "../../git/tree.ts";
+import { roleOf } from "../../languages/roles.ts";
+import type { LineHits, Project } from "../../languages/runners/runner.ts";
 import { canLoad } from "./assignment.ts";
-import type { LineHits, Project } from "./runners/runner.ts";
 
 /** Each is named on a runner's command line. */
 const MAX_MEASURED_FILES = 500;

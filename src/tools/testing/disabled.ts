@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase, TestResults } from "../../contracts/test-results.ts";
-import { type Overlay, overlayCommit } from "../git/overlay.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase, TestResults } from "../../contracts/testing/test-results.ts";
+import { type Overlay, overlayCommit } from "../../git/overlay.ts";
+import { readPackageJson } from "../../languages/javascript/runners/package-json.ts";
+import { isFailure } from "../../languages/runners/reports.ts";
+import type { Project } from "../../languages/runners/runner.ts";
 import { byId } from "./attribution.ts";
-import { readPackageJson } from "./package-json.ts";
 import { type ChangedProject, configures } from "./projects.ts";
-import { isFailure } from "./runners/reports.ts";
-import type { Project } from "./runners/runner.ts";
 import { declaredId } from "./successors.ts";
 import { runAndClose, type SuiteResult } from "./suite.ts";
 import type { Trial } from "./trial.ts";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Payload } from "../../contracts/envelope.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestPlan } from "../../contracts/test-plan.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestPlan } from "../../contracts/testing/test-plan.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
 import { cacheFolder } from "./cache-folder.ts";
-import type { Bench } from "./site/bench.ts";
+import type { Bench } from "./harness.ts";
 
 /** By test file, as it last ran whole. */
 export type Durations = Map<string, { seconds: number; tests: number }>;

@@ -1,4 +1,4 @@
-import { testFileOf } from "../../contracts/test-id.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
 import type { ChangedProject } from "./projects.ts";
 import { runJobs } from "./shards.ts";
 import type { SuiteOptions, SuiteResult } from "./suite.ts";

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import { isFailure } from "../../languages/runners/reports.ts";
 import { cacheFolder, digest } from "./cache-folder.ts";
-import { isFailure } from "./runners/reports.ts";
-import type { Bench } from "./site/bench.ts";
+import type { Bench } from "./harness.ts";
 
 /** A failure in an earlier run. History informs readers; it never excuses a failure. */
 export interface PastFailure {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
-import type { TestCase } from "../../contracts/test-results.ts";
-import { overlaps } from "../git/diff.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import { overlaps } from "../../git/diff.ts";
 import type { SuiteResult } from "./suite.ts";
 import type { Trial } from "./trial.ts";
 

@@ -1,7 +1,7 @@
-import type { TestPlan } from "../../contracts/test-plan.ts";
+import type { TestPlan } from "../../contracts/testing/test-plan.ts";
 import { withOutlines } from "../change/functions.ts";
 import { sensitiveFlags } from "../change/sensitive-flags.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { ToolContext } from "../change/workspace.ts";
 import { selectTests } from "./select.ts";
 
 /** The test plan, without the rest of a run. */

@@ -1,17 +1,17 @@
 import { basename, dirname, join } from "node:path/posix";
-import type { ProjectSettings, Settings } from "../../contracts/settings.ts";
-import { oncePer } from "../git/once-per.ts";
-import type { Tree } from "../git/tree.ts";
-import type { ToolContext, Workspace } from "../workspace.ts";
-import { readPackageJson } from "./package-json.ts";
-import { folderPath, isWithin, upFrom } from "./paths.ts";
-import { custom } from "./runners/custom.ts";
-import { RUNNERS } from "./runners/index.ts";
-import { TEST_NAME } from "./runners/javascript.ts";
-import { npm } from "./runners/npm.ts";
-import type { Folder, Invocation, Project, Runner } from "./runners/runner.ts";
+import type { ProjectSettings, Settings } from "../../contracts/settings/settings.ts";
+import { oncePer } from "../../git/once-per.ts";
+import { folderPath, isWithin, upFrom } from "../../git/paths.ts";
+import type { Tree } from "../../git/tree.ts";
+import { npm } from "../../languages/javascript/runners/npm.ts";
+import { readPackageJson } from "../../languages/javascript/runners/package-json.ts";
+import { TEST_NAME } from "../../languages/javascript/runners/shared.ts";
+import { custom } from "../../languages/runners/custom.ts";
+import { RUNNERS } from "../../languages/runners/index.ts";
+import type { Folder, Invocation, Project, Runner } from "../../languages/runners/runner.ts";
+import { expandScripts, type ShellCommand, shellCommands } from "../../languages/runners/shell.ts";
+import type { ToolContext, Workspace } from "../change/workspace.ts";
 import { otherParts } from "./script-parts.ts";
-import { expandScripts, type ShellCommand, shellCommands } from "./shell.ts";
 
 export type DetectionSettings = Pick<Settings, "projects" | "setup" | "test_command" | "test_timeout_seconds">;
 

@@ -1,10 +1,10 @@
-import type { Payload } from "../../contracts/envelope.ts";
-import { InputError } from "../../contracts/errors.ts";
-import type { TestPlan } from "../../contracts/test-plan.ts";
-import type { TestResults } from "../../contracts/test-results.ts";
-import type { Executor } from "../executors/executor.ts";
-import type { ToolContext } from "../workspace.ts";
-import { folderPath, isWithin } from "./paths.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import type { TestPlan } from "../../contracts/testing/test-plan.ts";
+import type { TestResults } from "../../contracts/testing/test-results.ts";
+import type { Executor } from "../../executors/executor.ts";
+import { folderPath, isWithin } from "../../git/paths.ts";
+import type { ToolContext } from "../change/workspace.ts";
 
 function notRun(
   reason: NonNullable<TestResults["not_run"]>,

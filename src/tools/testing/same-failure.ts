@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
-import type { Tree } from "../git/tree.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import type { Tree } from "../../git/tree.ts";
 
 /** A failure, and the commit that it was seen at. */
 export type Sighting = [failure: TestCase, tree: Tree];

@@ -1,5 +1,5 @@
-import { RUNNERS } from "./runners/index.ts";
-import { programName, type ShellCommand } from "./shell.ts";
+import { RUNNERS } from "../../languages/runners/index.ts";
+import { programName, type ShellCommand } from "../../languages/runners/shell.ts";
 
 const OTHER_RUNNER =
   /^(ava|tap|tape|uvu|jasmine|karma|qunit|lab|borp|bats|wtr|web-test-runner|cucumber-js|(bun|deno|playwright|ng|cargo) test|cypress run)( |$)/;

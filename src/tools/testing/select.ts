@@ -1,10 +1,10 @@
-import type { ChangeProfile } from "../../contracts/change-profile.ts";
-import type { Payload } from "../../contracts/envelope.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { SelectedTest, TestPlan } from "../../contracts/test-plan.ts";
-import { listed } from "../../contracts/wording.ts";
-import { append } from "../languages/folders.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { ChangeProfile } from "../../contracts/change/change-profile.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { listed } from "../../contracts/common/wording.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { SelectedTest, TestPlan } from "../../contracts/testing/test-plan.ts";
+import { append } from "../../git/folders.ts";
+import type { ToolContext } from "../change/workspace.ts";
 import { smokeMatcher } from "./assignment.ts";
 import { findMap, type RecordedTest, type TestMap } from "./learn/test-map.ts";
 import { projectsOfChange } from "./projects.ts";

@@ -1,17 +1,17 @@
 import { dirname } from "node:path/posix";
-import type { Payload } from "../../contracts/envelope.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestPlan } from "../../contracts/test-plan.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
-import { append } from "../languages/folders.ts";
-import type { ToolContext } from "../workspace.ts";
+import type { Payload } from "../../contracts/common/envelope.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestPlan } from "../../contracts/testing/test-plan.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import { append } from "../../git/folders.ts";
+import { addHit, isFailure } from "../../languages/runners/reports.ts";
+import type { LineHits, Project } from "../../languages/runners/runner.ts";
+import type { ToolContext } from "../change/workspace.ts";
 import { assign } from "./assignment.ts";
+import type { Site } from "./checkout/open.ts";
 import { type Durations, durationsOf, readDurations } from "./durations.ts";
 import { findMap } from "./learn/test-map.ts";
 import { projectsOfChange } from "./projects.ts";
-import { addHit, isFailure } from "./runners/reports.ts";
-import type { LineHits, Project } from "./runners/runner.ts";
-import type { Site } from "./site/site.ts";
 import { runSuite, type SuiteOptions, type SuiteResult } from "./suite.ts";
 
 export type Shards = NonNullable<Payload<TestPlan>["shards"]>;

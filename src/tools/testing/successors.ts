@@ -1,5 +1,5 @@
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
 import type { Trial } from "./trial.ts";
 
 /** Words that any test may hold, and so say nothing of what it tests. */

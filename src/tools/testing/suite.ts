@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { messageOf } from "../../contracts/errors.ts";
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
-import { couldNotRun, type Job } from "../executors/executor.ts";
-import { oncePer } from "../git/once-per.ts";
-import { quote } from "../shell-quote.ts";
-import { addHit } from "./runners/reports.ts";
-import type { Invocation, LineHits, Project, Report, Request } from "./runners/runner.ts";
-import { jobBasics } from "./site/bench.ts";
-import { lastLines, type Packages, SetupError } from "./site/setup-job.ts";
-import { type Site, scratchFolder } from "./site/site.ts";
+import { messageOf } from "../../contracts/common/errors.ts";
+import { quote } from "../../contracts/common/shell-quote.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import { couldNotRun, type Job } from "../../executors/executor.ts";
+import { oncePer } from "../../git/once-per.ts";
+import { addHit } from "../../languages/runners/reports.ts";
+import type { Invocation, LineHits, Project, Report, Request } from "../../languages/runners/runner.ts";
+import { type Site, scratchFolder } from "./checkout/open.ts";
+import { lastLines, type Packages, SetupError } from "./checkout/setup-job.ts";
+import { jobBasics } from "./harness.ts";
 
 export interface SuiteOptions extends Pick<Job, "env" | "readable" | "writable"> {
   /** Left out, the whole suite runs. */

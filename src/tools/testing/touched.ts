@@ -1,8 +1,8 @@
-import { testFileOf } from "../../contracts/test-id.ts";
-import { isTestPath } from "../change/roles.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { FileChange } from "../../git/diff.ts";
+import { isTestPath } from "../../languages/roles.ts";
 import { groupsAround, indentOf } from "../change/test-groups.ts";
-import type { FileChange } from "../git/diff.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../change/workspace.ts";
 
 /** A change, as far as its tests are concerned. */
 export interface TestChanges {

@@ -1,6 +1,6 @@
-import type { Tree } from "../git/tree.ts";
-import type { Workspace } from "../workspace.ts";
-import type { Site } from "./site/site.ts";
+import type { Tree } from "../../git/tree.ts";
+import type { Workspace } from "../change/workspace.ts";
+import type { Site } from "./checkout/open.ts";
 import type { TestChanges } from "./touched.ts";
 
 /** One change under test. */

@@ -1,10 +1,10 @@
-import type { TestCase } from "../../contracts/test-results.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import { isFailure } from "../../languages/runners/reports.ts";
 import { byId } from "./attribution.ts";
+import { openSite } from "./checkout/open.ts";
+import { type Shortfall, shortfallsOf } from "./checkout/shortfalls.ts";
 import { type Experiment, repeatAtHead } from "./experiment.ts";
-import { isFailure } from "./runners/reports.ts";
 import { failsAlike } from "./same-failure.ts";
-import { type Shortfall, shortfallsOf } from "./site/shortfalls.ts";
-import { openSite } from "./site/site.ts";
 import type { Trial } from "./trial.ts";
 
 const SHOWN_REASONS = 3;

@@ -1,8 +1,8 @@
-import { testFileOf } from "../../contracts/test-id.ts";
-import type { TestCase } from "../../contracts/test-results.ts";
-import { listed } from "../../contracts/wording.ts";
-import type { Tree } from "../git/tree.ts";
-import type { Project } from "./runners/runner.ts";
+import { listed } from "../../contracts/common/wording.ts";
+import { testFileOf } from "../../contracts/testing/test-id.ts";
+import type { TestCase } from "../../contracts/testing/test-results.ts";
+import type { Tree } from "../../git/tree.ts";
+import type { Project } from "../../languages/runners/runner.ts";
 
 /**
  * Why the run is incomplete, if a chosen file was reported by no runner and nothing explains that. It is explained

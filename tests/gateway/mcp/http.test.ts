@@ -4,8 +4,8 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import Type from "typebox";
 import { expect, onTestFinished, test } from "vitest";
-import { agentTool } from "../../../src/contracts/agent-tool.ts";
-import { InputError } from "../../../src/contracts/errors.ts";
+import { agentTool } from "../../../src/contracts/api/agent-tool.ts";
+import { InputError } from "../../../src/contracts/common/errors.ts";
 import { serveMcp } from "../../../src/gateway/mcp/http.ts";
 import { mcpClient, overHttp, textOf } from "../../support/mcp.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { newPrivateKeyPem, publicKeyOf, readPrivateKey } from "../../../src/tools/attestation/keys.ts";
+import { newPrivateKeyPem, publicKeyOf, readPrivateKey } from "../../../src/proof/attestation/keys.ts";
 import { sentinel } from "../../support/cli.ts";
 import { eventFor, testGateway } from "../../support/gateway.ts";
 import { tempDir, tempRepo } from "../../support/repo.ts";

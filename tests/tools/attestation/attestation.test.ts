@@ -1,10 +1,10 @@
 import { createPublicKey, generateKeyPairSync, verify } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { parsePolicyFile } from "../../../src/config/policy.ts";
-import type { OutcomePredicate } from "../../../src/contracts/attestation.ts";
-import { openAttestation, signStatement } from "../../../src/tools/attestation/envelope.ts";
-import { publicKeyOf, readPublicKeys } from "../../../src/tools/attestation/keys.ts";
-import { objectionsTo, statementOf } from "../../../src/tools/attestation/statement.ts";
+import type { OutcomePredicate } from "../../../src/contracts/proof/attestation.ts";
+import { openAttestation, signStatement } from "../../../src/proof/attestation/envelope.ts";
+import { publicKeyOf, readPublicKeys } from "../../../src/proof/attestation/keys.ts";
+import { objectionsTo, statementOf } from "../../../src/proof/attestation/statement.ts";
 import { sentinel } from "../../support/cli.ts";
 import { NOW } from "../../support/context.ts";
 import { decidedRun, STRICT_POLICY } from "../../support/decided.ts";

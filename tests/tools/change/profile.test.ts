@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { Settings } from "../../../src/contracts/settings.ts";
+import type { Settings } from "../../../src/contracts/settings/settings.ts";
+import { roleOf } from "../../../src/languages/roles.ts";
 import { profileChange } from "../../../src/tools/change/profile.ts";
-import { roleOf } from "../../../src/tools/change/roles.ts";
 import { toolContext } from "../../support/context.ts";
 import { type Files, tempRepo } from "../../support/repo.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
+import { openRepository } from "../../../src/git/repository.ts";
 import { writersOf } from "../../../src/tools/context/writers.ts";
-import { openRepository } from "../../../src/tools/git/repository.ts";
 import { type TempRepo, tempRepo } from "../../support/repo.ts";
 
 async function addressesIn(made: TempRepo, base: string | undefined, head = made.git("rev-parse", "HEAD")) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { VERDICTS } from "../../../src/contracts/decision.ts";
-import { SEVERITIES } from "../../../src/contracts/findings.ts";
+import { VERDICTS } from "../../../src/contracts/decision/decision.ts";
+import { SEVERITIES } from "../../../src/contracts/review/findings.ts";
 import type { Evidence } from "../../../src/tools/decision/evidence.ts";
 import { decide } from "../../../src/tools/decision/gate.ts";
 import { scoreRisk } from "../../../src/tools/decision/risk.ts";

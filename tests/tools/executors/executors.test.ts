@@ -4,9 +4,9 @@ import { createServer } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import type { Executor, Job } from "../../../src/tools/executors/executor.ts";
-import { hostExecutor } from "../../../src/tools/executors/host.ts";
-import { sandboxExecutor } from "../../../src/tools/executors/sandbox.ts";
+import type { Executor, Job } from "../../../src/executors/executor.ts";
+import { hostExecutor } from "../../../src/executors/host.ts";
+import { sandboxExecutor } from "../../../src/executors/sandbox.ts";
 import { tempDir } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
 

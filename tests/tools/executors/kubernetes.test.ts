@@ -15,8 +15,8 @@ import {
 } from "@kubernetes/client-node";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../../src/config/package.ts";
-import type { Job } from "../../../src/tools/executors/executor.ts";
-import { kubernetesExecutor } from "../../../src/tools/executors/k8s/executor.ts";
+import type { Job } from "../../../src/executors/executor.ts";
+import { kubernetesExecutor } from "../../../src/executors/k8s/executor.ts";
 import { BINARY } from "../../support/cli.ts";
 import { eventually, gatewayClient } from "../../support/gateway-client.ts";
 import { type ControlPlane, hasKubernetes, startControlPlane } from "../../support/kubernetes/control-plane.ts";

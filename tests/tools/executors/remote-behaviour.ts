@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { type Executor, HandOver, type Job } from "../../../src/tools/executors/executor.ts";
+import { type Executor, HandOver, type Job } from "../../../src/executors/executor.ts";
 import { eventFor, eventually } from "../../support/gateway-client.ts";
 import { loopback } from "../../support/loopback.ts";
 import { tempDir, tempRepo } from "../../support/repo.ts";

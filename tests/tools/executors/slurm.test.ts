@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { slurmExecutor } from "../../../src/tools/executors/slurm/executor.ts";
+import { slurmExecutor } from "../../../src/executors/slurm/executor.ts";
 import { testGateway } from "../../support/gateway.ts";
 import { tempDir } from "../../support/repo.ts";
 import { hasSlurm, startSlurm, type TestSlurm } from "../../support/slurm.ts";

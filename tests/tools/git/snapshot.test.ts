@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runLocal } from "../../../src/cli/local-run.ts";
+import { runLocal } from "../../../src/local/run.ts";
 import { tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
 import { awsKey } from "../../support/secrets.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { BacktestCommit } from "../../../src/contracts/backtest.ts";
-import { rankingOf } from "../../../src/tools/history/ranking.ts";
-import { tryHistorySignal } from "../../../src/tools/history/trial.ts";
+import type { BacktestCommit } from "../../../src/contracts/proof/backtest.ts";
+import { rankingOf } from "../../../src/proof/backtest/ranking.ts";
+import { tryHistorySignal } from "../../../src/proof/backtest/trial.ts";
 
 const ranked = (value: (index: number) => number, bad: number[]) =>
   Array.from({ length: 20 }, (_, index) => ({ value: value(index), bad: bad.includes(index) }));

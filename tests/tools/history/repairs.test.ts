@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openRepository } from "../../../src/tools/git/repository.ts";
-import { readMainline } from "../../../src/tools/history/log.ts";
-import { isFix } from "../../../src/tools/history/messages.ts";
-import { inferRepairs } from "../../../src/tools/history/repairs.ts";
+import { readMainline } from "../../../src/git/history/log.ts";
+import { isFix } from "../../../src/git/history/messages.ts";
+import { openRepository } from "../../../src/git/repository.ts";
+import { inferRepairs } from "../../../src/proof/backtest/repairs.ts";
 import { type TempRepo, tempRepo } from "../../support/repo.ts";
 
 /** "title: kind by title", for the commits after the first. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { blobCache } from "../../../src/tools/languages/blob-cache.ts";
+import { blobCache } from "../../../src/analysis/blob-cache.ts";
 import { tempDir } from "../../support/repo.ts";
 import { awsKey } from "../../support/secrets.ts";
 import { review } from "../review/support.ts";

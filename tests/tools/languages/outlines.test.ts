@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { importGraph } from "../../../src/tools/languages/import-graph.ts";
-import { task } from "../../../src/tools/languages/outlines.ts";
+import { importGraph } from "../../../src/languages/import-graph.ts";
+import { task } from "../../../src/languages/outlines.ts";
 import { toolContext } from "../../support/context.ts";
 import { type Files, tempRepo } from "../../support/repo.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { childrenOf, type Ir } from "../../../src/tools/languages/ir.ts";
-import { task } from "../../../src/tools/languages/programs.ts";
+import { childrenOf, type Ir } from "../../../src/analysis/ir.ts";
+import { task } from "../../../src/languages/programs.ts";
 
 function callsIn(body: Ir[], name: string) {
   const nodes = [...body];

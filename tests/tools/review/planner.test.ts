@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Settings } from "../../../src/contracts/settings.ts";
-import { roleOf } from "../../../src/tools/change/roles.ts";
+import type { Settings } from "../../../src/contracts/settings/settings.ts";
+import { roleOf } from "../../../src/languages/roles.ts";
 import { planReview } from "../../../src/tools/review/planner.ts";
 import { testInputs } from "../../support/context.ts";
 import { changedFile } from "../../support/evidence.ts";

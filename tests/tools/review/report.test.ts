@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Finding } from "../../../src/contracts/findings.ts";
+import type { Finding } from "../../../src/contracts/review/findings.ts";
 import { summarizeShards } from "../../../src/tools/review/digest.ts";
 import { healthScore } from "../../../src/tools/review/health.ts";
 import { publishReport } from "../../../src/tools/review/report.ts";

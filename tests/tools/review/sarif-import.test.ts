@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runLocal } from "../../../src/cli/local-run.ts";
-import { InputError } from "../../../src/contracts/errors.ts";
-import { sarifScanner } from "../../../src/tools/review/sarif-import.ts";
+import { InputError } from "../../../src/contracts/common/errors.ts";
+import { runLocal } from "../../../src/local/run.ts";
+import { sarifScanner } from "../../../src/tools/review/sarif/import.ts";
 import { tempRepo } from "../../support/repo.ts";
 import { awsKey } from "../../support/secrets.ts";
 import { listed, review } from "./support.ts";

@@ -1,5 +1,5 @@
-import { ReviewReport } from "../../../src/contracts/review.ts";
-import { validated } from "../../../src/contracts/validate.ts";
+import { validated } from "../../../src/contracts/common/validate.ts";
+import { ReviewReport } from "../../../src/contracts/review/review.ts";
 import { profileChange } from "../../../src/tools/change/profile.ts";
 import { planReview } from "../../../src/tools/review/planner.ts";
 import { reviewQuality } from "../../../src/tools/review/quality/index.ts";

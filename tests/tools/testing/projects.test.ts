@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import type { Settings } from "../../../src/contracts/settings.ts";
+import type { Settings } from "../../../src/contracts/settings/settings.ts";
 import { smokeMatcher } from "../../../src/tools/testing/assignment.ts";
+import { planSetup, splitSetup } from "../../../src/tools/testing/checkout/install-steps.ts";
 import { detectProjects, projectsOfChange } from "../../../src/tools/testing/projects.ts";
-import { planSetup, splitSetup } from "../../../src/tools/testing/site/install-steps.ts";
 import { toolContext } from "../../support/context.ts";
 import { type Files, tempRepo } from "../../support/repo.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { hostExecutor } from "../../../src/tools/executors/host.ts";
+import { hostExecutor } from "../../../src/executors/host.ts";
 import { runTests } from "../../../src/tools/testing/run.ts";
 import { toolContext } from "../../support/context.ts";
 import { type Files, tempDir, tempRepo } from "../../support/repo.ts";

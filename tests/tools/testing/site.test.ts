@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { sandboxExecutor } from "../../../src/tools/executors/sandbox.ts";
+import { sandboxExecutor } from "../../../src/executors/sandbox.ts";
 import { type TempRepo, tempDir, tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
 import { resultsOf } from "../../support/run-tests.ts";

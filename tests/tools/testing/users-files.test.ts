@@ -13,9 +13,9 @@ import {
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { usersVariables } from "../../../src/tools/executors/variables.ts";
-import { openRepository } from "../../../src/tools/git/repository.ts";
-import { contentsOf } from "../../../src/tools/testing/site/copies.ts";
+import { usersVariables } from "../../../src/executors/variables.ts";
+import { openRepository } from "../../../src/git/repository.ts";
+import { contentsOf } from "../../../src/tools/testing/checkout/copies.ts";
 import { BINARY } from "../../support/cli.ts";
 import { type Files, tempDir, tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";

@@ -1,17 +1,17 @@
-import { isTestPath } from "../../change/roles.ts";
-import type { FileChange } from "../../git/diff.ts";
-import type { Tree } from "../../git/tree.ts";
-import { analyseFiles } from "../../languages/analysis.ts";
-import { append } from "../../languages/folders.ts";
-import { importGraph, reachable } from "../../languages/import-graph.ts";
-import { resolverOf } from "../../languages/index.ts";
-import type { Program } from "../../languages/ir.ts";
-import type { Outline, Resolver } from "../../languages/language.ts";
-import { task } from "../../languages/programs.ts";
-import type { ToolContext } from "../../workspace.ts";
+import type { Program } from "../../../analysis/ir.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import { append } from "../../../git/folders.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { importGraph, reachable } from "../../../languages/import-graph.ts";
+import { resolverOf } from "../../../languages/index.ts";
+import type { Outline, Resolver } from "../../../languages/language.ts";
+import { modelFor } from "../../../languages/models.ts";
+import { task } from "../../../languages/programs.ts";
+import { isTestPath } from "../../../languages/roles.ts";
+import { analyseFiles } from "../../../languages/syntax/each-file.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import { hasMarker } from "../suppression.ts";
 import { isLibrary, neighboursIn, partnersIn } from "./codebase.ts";
-import { modelFor } from "./models.ts";
 import { redefinedNames, type Statement, statementsOf, type Taken } from "./statements.ts";
 
 /** The parts of one file that a change can make behave differently. */

@@ -1,14 +1,14 @@
 import { basename } from "node:path/posix";
-import { oncePer } from "../../git/once-per.ts";
-import type { Tree } from "../../git/tree.ts";
-import { type AnalysisContext, analyseFiles } from "../../languages/analysis.ts";
-import { append, folderOf } from "../../languages/folders.ts";
-import { resolverOf } from "../../languages/index.ts";
-import type { Outline } from "../../languages/language.ts";
-import { outlinesOf } from "../../languages/outlines.ts";
-import { type LoweredFile, task } from "../../languages/programs.ts";
-import type { Codebase } from "./engine/state.ts";
-import { modelFor } from "./models.ts";
+import type { Codebase } from "../../../analysis/engine/state.ts";
+import { append, folderOf } from "../../../git/folders.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { resolverOf } from "../../../languages/index.ts";
+import type { Outline } from "../../../languages/language.ts";
+import { modelFor } from "../../../languages/models.ts";
+import { outlinesOf } from "../../../languages/outlines.ts";
+import { type LoweredFile, task } from "../../../languages/programs.ts";
+import { type AnalysisContext, analyseFiles } from "../../../languages/syntax/each-file.ts";
 
 export interface LoadedCodebase extends Codebase {
   /** Why each file that could not be lowered could not. */

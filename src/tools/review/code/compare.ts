@@ -1,6 +1,6 @@
-import { append } from "../../languages/folders.ts";
-import { childrenOf, type Ir } from "../../languages/ir.ts";
-import type { Hit } from "./engine/state.ts";
+import type { Hit } from "../../../analysis/engine/state.ts";
+import { childrenOf, type Ir } from "../../../analysis/ir.ts";
+import { append } from "../../../git/folders.ts";
 
 const MAX_SKELETON_NODES = 60;
 

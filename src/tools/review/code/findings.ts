@@ -1,11 +1,11 @@
-import type { FlowStep, Severity } from "../../../contracts/findings.ts";
-import { dottedName } from "../../languages/ir.ts";
+import type { Hit } from "../../../analysis/engine/state.ts";
+import { ANY_INJECTION, hazards, type Step } from "../../../analysis/engine/taint.ts";
+import { dottedName } from "../../../analysis/ir.ts";
+import { WEAKNESSES } from "../../../analysis/weaknesses.ts";
+import type { FlowStep, Severity } from "../../../contracts/review/findings.ts";
+import { modelFor } from "../../../languages/models.ts";
 import type { Inflow, ScanFinding } from "../scanner.ts";
 import { skeleton } from "./compare.ts";
-import type { Hit } from "./engine/state.ts";
-import { ANY_INJECTION, hazards, type Step } from "./engine/taint.ts";
-import { modelFor } from "./models.ts";
-import { WEAKNESSES } from "./weaknesses.ts";
 
 const MAX_FLOW_STEPS = 12;
 const MAX_LINES = 10;

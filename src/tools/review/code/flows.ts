@@ -1,15 +1,15 @@
 import { setImmediate } from "node:timers/promises";
-import { messageOf } from "../../../contracts/errors.ts";
-import { isTestPath, roleOf } from "../../change/roles.ts";
-import { oncePer } from "../../git/once-per.ts";
-import type { Tree } from "../../git/tree.ts";
-import type { AnalysisContext } from "../../languages/analysis.ts";
+import { type Analysis, startAnalysis } from "../../../analysis/engine/analyse.ts";
+import { compileModel, type LanguageModel } from "../../../analysis/engine/model.ts";
+import type { Cut, Hit } from "../../../analysis/engine/state.ts";
+import { messageOf } from "../../../contracts/common/errors.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { modelFor } from "../../../languages/models.ts";
+import { isTestPath, roleOf } from "../../../languages/roles.ts";
+import type { AnalysisContext } from "../../../languages/syntax/each-file.ts";
 import { type LoadedCodebase, loadCodebase } from "./codebase.ts";
-import { type Analysis, startAnalysis } from "./engine/analyse.ts";
-import { compileModel, type LanguageModel } from "./engine/model.ts";
-import type { Cut, Hit } from "./engine/state.ts";
 import { describe } from "./findings.ts";
-import { modelFor } from "./models.ts";
 
 export interface TreeScan {
   codebase: LoadedCodebase;

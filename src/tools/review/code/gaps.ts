@@ -1,11 +1,11 @@
-import { listed } from "../../../contracts/wording.ts";
-import { isSpecimenPath, isTestPath } from "../../change/roles.ts";
-import { type FileChange, type LineRange, overlaps } from "../../git/diff.ts";
-import { analyseFiles } from "../../languages/analysis.ts";
-import { joined } from "../../languages/faults.ts";
-import { importGraph } from "../../languages/import-graph.ts";
-import { task } from "../../languages/programs.ts";
-import type { ToolContext } from "../../workspace.ts";
+import { listed } from "../../../contracts/common/wording.ts";
+import { type FileChange, type LineRange, overlaps } from "../../../git/diff.ts";
+import { importGraph } from "../../../languages/import-graph.ts";
+import { task } from "../../../languages/programs.ts";
+import { isSpecimenPath, isTestPath } from "../../../languages/roles.ts";
+import { analyseFiles } from "../../../languages/syntax/each-file.ts";
+import { joined } from "../../../languages/syntax/faults.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { TreeScan } from "./flows.ts";
 import { functionsLeftOut } from "./unfollowed.ts";
 

@@ -1,18 +1,18 @@
-import type { FileNote } from "../../../contracts/findings.ts";
-import { type FileChange, overlaps } from "../../git/diff.ts";
-import { oncePer } from "../../git/once-per.ts";
-import { append } from "../../languages/folders.ts";
-import type { ToolContext, Workspace } from "../../workspace.ts";
+import type { Hit } from "../../../analysis/engine/state.ts";
+import type { FileNote } from "../../../contracts/review/findings.ts";
+import { type FileChange, overlaps } from "../../../git/diff.ts";
+import { append } from "../../../git/folders.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import { modelFor } from "../../../languages/models.ts";
+import type { ToolContext, Workspace } from "../../change/workspace.ts";
 import type { ScanFinding, Scanner } from "../scanner.ts";
 import { removedChecks } from "./access/removed-checks.ts";
 import { affectedFiles } from "./affected.ts";
 import { introducedHits } from "./compare.ts";
-import type { Hit } from "./engine/state.ts";
 import { findingOf, flowOf } from "./findings.ts";
 import { scanTree } from "./flows.ts";
 import { type Gap, gapsIn } from "./gaps.ts";
 import { byConcern, inflowsBetween } from "./inflows.ts";
-import { modelFor } from "./models.ts";
 
 interface ChangeScan {
   gaps: Map<string, Gap>;

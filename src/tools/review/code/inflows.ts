@@ -1,10 +1,10 @@
-import { SEVERITIES } from "../../../contracts/findings.ts";
-import { append } from "../../languages/folders.ts";
+import type { Hit } from "../../../analysis/engine/state.ts";
+import { WEAKNESSES } from "../../../analysis/weaknesses.ts";
+import { SEVERITIES } from "../../../contracts/review/findings.ts";
+import { append } from "../../../git/folders.ts";
 import type { Inflow, ScanFinding } from "../scanner.ts";
 import { sourceOf } from "./compare.ts";
-import type { Hit } from "./engine/state.ts";
 import { accountOf, describe, identityOf } from "./findings.ts";
-import { WEAKNESSES } from "./weaknesses.ts";
 
 const isAboutInput = ({ rule: { weakness } }: Hit): boolean =>
   WEAKNESSES[weakness].hazard !== undefined && !weakness.startsWith("weak-");

@@ -1,4 +1,4 @@
-import { childrenOf, dottedName, type Ir, type Program } from "../../languages/ir.ts";
+import { childrenOf, dottedName, type Ir, type Program } from "../../../analysis/ir.ts";
 
 /** A module, or one name from it. */
 export interface Taken {

@@ -1,7 +1,7 @@
-import type { LineRange } from "../../git/diff.ts";
-import { append } from "../../languages/folders.ts";
-import { childrenOf, type FunctionIr, type Ir } from "../../languages/ir.ts";
-import { oncePerText } from "../../languages/memo.ts";
+import { childrenOf, type FunctionIr, type Ir } from "../../../analysis/ir.ts";
+import type { LineRange } from "../../../git/diff.ts";
+import { append } from "../../../git/folders.ts";
+import { oncePerText } from "../../../languages/memo.ts";
 import type { TreeScan } from "./flows.ts";
 
 function nodesIn(roots: Ir[]): Ir[] {

@@ -1,11 +1,11 @@
-import { messageOf } from "../../../contracts/errors.ts";
-import type { FileNote } from "../../../contracts/findings.ts";
-import type { FileChange } from "../../git/diff.ts";
-import { isWithin } from "../../testing/paths.ts";
-import type { ToolContext } from "../../workspace.ts";
-import { type Declared, SKIP } from "./dependency.ts";
-import { packageKey, versionKey } from "./ecosystems/index.ts";
-import { type Inventory, inventoryOf, projectOf } from "./inventory.ts";
+import { messageOf } from "../../../contracts/common/errors.ts";
+import type { FileNote } from "../../../contracts/review/findings.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import { isWithin } from "../../../git/paths.ts";
+import { type Declared, SKIP } from "../../../languages/packages/dependency.ts";
+import { packageKey, versionKey } from "../../../languages/packages/ecosystems.ts";
+import { type Inventory, inventoryOf, projectOf } from "../../../languages/packages/inventory.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 
 /** A dependency that the change brings in, with the versions of that package that its project had before. */
 export interface Arrival {

@@ -1,9 +1,9 @@
-import type { Tree } from "../../git/tree.ts";
+import type { Tree } from "../../../git/tree.ts";
+import type { Declared } from "../../../languages/packages/dependency.ts";
+import { packageKey } from "../../../languages/packages/ecosystems.ts";
+import { withPlainLineEnds } from "../../../languages/packages/inventory.ts";
 import type { ScanFinding } from "../scanner.ts";
-import type { Declared } from "./dependency.ts";
-import { packageKey } from "./ecosystems/index.ts";
 import type { Flaw } from "./flaws.ts";
-import { withPlainLineEnds } from "./inventory.ts";
 import { fixedVersion, idsOf } from "./osv/advisory.ts";
 import { isMalware } from "./osv/severity.ts";
 

@@ -1,7 +1,7 @@
-import type { Severity } from "../../../contracts/findings.ts";
+import type { Severity } from "../../../contracts/review/findings.ts";
+import type { Declared } from "../../../languages/packages/dependency.ts";
+import { versionKey } from "../../../languages/packages/ecosystems.ts";
 import type { Arrival } from "./changes.ts";
-import type { Declared } from "./dependency.ts";
-import { versionKey } from "./ecosystems/index.ts";
 import { type Advisory, type AdvisorySource, groupByAlias, idsOf } from "./osv/advisory.ts";
 import { severityOf } from "./osv/severity.ts";
 

@@ -1,9 +1,9 @@
-import { messageOf } from "../../../contracts/errors.ts";
-import type { DependencyCoverage, PackageNote } from "../../../contracts/findings.ts";
-import type { ToolContext } from "../../workspace.ts";
+import { messageOf } from "../../../contracts/common/errors.ts";
+import type { DependencyCoverage, PackageNote } from "../../../contracts/review/findings.ts";
+import type { Declared } from "../../../languages/packages/dependency.ts";
+import type { EcosystemName } from "../../../languages/packages/ecosystems.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { Arrival } from "./changes.ts";
-import type { Declared } from "./dependency.ts";
-import type { EcosystemName } from "./ecosystems/index.ts";
 import { type Flaw, newFlaws } from "./flaws.ts";
 import { osvApi } from "./osv/api.ts";
 import { openLocalCopy } from "./osv/local-copy.ts";

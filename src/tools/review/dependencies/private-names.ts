@@ -1,9 +1,9 @@
 import { join } from "node:path/posix";
-import type { ToolContext } from "../../workspace.ts";
+import { SKIP } from "../../../languages/packages/dependency.ts";
+import { foldersDownTo } from "../../../languages/packages/registries.ts";
+import { USER_REGISTRIES, type UserRegistries } from "../../../languages/packages/user-settings.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { Arrival } from "./changes.ts";
-import { SKIP } from "./dependency.ts";
-import { foldersDownTo } from "./registries/index.ts";
-import { USER_REGISTRIES, type UserRegistries } from "./registries/user-settings.ts";
 
 /**
  * Marks the names that the user's own settings make private.

@@ -1,8 +1,8 @@
 import { basename } from "node:path/posix";
-import type { FileNote } from "../../../contracts/findings.ts";
-import type { FileChange } from "../../git/diff.ts";
-import { SYMLINK_MODE } from "../../git/tree.ts";
-import { formatFor, isVendored } from "./formats/index.ts";
+import type { FileNote } from "../../../contracts/review/findings.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import { SYMLINK_MODE } from "../../../git/tree.ts";
+import { formatFor, isVendored } from "../../../languages/packages/formats.ts";
 
 const LOCK_ENDING = /.\.(lock|lockb|lockfile|locked)$|\.lock\.(json|hcl)$/i;
 const LOCK_NAMES =

@@ -1,6 +1,6 @@
-import type { FileChange } from "../../git/diff.ts";
-import type { Definition } from "../../languages/language.ts";
-import type { ToolContext } from "../../workspace.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import type { Definition } from "../../../languages/language.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { ScanFinding } from "../scanner.ts";
 
 /** A larger source file is a bundle or a table, which no one is meant to read. */

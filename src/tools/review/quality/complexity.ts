@@ -1,8 +1,8 @@
-import { roleOf } from "../../change/roles.ts";
-import { type FileChange, lineCount, overlaps } from "../../git/diff.ts";
-import type { Definition, Outline } from "../../languages/language.ts";
-import { grammarOf } from "../../languages/names.ts";
-import { outlinesOf } from "../../languages/outlines.ts";
+import { type FileChange, lineCount, overlaps } from "../../../git/diff.ts";
+import type { Definition, Outline } from "../../../languages/language.ts";
+import { grammarOf } from "../../../languages/names.ts";
+import { outlinesOf } from "../../../languages/outlines.ts";
+import { roleOf } from "../../../languages/roles.ts";
 import { MAX_FILE_BYTES, type QualityCheck, qualityFinding, shortName } from "./check.ts";
 
 const MEASURES = [

@@ -1,8 +1,8 @@
-import type { ChangeProfile } from "../../../contracts/change-profile.ts";
-import type { Payload } from "../../../contracts/envelope.ts";
-import type { Finding, QualityFindings } from "../../../contracts/findings.ts";
-import { roleOf } from "../../change/roles.ts";
-import type { ToolContext } from "../../workspace.ts";
+import type { ChangeProfile } from "../../../contracts/change/change-profile.ts";
+import type { Payload } from "../../../contracts/common/envelope.ts";
+import type { Finding, QualityFindings } from "../../../contracts/review/findings.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import { exclusionsOf } from "../exclusions.ts";
 import { finishFindings } from "../finish.ts";
 import { healthScore } from "../health.ts";

@@ -1,4 +1,4 @@
-import { isTestPath } from "../../change/roles.ts";
+import { isTestPath } from "../../../languages/roles.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
 import { type QualityCheck, qualityFinding } from "./check.ts";
 

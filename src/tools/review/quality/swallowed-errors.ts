@@ -1,6 +1,6 @@
-import { roleOf } from "../../change/roles.ts";
-import { type Grammar, grammarOf } from "../../languages/names.ts";
-import { withSyntax } from "../../languages/parse.ts";
+import { type Grammar, grammarOf } from "../../../languages/names.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import { withSyntax } from "../../../languages/syntax/parse.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { MAX_FILE_BYTES, type QualityCheck, qualityFinding } from "./check.ts";

@@ -1,11 +1,11 @@
 import { dirname } from "node:path/posix";
-import type { ChangeProfile } from "../../../contracts/change-profile.ts";
-import { counted, listed } from "../../../contracts/wording.ts";
-import { isTestPath } from "../../change/roles.ts";
-import { GitError } from "../../git/command.ts";
-import { importGraph, reachable } from "../../languages/import-graph.ts";
-import type { Definition } from "../../languages/language.ts";
-import type { ToolContext } from "../../workspace.ts";
+import type { ChangeProfile } from "../../../contracts/change/change-profile.ts";
+import { counted, listed } from "../../../contracts/common/wording.ts";
+import { GitError } from "../../../git/command.ts";
+import { importGraph, reachable } from "../../../languages/import-graph.ts";
+import type { Definition } from "../../../languages/language.ts";
+import { isTestPath } from "../../../languages/roles.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { ScanFinding } from "../scanner.ts";
 import { qualityFinding, shortName } from "./check.ts";
 

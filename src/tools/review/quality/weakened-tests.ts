@@ -1,9 +1,9 @@
-import { counted, listed } from "../../../contracts/wording.ts";
-import { isTestPath } from "../../change/roles.ts";
+import { counted, listed } from "../../../contracts/common/wording.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { grammarOf } from "../../../languages/names.ts";
+import { isTestPath } from "../../../languages/roles.ts";
 import { groupsAround } from "../../change/test-groups.ts";
-import type { FileChange } from "../../git/diff.ts";
-import type { Tree } from "../../git/tree.ts";
-import { grammarOf } from "../../languages/names.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { type QualityCheck, qualityFinding } from "./check.ts";

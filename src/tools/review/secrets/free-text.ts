@@ -1,4 +1,4 @@
-import { DeliveryEvent } from "../../../contracts/event.ts";
+import { DeliveryEvent } from "../../../contracts/change/event.ts";
 import { type Masker, maskShapes } from "./masker.ts";
 
 /** The fields that hold what a person or another system wrote, in a request, an event or a record. */

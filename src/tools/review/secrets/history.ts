@@ -1,8 +1,8 @@
-import type { BlobRef } from "../../git/blobs.ts";
-import { nulSeparated } from "../../git/command.ts";
-import { oncePer } from "../../git/once-per.ts";
-import { SUBMODULE_MODE } from "../../git/tree.ts";
-import type { Workspace } from "../../workspace.ts";
+import type { BlobRef } from "../../../git/blobs.ts";
+import { nulSeparated } from "../../../git/command.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import { SUBMODULE_MODE } from "../../../git/tree.ts";
+import type { Workspace } from "../../change/workspace.ts";
 import { type Secret, secretsIn, secretsOfChange } from "./scan.ts";
 
 export interface PastSecret {

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import type { Severity } from "../../../contracts/findings.ts";
-import { isTestPath, roleOf } from "../../change/roles.ts";
-import { type FileChange, overlaps } from "../../git/diff.ts";
-import { oncePer } from "../../git/once-per.ts";
-import type { TreeEntry } from "../../git/tree.ts";
-import type { ToolContext, Workspace } from "../../workspace.ts";
+import type { Severity } from "../../../contracts/review/findings.ts";
+import { type FileChange, overlaps } from "../../../git/diff.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import type { TreeEntry } from "../../../git/tree.ts";
+import { isTestPath, roleOf } from "../../../languages/roles.ts";
+import type { ToolContext, Workspace } from "../../change/workspace.ts";
 import { exclusionsOf } from "../exclusions.ts";
 import type { ScanFinding, Scanner, ScanResult } from "../scanner.ts";
 import { secretsInHistory } from "./history.ts";

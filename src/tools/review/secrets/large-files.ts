@@ -1,5 +1,5 @@
 import { extname } from "node:path/posix";
-import { grammarOf } from "../../languages/names.ts";
+import { grammarOf } from "../../../languages/names.ts";
 import type { ScanResult } from "../scanner.ts";
 import { type LargeFile, MAX_SCAN_BYTES } from "./scan.ts";
 

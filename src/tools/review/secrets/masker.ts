@@ -1,6 +1,6 @@
-import { oncePer } from "../../git/once-per.ts";
-import type { Tree } from "../../git/tree.ts";
-import type { Workspace } from "../../workspace.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import type { Tree } from "../../../git/tree.ts";
+import type { Workspace } from "../../change/workspace.ts";
 import type { ScanFinding } from "../scanner.ts";
 import { findSecrets } from "./find.ts";
 import { secretsInHistory } from "./history.ts";

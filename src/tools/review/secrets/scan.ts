@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { type BlobRef, decodeText, readBlobs } from "../../git/blobs.ts";
-import { contentFiles } from "../../git/large-files.ts";
-import { oncePer } from "../../git/once-per.ts";
-import { pointerIn } from "../../git/pointers.ts";
-import type { Pointer } from "../../git/store.ts";
-import type { Workspace } from "../../workspace.ts";
+import { type BlobRef, decodeText, readBlobs } from "../../../git/blobs.ts";
+import { contentFiles } from "../../../git/large-files.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import { pointerIn } from "../../../git/pointers.ts";
+import type { Pointer } from "../../../git/store.ts";
+import type { Workspace } from "../../change/workspace.ts";
 import { lineCounter } from "../line-numbers.ts";
 import { findSecrets } from "./find.ts";
 import type { SecretKind, SecretMatch } from "./rule.ts";

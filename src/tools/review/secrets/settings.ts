@@ -1,4 +1,4 @@
-import type { ProjectSettings, Settings } from "../../../contracts/settings.ts";
+import type { ProjectSettings, Settings } from "../../../contracts/settings/settings.ts";
 import { MASK, maskShapes } from "./masker.ts";
 import { secretsOfVariable } from "./within-reach.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { nulSeparated } from "../../git/command.ts";
-import { SUBMODULE_MODE } from "../../git/tree.ts";
-import type { Workspace } from "../../workspace.ts";
+import { nulSeparated } from "../../../git/command.ts";
+import { SUBMODULE_MODE } from "../../../git/tree.ts";
+import type { Workspace } from "../../change/workspace.ts";
 import { roleOfName } from "./names.ts";
 import { isPlaceholder, looksRandom, readsAsWords } from "./randomness.ts";
 import { type Secret, secretsIn, secretsOfBlob } from "./scan.ts";

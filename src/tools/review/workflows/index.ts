@@ -1,6 +1,6 @@
-import { messageOf } from "../../../contracts/errors.ts";
-import type { FileNote } from "../../../contracts/findings.ts";
-import { isSpecimenPath, isTestPath } from "../../change/roles.ts";
+import { messageOf } from "../../../contracts/common/errors.ts";
+import type { FileNote } from "../../../contracts/review/findings.ts";
+import { isSpecimenPath, isTestPath } from "../../../languages/roles.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
 import type { Scanner } from "../scanner.ts";
 import { scriptInjections } from "./script-injection.ts";

@@ -1,4 +1,4 @@
-import type { Severity } from "../../../contracts/findings.ts";
+import type { Severity } from "../../../contracts/review/findings.ts";
 import type { ScanFinding } from "../scanner.ts";
 import { referencesOf } from "./expressions.ts";
 import type { Field, Job, Step, Workflow } from "./workflow.ts";

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Tree } from "../../git/tree.ts";
-import { MAX_PARSE_BYTES } from "../../languages/parse.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { MAX_PARSE_BYTES } from "../../../languages/syntax/parse.ts";
 import type { MapNode } from "./test-map.ts";
 
 export type Insertion = [at: number, text: string];

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { isTestPath } from "../../change/roles.ts";
-import { withSyntax } from "../../languages/parse.ts";
+import { isTestPath } from "../../../languages/roles.ts";
+import { withSyntax } from "../../../languages/syntax/parse.ts";
 import { functionLine } from "../selection/skeleton.ts";
 import type { Insertion, Prober, Source } from "./probes.ts";
 

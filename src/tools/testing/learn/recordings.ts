@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { append } from "../../languages/folders.ts";
+import { append } from "../../../git/folders.ts";
 import type { MapNode } from "./test-map.ts";
 
 /** Joins what many processes recorded into one graph. */

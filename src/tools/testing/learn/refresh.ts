@@ -1,5 +1,5 @@
-import type { Executor } from "../../executors/executor.ts";
-import { openWorkspace, type ToolContext } from "../../workspace.ts";
+import type { Executor } from "../../../executors/executor.ts";
+import { openWorkspace, type ToolContext } from "../../change/workspace.ts";
 import { detectProjects } from "../projects.ts";
 import { chooseTests } from "../selection/choose.ts";
 import { type Learned, learn, recorderFor } from "./learn.ts";

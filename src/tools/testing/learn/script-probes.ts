@@ -1,8 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import { isTestPath } from "../../change/roles.ts";
-import { grammarOf } from "../../languages/names.ts";
-import { withSyntax } from "../../languages/parse.ts";
-import { SCRIPT_FILE } from "../runners/javascript.ts";
+import { SCRIPT_FILE } from "../../../languages/javascript/runners/shared.ts";
+import { grammarOf } from "../../../languages/names.ts";
+import { isTestPath } from "../../../languages/roles.ts";
+import { withSyntax } from "../../../languages/syntax/parse.ts";
 import { functionLine, SCRIPT_FUNCTIONS } from "../selection/skeleton.ts";
 import type { Insertion, Prober } from "./probes.ts";
 import type { MapNode } from "./test-map.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ToolContext } from "../../workspace.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 
 /** Something that a test can depend on. Paths start at the repository root, and lines are those of the map's commit. */
 export type MapNode =

@@ -1,9 +1,9 @@
-import { isTestPath } from "../../change/roles.ts";
-import { append } from "../../languages/folders.ts";
-import { importGraph, reachable } from "../../languages/import-graph.ts";
-import { languageFor, resolverOf } from "../../languages/index.ts";
-import type { ToolContext } from "../../workspace.ts";
-import type { Project } from "../runners/runner.ts";
+import { append } from "../../../git/folders.ts";
+import { importGraph, reachable } from "../../../languages/import-graph.ts";
+import { languageFor, resolverOf } from "../../../languages/index.ts";
+import { isTestPath } from "../../../languages/roles.ts";
+import type { Project } from "../../../languages/runners/runner.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { Choices } from "./choices.ts";
 import { implicitLoads, type Load, mentionedLoads, openEndedFiles, stemOf } from "./implicit-loads.ts";
 import type { Naming } from "./mentions.ts";

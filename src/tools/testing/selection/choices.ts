@@ -1,5 +1,5 @@
-import { testFileOf } from "../../../contracts/test-id.ts";
-import type { SelectedTest } from "../../../contracts/test-plan.ts";
+import { testFileOf } from "../../../contracts/testing/test-id.ts";
+import type { SelectedTest } from "../../../contracts/testing/test-plan.ts";
 
 /** The tests chosen so far, each with the first reason that was found for it. */
 export class Choices {

@@ -1,11 +1,11 @@
-import type { SensitiveFlag } from "../../../contracts/change-profile.ts";
-import { testFileOf } from "../../../contracts/test-id.ts";
-import { roleOf } from "../../change/roles.ts";
-import type { FileChange } from "../../git/diff.ts";
-import { grammarOf } from "../../languages/names.ts";
-import type { ToolContext } from "../../workspace.ts";
+import type { SensitiveFlag } from "../../../contracts/change/change-profile.ts";
+import { testFileOf } from "../../../contracts/testing/test-id.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import { grammarOf } from "../../../languages/names.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import type { Project } from "../../../languages/runners/runner.ts";
+import type { ToolContext } from "../../change/workspace.ts";
 import type { TestMap } from "../learn/test-map.ts";
-import type { Project } from "../runners/runner.ts";
 import { chooseByImports } from "./by-imports.ts";
 import { accessedNodes, chooseByMap, chooseRecorded, driftSince } from "./by-map.ts";
 import { Choices } from "./choices.ts";

@@ -1,5 +1,5 @@
-import { grammarOf } from "../../languages/names.ts";
-import { MAX_PARSE_BYTES, withSyntax } from "../../languages/parse.ts";
+import { grammarOf } from "../../../languages/names.ts";
+import { MAX_PARSE_BYTES, withSyntax } from "../../../languages/syntax/parse.ts";
 import { type Block, docstringOf, type FunctionBody, skeletonOf } from "./skeleton.ts";
 
 /** A place where two versions of a file start to behave differently, by the lines of the older one. */

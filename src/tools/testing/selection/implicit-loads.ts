@@ -1,13 +1,13 @@
 import { isBuiltin } from "node:module";
 import { basename, extname } from "node:path/posix";
-import { isTestPath } from "../../change/roles.ts";
-import type { Tree } from "../../git/tree.ts";
-import { append, folderOf, foldersAbove, inFolder } from "../../languages/folders.ts";
-import type { ImportGraph } from "../../languages/import-graph.ts";
-import { resolverOf } from "../../languages/index.ts";
+import { append, folderOf, foldersAbove, inFolder } from "../../../git/folders.ts";
+import type { Tree } from "../../../git/tree.ts";
+import type { ImportGraph } from "../../../languages/import-graph.ts";
+import { resolverOf } from "../../../languages/index.ts";
+import { SCRIPT_FILE } from "../../../languages/javascript/runners/shared.ts";
+import { isTestPath } from "../../../languages/roles.ts";
+import type { Project } from "../../../languages/runners/runner.ts";
 import { configures } from "../projects.ts";
-import { SCRIPT_FILE } from "../runners/javascript.ts";
-import type { Project } from "../runners/runner.ts";
 
 /** One file that has another loaded, with no import statement that says so. */
 export type Load = [user: string, used: string];

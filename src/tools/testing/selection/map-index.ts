@@ -1,4 +1,4 @@
-import { append } from "../../languages/folders.ts";
+import { append } from "../../../git/folders.ts";
 import type { MapNode, RecordedTest, TestMap } from "../learn/test-map.ts";
 import type { Edit } from "./edits.ts";
 

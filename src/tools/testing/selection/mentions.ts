@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path/posix";
-import { roleOf } from "../../change/roles.ts";
-import { GitError } from "../../git/command.ts";
-import { append, folderOf } from "../../languages/folders.ts";
-import { grammarOf } from "../../languages/names.ts";
-import type { Workspace } from "../../workspace.ts";
-import { isWithin } from "../paths.ts";
+import { GitError } from "../../../git/command.ts";
+import { append, folderOf } from "../../../git/folders.ts";
+import { isWithin } from "../../../git/paths.ts";
+import { grammarOf } from "../../../languages/names.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import type { Workspace } from "../../change/workspace.ts";
 
 /** For each data file, the files that name it. */
 export type Naming = ReadonlyMap<string, string[]>;

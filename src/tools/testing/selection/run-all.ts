@@ -1,8 +1,8 @@
 import { basename } from "node:path/posix";
-import { roleOf } from "../../change/roles.ts";
-import type { FileChange } from "../../git/diff.ts";
+import type { FileChange } from "../../../git/diff.ts";
+import { roleOf } from "../../../languages/roles.ts";
+import type { Project } from "../../../languages/runners/runner.ts";
 import { configures } from "../projects.ts";
-import type { Project } from "../runners/runner.ts";
 
 /** Read by compilers and version managers before any test starts, whatever else mentions them. */
 const TOOL_SETTINGS = /^(\..+|[jt]sconfig.*\.json|(babel|postcss|swc)\.config\.\w+)$/;

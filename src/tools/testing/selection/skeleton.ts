@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Syntax } from "../../languages/parse.ts";
+import type { Syntax } from "../../../languages/syntax/parse.ts";
 
 export interface Statement {
   firstLine: number;

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { modelFor } from "../../../../src/tools/review/code/models.ts";
+import { modelFor } from "../../../../src/languages/models.ts";
 import { scan } from "./scan.ts";
 
 /** The handler around each example, in which `value` is request input. */

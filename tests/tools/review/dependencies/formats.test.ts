@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { SKIP } from "../../../../src/tools/review/dependencies/dependency.ts";
-import { inventoryOf } from "../../../../src/tools/review/dependencies/inventory.ts";
+import { SKIP } from "../../../../src/languages/packages/dependency.ts";
+import { inventoryOf } from "../../../../src/languages/packages/inventory.ts";
 import { toolContext } from "../../../support/context.ts";
 import { tempRepo } from "../../../support/repo.ts";
 import { NPM_PROJECTS } from "./lockfiles.ts";

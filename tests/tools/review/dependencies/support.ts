@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import type { Environment } from "../../../../src/config/environment.ts";
-import type { Settings } from "../../../../src/contracts/settings.ts";
+import type { Settings } from "../../../../src/contracts/settings/settings.ts";
 import { checkDependencies } from "../../../../src/tools/review/dependencies/index.ts";
 import { toolContext } from "../../../support/context.ts";
 import { type Files, tempDir, tempRepo } from "../../../support/repo.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ECOSYSTEMS, type EcosystemName } from "../../../../src/tools/review/dependencies/ecosystems/index.ts";
+import { ECOSYSTEMS, type EcosystemName } from "../../../../src/languages/packages/ecosystems.ts";
 import { affects, fixedVersion } from "../../../../src/tools/review/dependencies/osv/advisory.ts";
 import { advisory } from "./support.ts";
 

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
-import { hostExecutor } from "../../../../src/tools/executors/host.ts";
-import { sandboxExecutor } from "../../../../src/tools/executors/sandbox.ts";
+import { hostExecutor } from "../../../../src/executors/host.ts";
+import { sandboxExecutor } from "../../../../src/executors/sandbox.ts";
 import { learnIfNeeded } from "../../../../src/tools/testing/learn/refresh.ts";
 import { selectTests } from "../../../../src/tools/testing/select.ts";
 import { sentinel } from "../../../support/cli.ts";

@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../../../src/config/package.ts";
-import type { SensitiveFlag } from "../../../../src/contracts/change-profile.ts";
-import { hostExecutor } from "../../../../src/tools/executors/host.ts";
+import type { SensitiveFlag } from "../../../../src/contracts/change/change-profile.ts";
+import { hostExecutor } from "../../../../src/executors/host.ts";
 import { learn } from "../../../../src/tools/testing/learn/learn.ts";
 import { selectTests } from "../../../../src/tools/testing/select.ts";
 import { toolContext } from "../../../support/context.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Settings } from "../../../../src/contracts/settings.ts";
+import type { Settings } from "../../../../src/contracts/settings/settings.ts";
 import { selectTests } from "../../../../src/tools/testing/select.ts";
 import { toolContext } from "../../../support/context.ts";
 import { type Files, tempRepo } from "../../../support/repo.ts";

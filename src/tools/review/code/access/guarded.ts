@@ -1,3 +1,4 @@
+import { wordsIn } from "../../../../analysis/conditions.ts";
 import {
   type Assignment,
   type Call,
@@ -7,8 +8,7 @@ import {
   type FunctionIr,
   type Ir,
   type Program,
-} from "../../../languages/ir.ts";
-import { wordsIn } from "../conditions.ts";
+} from "../../../../analysis/ir.ts";
 
 /** A route, a view, a class of views or a router, with the access checks in front of it. */
 export interface Guarded {

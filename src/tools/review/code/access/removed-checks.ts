@@ -1,11 +1,11 @@
-import { isTestPath } from "../../../change/roles.ts";
-import type { FileChange } from "../../../git/diff.ts";
-import type { Tree } from "../../../git/tree.ts";
-import { analyseFiles } from "../../../languages/analysis.ts";
-import { task } from "../../../languages/programs.ts";
-import type { ToolContext } from "../../../workspace.ts";
+import type { FileChange } from "../../../../git/diff.ts";
+import type { Tree } from "../../../../git/tree.ts";
+import { modelFor } from "../../../../languages/models.ts";
+import { task } from "../../../../languages/programs.ts";
+import { isTestPath } from "../../../../languages/roles.ts";
+import { analyseFiles } from "../../../../languages/syntax/each-file.ts";
+import type { ToolContext } from "../../../change/workspace.ts";
 import type { ScanFinding } from "../../scanner.ts";
-import { modelFor } from "../models.ts";
 import { type Guarded, guardedIn } from "./guarded.ts";
 
 const LOOKUP = /^(get|load|read|fetch|current)(?!.*(admin|super|staff|owner))/i;

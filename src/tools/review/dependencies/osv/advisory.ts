@@ -1,5 +1,10 @@
-import { ECOSYSTEMS, type EcosystemName, type PackageVersion, packageKey } from "../ecosystems/index.ts";
-import { compareSemver } from "../ecosystems/semver.ts";
+import {
+  ECOSYSTEMS,
+  type EcosystemName,
+  type PackageVersion,
+  packageKey,
+} from "../../../../languages/packages/ecosystems.ts";
+import { compareSemver } from "../../../../languages/packages/semver.ts";
 
 interface RangeEvent {
   introduced?: string;

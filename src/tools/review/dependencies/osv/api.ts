@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import pRetry, { AbortError } from "p-retry";
-import { messageOf } from "../../../../contracts/errors.ts";
-import type { PackageVersion } from "../ecosystems/index.ts";
+import { messageOf } from "../../../../contracts/common/errors.ts";
+import type { PackageVersion } from "../../../../languages/packages/ecosystems.ts";
 import { type Advisory, type AdvisorySource, toAdvisory } from "./advisory.ts";
 
 const OSV_API = "https://api.osv.dev";

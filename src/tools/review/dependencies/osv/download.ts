@@ -1,5 +1,5 @@
-import { InputError } from "../../../../contracts/errors.ts";
-import type { EcosystemName } from "../ecosystems/index.ts";
+import { InputError } from "../../../../contracts/common/errors.ts";
+import type { EcosystemName } from "../../../../languages/packages/ecosystems.ts";
 import { networkFault } from "./api.ts";
 import { downloadedPack } from "./local-copy.ts";
 import { buildPack, openPack } from "./pack.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../../../config/environment.ts";
-import { type EcosystemName, packageKey } from "../ecosystems/index.ts";
+import { type EcosystemName, packageKey } from "../../../../languages/packages/ecosystems.ts";
 import { type Advisory, type AdvisorySource, affects } from "./advisory.ts";
 import { buildPack, openPack, type Pack } from "./pack.ts";
 import { recordsInFiles } from "./record-files.ts";

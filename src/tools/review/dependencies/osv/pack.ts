@@ -3,7 +3,7 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { text as readText } from "node:stream/consumers";
-import type { EcosystemName } from "../ecosystems/index.ts";
+import type { EcosystemName } from "../../../../languages/packages/ecosystems.ts";
 import { type Advisory, entriesFor } from "./advisory.ts";
 
 /**

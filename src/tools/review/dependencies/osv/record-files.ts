@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { setImmediate as breathe } from "node:timers/promises";
 import { inflateRawSync } from "node:zlib";
-import { messageOf } from "../../../../contracts/errors.ts";
-import { decodeText } from "../../../git/blobs.ts";
+import { messageOf } from "../../../../contracts/common/errors.ts";
+import { decodeText } from "../../../../git/blobs.ts";
 import { type Advisory, toAdvisory } from "./advisory.ts";
 
 const MAX_RECORD_BYTES = 64 * 2 ** 20;

@@ -1,4 +1,4 @@
-import { SEVERITIES, type Severity } from "../../../../contracts/findings.ts";
+import { SEVERITIES, type Severity } from "../../../../contracts/review/findings.ts";
 import { type Advisory, type AdvisorySource, idsOf } from "./advisory.ts";
 
 const LABELS: Record<string, Severity> = {

@@ -1,0 +1,113 @@
+import { oncePer } from "../git/once-per.ts";
+import type { Site } from "./engine/model.ts";
+import { concatenate } from "./engine/text.ts";
+import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
+import { childrenOf, dottedName, type FunctionIr, type Ir, type Literal } from "./ir.ts";
+import { namesSecret } from "./secret-words.ts";
+
+const SQL =
+  /\b(select\b(?:(?!\bselect\b)[\s\S])*\bfrom|insert\s+(\w+\s+){0,3}into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table|order\s+by|where\s+\S+\s*(=|like\b|in\b))/i;
+const DATABASE =
+  /(^|[^a-z])(db|database|conn|connection|pool|cursor|cur|knex|sequelize|sqlite3?|mysql2?|pg|postgres|psycopg2?|pymysql|mssql|sqlalchemy|tx|trx|datasource)([^a-z]|$)/i;
+const SHELL = /(^|[/\\])(sh|bash|zsh|dash|ksh|cmd|powershell|pwsh|python3?|node|perl|ruby)(\.exe)?$/i;
+
+/** A setting given by keyword, or in an object of options. */
+export function option(site: Site, name: string): Value | undefined {
+  return (
+    site.keywords?.get(name) ??
+    site.keywords?.get("**")?.fields?.get(name) ??
+    site.args.findLast(({ fields }) => fields?.has(name))?.fields?.get(name)
+  );
+}
+
+export const optionIs =
+  (name: string, ...values: Literal[]) =>
+  (site: Site): boolean =>
+    values.includes(option(site, name)?.constant as Literal);
+export const argumentIs =
+  (position: number, ...values: Literal[]) =>
+  (site: Site): boolean =>
+    values.includes(site.args[position]?.constant as Literal);
+export const argumentMatches =
+  (position: number, pattern: RegExp) =>
+  ({ args }: Site): boolean =>
+    pattern.test(args[position]?.name ?? "") || pattern.test(shapeOf(args[position]));
+export const isMarked = (value: Value | undefined, mark: string): boolean => value?.marks?.includes(mark) ?? false;
+
+export const receiver = (site: Site): Value | undefined => site.receiver;
+export const anyArgument = ({ args }: Site): Value => ({ items: args });
+
+/** The callee as the engine knows it and as the code spells it. */
+export function spelling({ name, node }: Site): string {
+  return `${name} ${dottedName(node).replace(/([a-z])([A-Z])/g, "$1_$2")}`;
+}
+
+/** A value as a page's body: a list or an object would be sent as JSON. */
+export function asPage(value: Value | undefined): Value | undefined {
+  return value && (!isContainer(value) || value.buffer)
+    ? { taints: value.taints?.filter(({ whole }) => !whole) }
+    : undefined;
+}
+
+export const hasMarkup = (value: Value | undefined): boolean => /<[a-z!]/i.test(shapeOf(value));
+
+const namesHtmlType = (node: Ir): boolean =>
+  node.kind === "literal" ? String(node.value).startsWith("text/html") : childrenOf(node).some(namesHtmlType);
+
+/** Whether a function gives its response the type of a page. */
+export const servesHtml = oncePer((fn: FunctionIr): boolean => namesHtmlType(fn.body));
+
+export const looksLikeSql = (value: Value | undefined): boolean => SQL.test(shapeOf(value));
+
+/** Methods named `query` or `execute` abound: this one is given SQL, or belongs to something named for a database. */
+export function runsSql(site: Site): boolean {
+  const [first = site.keywords?.values().next().value] = site.args;
+  return first !== undefined && !isContainer(first) && (looksLikeSql(first) || DATABASE.test(spelling(site)));
+}
+
+/** An unknown value stands where a parameter could: a table's name cannot be one, so it does not count. */
+export const splicesValue = (shape: string): boolean =>
+  SQL.test(shape) && /(=|<|>|\blike)\s*['"]?%?\0|[(,]\s*'\0'/i.test(shape);
+export const isBuilt = (shape: string): boolean => /[a-z]/i.test(shape);
+export const isAnything = (): boolean => true;
+
+/** What input must not choose when no shell is asked for: the program, or the script that a shell is handed. */
+export function programOf(program: Value | undefined, rest: Value[] = []): Value | undefined {
+  if (!program) return undefined;
+  if (program.items?.length)
+    return programOf(program.items[0], [...program.items.slice(1), ...(program.element ? [program.element] : [])]);
+  const script = rest.findIndex((argument) => /^(-l?c|\/c|-e|-command)$/i.test(shapeOf(argument)));
+  if (script >= 0 && SHELL.test(shapeOf(program))) return concatenate(rest.slice(script + 1, script + 2));
+  return shapeOf(program) === HOLE ? { taints: taintsIn(program) } : undefined;
+}
+
+const wordsOfFunction = oncePer((fn: FunctionIr): string => [...new Set(wordsIn(fn.body))].join(" "));
+
+/** Whether a function names something anywhere in its body. */
+export const mentions = (fn: FunctionIr | undefined, pattern: RegExp): boolean =>
+  fn !== undefined && pattern.test(wordsOfFunction(fn));
+
+export function wordsIn(node: Ir): string[] {
+  const own =
+    node.kind === "name" || node.kind === "member"
+      ? node.name
+      : node.kind === "literal" && typeof node.value === "string" && /^[\w-]+$/.test(node.value)
+        ? node.value
+        : "";
+  return [own, ...childrenOf(node).flatMap(wordsIn)];
+}
+
+/** The arguments of a hash call are named for a secret, or were read from a request under such a name. */
+export function hashesSecret({ node, args }: Site): boolean {
+  const names = [
+    ...(node.kind === "call" ? node.args.flatMap(wordsIn) : []),
+    ...args.flatMap(taintsIn).map(({ id }) => id),
+  ];
+  return names.some((name) => /pass|pwd|secret/i.test(name) && namesSecret(name, "digest"));
+}
+
+export const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
+
+/** A cookie that carries a login is named for it. */
+export const namesLoginCookie = (name: Value | undefined): boolean =>
+  /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));

@@ -1,0 +1,171 @@
+import type { Ir } from "../ir.ts";
+import { evaluate } from "./evaluate.ts";
+import { asCondition } from "./guards.ts";
+import { implying, withFlags } from "./implied.ts";
+import { assume, branch, merge, outcomeSince, undo, write } from "./paths.ts";
+import { checkSinks, checkStored } from "./sinks.ts";
+import type { Outcome, Run } from "./state.ts";
+import { bothChecks, type Check, commonChecks, stepped } from "./taint.ts";
+import { afterChecks, join, joinAll, truthOf, UNKNOWN, type Value } from "./values.ts";
+
+type Node<Kind extends Ir["kind"]> = Extract<Ir, { kind: Kind }>;
+
+/** A loop runs twice, so that what one round writes the next reads. Past this nesting, that would cost too much. */
+const MAX_REPEATED_LOOPS = 3;
+
+export function runSequence(run: Run, { body, scoped }: Node<"sequence">): Value {
+  const { frame } = run;
+  const outer = frame.scope;
+  if (scoped) frame.scope = { cells: new Map(), parent: outer, home: outer.home ?? outer };
+  let value = UNKNOWN;
+  for (const node of body) {
+    if (run.dead) break;
+    value = evaluate(run, node);
+  }
+  frame.scope = outer;
+  return value;
+}
+
+/** A branch's value carries the checks made on the way to it, for whoever tests that value later. */
+function withPathChecks(value: Value, checks: Check[], before: Check[]): Value {
+  if (checks === before) return value;
+  return implying(withFlags(afterChecks(value, checks), checks), checks);
+}
+
+export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {
+  const [mark, before] = [run.journal.length, run.checks];
+  const outcomes: Outcome[] = [];
+  const values: Value[] = [];
+  const take = (body: Ir | undefined, checks?: Check[]): void => {
+    const path = (): void => {
+      assume(run, checks);
+      const value = body ? evaluate(run, body) : UNKNOWN;
+      if (!run.dead) values.push(withPathChecks(value, run.checks, before));
+    };
+    run.frame.conditions++;
+    outcomes.push(branch(run, path, mark));
+    run.frame.conditions--;
+  };
+  let settled = false;
+  for (const { test, body } of arms) {
+    const condition = asCondition(evaluate(run, test));
+    const truth = truthOf(condition);
+    if (truth !== false) take(body, condition.ifTrue);
+    settled = truth === true;
+    if (settled) break;
+    assume(run, condition.ifFalse);
+  }
+  if (!settled) take(otherwise);
+  undo(run, mark);
+  merge(run, outcomes);
+  return joinAll(values) ?? UNKNOWN;
+}
+
+/** `and` and `or`: each operand runs knowing how the ones before it turned out. */
+export function runLogic(run: Run, operands: Ir[], goesOnWhen: boolean): Value {
+  const [onward, stopped] = goesOnWhen ? (["ifTrue", "ifFalse"] as const) : (["ifFalse", "ifTrue"] as const);
+  const before = run.checks;
+  const results: Value[] = [];
+  let passed: Check[] = [];
+  for (const [at, operand] of operands.entries()) {
+    const value = asCondition(evaluate(run, operand));
+    const [truth, isLast] = [truthOf(value), at === operands.length - 1];
+    if (run.dead && at > 0) {
+      // `ok or abort()`: only the earlier operands can be the result.
+      run.dead = false;
+      run.checks = bothChecks(before, joinAll(results)?.[stopped]);
+      return joinAll(results) ?? UNKNOWN;
+    }
+    if (truth === goesOnWhen && !isLast) continue;
+    const result = goesOnWhen && !isLast ? { constant: truth, shape: "0" } : value;
+    results.push({ ...result, [stopped]: bothChecks(passed, value[stopped]) });
+    passed = bothChecks(passed, value[onward]);
+    if (truth === !goesOnWhen) break;
+    assume(run, value[onward]);
+  }
+  run.checks = before;
+  return { ...joinAll(results), [onward]: passed };
+}
+
+export function runLoop(run: Run, { test, body, once }: Node<"loop">): Value {
+  const { frame } = run;
+  const round = (): boolean => {
+    const mark = run.journal.length;
+    const loop = { mark, breaks: [] as Outcome[], continues: once ? undefined : ([] as Outcome[]) };
+    const condition = test ? evaluate(run, test) : UNKNOWN;
+    frame.loops.push(loop);
+    const path = (): void => {
+      assume(run, condition.ifTrue);
+      evaluate(run, body);
+    };
+    const ends = [branch(run, path, mark), ...loop.breaks, ...(loop.continues ?? [])];
+    frame.loops.pop();
+    const skipped = outcomeSince(run, mark);
+    // What every round checks holds afterwards: with no round, there was nothing to check.
+    const finished = ends.filter(({ dead }) => !dead).map(({ checks }) => checks);
+    undo(run, mark);
+    merge(run, once ? ends : [...ends, skipped]);
+    if (!once && !test && finished.length > 0) run.checks = finished.reduce(commonChecks);
+    return run.journal.length > mark;
+  };
+  const repeats = !once && run.repeats < MAX_REPEATED_LOOPS;
+  if (repeats) run.repeats++;
+  const before = run.checks;
+  if (round() && repeats) {
+    run.checks = before;
+    round();
+  }
+  if (repeats) run.repeats--;
+  return UNKNOWN;
+}
+
+export function runTry(run: Run, { body, handlers, cleanup }: Node<"try">): Value {
+  const attempt = branch(run, () => evaluate(run, body));
+  const recoveries = handlers.map((handler) =>
+    branch(run, () => {
+      for (const [cell, value] of attempt.changes)
+        write(run, cell, join(cell.value, afterChecks(value, attempt.checks)));
+      evaluate(run, handler);
+    }),
+  );
+  merge(run, [attempt, ...recoveries]);
+  const { dead } = run;
+  run.dead = false;
+  if (cleanup) evaluate(run, cleanup);
+  run.dead ||= dead;
+  return UNKNOWN;
+}
+
+export function runJump(run: Run, { to }: Node<"jump">): Value {
+  const loop = to === "throw" ? undefined : run.frame.loops.findLast(({ continues }) => to === "break" || continues);
+  (to === "break" ? loop?.breaks : loop?.continues)?.push(outcomeSince(run, loop?.mark ?? 0));
+  run.dead = true;
+  return UNKNOWN;
+}
+
+export function leave(run: Run, result: Value): void {
+  const { frame, checks } = run;
+  const value = checks.length > 0 ? withPathChecks(result, checks, []) : result;
+  const written = frame.watched.map((cell) => (cell && !cell.rebound ? afterChecks(cell.value, checks) : undefined));
+  const { exit } = frame;
+  frame.exit = exit
+    ? {
+        value: join(exit.value, value),
+        written: written.map((each, at) => each && joinAll([exit.written[at], each])),
+        checks: commonChecks(exit.checks, checks),
+      }
+    : { value, written, checks };
+  run.dead = true;
+}
+
+export function runReturn(run: Run, node: Node<"return">): Value {
+  const value = node.value ? evaluate(run, node.value) : UNKNOWN;
+  if (run.dead) return UNKNOWN;
+  const { returnsTo, module, closure } = run.frame;
+  const name = closure?.fn.name ?? "";
+  if (returnsTo) checkSinks(run, { name: returnsTo, args: [value], node, line: node.line, end: node.line });
+  checkStored(run, name, value, node);
+  const note = `returned from ${name || "a function"}`;
+  leave(run, value.taints ? { ...value, taints: stepped(value.taints, module.path, node.line, note) } : value);
+  return UNKNOWN;
+}

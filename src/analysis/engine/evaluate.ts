@@ -1,0 +1,132 @@
+import { type ClassIr, dottedName, type FunctionIr, type Ir } from "../ir.ts";
+import { readItem, readMember, readVariable } from "./access.ts";
+import { runAssignment, withKey } from "./assignment.ts";
+import { runCall } from "./calls.ts";
+import { overload } from "./classes.ts";
+import { runIf, runJump, runLogic, runLoop, runReturn, runSequence, runTry } from "./control.ts";
+import { importValue } from "./modules.ts";
+import { appended, applyOperator, extended } from "./operators.ts";
+import { checkSinks, checkStored } from "./sinks.ts";
+import type { Run } from "./state.ts";
+import { unite, withoutText } from "./taint.ts";
+import { concatenate } from "./text.ts";
+import { type Class, joinAll, UNKNOWN, type Value } from "./values.ts";
+
+function makeClosure(run: Run, fn: FunctionIr, owner?: Class): Value {
+  const { scope, module, pending, closure: around } = run.frame;
+  const closure = { fn, scope, module, owner: owner ?? around?.owner };
+  pending.push({ closure });
+  return { closure };
+}
+
+function makeClass(run: Run, node: ClassIr): Value {
+  const { scope, module } = run.frame;
+  const made: Class = { node, scope, module, bases: node.bases.map((base) => evaluate(run, base)), members: new Map() };
+  for (const { name, value } of node.members) {
+    const member = value.kind === "function" ? makeClosure(run, value, made) : evaluate(run, value);
+    made.members.set(name, member);
+    if (value.kind === "function" && run.model.hasImplicitSelf)
+      made.members.set(overload(name, value.parameters.length), member);
+  }
+  return { class: made };
+}
+
+export function makeList(run: Run, items: Ir[]): Value {
+  if (!items.some(({ kind }) => kind === "spread")) return { items: items.map((item) => evaluate(run, item)) };
+  return items.reduce<Value>(
+    (list, item) =>
+      item.kind === "spread" ? extended(list, evaluate(run, item.value)) : appended(list, [evaluate(run, item)]),
+    { items: [] },
+  );
+}
+
+function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
+  const type = node.type && evaluate(run, node.type);
+  const fields = new Map<string, Value>();
+  const record: Value = { fields, instanceOf: type?.class, name: type?.name && `${type.name}()` };
+  for (const entry of node.entries) {
+    const [key, value] = [entry.key && evaluate(run, entry.key), evaluate(run, entry.value)];
+    if (key?.constant !== undefined) {
+      const [name, { line }] = [String(key.constant), entry];
+      fields.set(name, value);
+      checkSinks(run, {
+        name: `${type?.name ?? "record"}.${name}=`,
+        args: [value],
+        node: entry.value,
+        line,
+        end: line,
+      });
+      checkStored(run, name, value, { ...entry.value, line });
+    } else if (key) Object.assign(record, { element: joinAll([record.element, value]), keys: withKey(record, key) });
+    else {
+      for (const [name, field] of value.fields ?? []) fields.set(name, field);
+      record.element = joinAll([record.element, value.element]);
+      record.keys = joinAll([record.keys, value.keys]);
+      record.taints = unite(record.taints, withoutText(value.taints));
+    }
+  }
+  return record;
+}
+
+/** Runs one node on the current path, and gives what is known of its value. */
+export function evaluate(run: Run, node: Ir): Value {
+  run.budget--;
+  run.allowance--;
+  switch (node.kind) {
+    case "literal":
+      return { constant: node.value };
+    case "regex":
+      return {
+        name: "RegExp()",
+        regex: node.source.slice(1, node.source.lastIndexOf("/")),
+        marks: /g\w{0,8}$/.test(node.source) ? ["global"] : undefined,
+      };
+    case "name":
+      return readVariable(run, node.name);
+    case "member":
+      return readMember(run, evaluate(run, node.object), node.name, node.line, node.object);
+    case "index":
+      return readItem(run, evaluate(run, node.object), evaluate(run, node.key), node.line, node.object);
+    case "text":
+      return concatenate(node.parts.map((part) => evaluate(run, part)));
+    case "operator":
+      if (node.operator === "and" || node.operator === "or")
+        return runLogic(run, node.operands, node.operator === "and");
+      return applyOperator(
+        node.operator,
+        node.operands.map((operand) => evaluate(run, operand)),
+      );
+    case "list":
+      return makeList(run, node.items);
+    case "record":
+      return makeRecord(run, node);
+    case "spread":
+      return applyOperator("element", [evaluate(run, node.value)]);
+    case "import":
+      if (node.name !== "*") return importValue(run, run.frame.module.path, node);
+      run.frame.module.wildcards.push(importValue(run, run.frame.module.path, { specifier: node.specifier }));
+      return UNKNOWN;
+    case "sequence":
+      return runSequence(run, node);
+    case "if":
+      return runIf(run, node);
+    case "loop":
+      return runLoop(run, node);
+    case "try":
+      return runTry(run, node);
+    case "return":
+      return runReturn(run, node);
+    case "jump":
+      return runJump(run, node);
+    case "assign":
+      return runAssignment(run, node);
+    case "call":
+      return runCall(run, node);
+    case "function":
+      if (node.owner)
+        run.frame.module.scope.cells.set(`${dottedName(node.owner)}.${node.name}`, { value: makeClosure(run, node) });
+      return node.owner ? UNKNOWN : makeClosure(run, node);
+    case "class":
+      return makeClass(run, node);
+  }
+}

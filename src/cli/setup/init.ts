@@ -1,0 +1,96 @@
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { stringify } from "yaml";
+import { loadOperatorConfig, resolveSettings } from "../../config/operator.ts";
+import { SETTINGS_FILE } from "../../config/settings.ts";
+import { InputError } from "../../contracts/common/errors.ts";
+import { counted } from "../../contracts/common/wording.ts";
+import { defaultBranch, findCommit } from "../../git/refs.ts";
+import { openRepository } from "../../git/repository.ts";
+import { snapshotWorkingTree } from "../../git/snapshot.ts";
+import { readTree } from "../../git/tree.ts";
+import type { Project } from "../../languages/runners/runner.ts";
+import { plain } from "../../reporters/terminal.ts";
+import { settingsFilesIn } from "../../tools/change/settings.ts";
+import { detectProjects } from "../../tools/testing/projects.ts";
+import { replaceFile } from "../terminal/replace-file.ts";
+import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowTemplate } from "./workflow-template.ts";
+
+export interface InitOptions {
+  action?: string;
+  workflow: boolean;
+  force?: boolean;
+}
+
+function settingsTemplate(projects: Project[]): string {
+  const paths = [...new Set(projects.map(({ path }) => path))];
+  const listing = paths.some((path) => path !== ".")
+    ? `\n# Only these are tested. Each may set setup, test_command, env and timeout.\n${stringify({ projects: paths.map((path) => ({ path })) })}`
+    : "";
+  return `# Sentinel reads this file from the base of a change, so an edit counts once it is merged.
+# Every key is optional. Try an edit with: sentinel check --config ${SETTINGS_FILE}
+
+test_timeout_seconds: 900
+timezone: UTC
+${listing}
+# Only where detection is not enough. A command that is not a known runner must write JUnit XML.
+# setup: make deps
+# test_command: make test
+
+# Tests that run with every change to code.
+# smoke_set: [${JSON.stringify(projects[0]?.testFiles[0] ?? "tests/test_health.py")}]
+
+# More code that adds risk when it changes.
+# sensitive_rules:
+#   - { flag: payments, path_globs: ["src/ledger/**"] }
+
+# Files that the review leaves out.
+# exclude_globs: ["fixtures/**"]
+
+# Days when nothing goes to staging or production.
+# freeze_dates:
+#   - { from: 2030-12-20, to: 2031-01-02, reason: Year end }
+`;
+}
+
+/** Writes the files, and returns what to tell the user. */
+export async function init(dir: string, { action, workflow, force }: InitOptions): Promise<string[]> {
+  const repo = await openRepository(dir);
+  try {
+    if (repo.bare) throw new InputError(`${repo.root} is a bare repository, which has no files to write to.`);
+    const tree = await readTree(repo, await snapshotWorkingTree(repo, await findCommit(repo, "HEAD")));
+    const projects = await detectProjects(tree, resolveSettings(loadOperatorConfig(), ""));
+    const [settingsName = SETTINGS_FILE] = await settingsFilesIn(tree);
+    const files = new Map([[settingsName, settingsTemplate(projects)]]);
+    if (workflow)
+      files.set(
+        WORKFLOW_PATH,
+        workflowTemplate({ action, defaultBranch: (await defaultBranch(repo))?.name ?? "main" }),
+      );
+
+    const said = projects.map(
+      ({ path, runner, testFiles }) =>
+        `Found ${runner.name} in ${plain(path)}, with ${counted(testFiles.length, "test file")}.`,
+    );
+    if (projects.length === 0)
+      said.push(`Found no test runner. If there are tests, set test_command in ${SETTINGS_FILE}.`);
+    for (const [name, text] of files) {
+      const path = join(repo.root, name);
+      if (!force && lstatSync(path, { throwIfNoEntry: false })) {
+        said.push(`Kept ${name}, which is there already (--force replaces it).`);
+        continue;
+      }
+      mkdirSync(dirname(path), { recursive: true });
+      // A repository's link may lead anywhere.
+      if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+      replaceFile(path, text);
+      const todo = text.includes(ACTION_PLACEHOLDER)
+        ? ` Replace ${ACTION_PLACEHOLDER} in it with where you host Sentinel.`
+        : "";
+      said.push(`Wrote ${name}.${todo}`);
+    }
+    return [...said, "Next: commit these to the default branch, then run `sentinel doctor` and `sentinel check`."];
+  } finally {
+    await repo.close();
+  }
+}

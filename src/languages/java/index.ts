@@ -1,0 +1,12 @@
+import type { LanguageSupport } from "../language.ts";
+import { javaResolver } from "./resolver.ts";
+import { lowerJava } from "./syntax/lower.ts";
+import { outlineJava } from "./syntax/outline.ts";
+import { respellJava } from "./syntax/respell.ts";
+
+export const java: LanguageSupport = {
+  outline: outlineJava,
+  lower: lowerJava,
+  respell: respellJava,
+  resolver: javaResolver,
+};

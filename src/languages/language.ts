@@ -1,0 +1,60 @@
+import type { Program } from "../analysis/ir.ts";
+import type { ChangedFunction } from "../contracts/change/change-profile.ts";
+import type { Tree } from "../git/tree.ts";
+import type { Syntax } from "./syntax/parse.ts";
+import type { Respeller } from "./syntax/respelling.ts";
+
+export interface Definition {
+  /** Joined by dots with the definitions around it: `Cart.total`. Overloads and redefinitions share a name. */
+  name: string;
+  kind: ChangedFunction["kind"];
+  /** Decorators are inside `start`. */
+  start: number;
+  end: number;
+  /** The line on which the body begins. */
+  bodyStart: number;
+  /** Part of what other modules may call. */
+  exported: boolean;
+  /** `optional` is one that a caller may leave out. In Go and Java, `name` is the type. */
+  parameters: { name: string; optional: boolean; keywordOnly?: boolean }[];
+  /** Cyclomatic, without that of the named functions inside it. */
+  complexity: number;
+}
+
+export interface Import {
+  /** As written: `./tax.js`, `..models`, `example.com/shop/cart`. */
+  specifier: string;
+  /** Names taken from the module; in Python each may be a submodule. */
+  names: string[];
+  /** Beside `names`, it takes the module's default export. */
+  takesDefault?: boolean;
+  /** Gone once types are stripped, so it runs no code. */
+  typeOnly: boolean;
+}
+
+/** What the rest of Sentinel knows of a source file. Plain data, cached by blob id. */
+export interface Outline {
+  definitions: Definition[];
+  imports: Import[];
+  /** The file imports something whose name is computed at run time. */
+  dynamicImports: boolean;
+  /** Strings that may name a module for something else to load, as `mock.patch("shop.tax.rate")` does. */
+  mentions?: string[];
+  /** HTTP routes that it declares, as `GET /items/:id`. */
+  routes: string[];
+  /** Some of it did not parse. */
+  partial: boolean;
+  minified?: boolean;
+}
+
+/** The files of the repository that an import loads, the named module last; none for an outside package. */
+export type Resolver = (fromPath: string, imported: Pick<Import, "specifier" | "names">) => string[];
+
+export interface LanguageSupport {
+  outline(syntax: Syntax): Outline;
+  /** The file as the taint engine reads it. */
+  lower(syntax: Syntax): Program;
+  respell: Respeller;
+  /** Reads whatever project files govern imports in `tree`. */
+  resolver(tree: Tree): Promise<Resolver>;
+}

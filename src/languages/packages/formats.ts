@@ -1,0 +1,50 @@
+import { goMod } from "../go/packages/go-mod.ts";
+import { gradleBuild, gradleCatalog, gradleLock } from "../java/packages/gradle.ts";
+import { pom } from "../java/packages/pom.ts";
+import { bunLock } from "../javascript/packages/bun-lock.ts";
+import { npmLock } from "../javascript/packages/npm-lock.ts";
+import { packageJson } from "../javascript/packages/package-json.ts";
+import { pnpmLock } from "../javascript/packages/pnpm-lock.ts";
+import { yarnLock } from "../javascript/packages/yarn-lock.ts";
+import { pdmLock } from "../python/packages/pdm-lock.ts";
+import { pipfile, pipfileLock } from "../python/packages/pipfile.ts";
+import { poetryLock } from "../python/packages/poetry-lock.ts";
+import { pylock } from "../python/packages/pylock.ts";
+import { pyproject } from "../python/packages/pyproject.ts";
+import { requirementsIn, requirementsTxt } from "../python/packages/requirements.ts";
+import { uvLock } from "../python/packages/uv-lock.ts";
+import { cargoLock, cargoToml } from "../rust/packages/cargo.ts";
+import type { DependencyFormat } from "./dependency.ts";
+
+const FORMATS: DependencyFormat[] = [
+  packageJson,
+  npmLock,
+  yarnLock,
+  pnpmLock,
+  bunLock,
+  requirementsTxt,
+  requirementsIn,
+  pyproject,
+  poetryLock,
+  uvLock,
+  pdmLock,
+  pylock,
+  pipfile,
+  pipfileLock,
+  goMod,
+  pom,
+  gradleLock,
+  gradleBuild,
+  gradleCatalog,
+  cargoToml,
+  cargoLock,
+];
+
+/** The manifest of a vendored package lists what its authors use, not what this project installs. */
+const VENDORED = /(^|\/)(node_modules|vendor|site-packages)\//;
+
+export const isVendored = (path: string): boolean => VENDORED.test(path);
+
+export function formatFor(path: string): DependencyFormat | undefined {
+  return isVendored(path) ? undefined : FORMATS.find((format) => format.path.test(path));
+}

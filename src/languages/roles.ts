@@ -1,0 +1,68 @@
+import { basename, extname } from "node:path/posix";
+import type { FileRole } from "../contracts/change/change-profile.ts";
+import { languageNameOf } from "./names.ts";
+
+const words = (list: string): Set<string> => new Set(list.split(" "));
+
+const LOCKFILES = words(
+  "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock poetry.lock uv.lock pdm.lock pipfile.lock pylock.toml go.sum go.work.sum cargo.lock gradle.lockfile gemfile.lock composer.lock",
+);
+const MANIFESTS = words(
+  "package.json pnpm-workspace.yaml pyproject.toml setup.py setup.cfg pipfile go.mod go.work cargo.toml pom.xml build.gradle build.gradle.kts gemfile composer.json",
+);
+const OTHER_CODE = words(
+  ".c .h .cc .cpp .hpp .cs .rs .rb .php .kt .kts .scala .swift .sh .bash .ps1 .sql .vue .svelte .astro .lua .pl .ex .exs .dart .pyx",
+);
+const PROSE = words(".md .mdx .markdown .rst .adoc");
+const DOCS_ASSETS = words(".txt .png .jpg .jpeg .gif .svg .webp .ico .pdf .html .css");
+const CONFIG = words(".yml .yaml .toml .ini .cfg .conf .properties .tf .tfvars .hcl .env .jsonc .json5");
+
+const REQUIREMENTS = /(^|\/)((?=[\w.-]*?(requirements|constraints))[\w.-]+|requirements\/[^/]+)\.(txt|in)$/;
+const TEST_FOLDER =
+  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|testdata|e2e|[\w-]+[-_]tests)\//;
+const TEST_NAME =
+  /^(test_.*\.py|.*_test\.(py|go)|conftest\.py|tests?\.(py|[cm]?[jt]s)|.*[._-](test|spec)(-d)?\.[cm]?[jt]sx?)$/;
+const SHIPPED_FOLDER = /(?<=^|\/)(src\/main|pages\/api)\//;
+const ROUTER_FOLDER = /(?<=^|\/)app\//;
+const ROUTE_FILE = /\/(route|page)\.[jt]sx?$/;
+const SPECIMEN_FOLDER =
+  /(^|\/)(_{0,2}(fixtures?|templates?)_{0,2}|testdata|snippets|skeletons?|scaffolds?|boilerplates?|archetype-resources)\/|^(docs?|documentation)\/|\{\{|\.(template|tmpl|tpl)\.\w+$/;
+const GENERATED =
+  /(^|\/)(node_modules|vendor|third_party|dist|__generated__)\/|\.(min\.js|min\.css|js\.map|css\.map|pb\.go)$|_pb2(_grpc)?\.pyi?$|\.generated\.\w+$/;
+const PROJECT_NOTES =
+  /^(readme|licen[cs]e|copying|notice|authors|contributors|changelog|changes|history|news)(\.txt)?$/;
+const CONFIG_NAME =
+  /^(\..+|dockerfile.*|makefile|procfile|codeowners|[jt]sconfig.*\.json|.*\.config\.(json|[cm]?[jt]s))$/;
+
+/** Where the part of a path begins in which a build tool or a router ships all that it finds, whatever its name. */
+function shippedFrom(path: string): number | undefined {
+  if (path.includes("/__")) return undefined;
+  return (SHIPPED_FOLDER.exec(path) ?? (ROUTE_FILE.test(path) ? ROUTER_FOLDER.exec(path) : null))?.index;
+}
+
+/** A test, or a fixture, snapshot or helper that lives with the tests. */
+export function isTestPath(path: string): boolean {
+  const lower = path.toLowerCase();
+  const folders = lower.slice(0, shippedFrom(lower));
+  return TEST_FOLDER.test(folders) || TEST_NAME.test(basename(lower));
+}
+
+/** A file that is kept to be filled in, shown or fed to a tool, and so need not be valid as it stands. */
+export function isSpecimenPath(path: string): boolean {
+  return SPECIMEN_FOLDER.test(path.toLowerCase());
+}
+
+/** Told from the path alone, so that nothing written inside a file changes how it is treated. */
+export function roleOf(path: string): FileRole {
+  const lower = path.toLowerCase();
+  const name = basename(lower);
+  const extension = extname(name);
+  if (LOCKFILES.has(name)) return "lockfile";
+  if (MANIFESTS.has(name) || REQUIREMENTS.test(lower)) return "manifest";
+  if (GENERATED.test(lower)) return "generated";
+  if (isTestPath(path)) return "test";
+  if (PROSE.has(extension) || PROJECT_NOTES.test(name)) return "docs";
+  if (/^(docs?|documentation)\//.test(lower) && DOCS_ASSETS.has(extension)) return "docs";
+  if (CONFIG_NAME.test(name) || CONFIG.has(extension)) return "config";
+  return languageNameOf(path) !== "other" || OTHER_CODE.has(extension) ? "code" : "data";
+}

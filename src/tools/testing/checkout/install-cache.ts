@@ -1,0 +1,128 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, realpath, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { readTree, type Tree } from "../../../git/tree.ts";
+import type { Project } from "../../../languages/runners/runner.ts";
+import { cacheFolder, digest } from "../cache-folder.ts";
+import { type Bench, checkOut, gitObjects, imageNeeds } from "../harness.ts";
+import { installInputs, type Step } from "./install-steps.ts";
+import { type Lender, untrackedFiles } from "./lender.ts";
+import { type Packages, runSetupStep } from "./setup-job.ts";
+import { createVirtualenv, virtualenvNear, withVirtualenv } from "./virtualenv.ts";
+
+const FORMAT = "setup-v1";
+const READY = "ready";
+const DAY_MS = 24 * 60 * 60 * 1000;
+const KEPT_ENTRIES = 8;
+const KEPT_DAYS = 14;
+const MAX_AGE_IN_COMMITS = 2000;
+const PYTHON = /\b(pip3?|uv|poetry|pdm|pipenv|python[\d.]*)\b/;
+
+export interface Installed {
+  lender: Lender;
+  packages: Packages;
+}
+
+function goVariables({ command }: Step, folder: string): Record<string, string> {
+  return /\bgo\b/.test(command) ? { GOMODCACHE: join(folder, "go"), GOFLAGS: "-modcacherw" } : {};
+}
+
+/** Installs in `folder/tree`, a checkout that is never moved, since installers write their own place into scripts. */
+async function install(bench: Bench, folder: string, tree: Tree, project: Project, step: Step): Promise<void> {
+  const root = join(folder, "tree");
+  await mkdir(root);
+  await checkOut(bench, tree, root);
+  await mkdir(join(folder, "go"));
+  const isPython = PYTHON.test(step.command);
+  const bare = {
+    env: goVariables(step, folder),
+    bins: [],
+    origins: [],
+    readable: gitObjects(bench),
+    writable: [join(folder, "go")],
+  };
+  const packages = withVirtualenv(bare, isPython ? join(root, step.folder, ".venv") : undefined);
+  const command = isPython ? `${createVirtualenv(step.command, step.python)} && ${step.command}` : step.command;
+  await runSetupStep(bench, { root, tree, project }, { ...step, command }, packages);
+}
+
+function describe(folder: string, tree: Tree, step: Step): Installed {
+  const lender = untrackedFiles(join(folder, "tree"), tree);
+  const made = /-m venv(?: +--[\w-]+)* +([\w./-]+)/.exec(step.command)?.[1];
+  const virtualenv = made ? join(lender.root, step.folder, made) : virtualenvNear(lender, step.folder);
+  const packages = {
+    env: goVariables(step, folder),
+    bins: [],
+    origins: [lender.root],
+    readable: [folder],
+    writable: [],
+  };
+  return { lender, packages: withVirtualenv(packages, virtualenv) };
+}
+
+/** An entry that was used within a day stays, since a run may be using it. */
+async function evict(home: string): Promise<void> {
+  const used = async (name: string): Promise<[string, number]> => {
+    const stats = await stat(join(home, name)).catch(() => undefined);
+    return [name, (Date.now() - (stats?.mtimeMs ?? Date.now())) / DAY_MS];
+  };
+  const entries = (await Promise.all((await readdir(home)).map(used))).sort((a, b) => a[1] - b[1]);
+  for (const [rank, [name, days]] of entries.entries()) {
+    if (days <= (rank < KEPT_ENTRIES ? KEPT_DAYS : 1)) continue;
+    await rm(join(home, name, READY), { force: true });
+    await rm(join(home, name), { recursive: true, force: true });
+  }
+}
+
+/**
+ * An install runs a commit's own scripts. So an entry serves only the commits whose first-parent history holds the
+ * one that it was made at: whatever a change puts into its own entry, nobody gets who does not have that change.
+ */
+async function lookUp({ repo }: Bench, home: string, key: string, commit: string): Promise<string | undefined> {
+  const names = (await readdir(home)).filter((name) => name.startsWith(key) && existsSync(join(home, name, READY)));
+  if (names.length === 0) return undefined;
+  const history = await repo.git(["rev-list", "--first-parent", `--max-count=${MAX_AGE_IN_COMMITS}`, commit]);
+  const ancestors = new Set(history.toString().split("\n"));
+  return names.find((name) => ancestors.has(name.split("-")[1] ?? ""));
+}
+
+/** The packages that `step` installs for `tree`, from the cache if the lockfiles allow. Jobs get them read-only, or a copy. */
+export async function installedFor(bench: Bench, tree: Tree, project: Project, step: Step): Promise<Installed> {
+  const machine = bench.executor.imageFor?.(imageNeeds(bench, tree, project)) ?? process.version;
+  const conditions = [
+    step.folder,
+    step.command,
+    JSON.stringify(project.env),
+    bench.executor.name,
+    machine,
+    step.python ?? "",
+  ];
+  const keyOf = async (commit: Tree): Promise<string> => digest(...conditions, ...(await installInputs(commit, step)));
+  const key = await keyOf(tree);
+  const { trusted = tree } = bench;
+  if ((await keyOf(trusted)) !== key) {
+    const folder = await realpath(await mkdtemp(join(bench.repo.tempDir, "install-")));
+    await install(bench, folder, tree, project, step);
+    return describe(folder, tree, step);
+  }
+
+  await mkdir(cacheFolder(bench, FORMAT), { recursive: true });
+  const home = await realpath(cacheFolder(bench, FORMAT));
+  const found = await lookUp(bench, home, key, trusted.commit);
+  const folder = found ? join(home, found) : await mkdtemp(join(home, `${key}-${trusted.commit}-`));
+  if (!found) {
+    try {
+      await install(bench, folder, trusted, project, step);
+    } catch (error) {
+      await rm(folder, { recursive: true, force: true });
+      // The change may be the very one that repairs the install.
+      if (trusted.commit === tree.commit || bench.signal.aborted || (error as Error).cause) throw error;
+      return installedFor({ ...bench, trusted: tree }, tree, project, step);
+    }
+    await writeFile(join(folder, READY), "");
+  }
+  await utimes(folder, new Date(), new Date());
+  await evict(home);
+  const madeAt = found?.split("-")[1] ?? trusted.commit;
+  return describe(folder, await readTree(bench.repo, madeAt), step);
+}

@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { isWithin } from "../../../git/paths.ts";
+import { removeFolder } from "../../../git/temporary/removal.ts";
+import type { Tree } from "../../../git/tree.ts";
+import type { Ecosystem } from "../../../languages/runners/runner.ts";
+import type { Bench } from "../harness.ts";
+import { borrowerFor } from "./borrow.ts";
+import { splitSetup } from "./install-steps.ts";
+import { isPackages, type Lender } from "./lender.ts";
+import type { PackageSource } from "./package-source.ts";
+import { type StaleProduct, staleProducts } from "./products.ts";
+import { NO_PACKAGES, type Packages } from "./setup-job.ts";
+import { changedBetween, otherSide, shortfallOfSize, shortfallsOf } from "./shortfalls.ts";
+import { modulesAbove, usersLender } from "./users-packages.ts";
+import { withVirtualenv } from "./virtualenv.ts";
+
+/** What one checkout gets beside its commit's files. */
+export interface Loans {
+  /** Brings in a project's packages, and the user's ignored files. */
+  take(source: PackageSource, kind: Ecosystem | undefined): Promise<Packages>;
+  /** Builds that were kept out, since they are of other sources. */
+  withheld: StaleProduct[];
+}
+
+export function loansFor(bench: Bench, root: string, tree: Tree, like: Tree): Loans {
+  const { repo, settings, executor } = bench;
+  const ownPackages = [settings, ...settings.projects].some(({ setup }) => splitSetup(setup).rest);
+  const borrower = borrowerFor(bench, root, { ownPackages });
+  const withheld: StaleProduct[] = [];
+  const taken = new Set<string>();
+  /** The user's `node_modules` folders that are in the checkout. */
+  let usersModules: string[] = [];
+
+  async function borrow(lender: Lender, entries = lender.entries): Promise<void> {
+    taken.add(lender.root);
+    const other = otherSide(bench, like);
+    const changed = other ? changedBetween(like, lender.madeAt ?? other) : [];
+    const stale = await staleProducts(lender, like, changed);
+    withheld.push(...stale);
+    await borrower.borrow({ ...lender, entries: entries.filter((entry) => !stale.some(({ path }) => path === entry)) });
+  }
+
+  return {
+    withheld,
+    async take({ installed, folder, uninstalled }, kind) {
+      const isReplaced = (entry: string): boolean =>
+        kind === "node" && folder !== undefined && isPackages(entry) && isWithin(folder, entry);
+      if (installed && folder !== undefined && !taken.has(installed.lender.root)) {
+        for (const entry of usersModules.filter(isReplaced)) await removeFolder(join(root, entry));
+        usersModules = usersModules.filter((entry) => !isReplaced(entry));
+        await borrow(installed.lender);
+      }
+      const user = executor.usersOwn && !repo.bare ? await usersLender(repo) : undefined;
+      if (user && !taken.has(user.root)) {
+        const entries = user.entries.filter((entry) => !isReplaced(entry));
+        usersModules = entries.filter(isPackages);
+        await borrow(user, entries);
+        await borrower.turnLinks(user, tree);
+      }
+      for (const path of borrower.tooLarge.splice(0)) shortfallsOf(bench).push(shortfallOfSize(bench, tree, path));
+
+      const outer = user && kind !== "python" && kind !== "go" && modulesAbove(user.root);
+      const above = outer ? [join(await borrower.packagesAbove(user, outer), ".bin")] : [];
+      const { virtualenv, ...packages } = installed?.packages ?? { ...NO_PACKAGES, uninstalled };
+      const bins = [...packages.bins.filter((bin) => bin !== `${virtualenv}/bin`), ...above];
+      const copy = installed && virtualenv && (await borrower.virtualenv(installed.lender, virtualenv));
+      return withVirtualenv({ ...packages, bins }, copy);
+    },
+  };
+}

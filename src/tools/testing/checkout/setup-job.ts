@@ -1,0 +1,125 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, realpath, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { couldNotRun } from "../../../executors/executor.ts";
+import type { Tree } from "../../../git/tree.ts";
+import { withoutCheckout } from "../../../languages/runners/reports.ts";
+import type { Project } from "../../../languages/runners/runner.ts";
+import { type Bench, jobBasics } from "../harness.ts";
+import type { Step } from "./install-steps.ts";
+
+/** Where a checkout's installed packages are, and what a job needs in order to use them. */
+export interface Packages {
+  env: Record<string, string>;
+  /** Folders of programs. */
+  bins: string[];
+  readable: string[];
+  writable: string[];
+  /** The folders that the packages were installed from, in place of which the checkout must be loaded. */
+  origins: string[];
+  virtualenv?: string;
+  /** The install was left out, since no registry may be reached. */
+  uninstalled?: boolean;
+}
+
+/** Before it runs a script, pnpm would install anew, since the packages were installed in another folder. */
+export const NO_REINSTALL = { pnpm_config_verify_deps_before_run: "false" };
+
+export const NO_PACKAGES: Packages = { env: {}, bins: [], readable: [], writable: [], origins: [] };
+
+/** Has a `cause` if the job was lost, and the commit is not at fault. */
+export class SetupError extends Error {
+  override readonly name = "SetupError";
+}
+
+const PUBLIC_REGISTRIES = [
+  "registry.npmjs.org",
+  "registry.yarnpkg.com",
+  "repo.yarnpkg.com",
+  "pypi.org",
+  "files.pythonhosted.org",
+  "proxy.golang.org",
+  "sum.golang.org",
+  "index.crates.io",
+  "static.crates.io",
+  "repo.maven.apache.org",
+  "repo1.maven.org",
+].map((host) => `https://${host}`);
+
+const SHOWN_LINES = 15;
+
+export function lastLines(output: string, root: string): string {
+  return withoutCheckout(output, root)
+    .split("\n")
+    .slice(-SHOWN_LINES)
+    .join("\n")
+    .slice(-3000)
+    .replace(/^\S{200,}/, "");
+}
+
+/** Stand-ins, last on the `PATH`, that fetch a package manager which the machine lacks. */
+async function writeStandIns(folder: string, tree: Tree): Promise<void> {
+  const pinned = /"packageManager":\s*"(pnpm|yarn)@(\d+)([\w.-]*)/.exec((await tree.text("package.json")) ?? "");
+  const npx = (name: string, spec: string): [string, string] => [
+    name,
+    `exec npx --yes --package=${spec} -- ${name} "$@"`,
+  ];
+  const pip = (name: string): [string, string] => {
+    const home = `"$SENTINEL_TOOLS/${name}-env"`;
+    const install = `python3 -m venv ${home} && ${home}/bin/python -m pip install --quiet ${name}`;
+    return [name, `[ -x ${home}/bin/${name} ] || { ${install}; } >&2 || exit\nexec ${home}/bin/${name} "$@"`];
+  };
+  const version = (name: string, fallback: string): string =>
+    pinned?.[1] === name ? `${pinned[2]}${pinned[3]}` : fallback;
+  const yarn = version("yarn", "1");
+  const scripts = [
+    npx("pnpm", `pnpm@${version("pnpm", "10")}`),
+    npx("yarn", /^1\b/.test(yarn) ? `yarn@${yarn}` : `@yarnpkg/cli-dist@${yarn}`),
+    npx("bun", "bun@1"),
+    ...["uv", "poetry", "pipenv", "pdm"].map(pip),
+  ];
+  await mkdir(folder);
+  for (const [name, body] of scripts) await writeFile(join(folder, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+}
+
+/** Runs a step of a project's setup in the checkout at `root`, with the package registries in reach. */
+export async function runSetupStep(
+  bench: Bench,
+  { root, tree, project }: { root: string; tree: Tree; project: Project },
+  step: Step,
+  packages: Packages,
+): Promise<void> {
+  const cwd = join(root, step.folder);
+  if (!existsSync(cwd)) throw new SetupError(`its folder ${step.folder} does not exist`);
+  const tools = await realpath(await mkdtemp(join(bench.repo.tempDir, "tools-")));
+  await writeStandIns(join(tools, "bin"), tree);
+  const registries = [...PUBLIC_REGISTRIES, ...(bench.settings.package_registries ?? [])];
+  const outcome = await bench.executor.run({
+    command: ["sh", "-ec", step.command],
+    cwd,
+    env: {
+      CI: "true",
+      SENTINEL_TOOLS: tools,
+      npm_config_audit: "false",
+      npm_config_fund: "false",
+      npm_config_update_notifier: "false",
+      PIP_DISABLE_PIP_VERSION_CHECK: "1",
+      // A link into a download cache would dangle once the job's home is gone.
+      UV_LINK_MODE: "copy",
+      YARN_ENABLE_GLOBAL_CACHE: "false",
+      ...packages.env,
+      ...project.env,
+    },
+    path: { first: packages.bins, last: [join(tools, "bin")] },
+    writable: [root, tools, ...packages.writable],
+    expendable: [tools],
+    readable: packages.readable,
+    network: { registries: bench.environment.offline ? bench.settings.package_registries : registries },
+    ...jobBasics(bench, tree, project, step),
+    timeoutMs: project.timeoutSeconds * 1000,
+  });
+  if (outcome.lost) throw new SetupError(`\`${step.command}\` ${couldNotRun(outcome.lost)}`, { cause: outcome.lost });
+  if (outcome.exitCode === 0) return;
+  const how = outcome.timedOut ? `took more than ${project.timeoutSeconds} s` : "failed";
+  throw new SetupError(`\`${step.command}\` ${how}:\n${lastLines(outcome.output, root)}`);
+}
