@@ -1,5 +1,5 @@
 import { oncePer } from "../git/once-per.ts";
-import type { Site } from "./engine/model.ts";
+import type { CallSite } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir, type Literal } from "./ir.ts";
@@ -12,7 +12,7 @@ const DATABASE =
 const SHELL = /(^|[/\\])(sh|bash|zsh|dash|ksh|cmd|powershell|pwsh|python3?|node|perl|ruby)(\.exe)?$/i;
 
 /** A setting given by keyword, or in an object of options. */
-export function option(site: Site, name: string): Value | undefined {
+export function option(site: CallSite, name: string): Value | undefined {
   return (
     site.keywords?.get(name) ??
     site.keywords?.get("**")?.fields?.get(name) ??
@@ -22,23 +22,23 @@ export function option(site: Site, name: string): Value | undefined {
 
 export const optionIs =
   (name: string, ...values: Literal[]) =>
-  (site: Site): boolean =>
+  (site: CallSite): boolean =>
     values.includes(option(site, name)?.constant as Literal);
 export const argumentIs =
   (position: number, ...values: Literal[]) =>
-  (site: Site): boolean =>
+  (site: CallSite): boolean =>
     values.includes(site.args[position]?.constant as Literal);
 export const argumentMatches =
   (position: number, pattern: RegExp) =>
-  ({ args }: Site): boolean =>
+  ({ args }: CallSite): boolean =>
     pattern.test(args[position]?.name ?? "") || pattern.test(shapeOf(args[position]));
 export const isMarked = (value: Value | undefined, mark: string): boolean => value?.marks?.includes(mark) ?? false;
 
-export const receiver = (site: Site): Value | undefined => site.receiver;
-export const anyArgument = ({ args }: Site): Value => ({ items: args });
+export const receiver = (site: CallSite): Value | undefined => site.receiver;
+export const anyArgument = ({ args }: CallSite): Value => ({ items: args });
 
 /** The callee as the engine knows it and as the code spells it. */
-export function spelling({ name, node }: Site): string {
+export function spelling({ name, node }: CallSite): string {
   return `${name} ${dottedName(node).replace(/([a-z])([A-Z])/g, "$1_$2")}`;
 }
 
@@ -60,7 +60,7 @@ export const servesHtml = oncePer((fn: FunctionIr): boolean => namesHtmlType(fn.
 export const looksLikeSql = (value: Value | undefined): boolean => SQL.test(shapeOf(value));
 
 /** Methods named `query` or `execute` abound: this one is given SQL, or belongs to something named for a database. */
-export function runsSql(site: Site): boolean {
+export function runsSql(site: CallSite): boolean {
   const [first = site.keywords?.values().next().value] = site.args;
   return first !== undefined && !isContainer(first) && (looksLikeSql(first) || DATABASE.test(spelling(site)));
 }
@@ -98,7 +98,7 @@ export function wordsIn(node: Ir): string[] {
 }
 
 /** The arguments of a hash call are named for a secret, or were read from a request under such a name. */
-export function hashesSecret({ node, args }: Site): boolean {
+export function hashesSecret({ node, args }: CallSite): boolean {
   const names = [
     ...(node.kind === "call" ? node.args.flatMap(wordsIn) : []),
     ...args.flatMap(taintsIn).map(({ id }) => id),

@@ -7,7 +7,7 @@ import { type Repository, UNCONFIGURED } from "./repository.ts";
 import type { Gap, Store } from "./store.ts";
 import { storeOf, submodulesAt } from "./submodules.ts";
 
-export interface Checkout {
+export interface CheckedOut {
   root: string;
   gaps: Gap[];
 }
@@ -75,7 +75,7 @@ export async function checkoutCommit(
   repo: Repository,
   commit: string,
   options: CheckoutOptions = {},
-): Promise<Checkout> {
+): Promise<CheckedOut> {
   const root = options.into ?? (await mkdtemp(join(repo.tempDir, "tree-")));
   const store = storeOf(repo, options.offline ?? false);
   const [tags] = await Promise.all([

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { GitError, nulSeparated, runGit } from "./command.ts";
 import { largeFileIn } from "./pointers.ts";
 import { type Repository, UNCONFIGURED } from "./repository.ts";
-import type { Pointer, Store, Submodule } from "./store.ts";
+import type { Store, Submodule } from "./store.ts";
 import { SUBMODULE_MODE } from "./tree.ts";
 
 const FETCH_TIMEOUT_MS = 120_000;

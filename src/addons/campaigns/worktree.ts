@@ -6,9 +6,9 @@ import type { Job, JobOutcome } from "../../executors/executor.ts";
 import { runGit } from "../../git/command.ts";
 import { UNCONFIGURED } from "../../git/repository.ts";
 import { readTree } from "../../git/tree.ts";
-import { openSite, type Site, scratchFolder } from "../../tools/testing/checkout/open.ts";
+import { type Checkout, openCheckout, scratchFolder } from "../../tools/testing/checkout/open.ts";
 import { NO_PACKAGES, type Packages, SetupError } from "../../tools/testing/checkout/setup-job.ts";
-import { type Bench, gitObjects, memoryLimit } from "../../tools/testing/harness.ts";
+import { gitObjects, type Harness, memoryLimit } from "../../tools/testing/harness.ts";
 import { detectProjects } from "../../tools/testing/projects.ts";
 import { MAX_PACK_BYTES, unpack } from "./commits.ts";
 import type { TaskContext } from "./ports.ts";
@@ -41,7 +41,7 @@ export interface Worktree {
   exportTree(which: keyof typeof TREES): Promise<string>;
 }
 
-export function benchOf({ repo, board, conditions, environment, executor, signal }: TaskContext): Bench {
+export function harnessOf({ repo, board, conditions, environment, executor, signal }: TaskContext): Harness {
   return { repo, repoUrl: board.charter.url, settings: conditions.inputs.settings, environment, executor, signal };
 }
 
@@ -57,11 +57,13 @@ async function readLeft(path: string, maxBytes: number): Promise<Buffer> {
 }
 
 /** An agent can still edit a project whose packages cannot be installed; its runs will say why. */
-async function installPackages(site: Site): Promise<Packages[]> {
+async function installPackages(checkout: Checkout): Promise<Packages[]> {
   const installed: Packages[] = [];
-  for (const project of await detectProjects(site.tree, site.bench.settings)) {
+  for (const project of await detectProjects(checkout.tree, checkout.harness.settings)) {
     installed.push(
-      await site.prepare(project).catch((error) => (error instanceof SetupError ? NO_PACKAGES : Promise.reject(error))),
+      await checkout
+        .prepare(project)
+        .catch((error) => (error instanceof SetupError ? NO_PACKAGES : Promise.reject(error))),
     );
   }
   return installed;
@@ -69,29 +71,29 @@ async function installPackages(site: Site): Promise<Packages[]> {
 
 export async function openWorktree(context: TaskContext, commit: string, access: "read" | "write"): Promise<Worktree> {
   const [executor, trusted] = [await context.sandbox(), await readTree(context.repo, context.board.charter.baseline)];
-  const bench = { ...benchOf(context), executor, trusted };
-  const site = await openSite(bench, await readTree(context.repo, commit));
-  const { root } = site;
+  const harness = { ...harnessOf(context), executor, trusted };
+  const checkout = await openCheckout(harness, await readTree(context.repo, commit));
+  const { root } = checkout;
   const git = (...args: string[]): Promise<Buffer> => runGit(args, { cwd: root, env: UNCONFIGURED });
   await git("config", "user.name", "Sentinel");
   await git("config", "user.email", "sentinel@localhost");
   await mkdir(join(root, ".git/info"), { recursive: true });
   await writeFile(join(root, ".git/info/exclude"), "node_modules\n.venv\n__pycache__\n.pytest_cache\n*.egg-info\n");
-  const packages = access === "write" ? await installPackages(site) : [];
+  const packages = access === "write" ? await installPackages(checkout) : [];
   const all = (key: "bins" | "readable" | "writable"): string[] => [...new Set(packages.flatMap((each) => each[key]))];
 
   const run: Worktree["run"] = (command, job = {}) =>
     executor.run({
-      ...{ command, cwd: root, timeoutMs: OWN_COMMAND_MS, signal: context.signal, ...memoryLimit(bench), ...job },
+      ...{ command, cwd: root, timeoutMs: OWN_COMMAND_MS, signal: context.signal, ...memoryLimit(harness), ...job },
       env: Object.assign({}, ...packages.map(({ env }) => env), job.env),
       path: { first: all("bins"), last: [] },
-      readable: [...new Set([root, ...gitObjects(bench), ...all("readable"), ...(job.readable ?? [])])],
+      readable: [...new Set([root, ...gitObjects(harness), ...all("readable"), ...(job.readable ?? [])])],
       writable: [...(access === "write" ? [root] : []), ...all("writable"), ...(job.writable ?? [])],
     });
 
   const exchange: Worktree["exchange"] = async (script, args, input = "") => {
     if (args.some((word) => word.includes("\0"))) throw new InputError("An argument holds a NUL character.");
-    const OUT = await scratchFolder(bench, "exchange");
+    const OUT = await scratchFolder(harness, "exchange");
     await writeFile(join(OUT, "input"), input);
     const { exitCode, output } = await run(["sh", "-ec", script, "sh", ...args], { env: { OUT }, writable: [OUT] });
     if (exitCode !== 0) throw new InputError(output.trim() || "The command did not finish.");

@@ -3,7 +3,7 @@ import { update } from "./assignment.ts";
 import { callerAt } from "./callbacks.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
-import type { Behaviour, Site } from "./model.ts";
+import type { Behaviour, CallSite } from "./model.ts";
 import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
 import type { Run } from "./state.ts";
@@ -13,7 +13,7 @@ import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./
 
 const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "xpath", "command", "unnormalized");
 
-function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: Site): Value {
+function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: CallSite): Value {
   const [first] = args;
   if (kind === "regex")
     return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
@@ -29,7 +29,7 @@ function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: Site): 
   return { ...copied, fields: new Map([...(first?.fields ?? []), ...(keywords ?? [])]) };
 }
 
-function carried(run: Run, behaviour: Behaviour, site: Site): Value {
+function carried(run: Run, behaviour: Behaviour, site: CallSite): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
   if (behaviour.wraps) return first;
@@ -43,13 +43,13 @@ function carried(run: Run, behaviour: Behaviour, site: Site): Value {
   return { taints: behaviour.passes === "part" ? partOf(taints, `${site.name}()`) : taints, shape };
 }
 
-function fill(run: Run, position: number, source: string | undefined, { node, args, receiver, line }: Site): void {
+function fill(run: Run, position: number, source: string | undefined, { node, args, receiver, line }: CallSite): void {
   const taints = source ? named(run, source, line).taints : taintsOfAll([receiver, ...args]);
   if (node.kind === "call") update(run, node.args[position], { instanceOf: args[position]?.instanceOf, taints });
 }
 
 /** The result of a call that the language's model describes. `result` holds its name. */
-export function applyBehaviour(run: Run, behaviour: Behaviour, site: Site, result: Value): Value {
+export function applyBehaviour(run: Run, behaviour: Behaviour, site: CallSite, result: Value): Value {
   const { clears, tests, asserts, produces } = behaviour;
   const subject = site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
   if (behaviour.exits) run.dead = true;

@@ -3,7 +3,7 @@ import { named } from "./access.ts";
 import { callValue } from "./calls.ts";
 import { entryPoint } from "./entries.ts";
 import { invoke, runWith } from "./functions.ts";
-import type { Behaviour, Caller, Site } from "./model.ts";
+import type { Behaviour, Caller, CallSite } from "./model.ts";
 import { elementOf } from "./operators.ts";
 import { branch, merge } from "./paths.ts";
 import type { Run } from "./state.ts";
@@ -14,7 +14,7 @@ const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|
 const MAPS = /^(map|flatMap)$/;
 
 /** Calls a function that `site` was handed. However that ends, the caller goes on. */
-export function callHanded(run: Run, site: Site, call: ReturnType<NonNullable<Behaviour["calls"]>>): Value {
+export function callHanded(run: Run, site: CallSite, call: ReturnType<NonNullable<Behaviour["calls"]>>): Value {
   const { callee, args, keywords } = call;
   if (!callee || run.stack > MAX_STACK) return UNKNOWN;
   const { line, end } = site;
@@ -26,12 +26,12 @@ export function callHanded(run: Run, site: Site, call: ReturnType<NonNullable<Be
   return result;
 }
 
-export function callerAt(run: Run, site: Site): Caller {
+export function callerAt(run: Run, site: CallSite): Caller {
   return (callee, args) => callHanded(run, site, { callee, args });
 }
 
 /** Runs the functions handed to a call from outside the repository, as that call may. */
-export function runCallbacks(run: Run, site: Site, method: string): Value | undefined {
+export function runCallbacks(run: Run, site: CallSite, method: string): Value | undefined {
   const { receiver, line, node } = site;
   const written = node.kind === "call" ? node.args : [];
   // An event's listener is handed the source named for the event, if there is one.

@@ -10,7 +10,7 @@ import { declaredField } from "./fields.ts";
 import { invoke } from "./functions.ts";
 import { verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
-import type { Site } from "./model.ts";
+import type { CallSite } from "./model.ts";
 import { elementOf } from "./operators.ts";
 import { assume } from "./paths.ts";
 import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
@@ -28,7 +28,7 @@ function closuresIn(values: Value[]): Closure[] {
     .flatMap((each) => each?.wrapped ?? each?.closure ?? []);
 }
 
-function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
+function callOwn(run: Run, callee: Value, site: CallSite, node: Call): Value {
   const call = { args: site.args, keywords: site.keywords, line: site.line };
   if (callee.class) return construct(run, callee.class, call);
   const found = callee.closure as Closure;
@@ -62,7 +62,7 @@ function callOwn(run: Run, callee: Value, site: Site, node: Call): Value {
 }
 
 /** Java: the accessors that a record or Lombok writes for a field. */
-function callAccessor(run: Run, { receiver, args, line }: Site, method: string, place?: Ir): Value | undefined {
+function callAccessor(run: Run, { receiver, args, line }: CallSite, method: string, place?: Ir): Value | undefined {
   const name = method.replace(/^(?:get|set|is)([A-Z])/, (_, initial: string) => initial.toLowerCase());
   if (!run.model.hasImplicitSelf || !receiver?.instanceOf || !declaredField(receiver.instanceOf, name))
     return undefined;
@@ -71,7 +71,7 @@ function callAccessor(run: Run, { receiver, args, line }: Site, method: string, 
   return UNKNOWN;
 }
 
-function callOutside(run: Run, site: Site, callee: Value, node: Call): Value {
+function callOutside(run: Run, site: CallSite, callee: Value, node: Call): Value {
   const { receiver, args, line } = site;
   const place = node.callee.kind === "member" ? node.callee.object : undefined;
   const method = node.callee.kind === "member" ? node.callee.name : "";
@@ -127,12 +127,20 @@ export function runCall(run: Run, node: Call): Value {
   });
   const keywords = node.keywords && new Map(node.keywords.map(([key, value]) => [key, evaluate(run, value)]));
   if (run.dead) return UNKNOWN;
-  const site: Site = { name: nameOf(callee, target), receiver, args, keywords, node, line: node.line, end: node.end };
+  const site: CallSite = {
+    name: nameOf(callee, target),
+    receiver,
+    args,
+    keywords,
+    node,
+    line: node.line,
+    end: node.end,
+  };
   checkStoredArguments(run, site);
   return callValue(run, callee, site, node);
 }
 
-export function callValue(run: Run, callee: Value, site: Site, node: Call): Value {
+export function callValue(run: Run, callee: Value, site: CallSite, node: Call): Value {
   const [{ receiver }, target] = [site, node.callee];
   const isOwn = Boolean(callee.closure ?? callee.class);
   if (isOwn && !callee.name) return callOwn(run, callee, site, node);

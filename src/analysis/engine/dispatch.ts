@@ -1,6 +1,6 @@
 import { childrenOf, type Ir, type Program } from "../ir.ts";
 import { anyInstance } from "./classes.ts";
-import type { Site } from "./model.ts";
+import type { CallSite } from "./model.ts";
 import { loadModule } from "./modules.ts";
 import type { Run } from "./state.ts";
 import { isContainer, taintsIn, type Value } from "./values.ts";
@@ -29,7 +29,7 @@ function declaresMethod(program: Program | undefined, name: string): boolean {
  */
 export function likelyMethod(
   run: Run,
-  { receiver, args, keywords, name: callee }: Site,
+  { receiver, args, keywords, name: callee }: CallSite,
   name: string,
 ): Value | undefined {
   if (!receiver || receiver.taints || receiver.imported || (isContainer(receiver) && !receiver.instanceOf))

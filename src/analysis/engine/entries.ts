@@ -4,7 +4,7 @@ import { callerAt } from "./callbacks.ts";
 import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { frameFor, runBody } from "./functions.ts";
-import type { EntryPoint, Seed, Site } from "./model.ts";
+import type { CallSite, EntryPoint, Seed } from "./model.ts";
 import { assume, isolated, undo } from "./paths.ts";
 import { EMPTY_SUMMARY, type Pending, type Run, type Summary } from "./state.ts";
 import { hazards, INPUT, newTaint } from "./taint.ts";
@@ -23,7 +23,7 @@ export function seeded(run: Run, closure: Closure, { type }: Parameter, value: V
   return type && !value.instanceOf ? typedValue(run, evaluateIn(run, closure, type), value) : value;
 }
 
-function describe(run: Run, closure: Closure, node: Ir): Site {
+function describe(run: Run, closure: Closure, node: Ir): CallSite {
   const value = (part: Ir): Value => evaluateIn(run, closure, part);
   const [callee, call] = node.kind === "call" ? [node.callee, node] : [node, undefined];
   const keywords = new Map(call?.keywords?.map(([key, part]) => [key, value(part)]));
@@ -38,7 +38,7 @@ function describe(run: Run, closure: Closure, node: Ir): Site {
 }
 
 /** The provider's result, if there is input in it. */
-function providedBy(run: Run, provider: Closure, registration: Site): Value | undefined {
+function providedBy(run: Run, provider: Closure, registration: CallSite): Value | undefined {
   if (!run.provided.has(provider)) {
     run.provided.set(provider, UNKNOWN);
     run.provided.set(provider, analyseEntry(run, { closure: provider, registration }).value);
@@ -49,7 +49,7 @@ function providedBy(run: Run, provider: Closure, registration: Site): Value | un
   return value;
 }
 
-export function entryPoint(run: Run, closure: Closure, registration?: Site): EntryPoint {
+export function entryPoint(run: Run, closure: Closure, registration?: CallSite): EntryPoint {
   const { fn, module, owner } = closure;
   const resolve = (node: Ir): Value => evaluateIn(run, closure, node);
   return {

@@ -1,12 +1,12 @@
 import type { Ir } from "../ir.ts";
 import { update } from "./assignment.ts";
 import { COLLECTION_METHODS } from "./collection-methods.ts";
-import type { Site } from "./model.ts";
+import type { CallSite } from "./model.ts";
 import type { Run } from "./state.ts";
 import { TEXT_METHODS } from "./text-methods.ts";
 import { isContainer, UNKNOWN, type Value } from "./values.ts";
 
-interface MethodCall extends Site {
+interface MethodCall extends CallSite {
   run: Run;
   receiver: Value;
   method: string;
@@ -27,7 +27,7 @@ const methodsByName = (): Map<string, Method> =>
 /** The methods of text, lists and maps, which the languages spell differently and mean alike. */
 export function callMethod(
   run: Run,
-  site: Site,
+  site: CallSite,
   method: string,
   place: Ir | undefined,
   result: Value,

@@ -8,7 +8,7 @@ import type { Class, Closure, Value } from "./values.ts";
  * A call as a rule sees it. An assignment to a property is the call `object.property=` with the value, one to an
  * item is `object.[]=` with the value and the key, and an entry of a record is `record.key=`.
  */
-export interface Site {
+export interface CallSite {
   name: string;
   receiver?: Value;
   args: Value[];
@@ -24,8 +24,8 @@ export type Caller = (callee: Value, args: Value[]) => Value;
 export interface Sink {
   call: string;
   /** The dangerous argument, by position and by keyword; the first if absent. A function may pick any value. */
-  input?: [position: number, keyword?: string] | ((site: Site) => Value | undefined);
-  when?: (site: Site, within?: FunctionIr) => boolean;
+  input?: [position: number, keyword?: string] | ((site: CallSite) => Value | undefined);
+  when?: (site: CallSite, within?: FunctionIr) => boolean;
   /** Reported even with no traced source, when the input's text passes this test. */
   untraced?: (shape: string) => boolean;
 }
@@ -50,7 +50,7 @@ export interface Behaviour {
   /** A property: a check on it is a check on all of the input. */
   standsForWhole?: boolean;
   /** It calls a function that it is handed, now or later. With `maps`, it returns a list of the results. */
-  calls?: (site: Site) => Pick<Site, "args" | "keywords"> & { callee: Value | undefined };
+  calls?: (site: CallSite) => Pick<CallSite, "args" | "keywords"> & { callee: Value | undefined };
   maps?: boolean;
   /** It undoes an encoding, and so any earlier escaping. */
   decodes?: boolean;
@@ -64,9 +64,9 @@ export interface Behaviour {
   tests?: Hazard[] | "all";
   asserts?: Hazard[] | "all";
   /** It returns only if these hold. */
-  ensures?: (site: Site) => Check[];
+  ensures?: (site: CallSite) => Check[];
   /** Works out a result that none of the rest can describe. It tells `ensure` what holds once the call has returned. */
-  result?: (site: Site, call: Caller, ensure: (checks: Check[]) => void) => Value;
+  result?: (site: CallSite, call: Caller, ensure: (checks: Check[]) => void) => Value;
   /** It returns its first argument, as far as we care. */
   wraps?: boolean;
   /** A `list` copies its argument, as does `keys`, but for a record's values; `items` is a list of its arguments. */
@@ -79,20 +79,20 @@ export interface Behaviour {
   /** Its result is followed, like input. */
   produces?: "random" | "digest";
   /** It leaves this mark on its receiver and its result. */
-  marks?: string | ((site: Site) => string);
+  marks?: string | ((site: CallSite) => string);
   /** It never returns. */
   exits?: boolean;
   /** The functions among its arguments handle requests. */
   registers?: boolean;
-  when?: (site: Site) => boolean;
+  when?: (site: CallSite) => boolean;
 }
 
 /** A function about to be analysed with no caller. */
 export interface EntryPoint {
   fn: FunctionIr;
   path: string;
-  decorators: Site[];
-  registration?: Site;
+  decorators: CallSite[];
+  registration?: CallSite;
   owner?: Class;
   /** The value of a parameter's type, if it has one. */
   typeOf(parameter: Parameter): Value | undefined;
@@ -107,7 +107,7 @@ export interface EntryPoint {
 export type Seed =
   | { name: string }
   | { input: string; structured?: boolean; guessed?: boolean; segment?: boolean }
-  | { provider: Closure; route: Site }
+  | { provider: Closure; route: CallSite }
   | "harmless"
   | undefined;
 
@@ -140,7 +140,7 @@ export interface LanguageModel {
   frameworkObjects: RegExp;
   seeds(entry: EntryPoint): Seed[];
   /** What a route's registration or decorator makes sure of before its handler runs. */
-  routeChecks?(route: Site, call: Caller): Check[];
+  routeChecks?(route: CallSite, call: Caller): Check[];
   /** The sink that a function's result goes to. */
   returnsTo?(entry: EntryPoint): string | undefined;
   /** The name under which rules know an imported module. */

@@ -1,14 +1,20 @@
 import { dottedName, type FunctionIr, type Ir } from "../ir.ts";
 import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
-import type { Rule, Sink, Site } from "./model.ts";
+import type { CallSite, Rule, Sink } from "./model.ts";
 import type { Run } from "./state.ts";
 import { hazards, type Taint } from "./taint.ts";
 import { HOLE, shapeOf, taintsIn, type Value } from "./values.ts";
 
 const WEAK_PRODUCTS = hazards("random", "digest");
 
-function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: Taint, untracedIn?: FunctionIr): void {
+function report(
+  run: Run,
+  rule: Rule,
+  { name, node, line, end }: CallSite,
+  taint?: Taint,
+  untracedIn?: FunctionIr,
+): void {
   if (taint?.standIn) return;
   const { module, closure, entry, conditions } = run.frame;
   const source = taint && `${taint.origin.file}:${taint.origin.line}:${taint.id}`;
@@ -29,7 +35,7 @@ function report(run: Run, rule: Rule, { name, node, line, end }: Site, taint?: T
     });
 }
 
-function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
+function inputOf({ input = [0] }: Sink, site: CallSite): Value | undefined {
   if (typeof input === "function") return input(site);
   const [position, keyword = ""] = input;
   // Where every argument goes by keyword, the first parameter is nearly always written first.
@@ -39,7 +45,7 @@ function inputOf({ input = [0] }: Sink, site: Site): Value | undefined {
 }
 
 /** Reports each rule that `site` breaks, and tells whether it is a sink for input at all. */
-export function checkSinks(run: Run, site: Site): boolean {
+export function checkSinks(run: Run, site: CallSite): boolean {
   let isSink = false;
   for (const [rule, sink] of run.model.sinksOf(site.name)) {
     if (sink.when && !sink.when(site, run.frame.closure?.fn)) continue;
@@ -69,7 +75,7 @@ export function checkStored(run: Run, name: string, value: Value, node: Ir & { l
   }
 }
 
-export function checkStoredArguments(run: Run, site: Site): void {
+export function checkStoredArguments(run: Run, site: CallSite): void {
   const { node, args, keywords, receiver, line } = site;
   if (node.kind !== "call") return;
   for (const [name, value] of keywords ?? []) checkStored(run, name, value, node);
@@ -80,7 +86,7 @@ export function checkStoredArguments(run: Run, site: Site): void {
   if (isStoring) for (const value of args) checkStored(run, place, value, { ...node, line });
 }
 
-export function markedBy(run: Run, site: Site, value: Value): Value {
+export function markedBy(run: Run, site: CallSite, value: Value): Value {
   const marks = run.model
     .behavioursOf(site.name)
     .flatMap(({ marks, when }) => (marks && (when?.(site) ?? true) ? marks : []))

@@ -1,5 +1,5 @@
 import type { FunctionIr, Program } from "../ir.ts";
-import type { Model, Rule, Site } from "./model.ts";
+import type { CallSite, Model, Rule } from "./model.ts";
 import type { Check, Taint } from "./taint.ts";
 import { type Class, type Closure, UNKNOWN, type Value } from "./values.ts";
 
@@ -32,7 +32,7 @@ export interface Module {
 /** A function to analyse once the code around it has run. `registration` is the call that made it a route. */
 export interface Pending {
   closure: Closure;
-  registration?: Site;
+  registration?: CallSite;
 }
 
 /** The state at the end of one path. */
@@ -77,7 +77,7 @@ export interface Hit {
   untracedIn?: FunctionIr;
   /** Those callers pass it nothing unknown. */
   explained?: boolean;
-  site: Pick<Site, "name" | "node">;
+  site: Pick<CallSite, "name" | "node">;
   entry: Frame["entry"];
   taint?: Taint;
   /** It happens only under some condition. */

@@ -16,7 +16,7 @@ export interface Courier {
   state(): Promise<CourierState>;
   start(order: Order): Promise<void>;
   result(): Promise<Result>;
-  parcel(index: number): Promise<Readable>;
+  archive(index: number): Promise<Readable>;
   /** Carries the job's connections to `routes` until `signal` aborts. */
   relay(routes: Route[]): void;
 }
@@ -65,7 +65,7 @@ export function courierAt(host: string, token: string, signal: AbortSignal): Cou
       await text(await call("/order", (outgoing) => outgoing.end(JSON.stringify(order))));
     },
     result: async () => (await json(await call("/result"))) as Result,
-    parcel: (index) => call(`/parcel/${index}`),
+    archive: (index) => call(`/archive/${index}`),
     relay(routes) {
       for (let count = 0; routes.length > 0 && count < SPARE_LINES; count++) void keepLine(routes);
     },

@@ -78,9 +78,9 @@ async function result(): Promise<Result> {
 
 async function answer(request: IncomingMessage, reply: ServerResponse): Promise<unknown> {
   const [, name, index] = (request.url ?? "").split("/");
-  const parcel = changes[Number(index)];
+  const archive = changes[Number(index)];
   if (name === "result") return result();
-  if (name === "parcel" && parcel) return packChanges(...parcel, reply);
+  if (name === "archive" && archive) return packChanges(...archive, reply);
   if (name === "state") {
     // A worker asks this first. Lines of an earlier one may lead nowhere.
     for (const line of lines) line.destroy();

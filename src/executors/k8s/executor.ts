@@ -32,7 +32,7 @@ async function readState({ api }: Cluster, created: V1Job): Promise<PodState> {
 async function collect(job: Job, courier: Courier, egress: Egress, ended: PodState["ended"] & {}): Promise<JobOutcome> {
   const result = await courier.result();
   const exitCode = result.late ? null : ended.exitCode;
-  const output = (await takeBack(job, result, courier.parcel)) + refusalsOf(egress, exitCode);
+  const output = (await takeBack(job, result, courier.archive)) + refusalsOf(egress, exitCode);
   const ranMs = Math.max(0, Number(ended.finishedAt) - Number(result.startedAt) || 0);
   return { exitCode, timedOut: result.late, output, ranMs };
 }

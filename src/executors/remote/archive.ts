@@ -6,7 +6,7 @@ import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 
-const MAX_PARCEL_BYTES = 16 * 1024 ** 3;
+const MAX_ARCHIVE_BYTES = 16 * 1024 ** 3;
 /** GNU tar's status when a file changed as it was read, as one in a mirror may. */
 const FILE_CHANGED = 1;
 
@@ -22,7 +22,7 @@ async function* capped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of chunks) {
     size += chunk.length;
-    if (size > MAX_PARCEL_BYTES) throw new Error(`The job's files exceed ${MAX_PARCEL_BYTES / 1024 ** 3} GiB.`);
+    if (size > MAX_ARCHIVE_BYTES) throw new Error(`The job's files exceed ${MAX_ARCHIVE_BYTES / 1024 ** 3} GiB.`);
     yield chunk;
   }
 }

@@ -86,7 +86,7 @@ async function removeWithin(folder: string, name: string): Promise<void> {
 export async function takeBack(
   job: Job,
   receipt: Receipt,
-  openParcel: (index: number) => Readable | Promise<Readable>,
+  openArchive: (index: number) => Readable | Promise<Readable>,
 ): Promise<string> {
   const moves = foldersOf(job)
     .map((folder, index): Move => [receipt.folders[index] || folder, folder])
@@ -98,7 +98,7 @@ export async function takeBack(
     if (!changes?.anyWritten) continue;
     const arrived = await mkdtemp(join(folder, ".arriving-"));
     try {
-      await unpack(await openParcel(index), arrived);
+      await unpack(await openArchive(index), arrived);
       await settle(arrived, moves);
       await merge(arrived, folder);
     } finally {

@@ -98,7 +98,7 @@ function awaitOutcome({ slurm, queueSeconds }: Cluster, folder: string, name: st
     }
     const result = await readIfWritten<Result>(folder, FILES.result);
     if (result) {
-      const output = await takeBack(job, result, (index) => createReadStream(join(folder, FILES.parcel(index))));
+      const output = await takeBack(job, result, (index) => createReadStream(join(folder, FILES.archive(index))));
       return { exitCode: result.exitCode, timedOut: result.timedOut, ranMs: result.ranMs, output };
     }
     // NFS may take a minute to show a file that another machine has made.

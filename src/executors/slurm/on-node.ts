@@ -22,7 +22,7 @@ async function runOrder(folder: string, copies: string, signal: AbortSignal): Pr
   const result: Result = { ...outcome, ranMs: performance.now() - started, folders: foldersOf(job), changes: [] };
   for (const [index, [path, files]] of before.entries()) {
     const changes = changesSince(files, path);
-    await packChanges(path, changes, createWriteStream(join(folder, FILES.parcel(index))));
+    await packChanges(path, changes, createWriteStream(join(folder, FILES.archive(index))));
     result.changes.push({ anyWritten: changes.written.length > 0, removed: changes.removed });
   }
   signal.throwIfAborted();

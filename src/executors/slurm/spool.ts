@@ -11,7 +11,7 @@ export const FILES = {
   started: "started",
   log: "slurm.log",
   result: "result.json",
-  parcel: (index: number): string => `output-${index}.tar`,
+  archive: (index: number): string => `output-${index}.tar`,
 };
 
 export interface Order {

@@ -106,9 +106,11 @@ export async function findDeleted(
   }
   if (deleted.size === 0) return { tests: [] };
 
-  const site = await trial.variant(await overlayCommit(workspace.repo, workspace.head, testsAtBase(changed, files)));
+  const checkout = await trial.variant(
+    await overlayCommit(workspace.repo, workspace.head, testsAtBase(changed, files)),
+  );
   const ids = [...new Set([...deleted.keys()].map((id) => changes.idAtBase(testFileOf(id))))];
-  const run = await runAndClose(site, project, { ids });
+  const run = await runAndClose(checkout, project, { ids });
   if (run.timedOut || (run.problem && !MISSING.test(run.problem))) return untried(run.problem ?? "They timed out.");
   const outcomes = byId(run.cases);
   const tests: Disabled["tests"] = [];

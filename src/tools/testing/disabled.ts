@@ -113,8 +113,8 @@ export async function findDisabled(
       else if (original) overlay.set(changes.idAtBase(path), original);
     }
     const idThere = source === "head" ? (id: string): string => id : changes.idAtBase;
-    const site = await trial.variant(await overlayCommit(workspace.repo, workspace.head, overlay));
-    const forced = await runAndClose(site, old, { ids: off.map(idThere), force: true });
+    const checkout = await trial.variant(await overlayCommit(workspace.repo, workspace.head, overlay));
+    const forced = await runAndClose(checkout, old, { ids: off.map(idThere), force: true });
     const cases = byId(forced.cases);
     if (forced.lost) return { tests, problem: `With the tests that the change turns off: ${forced.problem}` };
     problem = forced.timedOut ? "They timed out." : forced.problem;

@@ -6,12 +6,12 @@ import { testFileOf } from "../../contracts/testing/test-id.ts";
 import type { TestPlan } from "../../contracts/testing/test-plan.ts";
 import type { TestCase } from "../../contracts/testing/test-results.ts";
 import { cacheFolder } from "./cache-folder.ts";
-import type { Bench } from "./harness.ts";
+import type { Harness } from "./harness.ts";
 
 /** By test file, as it last ran whole. */
 export type Durations = Map<string, { seconds: number; tests: number }>;
 
-type Place = Pick<Bench, "environment" | "repoUrl">;
+type Place = Pick<Harness, "environment" | "repoUrl">;
 
 const KEPT_FILES = 50_000;
 

@@ -17,32 +17,32 @@ export interface Experiment extends Step {
 
 /** `name` tells a cluster that these are new jobs, though they do what others did. */
 export async function repeatAtHead(trial: Trial, experiment: Experiment, name: string): Promise<SuiteResult> {
-  const site = await trial.variant(trial.head.tree);
+  const checkout = await trial.variant(trial.head.tree);
   const run = ({ project, jobs }: Step): Promise<SuiteResult> =>
     runJobs(
-      site,
+      checkout,
       project,
       jobs.map((job) => ({ ...job, attempt: name })),
     );
   for (const step of experiment.earlier) await run(step);
   const result = await run(experiment);
-  await site.close();
+  await checkout.close();
   return result;
 }
 
 /** Undefined where the change adds the project. */
 export async function repeatAtBase(trial: Trial, experiment: Experiment): Promise<SuiteResult | undefined> {
   if (!experiment.project.atBase) return undefined;
-  const site = await trial.base();
+  const checkout = await trial.base();
   const moved = (ids: string[] | undefined): string[] | undefined =>
-    ids?.map(trial.changes.idAtBase).filter((id) => site.tree.files.has(testFileOf(id)));
+    ids?.map(trial.changes.idAtBase).filter((id) => checkout.tree.files.has(testFileOf(id)));
   let result: SuiteResult | undefined;
   for (const { project, jobs } of [...experiment.earlier, experiment]) {
     const like = jobs.map(({ ids, except, order, measure }) => {
       return { ids: moved(ids), except: moved(except), order: moved(order), measure: moved(measure), attempt: "base" };
     });
-    result = project.atBase && (await runJobs(site, project.atBase, like));
+    result = project.atBase && (await runJobs(checkout, project.atBase, like));
   }
-  await site.close();
+  await checkout.close();
   return result;
 }

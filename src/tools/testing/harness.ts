@@ -3,14 +3,14 @@ import type { Environment } from "../../config/environment.ts";
 import { digestOf } from "../../contracts/common/digest.ts";
 import type { Settings } from "../../contracts/settings/settings.ts";
 import type { Executor, Job } from "../../executors/executor.ts";
-import { type Checkout, checkoutCommit } from "../../git/checkout.ts";
+import { type CheckedOut, checkoutCommit } from "../../git/checkout.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { Tree } from "../../git/tree.ts";
 import type { Project } from "../../languages/runners/runner.ts";
 import { ecosystemOf } from "./checkout/install-steps.ts";
 
 /** All that running a repository's tests needs, whichever commit they are run at. */
-export interface Bench {
+export interface Harness {
   repo: Repository;
   /** Names the repository's caches. */
   repoUrl: string;
@@ -28,7 +28,7 @@ export interface Bench {
 
 const UNITS = "kmg";
 
-export function memoryLimit({ settings }: Bench): Pick<Job, "memoryBytes"> {
+export function memoryLimit({ settings }: Harness): Pick<Job, "memoryBytes"> {
   const [, amount, unit = "", binary] =
     /^([\d.]+) ?([kmg])(i?)/.exec(settings.runner_quota.mem?.toLowerCase() ?? "") ?? [];
   return amount
@@ -36,33 +36,37 @@ export function memoryLimit({ settings }: Bench): Pick<Job, "memoryBytes"> {
     : {};
 }
 
-function cpuLimit({ settings }: Bench): Pick<Job, "cpus"> {
+function cpuLimit({ settings }: Harness): Pick<Job, "cpus"> {
   const { cpu = "" } = settings.runner_quota;
   const cpus = Number.parseFloat(`${cpu}`) / (`${cpu}`.endsWith("m") ? 1000 : 1);
   return cpus > 0 ? { cpus } : {};
 }
 
-export function imageNeeds({ settings }: Bench, tree: Tree, project: Project): Pick<Job, "image" | "toolchain"> {
+export function imageNeeds({ settings }: Harness, tree: Tree, project: Project): Pick<Job, "image" | "toolchain"> {
   return { image: settings.image, toolchain: ecosystemOf(tree, project) };
 }
 
 /** What all of a project's jobs have in common. `work` tells this one from the run's others, and names no folder. */
 export function jobBasics(
-  bench: Bench,
+  harness: Harness,
   tree: Tree,
   project: Project,
   work: unknown,
 ): Partial<Job> & Pick<Job, "signal"> {
-  const { runId, signal } = bench;
+  const { runId, signal } = harness;
   const key = runId && digestOf([runId, tree.commit, project.path, project.runner.name, project.env, work]);
-  return { ...memoryLimit(bench), ...cpuLimit(bench), ...imageNeeds(bench, tree, project), key, signal };
+  return { ...memoryLimit(harness), ...cpuLimit(harness), ...imageNeeds(harness, tree, project), key, signal };
 }
 
 /** The folders from which a checkout's own repository borrows its objects. */
-export function gitObjects({ repo }: Bench): string[] {
+export function gitObjects({ repo }: Harness): string[] {
   return [repo.scratchObjects, join(repo.commonDir, "objects")];
 }
 
-export function checkOut({ repo, trusted, environment, signal }: Bench, tree: Tree, into: string): Promise<Checkout> {
+export function checkOut(
+  { repo, trusted, environment, signal }: Harness,
+  tree: Tree,
+  into: string,
+): Promise<CheckedOut> {
   return checkoutCommit(repo, tree.commit, { into, trusted: trusted?.commit, offline: environment.offline, signal });
 }

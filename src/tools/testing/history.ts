@@ -5,7 +5,7 @@ import { testFileOf } from "../../contracts/testing/test-id.ts";
 import type { TestCase } from "../../contracts/testing/test-results.ts";
 import { isFailure } from "../../languages/runners/reports.ts";
 import { cacheFolder, digest } from "./cache-folder.ts";
-import type { Bench } from "./harness.ts";
+import type { Harness } from "./harness.ts";
 
 /** A failure in an earlier run. History informs readers; it never excuses a failure. */
 export interface PastFailure {
@@ -17,14 +17,14 @@ export interface PastFailure {
 
 export const KEPT_FAILURES = 5000;
 
-type Place = Pick<Bench, "environment" | "repoUrl">;
+type Place = Pick<Harness, "environment" | "repoUrl">;
 
 const fileOf = (place: Place): string => join(cacheFolder(place, "failures-v1"), "failures.json");
 
 /** Newest first. A history that is missing or damaged is an empty one. */
-async function readHistory(bench: Bench): Promise<PastFailure[]> {
+async function readHistory(harness: Harness): Promise<PastFailure[]> {
   try {
-    const rows: PastFailure[] = JSON.parse(await readFile(fileOf(bench), "utf8"));
+    const rows: PastFailure[] = JSON.parse(await readFile(fileOf(harness), "utf8"));
     return rows.filter(({ run, test, file }) => [run, test, file].every((field) => typeof field === "string"));
   } catch {
     return [];
@@ -53,11 +53,11 @@ export function failuresOf(run: string, cases: TestCase[]): PastFailure[] {
 }
 
 /** Adds a run's failures, and gives each case its `flaky_count`. */
-export async function recordHistory(bench: Bench, run: string, cases: TestCase[]): Promise<void> {
+export async function recordHistory(harness: Harness, run: string, cases: TestCase[]): Promise<void> {
   const failures = failuresOf(run, cases);
   const newest = (rows: PastFailure[], flaky: boolean): PastFailure[] =>
     rows.filter((row) => row.flaky === flaky).slice(0, KEPT_FAILURES);
-  const all = [...failures, ...(await readHistory(bench)).filter((row) => row.run !== run)];
+  const all = [...failures, ...(await readHistory(harness)).filter((row) => row.run !== run)];
   const history = [...newest(all, false), ...newest(all, true)];
   const counts = new Map<string, number>();
   for (const { test, flaky } of history) if (flaky) counts.set(test, (counts.get(test) ?? 0) + 1);
@@ -65,5 +65,5 @@ export async function recordHistory(bench: Bench, run: string, cases: TestCase[]
     const count = counts.get(digest(entry.test_id));
     if (count) entry.flaky_count = count;
   }
-  if (failures.length > 0) await writeHistory(bench, history);
+  if (failures.length > 0) await writeHistory(harness, history);
 }

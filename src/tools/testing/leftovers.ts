@@ -44,6 +44,6 @@ function avoidsChangedLines(
  * only because of what the first run left there.
  */
 export function passedOnLeftovers(trial: Trial, failure: TestCase, first: SuiteResult, retry: SuiteResult): boolean {
-  if (trial.head.bench.executor.name !== "host") return false;
+  if (trial.head.harness.executor.name !== "host") return false;
   return missedWhatItMade(failure, first) || avoidsChangedLines(trial, failure, first, retry);
 }

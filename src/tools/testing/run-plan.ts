@@ -9,12 +9,12 @@ import type { ToolContext, Workspace } from "../change/workspace.ts";
 import { assign, smokeMatcher } from "./assignment.ts";
 import { attributeFailures } from "./attribution.ts";
 import { changedLineCoverage, filesToMeasure } from "./changed-lines.ts";
-import { openSite } from "./checkout/open.ts";
+import { openCheckout } from "./checkout/open.ts";
 import { findDeleted, shrunkenTests } from "./deleted.ts";
 import { type Disabled, findDisabled, settingsAtBase } from "./disabled.ts";
 import { recordDurations } from "./durations.ts";
 import type { Step } from "./experiment.ts";
-import type { Bench } from "./harness.ts";
+import type { Harness } from "./harness.ts";
 import { recordHistory } from "./history.ts";
 import type { ChangedProject } from "./projects.ts";
 import { partsOf, runJobs, type Shards } from "./shards.ts";
@@ -50,14 +50,14 @@ function secondsSince(start: number): number {
   return Math.round(performance.now() - start) / 1000;
 }
 
-async function openTrial({ workspace }: ToolContext, bench: Bench): Promise<Trial> {
-  const [changes, head] = await Promise.all([testChanges(workspace), openSite(bench, workspace.head)]);
+async function openTrial({ workspace }: ToolContext, harness: Harness): Promise<Trial> {
+  const [changes, head] = await Promise.all([testChanges(workspace), openCheckout(harness, workspace.head)]);
   return {
     workspace,
     changes,
     head,
-    base: () => openSite(bench, workspace.base),
-    variant: (tree) => openSite(bench, tree, workspace.head),
+    base: () => openCheckout(harness, workspace.base),
+    variant: (tree) => openCheckout(harness, tree, workspace.head),
   };
 }
 
@@ -94,8 +94,8 @@ async function judgeBothWays(trial: Trial, project: ChangedProject, options: Sha
   const scripts = edited.filter(([path]) => path.endsWith("package.json") || !project.runner.isConfig(path));
   if (scripts.length === 0) return asChanged;
   const { repo, head } = trial.workspace;
-  const site = await trial.variant(await overlayCommit(repo, head, new Map(scripts)));
-  const asBefore = await judge({ ...trial, head: site }, project, options);
+  const checkout = await trial.variant(await overlayCommit(repo, head, new Map(scripts)));
+  const asBefore = await judge({ ...trial, head: checkout }, project, options);
   return isClean(asBefore) ? asChanged : asBefore;
 }
 
@@ -118,7 +118,7 @@ async function judgeAll(
   const judged: Judged[] = [];
   const add = async (project: ChangedProject, ids: string[] | undefined): Promise<void> => {
     // On a cluster, each job has its own copy of the checkout.
-    const earlier = trial.head.bench.executor.remote ? [] : judged.filter((run) => run.project.path === project.path);
+    const earlier = trial.head.harness.executor.remote ? [] : judged.filter((run) => run.project.path === project.path);
     judged.push(await judgeBothWays(trial, project, { ...options, ids, earlier }));
   };
   for (const [project, ids] of assigned) await add(project, ids);
@@ -179,7 +179,7 @@ export async function runPlan(
   const { workspace, event, inputs, environment, signal } = context;
   const { repo, base } = workspace;
   const trusted = base.commit === repo.emptyTree ? undefined : base;
-  const bench = {
+  const harness = {
     repo,
     repoUrl: event.repo.url,
     settings: inputs.settings,
@@ -190,7 +190,7 @@ export async function runPlan(
     compared: { base, head: workspace.head },
     runId: event.run_id,
   };
-  const trial = await openTrial(context, bench);
+  const trial = await openTrial(context, harness);
   const measured = filesToMeasure(trial.changes.files.values());
   const measure = measured.map(({ path }) => path);
 
@@ -207,8 +207,8 @@ export async function runPlan(
 
   const isSmoke = smokeMatcher(plan.smoke_set);
   for (const entry of plan.smoke_set.length > 0 ? cases : []) if (isSmoke(entry.test_id)) entry.smoke = true;
-  await recordHistory(bench, event.run_id, cases);
-  if (executor.remote) await recordDurations(bench, plan, cases);
+  await recordHistory(harness, event.run_id, cases);
+  if (executor.remote) await recordDurations(harness, plan, cases);
   const chosen = plan.selected.map(({ test_id }) => test_id);
   const failure =
     stageFailure(judged, cases, missingSmoke(workspace, plan.smoke_set, judged, cases)) ??

@@ -8,7 +8,7 @@ import { addHit, isFailure } from "../../languages/runners/reports.ts";
 import type { LineHits, Project } from "../../languages/runners/runner.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { assign } from "./assignment.ts";
-import type { Site } from "./checkout/open.ts";
+import type { Checkout } from "./checkout/open.ts";
 import { type Durations, durationsOf, readDurations } from "./durations.ts";
 import { findMap } from "./learn/test-map.ts";
 import { projectsOfChange } from "./projects.ts";
@@ -105,12 +105,12 @@ function mergeCases(results: SuiteResult[]): TestCase[] {
 
 /** Runs a project's jobs all at once. `each` has their own results, in the same order. */
 export async function runJobs(
-  site: Site,
+  checkout: Checkout,
   project: Project,
   jobs: SuiteOptions[],
 ): Promise<SuiteResult & { each: SuiteResult[] }> {
   const startedAt = Date.now();
-  const running = jobs.map((job) => runSuite(site, project, job));
+  const running = jobs.map((job) => runSuite(checkout, project, job));
   // Each job must be cancelled before the checkout goes.
   await Promise.allSettled(running);
   const results = await Promise.all(running);

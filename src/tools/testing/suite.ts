@@ -8,7 +8,7 @@ import { couldNotRun, type Job } from "../../executors/executor.ts";
 import { oncePer } from "../../git/once-per.ts";
 import { addHit } from "../../languages/runners/reports.ts";
 import type { Invocation, LineHits, Project, Report, Request } from "../../languages/runners/runner.ts";
-import { type Site, scratchFolder } from "./checkout/open.ts";
+import { type Checkout, scratchFolder } from "./checkout/open.ts";
 import { lastLines, type Packages, SetupError } from "./checkout/setup-job.ts";
 import { jobBasics } from "./harness.ts";
 
@@ -44,7 +44,7 @@ const MAX_SHOWN_COMMAND = 500;
 const JOINED = { PYTHONPATH: delimiter, NODE_OPTIONS: " " };
 
 /** The runner orders its tests itself, as it does for its user: a test can fail, or pass, because of an earlier one. */
-function batchesOf({ root }: Site, project: Project, { ids }: SuiteOptions): (string[] | undefined)[] {
+function batchesOf({ root }: Checkout, project: Project, { ids }: SuiteOptions): (string[] | undefined)[] {
   const chosen = ids ?? (project.hasNested ? project.testFiles : undefined);
   if (project.runner.takesIds === "never") return [undefined];
   if (project.runner.takesIds === "file" || !chosen) return [chosen];
@@ -63,7 +63,7 @@ function batchesOf({ root }: Site, project: Project, { ids }: SuiteOptions): (st
 }
 
 function variablesOf(
-  { bench, hooks, root }: Site,
+  { harness, hooks, root }: Checkout,
   request: Request,
   packages: Packages,
   more: Job["env"][],
@@ -85,7 +85,7 @@ function variablesOf(
   ];
   const env = Object.assign({}, ...layers);
   for (const [name, separator] of Object.entries(JOINED)) {
-    const values = [...layers, bench.executor.usersOwn ? process.env : {}].flatMap((layer) => layer[name] || []);
+    const values = [...layers, harness.executor.usersOwn ? process.env : {}].flatMap((layer) => layer[name] || []);
     if (values.length > 0) env[name] = values.join(separator);
   }
   return env;
@@ -95,8 +95,8 @@ function variablesOf(
  * What one checkout's tests leave in the temporary folder must not help another's. A sandbox or a cluster gives each
  * job its own. The name is short because tests put sockets there, whose paths have a low limit.
  */
-const tempFolderOf = oncePer(({ bench }: Site) =>
-  bench.executor.name === "host" ? scratchFolder(bench, "t") : undefined,
+const tempFolderOf = oncePer(({ harness }: Checkout) =>
+  harness.executor.name === "host" ? scratchFolder(harness, "t") : undefined,
 );
 
 /** The command as its owner would know it, without the paths and options that are Sentinel's own. */
@@ -119,28 +119,28 @@ function numbered(cases: TestCase[]): TestCase[] {
 }
 
 async function start(
-  site: Site,
+  checkout: Checkout,
   request: Request,
   options: SuiteOptions,
   timeoutMs: number,
 ): Promise<Report & { timedOut?: boolean; lost?: boolean; ranMs?: number }> {
-  const { bench, tree, root, hooks } = site;
+  const { harness, tree, root, hooks } = checkout;
   const { runner } = request.project;
-  const packages = await site.prepare(request.project);
+  const packages = await checkout.prepare(request.project);
   const launch = await runner.launch(request);
   if (!launch) return { cases: [] };
   const { invocation, ids, except, measure, force, extraArgs } = request;
-  const outcome = await bench.executor.run({
+  const outcome = await harness.executor.run({
     command: launch.command,
     cwd: request.cwd,
-    env: variablesOf(site, request, packages, [launch.env, options.env]),
+    env: variablesOf(checkout, request, packages, [launch.env, options.env]),
     path: { first: packages.bins, last: [] },
     writable: [root, request.scratch, ...packages.writable, ...(options.writable ?? [])],
     // Only a command that Sentinel does not know may write its report into the checkout.
     expendable: runner.takesIds === "never" ? [] : [root, ...packages.writable],
     readable: [hooks, ...packages.readable, ...(options.readable ?? [])],
-    network: { services: bench.settings.test_services },
-    ...jobBasics(bench, tree, request.project, {
+    network: { services: harness.settings.test_services },
+    ...jobBasics(harness, tree, request.project, {
       invocation,
       ids,
       except,
@@ -164,9 +164,9 @@ async function start(
   return { ...report, problem: explained, ranMs: outcome.ranMs };
 }
 
-/** Runs a project's tests in a site. Whatever keeps them from running is the result's `problem`. */
-export async function runSuite(site: Site, project: Project, options: SuiteOptions): Promise<SuiteResult> {
-  const { root, tree, hooks, bench } = site;
+/** Runs a project's tests in a checkout. Whatever keeps them from running is the result's `problem`. */
+export async function runSuite(checkout: Checkout, project: Project, options: SuiteOptions): Promise<SuiteResult> {
+  const { root, tree, hooks, harness } = checkout;
   const commands = new Set(project.invocations.map((invocation) => shown(project, invocation)));
   const command = [...commands].join(" && ").slice(0, MAX_SHOWN_COMMAND);
   const result: SuiteResult = {
@@ -180,23 +180,23 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
   const cwd = join(root, project.path);
   if (!existsSync(cwd)) return { ...result, problem: `The folder ${project.path} does not exist.` };
   try {
-    await site.prepare(project);
+    await checkout.prepare(project);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return { ...result, problem: `Setup did not finish: ${error.message}`, lost: Boolean(error.cause) };
   }
 
   const started = performance.now();
-  const temp = await tempFolderOf(site);
+  const temp = await tempFolderOf(checkout);
   const { order, measure = [], force = false, args: extraArgs = [] } = options;
   // The rest merely run twice.
   const except = options.except?.slice(0, project.runner.takesIds === "file" ? undefined : MAX_EXCEPTED_FILES);
   let leftMs = project.timeoutSeconds * 1000;
-  const starts = batchesOf(site, project, options).flatMap((ids) =>
+  const starts = batchesOf(checkout, project, options).flatMap((ids) =>
     project.invocations.map((invocation) => ({ ids, invocation })),
   );
   for (const { ids, invocation } of starts) {
-    const scratch = await scratchFolder(bench, "reports");
+    const scratch = await scratchFolder(harness, "reports");
     const request = {
       project,
       invocation,
@@ -214,7 +214,7 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
       extraArgs,
     };
     const calledAt = performance.now();
-    const report = await start(site, request, options, leftMs);
+    const report = await start(checkout, request, options, leftMs);
     leftMs -= report.ranMs ?? performance.now() - calledAt;
     result.cases = result.cases.concat(report.cases);
     for (const [path, hits] of report.lines ?? [])
@@ -228,9 +228,9 @@ export async function runSuite(site: Site, project: Project, options: SuiteOptio
   return { ...result, cases: numbered(result.cases), seconds: (performance.now() - started) / 1000 };
 }
 
-/** The same in a site that is needed for nothing else. */
-export async function runAndClose(site: Site, project: Project, options: SuiteOptions): Promise<SuiteResult> {
-  const result = await runSuite(site, project, options);
-  await site.close();
+/** The same in a checkout that is needed for nothing else. */
+export async function runAndClose(checkout: Checkout, project: Project, options: SuiteOptions): Promise<SuiteResult> {
+  const result = await runSuite(checkout, project, options);
+  await checkout.close();
   return result;
 }

@@ -1,7 +1,7 @@
 import type { TestCase } from "../../contracts/testing/test-results.ts";
 import { isFailure } from "../../languages/runners/reports.ts";
 import { byId } from "./attribution.ts";
-import { openSite } from "./checkout/open.ts";
+import { openCheckout } from "./checkout/open.ts";
 import { type Shortfall, shortfallsOf } from "./checkout/shortfalls.ts";
 import { type Experiment, repeatAtHead } from "./experiment.ts";
 import { failsAlike } from "./same-failure.ts";
@@ -11,8 +11,8 @@ const SHOWN_REASONS = 3;
 
 /** The same trial with everything borrowed as the user has it. What passes there is no evidence either. */
 function withEverythingLent(trial: Trial): Trial {
-  const bench = { ...trial.head.bench, compared: undefined };
-  return { ...trial, variant: (tree) => openSite(bench, tree, trial.workspace.head) };
+  const harness = { ...trial.head.harness, compared: undefined };
+  return { ...trial, variant: (tree) => openCheckout(harness, tree, trial.workspace.head) };
 }
 
 /**
@@ -25,7 +25,7 @@ export async function withdrawExcuses(
   cases: TestCase[],
 ): Promise<string | undefined> {
   const { project } = experiment;
-  const shortfalls = shortfallsOf(trial.head.bench).filter(
+  const shortfalls = shortfallsOf(trial.head.harness).filter(
     ({ project: own }) => !own || (own.path === project.path && own.runner === project.runner),
   );
   const causes = new Set<Shortfall>(shortfalls.filter(({ always }) => always));

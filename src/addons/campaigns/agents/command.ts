@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { quote } from "../../../contracts/common/shell-quote.ts";
 import { scratchFolder } from "../../../tools/testing/checkout/open.ts";
 import { lastLines } from "../../../tools/testing/checkout/setup-job.ts";
-import { benchOf } from "../worktree.ts";
+import { harnessOf } from "../worktree.ts";
 import type { AgentRunner } from "./agent-runner.ts";
 
 /** The turn's own limit comes first. */
@@ -14,7 +14,7 @@ const SHORTEST_CREDENTIAL = 8;
 /** An outside coding agent, in the sandbox. It reaches its tools and the operator's `services`, and nothing else. */
 export const playCommand: AgentRunner<"command"> = async ({ command, env, services, readable }, order) => {
   const { url, token } = order.tools;
-  const folder = await scratchFolder(benchOf(order.context), "turn");
+  const folder = await scratchFolder(harnessOf(order.context), "turn");
   const variables = {
     ...env,
     SENTINEL_AGENT: order.agent,

@@ -5,11 +5,11 @@ import { readTree, type Tree } from "../../../git/tree.ts";
 import { custom } from "../../../languages/runners/custom.ts";
 import { readWritten } from "../../../languages/runners/reports.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
-import { openSite, scratchFolder } from "../../../tools/testing/checkout/open.ts";
+import { openCheckout, scratchFolder } from "../../../tools/testing/checkout/open.ts";
 import { lastLines, SetupError } from "../../../tools/testing/checkout/setup-job.ts";
-import { type Bench, jobBasics } from "../../../tools/testing/harness.ts";
+import { type Harness, jobBasics } from "../../../tools/testing/harness.ts";
 import type { TaskContext } from "../ports.ts";
-import { benchOf } from "../worktree.ts";
+import { harnessOf } from "../worktree.ts";
 import { type Journal, type Report, reportLoss } from "./journal.ts";
 import { compareSamples, isRealGain, median } from "./statistics.ts";
 
@@ -17,7 +17,7 @@ const METRICS_FILE = "metrics.json";
 const SIDES = ["baseline", "candidate"] as const;
 
 /** The criterion's command gets the packages that a `test_command` would. */
-function projectOf({ settings }: Bench, command: string): Project {
+function projectOf({ settings }: Harness, command: string): Project {
   return {
     ...{ path: ".", runner: custom, command, testFiles: [], invocations: [], builds: [], hasNested: false, env: {} },
     setup: settings.setup === undefined ? undefined : { folder: ".", command: settings.setup },
@@ -35,7 +35,7 @@ async function readMetric(folder: string, metric: string): Promise<number> {
 
 /** Each repeat has a checkout of its own, so that none can leave a cache or an edit for the next. */
 async function measure(
-  bench: Bench,
+  harness: Harness,
   journal: Journal,
   { command, metric }: MetricCriterion,
   tree: Tree,
@@ -46,28 +46,28 @@ async function measure(
     summary: `The job for ${key} ${how}.`,
     details: [printed],
   });
-  const [site, project] = [await openSite(bench, tree), projectOf(bench, command)];
-  const packages = await site
+  const [checkout, project] = [await openCheckout(harness, tree), projectOf(harness, command)];
+  const packages = await checkout
     .prepare(project)
     .catch((error) => (error instanceof SetupError ? error : Promise.reject(error)));
   if (packages instanceof SetupError) return failed("could not be set up", packages.message);
 
   // Outside the checkout, so that no committed file can stand in for it.
-  const folder = await scratchFolder(bench, "metrics");
+  const folder = await scratchFolder(harness, "metrics");
   const { lost, timedOut, exitCode, output } = await journal.run(key, {
     command: ["sh", "-ec", command],
-    cwd: site.root,
+    cwd: checkout.root,
     env: { ...packages.env, SENTINEL_METRICS: join(folder, METRICS_FILE) },
     path: { first: packages.bins, last: [] },
-    writable: [site.root, folder, ...packages.writable],
-    expendable: [site.root, ...packages.writable],
+    writable: [checkout.root, folder, ...packages.writable],
+    expendable: [checkout.root, ...packages.writable],
     readable: packages.readable,
-    network: { services: bench.settings.test_services },
-    ...jobBasics(bench, tree, project, key),
+    network: { services: harness.settings.test_services },
+    ...jobBasics(harness, tree, project, key),
     timeoutMs: project.timeoutSeconds * 1000,
   });
   if (lost) return reportLoss(lost);
-  if (exitCode !== 0) return failed(timedOut ? "timed out" : "failed", lastLines(output, site.root));
+  if (exitCode !== 0) return failed(timedOut ? "timed out" : "failed", lastLines(output, checkout.root));
   return readMetric(folder, metric).catch(
     (error): Report => ({
       outcome: "incomplete",
@@ -90,12 +90,12 @@ export async function runMetric(
     baseline: await readTree(context.repo, context.board.charter.baseline),
     candidate: await readTree(context.repo, commit),
   };
-  const bench = { ...benchOf(context), trusted: trees.baseline };
+  const harness = { ...harnessOf(context), trusted: trees.baseline };
   const samples = { baseline: [] as number[], candidate: [] as number[] };
   for (let repeat = 1; repeat <= criterion.repeats; repeat++) {
     for (const side of repeat % 2 ? SIDES : SIDES.toReversed()) {
       const key = `${side} ${repeat}`;
-      const sample = journal.sampleOf(key) ?? (await measure(bench, journal, criterion, trees[side], key));
+      const sample = journal.sampleOf(key) ?? (await measure(harness, journal, criterion, trees[side], key));
       if (typeof sample !== "number") return sample;
       await journal.keepSample(key, sample);
       samples[side].push(sample);

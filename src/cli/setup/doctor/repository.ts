@@ -4,18 +4,18 @@ import { defaultBranch } from "../../../git/refs.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import { settingsFilesIn } from "../../../tools/change/settings.ts";
 import type { ToolContext } from "../../../tools/change/workspace.ts";
-import { openSite, type Site } from "../../../tools/testing/checkout/open.ts";
+import { type Checkout, openCheckout } from "../../../tools/testing/checkout/open.ts";
 import { findMap } from "../../../tools/testing/learn/test-map.ts";
 import { detectProjects } from "../../../tools/testing/projects.ts";
 import { runSuite } from "../../../tools/testing/suite.ts";
 import { type Diagnosis, diagnose } from "./diagnosis.ts";
 
 /** A failing test shows that the runner works just as well as a passing one. */
-async function tryRunner(site: Site | undefined, project: Project): Promise<string> {
+async function tryRunner(checkout: Checkout | undefined, project: Project): Promise<string> {
   const found = `${project.runner.name} in ${project.path}, ${counted(project.testFiles.length, "test file")}`;
   const [first] = project.testFiles;
-  if (!site || !first || project.runner.takesIds === "never") return `${found} (not tried)`;
-  const { problem, timedOut, cases } = await runSuite(site, project, { ids: [first] });
+  if (!checkout || !first || project.runner.takesIds === "never") return `${found} (not tried)`;
+  const { problem, timedOut, cases } = await runSuite(checkout, project, { ids: [first] });
   const unloaded = cases.find(({ test_id, status }) => test_id === first && status === "error");
   const fault = timedOut
     ? "timed out"
@@ -48,7 +48,7 @@ export async function* examineRepository(context: ToolContext, tryTests: boolean
     };
     return;
   }
-  const bench = {
+  const harness = {
     repo,
     repoUrl: event.repo.url,
     settings: inputs.settings,
@@ -56,8 +56,8 @@ export async function* examineRepository(context: ToolContext, tryTests: boolean
     executor: hostExecutor(),
     signal,
   };
-  const site = tryTests ? await openSite(bench, head) : undefined;
-  for (const project of projects) yield diagnose("tests", () => tryRunner(site, project));
+  const checkout = tryTests ? await openCheckout(harness, head) : undefined;
+  for (const project of projects) yield diagnose("tests", () => tryRunner(checkout, project));
   const map = async (): Promise<string> => {
     const learned = await findMap({ ...context, workspace: { ...workspace, base: head } });
     if (!learned) throw new Error("none yet: `sentinel learn` lets a check run far fewer tests");

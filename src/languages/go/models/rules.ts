@@ -9,14 +9,14 @@ import {
   spelling,
   splicesValue,
 } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { format } from "../../../analysis/engine/text.ts";
 import { isContainer, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
 const onDatabase =
   (position: number) =>
-  (site: Site): boolean => {
+  (site: CallSite): boolean => {
     const query = site.args[position];
     return (
       query !== undefined &&
@@ -27,7 +27,7 @@ const onDatabase =
   };
 const isPage = (parts: Value[], within?: FunctionIr): boolean =>
   parts.some(hasMarkup) || (within !== undefined && servesHtml(within));
-const writesMarkup = ({ args: [target, ...rest] }: Site, within?: FunctionIr): boolean =>
+const writesMarkup = ({ args: [target, ...rest] }: CallSite, within?: FunctionIr): boolean =>
   target?.name === "response" && isPage(rest, within);
 
 export const GO_RULES: Rule[] = [

@@ -7,13 +7,13 @@ import {
   spelling,
   splicesValue,
 } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { isContainer } from "../../../analysis/engine/values.ts";
 
-const isSql = (site: Site): boolean =>
+const isSql = (site: CallSite): boolean =>
   !site.args[0]?.instanceOf &&
   (looksLikeSql(site.args[0]) || /Statement|Connection|Jdbc|EntityManager/.test(spelling(site)));
-const commandOf = ({ args }: Site): ReturnType<typeof programOf> => programOf(args[0], args.slice(1));
+const commandOf = ({ args }: CallSite): ReturnType<typeof programOf> => programOf(args[0], args.slice(1));
 
 export const JAVA_RULES: Rule[] = [
   {

@@ -1,5 +1,5 @@
 import { servesHtml } from "../../../analysis/conditions.ts";
-import type { EntryPoint, Seed, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
 import { shapeOf } from "../../../analysis/engine/values.ts";
 import { dottedName, SERVER_ACTION } from "../../../analysis/ir.ts";
 import { PEER, socketSeeds } from "./sockets.ts";
@@ -24,7 +24,7 @@ const TYPES: [RegExp, Seed][] = [
 ];
 
 /** `app.get("/path", handler)`, and not `cache.get(key, callback)` or `http.get(url, callback)`. */
-export function registersRoute({ name, args }: Site): boolean {
+export function registersRoute({ name, args }: CallSite): boolean {
   if (!args.some(({ closure, fields, items }) => closure ?? fields?.get("handler") ?? items)) return false;
   if (/^@?(express|fastify|hono|koa)/.test(name)) return true;
   return (

@@ -1,6 +1,6 @@
 import { argumentIs, namesWeakHash, option } from "../../../analysis/conditions.ts";
 import { checksOn } from "../../../analysis/engine/guards.ts";
-import type { Behaviour, LanguageModel, Site } from "../../../analysis/engine/model.ts";
+import type { Behaviour, CallSite, LanguageModel } from "../../../analysis/engine/model.ts";
 import { negate, numberFrom } from "../../../analysis/engine/operators.ts";
 import { cleared, hazards, INPUT, partOf } from "../../../analysis/engine/taint.ts";
 import { anyElement, HARMLESS, shapeOf, taintsOfAll, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
@@ -11,26 +11,29 @@ import { SETTING_RULES } from "./setting-rules.ts";
 import { PEER, SOCKET_BEHAVIOURS } from "./sockets.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
-function contentType(site: Site): string {
+function contentType(site: CallSite): string {
   const named = /^content-type$/i.test(shapeOf(site.args[0]))
     ? site.args[1]
     : (option(site, "Content-Type") ?? option(site, "content-type"));
   return /\.(type|contentType)$/.test(site.name) ? shapeOf(site.args[0]) : named ? shapeOf(named) : "";
 }
 
-const isNumber = ({ args: [value] }: Site): Value => ({ ...HARMLESS, ifTrue: checksOn(value, INPUT) ?? value?.ifTrue });
+const isNumber = ({ args: [value] }: CallSite): Value => ({
+  ...HARMLESS,
+  ifTrue: checksOn(value, INPUT) ?? value?.ifTrue,
+});
 
-function fromEntries({ args: [entries = UNKNOWN] }: Site): Value {
+function fromEntries({ args: [entries = UNKNOWN] }: CallSite): Value {
   const [keys, element] = anyElement(entries)?.items ?? [];
   return element ? { fields: new Map(), keys, element } : { taints: taintsOfAll([entries]) };
 }
 
 /** Bytes cannot be a query's operator, whatever they were made from. */
-function asBytes({ args }: Site): Value {
+function asBytes({ args }: CallSite): Value {
   return { taints: cleared(taintsOfAll(args), hazards("nosql")), shape: shapeOf(args[0]) };
 }
 
-function picked({ args: [object = UNKNOWN, ...rest] }: Site): Value {
+function picked({ args: [object = UNKNOWN, ...rest] }: CallSite): Value {
   const names = rest.flatMap((each) => each.items ?? each).map(shapeOf);
   return { fields: new Map(names.map((name) => [name, { taints: partOf(taintsOfAll([object]), name) }])) };
 }

@@ -10,20 +10,20 @@ import {
   spelling,
   splicesValue,
 } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { concatenate } from "../../../analysis/engine/text.ts";
 import { HOLE, shapeOf, type Value } from "../../../analysis/engine/values.ts";
 
 const SPAWN =
   "child_process.{spawn,spawnSync,execFile,execFileSync} execa execa.{execa,execaSync} Bun.{spawn,spawnSync}";
-const usesShell = (site: Site): boolean => Boolean(option(site, "shell")?.constant);
-const queryText = (site: Site): Value | undefined => option(site, "text") ?? option(site, "sql");
-const argumentsOf = ({ args: [, list] }: Site): Value[] => [
+const usesShell = (site: CallSite): boolean => Boolean(option(site, "shell")?.constant);
+const queryText = (site: CallSite): Value | undefined => option(site, "text") ?? option(site, "sql");
+const argumentsOf = ({ args: [, list] }: CallSite): Value[] => [
   ...(list?.items ?? []),
   ...(list?.element ? [list.element] : []),
 ];
 
-function mongoFilter(site: Site): Value | undefined {
+function mongoFilter(site: CallSite): Value | undefined {
   const [filter] = site.args;
   const isMongo =
     /mongo|collection|(^|[\s$.])db\./i.test(spelling(site)) || /^\$?[A-Z]\w*\.\w+(One|Many)/.test(site.name);

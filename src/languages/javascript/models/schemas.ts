@@ -1,6 +1,6 @@
 import { wordsIn } from "../../../analysis/conditions.ts";
 import { checksOn } from "../../../analysis/engine/guards.ts";
-import type { Behaviour, Caller, Site } from "../../../analysis/engine/model.ts";
+import type { Behaviour, Caller, CallSite } from "../../../analysis/engine/model.ts";
 import { type Check, hazards, INPUT, newTaint } from "../../../analysis/engine/taint.ts";
 import { parsedFrom } from "../../../analysis/engine/unparsed.ts";
 import { isContainer, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
@@ -18,19 +18,19 @@ const record = (entries: Record<string, Value | undefined>): Value => ({
   fields: new Map(Object.entries(entries).map(([key, value]) => [key, value ?? UNKNOWN])),
 });
 
-const parsedAt = ({ receiver = UNKNOWN, args: [input = UNKNOWN] }: Site, call: Caller): Parsed => {
+const parsedAt = ({ receiver = UNKNOWN, args: [input = UNKNOWN] }: CallSite, call: Caller): Parsed => {
   const parsed = parse(receiver, input, call);
   const { value, checks } = parsedFrom(parsed.value, input);
   return { value, checks: [...(checksOn(input, hazards("nosql")) ?? []), ...parsed.checks, ...checks] };
 };
 
-function parsedOrThrown(site: Site, call: Caller, ensure: (checks: Check[]) => void): Value {
+function parsedOrThrown(site: CallSite, call: Caller, ensure: (checks: Check[]) => void): Value {
   const { value, checks } = parsedAt(site, call);
   ensure(checks);
   return value;
 }
 
-function outcome(site: Site, call: Caller): Value {
+function outcome(site: CallSite, call: Caller): Value {
   const { value, checks } = parsedAt(site, call);
   return record({ data: value, value, success: { ifTrue: checks }, error: { ifFalse: checks } });
 }
@@ -41,8 +41,8 @@ function withStep(schema: Value, name: string, given: Value | undefined): Value 
   return { ...schema, items: [...(schema.items ?? []), { name, element: given }] };
 }
 
-const isComposite = ({ receiver = UNKNOWN }: Site): boolean => isContainer(receiver);
-const withFields = ({ receiver, args }: Site): Value => ({
+const isComposite = ({ receiver = UNKNOWN }: CallSite): boolean => isContainer(receiver);
+const withFields = ({ receiver, args }: CallSite): Value => ({
   fields: new Map([...(receiver?.fields ?? []), ...(args[0]?.fields ?? [])]),
   items: receiver?.items,
   present: true,
@@ -102,13 +102,13 @@ function schemaChecks(id: string, schema: Value, call: Caller): Check[] {
 }
 
 /** Hono hands a handler only what a validator passed, so all but a Zod schema's free text is taken for narrow. */
-function honoChecks({ args }: Site, call: Caller): Check[] {
+function honoChecks({ args }: CallSite, call: Caller): Check[] {
   const validators = args.filter(({ name }) => name?.endsWith("zValidator()"));
   const id = "request.valid()";
   return validators.length > 0 ? validators.flatMap((each) => schemaChecks(id, each, call)) : [{ id, clears: INPUT }];
 }
 
-function fastifyChecks({ args }: Site, call: Caller): Check[] {
+function fastifyChecks({ args }: CallSite, call: Caller): Check[] {
   const schemas = args.find(({ fields }) => fields?.has("schema"))?.fields?.get("schema")?.fields;
   return Object.entries(PARTS).flatMap(([part, id]) => {
     const schema = schemas?.get(part);
@@ -131,7 +131,7 @@ function chainChecks(node: Ir, isNarrowed = false): Check[] {
 }
 
 /** What the validation in front of a route's handler makes sure of. */
-export function routeChecks(route: Site, call: Caller): Check[] {
+export function routeChecks(route: CallSite, call: Caller): Check[] {
   const middleware = childrenOf(route.node)
     .slice(1)
     .filter(({ kind }) => kind !== "function");

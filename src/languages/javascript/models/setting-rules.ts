@@ -6,11 +6,11 @@ import {
   option,
   optionIs,
 } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { shapeOf } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
-function isExposedCookie(site: Site): boolean {
+function isExposedCookie(site: CallSite): boolean {
   if (optionIs("secure", false)(site)) return true;
   const [name, , options] = site.name.startsWith("hono") ? site.args.slice(1) : site.args;
   const isKnown = site.args.length > 1 && (!options || options.fields !== undefined);
@@ -22,7 +22,7 @@ function isExposedCookie(site: Site): boolean {
 }
 
 /** Reading a token to find its key, or after verifying it, is no fault. */
-function trustsUnverified(site: Site, within?: FunctionIr): boolean {
+function trustsUnverified(site: CallSite, within?: FunctionIr): boolean {
   const verifies = mentions(within, /verify/i);
   return site.args[0]?.taints !== undefined && !option(site, "complete") && !verifies;
 }

@@ -1,5 +1,5 @@
 import { argumentIs } from "../../../analysis/conditions.ts";
-import type { Behaviour, EntryPoint, Seed, Site } from "../../../analysis/engine/model.ts";
+import type { Behaviour, CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
 import { shapeOf } from "../../../analysis/engine/values.ts";
 
 /** The server's end of a connection, in socket.io or ws. What a client's end receives is not input. */
@@ -9,7 +9,7 @@ const OWN_EVENT = /^(disconnect(ing)?|error|close|open|ping|pong)$/;
 const ACKNOWLEDGER = /^(ack|callback|cb|done|fn)$/;
 
 const SERVERS = "{socket.io,ws}.*.on socket.io()*.on {$io,$io.sockets,$io.of(),$wss}.on";
-const isMessage = ({ args }: Site): boolean => !OWN_EVENT.test(shapeOf(args[0]));
+const isMessage = ({ args }: CallSite): boolean => !OWN_EVENT.test(shapeOf(args[0]));
 
 export const SOCKET_BEHAVIOURS: [string, Behaviour][] = [
   [SERVERS, { registers: true, when: argumentIs(0, "connection", "connect") }],

@@ -1,12 +1,12 @@
 import { argumentMatches, asPage, hasMarkup, isMarked, option } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
 
-const page = ({ args }: Site): Value | undefined => asPage(args[0]);
-const urlOf = (site: Site): Value | undefined =>
+const page = ({ args }: CallSite): Value | undefined => asPage(args[0]);
+const urlOf = (site: CallSite): Value | undefined =>
   site.args[0]?.fields ? (option(site, "url") ?? option(site, "hostname") ?? option(site, "host")) : site.args[0];
 
-function declaresHtml(site: Site): boolean {
+function declaresHtml(site: CallSite): boolean {
   const headers = option(site, "headers")?.fields;
   return /html/.test(shapeOf(headers?.get("Content-Type") ?? headers?.get("content-type")));
 }

@@ -1,4 +1,4 @@
-import type { EntryPoint, Seed, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
 import { type Check, INPUT } from "../../../analysis/engine/taint.ts";
 import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
 import { type Call, childrenOf, dottedName, type Ir, type Parameter } from "../../../analysis/ir.ts";
@@ -7,7 +7,7 @@ const ROUTE = /\.(route|get|post|put|patch|delete|api_route|websocket)$/;
 const VERBS = /^(get|post|put|patch|delete)$/;
 const REQUEST: Seed = { name: "request" };
 
-function routeOf({ decorators, registration }: EntryPoint): Site | undefined {
+function routeOf({ decorators, registration }: EntryPoint): CallSite | undefined {
   return (
     registration ??
     decorators.find(
@@ -20,7 +20,7 @@ function routeOf({ decorators, registration }: EntryPoint): Site | undefined {
 }
 
 /** FastAPI fills every parameter from the request; Flask and Django, only those named in the URL. */
-function bindsEveryParameter(route: Site, { fn }: EntryPoint): boolean {
+function bindsEveryParameter(route: CallSite, { fn }: EntryPoint): boolean {
   if (/^(fastapi|ninja|litestar)\./.test(route.name)) return true;
   const isUrlOnly =
     /^(flask|quart|django)\./.test(route.name) || route.name.endsWith(".route") || shapeOf(route.args[0]).includes("<");
@@ -35,7 +35,7 @@ function dependencyIn(node: Ir | undefined): Call | undefined {
   return node && childrenOf(node).map(dependencyIn).find(Boolean);
 }
 
-function annotatedSeed(parameter: Parameter, entry: EntryPoint, route: Site): Seed {
+function annotatedSeed(parameter: Parameter, entry: EntryPoint, route: CallSite): Seed {
   const [provider] = (dependencyIn(parameter.type) ?? dependencyIn(parameter.fallback))?.args ?? [];
   if (provider) {
     const { closure } = entry.resolve(provider);
@@ -61,7 +61,7 @@ function annotatedSeed(parameter: Parameter, entry: EntryPoint, route: Site): Se
     : undefined;
 }
 
-function urlSeed({ name }: Parameter, route: Site): Seed {
+function urlSeed({ name }: Parameter, route: CallSite): Seed {
   const url = shapeOf(route.args[0]);
   const [found, converter, group] =
     new RegExp(`<(?:(\\w+)(?:[^<>\\w][^<>]*)?:)?${name.replace(/\W/g, "")}>([^)]*\\))?`).exec(url) ?? [];
@@ -81,7 +81,7 @@ function looksLikeView({ fn, path, owner }: EntryPoint): boolean {
 }
 
 /** The methods that a class-based view answers requests with. */
-export function verbsOf({ receiver }: Site): Value {
+export function verbsOf({ receiver }: CallSite): Value {
   return {
     items: [...(receiver?.class?.members ?? [])].filter(([name]) => VERBS.test(name)).map(([, method]) => method),
   };
@@ -116,7 +116,7 @@ export function pythonSeeds(entry: EntryPoint): Seed[] {
 }
 
 /** A route with no variable in it is reached by one path only. */
-export function pythonRouteChecks({ name, args }: Site): Check[] {
+export function pythonRouteChecks({ name, args }: CallSite): Check[] {
   return ROUTE.test(name) && /^\/[^<{\0]*$/.test(shapeOf(args[0])) ? [{ id: "request.path", clears: INPUT }] : [];
 }
 

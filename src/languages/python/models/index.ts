@@ -1,5 +1,5 @@
 import { argumentIs, argumentMatches, namesWeakHash, option, optionIs } from "../../../analysis/conditions.ts";
-import type { Behaviour, LanguageModel, Site } from "../../../analysis/engine/model.ts";
+import type { Behaviour, CallSite, LanguageModel } from "../../../analysis/engine/model.ts";
 import { elementOf, iterable } from "../../../analysis/engine/operators.ts";
 import { hazards } from "../../../analysis/engine/taint.ts";
 import { cutAtLast } from "../../../analysis/engine/text-methods.ts";
@@ -10,10 +10,10 @@ import { PARSED_ARGUMENTS, REQPARSE_BEHAVIOURS } from "./reqparse.ts";
 import { SETTING_RULES } from "./setting-rules.ts";
 import { WEB_RULES } from "./web-rules.ts";
 
-const forSecurity = (site: Site): boolean => !optionIs("usedforsecurity", false)(site);
+const forSecurity = (site: CallSite): boolean => !optionIs("usedforsecurity", false)(site);
 
 /** Compared with a folder, it shows that a resolved path lies inside it. */
-function commonFolder({ args }: Site): Value {
+function commonFolder({ args }: CallSite): Value {
   return {
     taints: taintsIn(args[0]).filter(({ live }) => !(live & hazards("unnormalized"))),
     speaksFor: hazards("path"),
@@ -22,16 +22,16 @@ function commonFolder({ args }: Site): Value {
 
 const isHanded =
   (position: number) =>
-  ({ args }: Site): boolean =>
+  ({ args }: CallSite): boolean =>
     args[position]?.closure !== undefined;
-const isTask = ({ receiver }: Site): boolean => receiver?.closure !== undefined;
+const isTask = ({ receiver }: CallSite): boolean => receiver?.closure !== undefined;
 
 /** The function at this position is called with the arguments after it. */
 const handsOn =
   (position: number): Behaviour["calls"] =>
   ({ args, keywords }) => ({ callee: args[position], args: args.slice(position + 1), keywords });
 
-const packedCall = (site: Site, callee: Value | undefined): ReturnType<NonNullable<Behaviour["calls"]>> => ({
+const packedCall = (site: CallSite, callee: Value | undefined): ReturnType<NonNullable<Behaviour["calls"]>> => ({
   callee,
   args: (option(site, "args") ?? site.args[0])?.items ?? [],
   keywords: option(site, "kwargs")?.fields,

@@ -9,16 +9,16 @@ import {
   spelling,
   splicesValue,
 } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { HOLE, shapeOf, type Value } from "../../../analysis/engine/values.ts";
 
 const SUBPROCESS = "subprocess.{run,call,check_call,check_output,Popen}";
 const usesShell = optionIs("shell", true, 1);
-const commandOf = (site: Site): Value | undefined => site.args[0] ?? option(site, "args");
-const isSafeLoader = (site: Site): boolean =>
+const commandOf = (site: CallSite): Value | undefined => site.args[0] ?? option(site, "args");
+const isSafeLoader = (site: CallSite): boolean =>
   /(Safe|Base)Loader$/.test((option(site, "Loader") ?? site.args[1])?.name ?? "") ||
   (option(site, "Loader") ?? site.args[1])?.class !== undefined;
-const isMongo = (site: Site): boolean => /mongo|motor|collection|(^|[\s$.])db\./i.test(spelling(site));
+const isMongo = (site: CallSite): boolean => /mongo|motor|collection|(^|[\s$.])db\./i.test(spelling(site));
 
 export const INJECTION_RULES: Rule[] = [
   {

@@ -1,5 +1,5 @@
 import { option } from "../../../analysis/conditions.ts";
-import type { Behaviour, Caller, Site } from "../../../analysis/engine/model.ts";
+import type { Behaviour, Caller, CallSite } from "../../../analysis/engine/model.ts";
 import { partOf } from "../../../analysis/engine/taint.ts";
 import { HARMLESS, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
 
@@ -7,13 +7,13 @@ const PARSER = "flask_{restful,restx,restplus}*";
 export const PARSED_ARGUMENTS = "request.parse_args";
 
 /** The mark that an argument leaves on its parser: `text NAME` or `narrow NAME`. */
-function declared(site: Site): string {
+function declared(site: CallSite): string {
   const type = option(site, "type");
   const isText = !option(site, "choices") && (!type || /^(str|list|dict)$|FileStorage$/.test(type.name ?? ""));
   return `${isText ? "text" : "narrow"} ${shapeOf(option(site, "dest") ?? site.args[0])}`;
 }
 
-function parsed({ receiver }: Site, call: Caller): Value {
+function parsed({ receiver }: CallSite, call: Caller): Value {
   const { taints } = call({ name: PARSED_ARGUMENTS }, []);
   const fields = new Map<string, Value>();
   for (const [kind, name = ""] of (receiver?.marks ?? []).map((mark) => mark.split(" ")))

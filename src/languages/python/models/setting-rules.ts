@@ -7,16 +7,16 @@ import {
   option,
   optionIs,
 } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { shapeOf } from "../../../analysis/engine/values.ts";
 
-function skipsSignature(site: Site): boolean {
+function skipsSignature(site: CallSite): boolean {
   if (option(site, "options")?.fields?.get("verify_signature")?.constant === false || optionIs("verify", false)(site))
     return true;
   return option(site, "algorithms")?.items?.some((algorithm) => /^none$/i.test(shapeOf(algorithm))) ?? false;
 }
 
-function isExposedCookie(site: Site): boolean {
+function isExposedCookie(site: CallSite): boolean {
   if (optionIs("secure", false)(site)) return true;
   return (
     namesLoginCookie(site.args[0] ?? option(site, "key")) &&

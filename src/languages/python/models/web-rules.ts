@@ -1,16 +1,16 @@
 import { asPage, mentions, option, receiver } from "../../../analysis/conditions.ts";
-import type { Rule, Site } from "../../../analysis/engine/model.ts";
+import type { CallSite, Rule } from "../../../analysis/engine/model.ts";
 import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
 /** Flask takes a body alone, or first in a tuple with the status and headers. */
-function bodyOf(site: Site): Value | undefined {
+function bodyOf(site: CallSite): Value | undefined {
   const body = site.args[0] ?? option(site, "content") ?? option(site, "response");
   const [first, ...rest] = body?.items ?? [];
   return asPage(rest.length > 0 && rest.every((part) => part.fields || shapeOf(part).match(/^\d+$/)) ? first : body);
 }
 
-function isHtml(site: Site, within?: FunctionIr): boolean {
+function isHtml(site: CallSite, within?: FunctionIr): boolean {
   const headers = [...site.args, ...(site.args[0]?.items ?? [])].map(
     ({ fields }) => fields?.get("Content-Type") ?? fields?.get("content-type"),
   );

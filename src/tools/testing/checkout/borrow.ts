@@ -12,7 +12,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { isWithin, upFrom } from "../../../git/paths.ts";
 import { removeFolder } from "../../../git/temporary/removal.ts";
 import { SYMLINK_MODE, type Tree } from "../../../git/tree.ts";
-import type { Bench } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 import { contentsOf, copyContents, fits, type Room } from "./copies.ts";
 import { keptCopy, TOOLS_CACHE } from "./kept-copies.ts";
 import { isPackages, isVirtualenv, type Lender } from "./lender.ts";
@@ -72,13 +72,13 @@ function linkPackages(from: string, to: string, turn: (target: string) => string
 }
 
 /**
- * `root` is the checkout, in a folder that is the site's alone. With `ownPackages`, `node_modules` lies wholly in the
+ * `root` is the checkout, in a folder of its own. With `ownPackages`, `node_modules` lies wholly in the
  * checkout, for commands that may install into it.
  */
-export function borrowerFor(bench: Bench, root: string, { ownPackages }: { ownPackages: boolean }): Borrower {
+export function borrowerFor(harness: Harness, root: string, { ownPackages }: { ownPackages: boolean }): Borrower {
   const [home, tooLarge] = [dirname(root), [] as string[]];
   // Only on the host can a job write to what it is lent.
-  const isExposed = bench.executor.name === "host";
+  const isExposed = harness.executor.name === "host";
   /** Where the copy of each original is. */
   const copies = new Map<string, string>();
   const copyOf = (path: string): string | undefined => {
@@ -120,14 +120,14 @@ export function borrowerFor(bench: Bench, root: string, { ownPackages }: { ownPa
     const contents = isWithin(from, root) ? undefined : contentsOf(from, limit);
     if (!contents || !fits(contents, limit)) return void tooLarge.push(isWithin(root, to) ? relative(root, to) : from);
     if (contents.links[0] !== "") copies.set(from, to);
-    await copyContents(from, to, contents, bench.signal);
+    await copyContents(from, to, contents, harness.signal);
     await makeLinks(lender, from, to, contents.links);
   }
 
   async function keep(lender: Lender, from: string): Promise<string> {
     const known = copies.get(from);
     if (known) return known;
-    const { folder, links } = await keptCopy(bench, from, home);
+    const { folder, links } = await keptCopy(harness, from, home);
     copies.set(from, folder);
     await makeLinks(lender, from, folder, links);
     if (isVirtualenv(from)) await relocateVirtualenv(from, folder, [lender.root, root]);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readTree, type Tree } from "../../../git/tree.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import { cacheFolder, digest } from "../cache-folder.ts";
-import { type Bench, checkOut, gitObjects, imageNeeds } from "../harness.ts";
+import { checkOut, gitObjects, type Harness, imageNeeds } from "../harness.ts";
 import { installInputs, type Step } from "./install-steps.ts";
 import { type Lender, untrackedFiles } from "./lender.ts";
 import { type Packages, runSetupStep } from "./setup-job.ts";
@@ -28,22 +28,22 @@ function goVariables({ command }: Step, folder: string): Record<string, string> 
 }
 
 /** Installs in `folder/tree`, a checkout that is never moved, since installers write their own place into scripts. */
-async function install(bench: Bench, folder: string, tree: Tree, project: Project, step: Step): Promise<void> {
+async function install(harness: Harness, folder: string, tree: Tree, project: Project, step: Step): Promise<void> {
   const root = join(folder, "tree");
   await mkdir(root);
-  await checkOut(bench, tree, root);
+  await checkOut(harness, tree, root);
   await mkdir(join(folder, "go"));
   const isPython = PYTHON.test(step.command);
   const bare = {
     env: goVariables(step, folder),
     bins: [],
     origins: [],
-    readable: gitObjects(bench),
+    readable: gitObjects(harness),
     writable: [join(folder, "go")],
   };
   const packages = withVirtualenv(bare, isPython ? join(root, step.folder, ".venv") : undefined);
   const command = isPython ? `${createVirtualenv(step.command, step.python)} && ${step.command}` : step.command;
-  await runSetupStep(bench, { root, tree, project }, { ...step, command }, packages);
+  await runSetupStep(harness, { root, tree, project }, { ...step, command }, packages);
 }
 
 function describe(folder: string, tree: Tree, step: Step): Installed {
@@ -78,7 +78,7 @@ async function evict(home: string): Promise<void> {
  * An install runs a commit's own scripts. So an entry serves only the commits whose first-parent history holds the
  * one that it was made at: whatever a change puts into its own entry, nobody gets who does not have that change.
  */
-async function lookUp({ repo }: Bench, home: string, key: string, commit: string): Promise<string | undefined> {
+async function lookUp({ repo }: Harness, home: string, key: string, commit: string): Promise<string | undefined> {
   const names = (await readdir(home)).filter((name) => name.startsWith(key) && existsSync(join(home, name, READY)));
   if (names.length === 0) return undefined;
   const history = await repo.git(["rev-list", "--first-parent", `--max-count=${MAX_AGE_IN_COMMITS}`, commit]);
@@ -87,42 +87,42 @@ async function lookUp({ repo }: Bench, home: string, key: string, commit: string
 }
 
 /** The packages that `step` installs for `tree`, from the cache if the lockfiles allow. Jobs get them read-only, or a copy. */
-export async function installedFor(bench: Bench, tree: Tree, project: Project, step: Step): Promise<Installed> {
-  const machine = bench.executor.imageFor?.(imageNeeds(bench, tree, project)) ?? process.version;
+export async function installedFor(harness: Harness, tree: Tree, project: Project, step: Step): Promise<Installed> {
+  const machine = harness.executor.imageFor?.(imageNeeds(harness, tree, project)) ?? process.version;
   const conditions = [
     step.folder,
     step.command,
     JSON.stringify(project.env),
-    bench.executor.name,
+    harness.executor.name,
     machine,
     step.python ?? "",
   ];
   const keyOf = async (commit: Tree): Promise<string> => digest(...conditions, ...(await installInputs(commit, step)));
   const key = await keyOf(tree);
-  const { trusted = tree } = bench;
+  const { trusted = tree } = harness;
   if ((await keyOf(trusted)) !== key) {
-    const folder = await realpath(await mkdtemp(join(bench.repo.tempDir, "install-")));
-    await install(bench, folder, tree, project, step);
+    const folder = await realpath(await mkdtemp(join(harness.repo.tempDir, "install-")));
+    await install(harness, folder, tree, project, step);
     return describe(folder, tree, step);
   }
 
-  await mkdir(cacheFolder(bench, FORMAT), { recursive: true });
-  const home = await realpath(cacheFolder(bench, FORMAT));
-  const found = await lookUp(bench, home, key, trusted.commit);
+  await mkdir(cacheFolder(harness, FORMAT), { recursive: true });
+  const home = await realpath(cacheFolder(harness, FORMAT));
+  const found = await lookUp(harness, home, key, trusted.commit);
   const folder = found ? join(home, found) : await mkdtemp(join(home, `${key}-${trusted.commit}-`));
   if (!found) {
     try {
-      await install(bench, folder, trusted, project, step);
+      await install(harness, folder, trusted, project, step);
     } catch (error) {
       await rm(folder, { recursive: true, force: true });
       // The change may be the very one that repairs the install.
-      if (trusted.commit === tree.commit || bench.signal.aborted || (error as Error).cause) throw error;
-      return installedFor({ ...bench, trusted: tree }, tree, project, step);
+      if (trusted.commit === tree.commit || harness.signal.aborted || (error as Error).cause) throw error;
+      return installedFor({ ...harness, trusted: tree }, tree, project, step);
     }
     await writeFile(join(folder, READY), "");
   }
   await utimes(folder, new Date(), new Date());
   await evict(home);
   const madeAt = found?.split("-")[1] ?? trusted.commit;
-  return describe(folder, await readTree(bench.repo, madeAt), step);
+  return describe(folder, await readTree(harness.repo, madeAt), step);
 }

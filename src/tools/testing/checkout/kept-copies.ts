@@ -19,7 +19,7 @@ import { oncePer } from "../../../git/once-per.ts";
 import { machineMark } from "../../../git/temporary/leftovers.ts";
 import { removeFolder } from "../../../git/temporary/removal.ts";
 import { digest } from "../cache-folder.ts";
-import type { Bench } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 import { type Contents, contentsOf, copyContents } from "./copies.ts";
 
 // To copy a project's packages takes longer than most checks, so copies are kept in the cache. One checkout at a time
@@ -53,7 +53,7 @@ function packagesIn(top: string, path = ""): string[] {
   });
 }
 
-const surveysOf = oncePer((_: Bench) => new Map<string, Promise<Map<string, Contents>>>());
+const surveysOf = oncePer((_: Harness) => new Map<string, Promise<Map<string, Contents>>>());
 
 async function survey(source: string): Promise<Map<string, Contents>> {
   const packages = new Map<string, Contents>();
@@ -103,10 +103,10 @@ async function lease(home: string, source: string, holder: string): Promise<stri
 }
 
 /** A copy of a `node_modules` or a virtual environment, which is `holder`'s alone for as long as that folder exists. */
-export async function keptCopy(bench: Bench, source: string, holder: string): Promise<KeptCopy> {
-  const home = join(bench.environment.cacheDir, FORMAT);
+export async function keptCopy(harness: Harness, source: string, holder: string): Promise<KeptCopy> {
+  const home = join(harness.environment.cacheDir, FORMAT);
   await mkdir(home, { recursive: true, mode: 0o700 });
-  const surveys = surveysOf(bench);
+  const surveys = surveysOf(harness);
   if (!surveys.has(source)) surveys.set(source, survey(source));
   const originals = await (surveys.get(source) as Promise<Map<string, Contents>>);
   const slot = await lease(await realpath(home), source, holder);
@@ -126,7 +126,7 @@ export async function keptCopy(bench: Bench, source: string, holder: string): Pr
       await pause();
     } else {
       await removeFolder(folder + path);
-      await copyContents(source + path, folder + path, contents, bench.signal);
+      await copyContents(source + path, folder + path, contents, harness.signal);
       stamps[path] = [contents.stamp, contentsOf(folder + path).stamp];
     }
   }

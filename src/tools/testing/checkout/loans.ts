@@ -3,7 +3,7 @@ import { isWithin } from "../../../git/paths.ts";
 import { removeFolder } from "../../../git/temporary/removal.ts";
 import type { Tree } from "../../../git/tree.ts";
 import type { Ecosystem } from "../../../languages/runners/runner.ts";
-import type { Bench } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 import { borrowerFor } from "./borrow.ts";
 import { splitSetup } from "./install-steps.ts";
 import { isPackages, type Lender } from "./lender.ts";
@@ -22,10 +22,10 @@ export interface Loans {
   withheld: StaleProduct[];
 }
 
-export function loansFor(bench: Bench, root: string, tree: Tree, like: Tree): Loans {
-  const { repo, settings, executor } = bench;
+export function loansFor(harness: Harness, root: string, tree: Tree, like: Tree): Loans {
+  const { repo, settings, executor } = harness;
   const ownPackages = [settings, ...settings.projects].some(({ setup }) => splitSetup(setup).rest);
-  const borrower = borrowerFor(bench, root, { ownPackages });
+  const borrower = borrowerFor(harness, root, { ownPackages });
   const withheld: StaleProduct[] = [];
   const taken = new Set<string>();
   /** The user's `node_modules` folders that are in the checkout. */
@@ -33,7 +33,7 @@ export function loansFor(bench: Bench, root: string, tree: Tree, like: Tree): Lo
 
   async function borrow(lender: Lender, entries = lender.entries): Promise<void> {
     taken.add(lender.root);
-    const other = otherSide(bench, like);
+    const other = otherSide(harness, like);
     const changed = other ? changedBetween(like, lender.madeAt ?? other) : [];
     const stale = await staleProducts(lender, like, changed);
     withheld.push(...stale);
@@ -57,7 +57,7 @@ export function loansFor(bench: Bench, root: string, tree: Tree, like: Tree): Lo
         await borrow(user, entries);
         await borrower.turnLinks(user, tree);
       }
-      for (const path of borrower.tooLarge.splice(0)) shortfallsOf(bench).push(shortfallOfSize(bench, tree, path));
+      for (const path of borrower.tooLarge.splice(0)) shortfallsOf(harness).push(shortfallOfSize(harness, tree, path));
 
       const outer = user && kind !== "python" && kind !== "go" && modulesAbove(user.root);
       const above = outer ? [join(await borrower.packagesAbove(user, outer), ".bin")] : [];

@@ -6,7 +6,7 @@ import { upFrom } from "../../../git/paths.ts";
 import { removeFolder } from "../../../git/temporary/removal.ts";
 import type { Tree } from "../../../git/tree.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
-import { type Bench, checkOut, gitObjects } from "../harness.ts";
+import { checkOut, gitObjects, type Harness } from "../harness.ts";
 import { ecosystemOf, planSetup, type Step } from "./install-steps.ts";
 import { loansFor } from "./loans.ts";
 import { packageSource } from "./package-source.ts";
@@ -17,57 +17,57 @@ import { LAYER_VIRTUALENV, virtualenvNear, withVirtualenv } from "./virtualenv.t
 import { buildSteps } from "./workspace-builds.ts";
 
 /** A commit's files in a temporary folder, where its tests can run. `repo.close` removes it. */
-export interface Site {
-  bench: Bench;
+export interface Checkout {
+  harness: Harness;
   tree: Tree;
   root: string;
   /** A copy of `runners/hooks/`. */
   hooks: string;
   /** Installs or borrows what the project's tests need, once. Rejects with a `SetupError`. */
   prepare(project: Project): Promise<Packages>;
-  /** Removes it early, so that the next site can have its copy of the packages. */
+  /** Removes it early, so that the next checkout can have its copy of the packages. */
   close(): Promise<void>;
 }
 
-export async function scratchFolder({ repo }: Bench, prefix: string): Promise<string> {
+export async function scratchFolder({ repo }: Harness, prefix: string): Promise<string> {
   return realpath(await mkdtemp(join(repo.tempDir, `${prefix}-`)));
 }
 
 /** `like` is a commit with the same manifests and sources as `tree`, whose packages and builds serve for it. */
-export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Promise<Site> {
-  if (bench.executor.usersOwn) removeWithThisProcess(bench.repo.tempDir);
-  const home = await scratchFolder(bench, "site");
+export async function openCheckout(harness: Harness, tree: Tree, like: Tree = tree): Promise<Checkout> {
+  if (harness.executor.usersOwn) removeWithThisProcess(harness.repo.tempDir);
+  const home = await scratchFolder(harness, "checkout");
   const root = join(home, "tree");
   await mkdir(root);
-  const shortfalls = shortfallsOf(bench);
-  for (const gap of (await checkOut(bench, tree, root)).gaps) shortfalls.push(shortfallOfGap(bench, like, gap));
-  const hooks = await scratchFolder(bench, "hooks");
+  const shortfalls = shortfallsOf(harness);
+  for (const gap of (await checkOut(harness, tree, root)).gaps) shortfalls.push(shortfallOfGap(harness, like, gap));
+  const hooks = await scratchFolder(harness, "hooks");
   await cp(packagePath("dist/languages/runners/hooks"), hooks, { recursive: true });
-  const loans = loansFor(bench, root, tree, like);
+  const loans = loansFor(harness, root, tree, like);
   const done = new Set<string>();
   const layers = new Map<string, string>();
 
   async function prepare(project: Project): Promise<Packages> {
     const plan = await planSetup(like, project);
-    const found = await loans.take(await packageSource(bench, like, project, plan), ecosystemOf(like, project));
+    const found = await loans.take(await packageSource(harness, like, project, plan), ecosystemOf(like, project));
     const modules = upFrom(project.path).map((folder) => join(root, folder, "node_modules/.bin"));
     let packages: Packages = {
       ...found,
       env: { ...NO_REINSTALL, ...found.env },
       bins: [...modules, ...found.bins],
-      readable: [...found.readable, ...gitObjects(bench)],
+      readable: [...found.readable, ...gitObjects(harness)],
     };
 
     const runOnce = async (step: Step): Promise<void> => {
       const key = JSON.stringify([step, packages.virtualenv]);
-      if (!done.has(key)) await runSetupStep(bench, { root, tree, project }, step, packages);
+      if (!done.has(key)) await runSetupStep(harness, { root, tree, project }, step, packages);
       done.add(key);
     };
     // What a command installs must not reach the machine's own packages or the cache.
     const addLayer = async (): Promise<void> => {
       if (packages.writable.length > 0) return;
       const key = JSON.stringify([packages.virtualenv, project.setup]);
-      const layer = layers.get(key) ?? (await scratchFolder(bench, "venv"));
+      const layer = layers.get(key) ?? (await scratchFolder(harness, "venv"));
       layers.set(key, layer);
       packages = { ...withVirtualenv(packages, layer), writable: [layer] };
       await runOnce({ folder: ".", command: LAYER_VIRTUALENV });
@@ -86,7 +86,7 @@ export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Pro
       if (isMade(product, root) && !fault) return;
       const advice = fault ?? "say how to build it in `setup`";
       const why = `the tests use ${product.path}, which is built from the changed ${product.source}: ${advice}`;
-      shortfalls.push({ why, project, withheld: !isWanted, always: isWanted && isHead(bench, like) });
+      shortfalls.push({ why, project, withheld: !isWanted, always: isWanted && isHead(harness, like) });
     };
 
     const mayInstall = /\b(pip3?|uv)\b/.test(`${plan.rest?.command} ${project.command}`);
@@ -98,7 +98,7 @@ export async function openSite(bench: Bench, tree: Tree, like: Tree = tree): Pro
 
   const prepared = new Map<string, Promise<Packages>>();
   return {
-    bench,
+    harness,
     tree,
     root,
     hooks,

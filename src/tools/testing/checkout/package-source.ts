@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { oncePer } from "../../../git/once-per.ts";
 import type { Tree } from "../../../git/tree.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
-import type { Bench } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 import { type Installed, installedFor } from "./install-cache.ts";
 import { ecosystemOf, inferredInstall, type SetupPlan, type Step } from "./install-steps.ts";
 import { SetupError } from "./setup-job.ts";
@@ -22,37 +22,37 @@ export interface PackageSource {
 
 const SHOWN_DIFFERENCES = 3;
 
-const installsOf = oncePer((_: Bench) => new Map<string, Promise<Installed>>());
-const sourcesOf = oncePer((_: Bench) => new Map<string, Promise<PackageSource>>());
+const installsOf = oncePer((_: Harness) => new Map<string, Promise<Installed>>());
+const sourcesOf = oncePer((_: Harness) => new Map<string, Promise<PackageSource>>());
 
-async function install(bench: Bench, tree: Tree, project: Project, step: Step): Promise<PackageSource> {
+async function install(harness: Harness, tree: Tree, project: Project, step: Step): Promise<PackageSource> {
   const key = JSON.stringify([tree.commit, step, project.env]);
-  const installs = installsOf(bench);
-  const result = installs.get(key) ?? installedFor(bench, tree, project, step);
+  const installs = installsOf(harness);
+  const result = installs.get(key) ?? installedFor(harness, tree, project, step);
   installs.set(key, result);
   return { installed: await result, folder: step.folder };
 }
 
-function isCutOff({ environment, settings }: Bench): boolean {
+function isCutOff({ environment, settings }: Harness): boolean {
   return environment.offline && !settings.package_registries?.length;
 }
 
-function noteStale(bench: Bench, tree: Tree, project: Project, found: Difference[], advice: string): void {
+function noteStale(harness: Harness, tree: Tree, project: Project, found: Difference[], advice: string): void {
   const stale = found.filter(({ kind }) => kind !== "drift");
   if (stale.length === 0) return;
   const more = stale.length > SHOWN_DIFFERENCES ? `; and ${stale.length - SHOWN_DIFFERENCES} more` : "";
   const list = stale.slice(0, SHOWN_DIFFERENCES).map(({ words }) => words);
-  shortfallsOf(bench).push({
-    why: `the packages are not those of the ${isHead(bench, tree) ? "change" : "base"} (${list.join("; ")}${more}), ${advice}`,
+  shortfallsOf(harness).push({
+    why: `the packages are not those of the ${isHead(harness, tree) ? "change" : "base"} (${list.join("; ")}${more}), ${advice}`,
     project,
-    always: isHead(bench, tree) && stale.some(({ minor }) => !minor),
+    always: isHead(harness, tree) && stale.some(({ minor }) => !minor),
   });
 }
 
 /** The user's packages if they agree with this side of the change, and otherwise an install of its own. */
 async function agreeingWith(
   side: Side,
-  bench: Bench,
+  harness: Harness,
   project: Project,
   plan: SetupPlan,
   own: Installed,
@@ -66,31 +66,31 @@ async function agreeingWith(
   let advice = step
     ? "and with SENTINEL_OFFLINE set none are installed"
     : "and `setup` does not say how to install them";
-  if (step && (!isCutOff(bench) || (plan.install && !plan.inferred))) {
+  if (step && (!isCutOff(harness) || (plan.install && !plan.inferred))) {
     const interpreter =
       side.kind === "python" && own.packages.virtualenv && join(own.packages.virtualenv, "bin/python");
     const python = interpreter && existsSync(interpreter) ? realpathSync(interpreter) : undefined;
     try {
-      const source = await install(bench, side.tree, project, { ...step, python });
+      const source = await install(harness, side.tree, project, { ...step, python });
       const left = source.installed && plan.inferred ? await differences(side, source.installed) : [];
       const wrong = left.filter(({ kind }) => kind === "version");
-      noteStale(bench, side.tree, project, wrong, "even after an install: say how to install them in `setup`");
+      noteStale(harness, side.tree, project, wrong, "even after an install: say how to install them in `setup`");
       return source;
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       advice = `and ${error.message}`;
     }
   }
-  noteStale(bench, side.tree, project, found, advice);
+  noteStale(harness, side.tree, project, found, advice);
   return { installed: own };
 }
 
-async function choose(bench: Bench, tree: Tree, project: Project, plan: SetupPlan): Promise<PackageSource> {
-  const { executor, repo } = bench;
-  const [kind, other] = [ecosystemOf(tree, project), otherSide(bench, tree)];
+async function choose(harness: Harness, tree: Tree, project: Project, plan: SetupPlan): Promise<PackageSource> {
+  const { executor, repo } = harness;
+  const [kind, other] = [ecosystemOf(tree, project), otherSide(harness, tree)];
   const isChecked = other && (kind === "node" || kind === "python");
   if (isChecked) {
-    shortfallsOf(bench).push({
+    shortfallsOf(harness).push({
       why: "a package that the project asks for is not installed",
       project,
       explains: async (message) =>
@@ -100,18 +100,18 @@ async function choose(bench: Bench, tree: Tree, project: Project, plan: SetupPla
   const own = executor.usersOwn && !repo.bare ? await usersPackages(repo, project) : undefined;
   if (own && servesAsItIs(own, project, plan)) {
     return isChecked
-      ? agreeingWith({ tree, other, kind, path: project.path }, bench, project, plan, own)
+      ? agreeingWith({ tree, other, kind, path: project.path }, harness, project, plan, own)
       : { installed: own };
   }
   if (!plan.install) return {};
-  return plan.inferred && isCutOff(bench) ? { uninstalled: true } : install(bench, tree, project, plan.install);
+  return plan.inferred && isCutOff(harness) ? { uninstalled: true } : install(harness, tree, project, plan.install);
 }
 
 /** Decided once for each commit and project, however many checkouts there are. Rejects with a `SetupError`. */
-export function packageSource(bench: Bench, tree: Tree, project: Project, plan: SetupPlan): Promise<PackageSource> {
+export function packageSource(harness: Harness, tree: Tree, project: Project, plan: SetupPlan): Promise<PackageSource> {
   const key = JSON.stringify([tree.commit, project.path, project.runner.name, project.env, plan]);
-  const sources = sourcesOf(bench);
-  const source = sources.get(key) ?? choose(bench, tree, project, plan);
+  const sources = sourcesOf(harness);
+  const source = sources.get(key) ?? choose(harness, tree, project, plan);
   sources.set(key, source);
   return source;
 }

@@ -5,7 +5,7 @@ import { couldNotRun } from "../../../executors/executor.ts";
 import type { Tree } from "../../../git/tree.ts";
 import { withoutCheckout } from "../../../languages/runners/reports.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
-import { type Bench, jobBasics } from "../harness.ts";
+import { type Harness, jobBasics } from "../harness.ts";
 import type { Step } from "./install-steps.ts";
 
 /** Where a checkout's installed packages are, and what a job needs in order to use them. */
@@ -84,17 +84,17 @@ async function writeStandIns(folder: string, tree: Tree): Promise<void> {
 
 /** Runs a step of a project's setup in the checkout at `root`, with the package registries in reach. */
 export async function runSetupStep(
-  bench: Bench,
+  harness: Harness,
   { root, tree, project }: { root: string; tree: Tree; project: Project },
   step: Step,
   packages: Packages,
 ): Promise<void> {
   const cwd = join(root, step.folder);
   if (!existsSync(cwd)) throw new SetupError(`its folder ${step.folder} does not exist`);
-  const tools = await realpath(await mkdtemp(join(bench.repo.tempDir, "tools-")));
+  const tools = await realpath(await mkdtemp(join(harness.repo.tempDir, "tools-")));
   await writeStandIns(join(tools, "bin"), tree);
-  const registries = [...PUBLIC_REGISTRIES, ...(bench.settings.package_registries ?? [])];
-  const outcome = await bench.executor.run({
+  const registries = [...PUBLIC_REGISTRIES, ...(harness.settings.package_registries ?? [])];
+  const outcome = await harness.executor.run({
     command: ["sh", "-ec", step.command],
     cwd,
     env: {
@@ -114,8 +114,8 @@ export async function runSetupStep(
     writable: [root, tools, ...packages.writable],
     expendable: [tools],
     readable: packages.readable,
-    network: { registries: bench.environment.offline ? bench.settings.package_registries : registries },
-    ...jobBasics(bench, tree, project, step),
+    network: { registries: harness.environment.offline ? harness.settings.package_registries : registries },
+    ...jobBasics(harness, tree, project, step),
     timeoutMs: project.timeoutSeconds * 1000,
   });
   if (outcome.lost) throw new SetupError(`\`${step.command}\` ${couldNotRun(outcome.lost)}`, { cause: outcome.lost });

@@ -6,7 +6,7 @@ import type { Gap } from "../../../git/store.ts";
 import type { Tree } from "../../../git/tree.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
-import type { Bench } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 
 /** A way in which a checkout differs from what its commit says. */
 export interface Shortfall {
@@ -22,7 +22,7 @@ export interface Shortfall {
 }
 
 /** Those of all the checkouts of one run. */
-export const shortfallsOf = oncePer((_: Bench): Shortfall[] => []);
+export const shortfallsOf = oncePer((_: Harness): Shortfall[] => []);
 
 /** The paths of files, links and submodules that differ between two commits. */
 export function changedBetween(one: Tree, other: Tree): string[] {
@@ -32,16 +32,16 @@ export function changedBetween(one: Tree, other: Tree): string[] {
 }
 
 /** The commit that `tree` is compared with, if it is one side of a change. */
-export function otherSide({ compared }: Bench, tree: Tree): Tree | undefined {
+export function otherSide({ compared }: Harness, tree: Tree): Tree | undefined {
   return compared && (tree.commit === compared.head.commit ? compared.base : compared.head);
 }
 
-export function isHead({ compared }: Bench, tree: Tree): boolean {
+export function isHead({ compared }: Harness, tree: Tree): boolean {
   return tree.commit === compared?.head.commit;
 }
 
-export function shortfallOfGap(bench: Bench, tree: Tree, { path, kind, why }: Gap): Shortfall {
-  const base = isHead(bench, tree) ? bench.compared?.base : undefined;
+export function shortfallOfGap(harness: Harness, tree: Tree, { path, kind, why }: Gap): Shortfall {
+  const base = isHead(harness, tree) ? harness.compared?.base : undefined;
   const moved = [...tree.links.values()].filter((entry) => base && base.links.get(entry.path)?.blob !== entry.blob);
   const always = kind === "submodule" && moved.some((entry) => isWithin(entry.path, path));
   const isDocs = roleOf(path) === "docs" || /^(docs?|documentation)\//.test(path);
@@ -49,7 +49,7 @@ export function shortfallOfGap(bench: Bench, tree: Tree, { path, kind, why }: Ga
 }
 
 /** For an ignored file or folder that was too large to copy. It matters only to code that names it. */
-export function shortfallOfSize({ repo }: Bench, tree: Tree, path: string): Shortfall {
+export function shortfallOfSize({ repo }: Harness, tree: Tree, path: string): Shortfall {
   const name = basename(path);
   const spellings = [`"${name}"`, `'${name}'`, `${name}/`, `/${name}`].flatMap((text) => ["-e", text]);
   const search = ["grep", "-qIF", ...spellings, tree.commit, "--", ":!*ignore", ":!*.md", ":!*.rst", ":!*lock*"];

@@ -9,7 +9,7 @@ import { append } from "../../../git/folders.ts";
 import { isFailure } from "../../../languages/runners/reports.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import type { ToolContext } from "../../change/workspace.ts";
-import { openSite, type Site, scratchFolder } from "../checkout/open.ts";
+import { type Checkout, openCheckout, scratchFolder } from "../checkout/open.ts";
 import { detectProjects } from "../projects.ts";
 import { runSuite, type SuiteOptions } from "../suite.ts";
 import { type Prober, writeProbes } from "./probes.ts";
@@ -52,17 +52,22 @@ export const recorderFor = ({ runner }: Project): Recorder | undefined =>
   runner.takesIds === "never" ? undefined : RECORDERS[runner.ecosystem ?? ""];
 
 /** Runs the project's tests, with recordings going to `folder`. A string says why they did not all run. */
-async function record(site: Site, project: Project, recorder: Recorder, folder: string): Promise<TestCase[] | string> {
-  const scripts = await scratchFolder(site.bench, "recorders");
+async function record(
+  checkout: Checkout,
+  project: Project,
+  recorder: Recorder,
+  folder: string,
+): Promise<TestCase[] | string> {
+  const scripts = await scratchFolder(checkout.harness, "recorders");
   await cp(packagePath("dist/tools/testing/learn/recorders"), scripts, { recursive: true });
   const { args, env } = recorder.options(scripts);
-  const places = { SENTINEL_LEARN: JSON.stringify({ root: site.root, folder }), SENTINEL_LEARN_PARENT: "" };
+  const places = { SENTINEL_LEARN: JSON.stringify({ root: checkout.root, folder }), SENTINEL_LEARN_PARENT: "" };
   const options = { args, env: { ...env, ...places }, readable: [scripts], writable: [folder] };
   // Mocha loads every file into one process, where they could not be told apart.
   const starts = project.runner.name === "mocha" ? project.testFiles.map((path) => [path]) : [undefined];
   const cases: TestCase[][] = [];
   for (const ids of starts) {
-    const result = await runSuite(site, project, { ...options, ids });
+    const result = await runSuite(checkout, project, { ...options, ids });
     if (result.timedOut) return `its tests took more than ${project.timeoutSeconds} s (raise test_timeout_seconds)`;
     if (result.problem) return result.problem;
     cases.push(result.cases);
@@ -99,11 +104,11 @@ export async function learn(
     );
   }
 
-  const bench = { repo, repoUrl: event.repo.url, settings: inputs.settings, environment, executor, signal };
-  const site = await openSite(bench, head);
+  const harness = { repo, repoUrl: event.repo.url, settings: inputs.settings, environment, executor, signal };
+  const checkout = await openCheckout(harness, head);
   const testFiles = new Set(projects.flatMap((project) => project.testFiles));
   const probes = await writeProbes(
-    site.root,
+    checkout.root,
     head,
     [...recorders].map(({ prober }) => prober),
     testFiles,
@@ -113,9 +118,9 @@ export async function learn(
   let cases: TestCase[] = [];
   for (const project of projects) {
     const recorder = recorderFor(project);
-    const folder = await scratchFolder(bench, "recordings");
+    const folder = await scratchFolder(harness, "recordings");
     if (recorder) onProject?.(project);
-    const outcome = recorder ? await record(site, project, recorder, folder) : "its runner cannot be recorded";
+    const outcome = recorder ? await record(checkout, project, recorder, folder) : "its runner cannot be recorded";
     if (typeof outcome === "string") problems.push(`${project.path} (${project.runner.name}): ${outcome}`);
     else {
       // The runner's settings can make a test of a file that detection takes for something else.
