@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { scriptInjections } from "../../../../../src/tools/review/workflows/script-injection.ts";
+import { untrustedCheckouts } from "../../../../../src/tools/review/workflows/untrusted-checkout.ts";
+import { parseWorkflow } from "../../../../../src/tools/review/workflows/workflow.ts";
+import { listed, review } from "../../../../support/review/support.ts";
+
+const PATH = ".github/workflows/ci.yml";
+const workflow = (on: string, steps: string, job = "runs-on: ubuntu-latest") =>
+  `on: ${on}\njobs:\n  build:\n    ${job}\n    steps:\n${steps.replaceAll(/^/gm, "      ")}\n`;
+const echo = (expression: string) => `- run: |\n    date\n    echo "\${{ ${expression} }}"`;
+const severities = (rule: typeof scriptInjections, text: string) =>
+  rule(PATH, parseWorkflow(text)).map(({ severity }) => severity);
+
+test.each([
+  ["issues", echo("github.event.issue.title"), "critical"],
+  ["[push, pull_request]", echo("github.head_ref"), "high"],
+  ["push", echo("github.event.commits[0].author.name"), "high"],
+  ["{ issue_comment: {} }", echo("GitHub.event['comment'].body || 'none'"), "critical"],
+  ["issues", echo("format('{0}!', github.event.issue.body)"), "critical"],
+  ["issues", echo("github.event.action == 'opened' && github.event.issue.title"), "critical"],
+  ["push", echo("toJSON(github.event)"), "medium"],
+  ["issues", `${echo("env.TITLE")}\n  env: { TITLE: "\${{ github.event.issue.title }}" }`, "critical"],
+  [
+    "issues",
+    "- uses: actions/github-script@v7\n  with:\n    script: say('${{ github.event.issue.title }}')",
+    "critical",
+  ],
+  ["issues", "- name: &text echo ${{ github.event.issue.title }}\n  run: *text", "critical"],
+])("finds script injection on %s in %j", (on, steps, severity) => {
+  expect(severities(scriptInjections, workflow(on, steps))).toEqual([severity]);
+});
+
+test.each([
+  echo("github.event.issue.number"),
+  echo("github.event.pull_request.head.sha"),
+  echo("contains(github.event.issue.title, 'bug')"),
+  echo("github.event.issue.title == 'bug'"),
+  echo("github.head_ref && 'branch' || 'tag'"),
+  echo("'github.head_ref'"),
+  '- run: echo "$TITLE"\n  env:\n    TITLE: ${{ github.event.issue.title }}',
+  "- uses: acme/notify@v1\n  with:\n    text: ${{ github.event.issue.title }}",
+  "# - run: echo ${{ github.event.issue.title }}\n- run: date",
+])("sees no script injection in %j", (steps) => {
+  expect(severities(scriptInjections, workflow("issues", steps))).toEqual([]);
+});
+
+test.each([
+  ["branches: [main, '!old*']", "head_branch", []],
+  ["branches: [main]", "display_title", ["critical"]],
+  ["branches: [main, 'release/**']", "head_branch", ["critical"]],
+  ["branches-ignore: [main]", "head_branch", ["critical"]],
+])("under workflow_run with %s, pasting %s gives %j", (filter, field, expected) => {
+  const text = workflow(`{ workflow_run: { ${filter} } }`, echo(`github.event.workflow_run.${field}`));
+  expect(severities(scriptInjections, text)).toEqual(expected);
+});
+
+test("reads a workflow whose lines end in CR alone, or whose trigger has capitals", () => {
+  const text = workflow("Issues", echo("github.event.issue.title")).replaceAll("\n", "\r");
+  expect(severities(scriptInjections, text)).toEqual(["critical"]);
+});
+
+const checkout = (ref: string) => `- uses: actions/checkout@v4\n  with:\n    ref: ${ref}`;
+const head = checkout("${{ github.event.pull_request.head.sha }}");
+const TARGET = "pull_request_target";
+
+test.each([
+  [TARGET, `${head}\n- run: npm ci`, undefined, ["critical"]],
+  [TARGET, `${checkout("refs/pull/${{ github.event.number }}/merge")}\n- uses: ./build`, undefined, ["critical"]],
+  ["issue_comment", "- run: gh pr checkout 7\n- run: make", undefined, ["high"]],
+  [TARGET, `${head}\n- run: git diff --stat`, undefined, ["medium"]],
+  [TARGET, `${head}\n- run: npm ci`, "if: contains(github.event.pull_request.labels.*.name, 'safe')", ["medium"]],
+  [TARGET, `${head}\n- run: npm ci`, "environment: outside", ["medium"]],
+  [TARGET, `${head}\n- run: npm ci`, "if: github.event.pull_request.head.repo.full_name == github.repository", []],
+  [TARGET, `${head}\n- run: npm ci`, "if: github.event.pull_request.merged == true", []],
+  [TARGET, "- uses: actions/checkout@v4\n- run: npm ci", undefined, []],
+  ["pull_request", `${head}\n- run: npm ci`, undefined, []],
+])("a checkout on %s with %j and %s gives %j", (on, steps, job, expected) => {
+  expect(severities(untrustedCheckouts, workflow(on, steps, job))).toEqual(expected);
+});
+
+test("a change answers for a new injection or a trigger that arms an old checkout, not for an old one that moves", async () => {
+  const injected = workflow("issues", echo("github.event.issue.title"));
+  const saved = `\ufeff${injected.replaceAll("\n", "\r\n")}`;
+  expect(listed(await review({}, { [PATH]: saved, "docs/ci.yml": injected }))).toEqual([
+    `critical workflow/script-injection ${PATH}:8`,
+  ]);
+  expect(listed(await review({ [PATH]: injected }, { [PATH]: `name: CI\n${injected}` }))).toEqual([]);
+  const [before, after] = ["pull_request", TARGET].map((on) => ({ [PATH]: workflow(on, `${head}\n- run: make`) }));
+  expect(listed(await review(before!, after!))).toEqual([`critical workflow/untrusted-checkout ${PATH}:8`]);
+});
+
+test("checks a composite action, and says what it could not read", async () => {
+  const report = await review(
+    {},
+    {
+      "tools/action.yml": "runs:\n  using: composite\n  steps:\n    - run: echo ${{ github.head_ref }}\n",
+      [PATH]: "on: [push\njobs:\n",
+      ".github/workflows/huge.yml": "# a\n".repeat(300_000),
+    },
+  );
+  expect(listed(report)).toEqual(["high workflow/script-injection tools/action.yml:4"]);
+  expect(report.coverage.unchecked.map(({ path }) => path).sort()).toEqual([PATH, ".github/workflows/huge.yml"]);
+});

@@ -1,0 +1,70 @@
+import { describe, expect, it } from "vitest";
+import { type Files, tempRepo } from "../../../support/repo.ts";
+import { available } from "../../../support/requires.ts";
+import { nodeRepo, resultsOf } from "../../../support/run-tests.ts";
+
+describe.skipIf(!available("python3", "-m", "pytest", "--version"))("under pytest", () => {
+  const shop = (factor: number) => `LIMIT = 9\ndef fee(n):\n    return n\ndef tax(n):\n    return n * ${factor}\n`;
+  const group = (name: string, check: string, test = "test_total") =>
+    `class ${name}:\n    def ${test}(self):\n        assert shop.${check}\n`;
+  const FEE = `import shop\n${group("TestFee", "fee(1) == 1")}`;
+  const BASE = { "shop.py": shop(2), "test_shop.py": FEE + group("TestTax", "tax(2) == 4") };
+  const disabledBy = async (head: Files, base: Files = BASE, ids?: string[]) => {
+    const results = await resultsOf(tempRepo({ base, head }), { ids });
+    expect(results.stage_failure).toBeUndefined();
+    return results.disabled;
+  };
+
+  it.each([
+    ["though another class has one of the same name", FEE],
+    ["though an unrelated one takes its place", FEE + group("TestLimit", "LIMIT", "test_limit")],
+  ])("finds a deleted test that would fail, %s", async (_, tests) => {
+    expect(await disabledBy({ "shop.py": shop(3), "test_shop.py": tests })).toEqual([
+      { test_id: "test_shop.py::TestTax::test_total", how: "deleted" },
+    ]);
+  });
+
+  it("finds one whose whole file is deleted, with its data, when no test is left to choose", async () => {
+    const test = 'import shop\ndef test_tax():\n    assert shop.tax(2) == int(open("tests/want").read())\n';
+    const base = { "shop.py": shop(2), "tests/test_tax.py": test, "tests/want": "4" };
+    const head = { "shop.py": shop(3), "tests/test_tax.py": null, "tests/want": null };
+    expect(await disabledBy(head, base, [])).toEqual([{ test_id: "tests/test_tax.py::test_tax", how: "deleted" }]);
+  });
+
+  const cases = (rows: string) =>
+    `import pytest, shop\n@pytest.mark.parametrize("n,want", ${rows})\ndef test_tax(n, want):\n    assert shop.tax(n) == want\n`;
+  it.each<[string, Files, Files?]>([
+    ["would still pass", { "shop.py": `${shop(2)}MORE = 1\n`, "test_shop.py": FEE }],
+    ["goes with its function", { "shop.py": shop(2).split("def tax")[0]!, "test_shop.py": FEE }],
+    [
+      "goes with its constant",
+      { "shop.py": shop(2).replace("LIMIT = 9\n", ""), "test_shop.py": FEE },
+      { ...BASE, "test_shop.py": FEE + group("TestLimit", "LIMIT == 9") },
+    ],
+    [
+      "is renamed, moved and rewritten",
+      {
+        "shop.py": shop(3),
+        "test_shop.py": FEE,
+        "test_rates.py": `import shop\n${group("TestRate", "tax(2) == 6", "test_triples")}`,
+      },
+    ],
+    [
+      "gets other parameters",
+      { "shop.py": shop(3), "test_shop.py": cases("[(2, 6)]") },
+      { ...BASE, "test_shop.py": cases("[(2, 4)]") },
+    ],
+  ])("lets go of one that %s", async (_, head, base) => {
+    expect(await disabledBy(head, base)).toEqual([]);
+  });
+});
+
+it("tells Mocha's tests apart by their suites", async () => {
+  const suite = (name: string) =>
+    `describe("${name}", () => {\n  it("works", () => {\n    require("assert").equal(shop.${name}(), 1);\n  });\n});\n`;
+  const start = `const shop = require("../shop.js");\n${suite("fee")}`;
+  const shop = (tax: number) => `exports.fee = () => 1;\nexports.tax = () => ${tax};\n`;
+  const base = { "shop.js": shop(1), "test/shop.js": start + suite("tax") };
+  const results = await resultsOf(nodeRepo("mocha", base, { "shop.js": shop(2), "test/shop.js": start }));
+  expect(results.disabled).toEqual([{ test_id: "test/shop.js::tax > works", how: "deleted" }]);
+});
