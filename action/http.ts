@@ -7,7 +7,7 @@ const REQUEST_TIMEOUT_MS = 60_000;
 const LONGEST_PAUSE_MS = 15_000;
 
 /** The service answered, and asking again would not help. */
-export class Refused extends Error {}
+class Refused extends Error {}
 
 export interface Call extends RequestInit {
   /** What the service is called in messages. */

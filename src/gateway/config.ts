@@ -22,7 +22,7 @@ const LIMITS = {
   runDays: ["GW_KEEP_RUNS_DAYS", Number.POSITIVE_INFINITY],
   cacheDays: ["GW_KEEP_CACHES_DAYS", 30],
 } as const;
-export type Limits = Record<keyof typeof LIMITS, number>;
+type Limits = Record<keyof typeof LIMITS, number>;
 
 export interface GatewayOptions {
   dataDir?: string;

@@ -7,7 +7,7 @@ export interface Loop {
 }
 
 /** Why work is aborted when its process stops. Another process will take it up. */
-export class Stopping extends HandOver {
+class Stopping extends HandOver {
   override readonly name = "Stopping";
 }
 

@@ -8,7 +8,7 @@ import type { Store } from "./store.ts";
 import { makeRunFolder } from "./temporary/leftovers.ts";
 import { removeFolder } from "./temporary/removal.ts";
 
-export type CallOptions = Omit<GitOptions, "cwd">;
+type CallOptions = Omit<GitOptions, "cwd">;
 
 /**
  * A repository that is only ever read. Beside it stands a scratch repository that borrows its objects: whatever

@@ -8,7 +8,7 @@ import { lfsInScratch } from "./pointers.ts";
 import { findCommit } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
-export const SNAPSHOT_TITLE = "Uncommitted changes";
+const SNAPSHOT_TITLE = "Uncommitted changes";
 
 // A split index and a file monitor write into the user's git folder; hooks would run the user's programs.
 const READ_ONLY = ["core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null", "core.safecrlf=false"];

@@ -41,7 +41,7 @@ function clockOf(now: string | undefined): string {
 }
 
 /** `owner/name` from the remote, as the gateway knows the repository; else the name of its folder. */
-export async function identifyRepository(repo: Repository): Promise<DeliveryEvent["repo"]> {
+async function identifyRepository(repo: Repository): Promise<DeliveryEvent["repo"]> {
   const [remote, main] = await Promise.all([remoteUrl(repo), defaultBranch(repo)]);
   const url = remote?.replace(/\/\/[^/]*@/, "//") ?? repo.root;
   const hosted = /^(?:\w+:\/\/[^/]+\/|[^/:]+:(?!\/))(.+?)(?:\.git)?\/?$/.exec(url)?.[1];

@@ -25,7 +25,7 @@ export interface Question<Schema extends Type.TObject = Type.TObject> {
   maxTokens: number;
 }
 
-export interface Lookup {
+interface Lookup {
   tool: string;
   args: unknown;
   result: string;

@@ -98,7 +98,7 @@ export async function startTestGateway({
     close: () => close().finally(cleanUp),
   };
 }
-export type TestGateway = Awaited<ReturnType<typeof startTestGateway>>;
+type TestGateway = Awaited<ReturnType<typeof startTestGateway>>;
 
 /** A gateway for one test. */
 export async function testGateway(options?: TestGatewayOptions) {

@@ -15,7 +15,7 @@ test("<b>adds up</b>", () => assert.equal(total(2, 3), 6, ${JSON.stringify(`wron
 };
 
 /** Breaks the test, and adds a command injection in a file with a hostile name. */
-export const HOSTILE_EDITS = {
+const HOSTILE_EDITS = {
   "src/price.js": "exports.total = (unit, count) => unit + count;\n",
   [HOSTILE_PATH]: `const express = require("express");
 const { execSync } = require("node:child_process");

@@ -7,7 +7,7 @@ import type { Tone } from "../ui/badge.tsx";
 import { plural, sentenceCase, transitionText } from "../ui/format.ts";
 import type { Anchor } from "./anchor.tsx";
 
-export interface Evidence {
+interface Evidence {
   text: string;
   place?: string;
   to: Anchor;

@@ -16,7 +16,7 @@ export interface ToolServer {
   close(): Promise<void>;
 }
 
-export interface Publication {
+interface Publication {
   commit: string;
   branch: string;
   title: string;

@@ -31,7 +31,7 @@ function makeClass(run: Run, node: ClassIr): Value {
   return { class: made };
 }
 
-export function makeList(run: Run, items: Ir[]): Value {
+function makeList(run: Run, items: Ir[]): Value {
   if (!items.some(({ kind }) => kind === "spread")) return { items: items.map((item) => evaluate(run, item)) };
   return items.reduce<Value>(
     (list, item) =>

@@ -111,7 +111,7 @@ export type Seed =
   | "harmless"
   | undefined;
 
-export interface Source {
+interface Source {
   /** It may be an object, not only text. */
   structured?: boolean;
   /** Each input in it is text for certain. */

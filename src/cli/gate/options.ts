@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 
-export const FORMATS = ["text", "json", "sarif", "markdown", "html"] as const;
+const FORMATS = ["text", "json", "sarif", "markdown", "html"] as const;
 export type Format = (typeof FORMATS)[number];
 
-export interface Report {
+interface Report {
   format: Format;
   /** Standard output if left out. */
   path?: string;

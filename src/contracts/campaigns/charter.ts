@@ -16,7 +16,7 @@ export const Budget = Type.Object(
 );
 export type Budget = Type.Static<typeof Budget>;
 
-export const GateCriterion = Type.Object({
+const GateCriterion = Type.Object({
   kind: Type.Literal("repair"),
   run_id: Id,
   base: Type.String(),
@@ -27,7 +27,6 @@ export const GateCriterion = Type.Object({
   /** The secrets that the change leaked, by kind and file. */
   leaks: Strings,
 });
-export type GateCriterion = Type.Static<typeof GateCriterion>;
 
 export const metricFields = {
   /** Writes a JSON object to the file $SENTINEL_METRICS. */

@@ -42,7 +42,7 @@ export const ToolManifest = Type.Object(
 export type ToolManifest = Type.Static<typeof ToolManifest>;
 
 /** `gated` failed too many evals, and passing them again ends it. `circuit_broken` broke its contract in a call. */
-export const STANDINGS = ["eligible", "pending", "gated", "circuit_broken", "deprecated"] as const;
+const STANDINGS = ["eligible", "pending", "gated", "circuit_broken", "deprecated"] as const;
 export const Standing = Type.Enum(STANDINGS);
 export type Standing = Type.Static<typeof Standing>;
 

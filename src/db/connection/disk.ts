@@ -2,7 +2,7 @@ import { open, readdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 
 /** Puts a file's bytes, or a folder's names, on the disk. */
-export async function sync(path: string): Promise<void> {
+async function sync(path: string): Promise<void> {
   const handle = await open(path);
   await handle.sync().finally(() => handle.close());
 }

@@ -5,7 +5,7 @@ import type { Gateway } from "../gateway.ts";
 import { fromBearerHeader } from "./bearer.ts";
 
 /** Undefined when the request holds no valid credential of this kind. */
-export type Authenticator = (http: Context, gateway: Gateway) => Promise<Identity | undefined>;
+type Authenticator = (http: Context, gateway: Gateway) => Promise<Identity | undefined>;
 
 const AUTHENTICATORS: Authenticator[] = [fromBearerHeader, fromSessionCookie];
 

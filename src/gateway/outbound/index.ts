@@ -14,7 +14,7 @@ import { slackMessage } from "./slack.ts";
 import { teamsMessage } from "./teams.ts";
 
 export { ServiceError } from "./http.ts";
-export type { Attempt, Delivery, MessageKind, RunView, Standing } from "./messages.ts";
+export type { Delivery, MessageKind, RunView, Standing } from "./messages.ts";
 
 /** The pause doubles from a second to ten minutes, so a service may be down for about two hours. */
 const MAX_ATTEMPTS = 20;

@@ -4,7 +4,7 @@ import { isLoopback } from "../../config/loopback.ts";
 import { readText } from "../../config/operator.ts";
 import { InputError, messageOf } from "../../contracts/common/errors.ts";
 
-export type GitHubCredentials = { token: string } | { appId: string; key: KeyObject };
+type GitHubCredentials = { token: string } | { appId: string; key: KeyObject };
 
 export interface GitHubSettings {
   /** Repositories are cloned from under this address. */

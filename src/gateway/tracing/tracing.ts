@@ -1,4 +1,4 @@
-export type Attributes = Record<string, string | number | undefined>;
+type Attributes = Record<string, string | number | undefined>;
 
 /** What work may say of itself. No attribute holds a change's text, or an error's. */
 export interface Span {

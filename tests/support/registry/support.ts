@@ -88,7 +88,7 @@ export async function toolHost(suites: object = SUITES, settings: object = {}) {
   }
   return { url, configDir, tool, close };
 }
-export type ToolHost = Awaited<ReturnType<typeof toolHost>>;
+type ToolHost = Awaited<ReturnType<typeof toolHost>>;
 
 /** A gateway and a host of tools for all the tests of a file. */
 export function sharedRegistry({

@@ -10,7 +10,7 @@ import { available } from "../../support/requires.ts";
 
 const NODE = process.env.NODE24 ?? (Number.parseInt(process.versions.node, 10) >= 24 ? process.execPath : "node24");
 export const hasNode24 = available(NODE, "--version");
-export const METADATA = parse(readFileSync(packagePath("action/action.yml"), "utf8"));
+const METADATA = parse(readFileSync(packagePath("action/action.yml"), "utf8"));
 
 export const CLEAN = { "README.md": "# Shop\n" };
 

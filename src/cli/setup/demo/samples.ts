@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 
 /** Replaces `find` in the file at `path`. */
-export interface Edit {
+interface Edit {
   path: string;
   find: string;
   replace: string;

@@ -1,6 +1,6 @@
 import type { GitHubClient, RepositoryClient } from "./client.ts";
 
-export interface PullRequestFacts {
+interface PullRequestFacts {
   open: boolean;
   baseBranch: string;
   baseSha: string;

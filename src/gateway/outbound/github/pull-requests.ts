@@ -1,6 +1,6 @@
 import type { GitHubClient } from "./client.ts";
 
-export interface NewPullRequest {
+interface NewPullRequest {
   /** A branch of the same repository. */
   head: string;
   base: string;

@@ -80,7 +80,7 @@ export function chosenFiles(
 }
 
 /** The runner's options, and the text of each of its settings files in or above the project's folder. */
-export async function settingsText({
+async function settingsText({
   tree,
   project,
   invocation,

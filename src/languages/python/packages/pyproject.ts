@@ -7,7 +7,7 @@ import { type UvSettings, uvIndexes } from "./python-settings.ts";
 import { parseRequirement, pythonPackage } from "./requirements.ts";
 
 /** How Poetry, Pipenv and uv say which version they want, and from where. */
-export interface Wanted {
+interface Wanted {
   version?: string;
   path?: string;
   workspace?: boolean;

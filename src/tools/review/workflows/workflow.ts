@@ -9,7 +9,7 @@ export interface Field {
   lineAt(offset: number): number;
 }
 
-export type Fields = ReadonlyMap<string, Field>;
+type Fields = ReadonlyMap<string, Field>;
 
 export interface Step {
   uses: string;

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Syntax } from "../../../languages/syntax/parse.ts";
 
-export interface Statement {
+interface Statement {
   firstLine: number;
   lastLine: number;
   /** Its text, without comments and without the blocks inside it. */
