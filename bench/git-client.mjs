@@ -1,5 +1,5 @@
 // Usage: node bench/git-client.mjs FOLDER
-// Compares tools/git/command.ts with simple-git, which `npm install --prefix FOLDER simple-git` has put in FOLDER.
+// Compares git/command.ts with simple-git, which `npm install --prefix FOLDER simple-git` has put in FOLDER.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";

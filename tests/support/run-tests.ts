@@ -1,12 +1,10 @@
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { packagePath } from "../../src/config/package.ts";
 import type { Settings } from "../../src/contracts/settings/settings.ts";
 import type { Executor } from "../../src/executors/executor.ts";
 import { hostExecutor } from "../../src/executors/host.ts";
 import { runTests } from "../../src/tools/testing/run.ts";
 import { toolContext } from "./context.ts";
 import { type Files, type TempRepo, tempRepo } from "./repo.ts";
+import { installRunners } from "./runners.ts";
 
 export interface RunOptions {
   /** Left out, the plan runs everything. */
@@ -44,6 +42,6 @@ export async function resultsOf(repo: TempRepo, options: RunOptions = {}) {
 export function nodeRepo(script: string, base: Files, head: Files) {
   const manifest = JSON.stringify({ name: "shop", scripts: { test: script } });
   const repo = tempRepo({ base: { ".gitignore": "node_modules\n", "package.json": manifest, ...base }, head });
-  symlinkSync(packagePath("node_modules"), join(repo.dir, "node_modules"));
+  installRunners(repo.dir);
   return repo;
 }

@@ -46,7 +46,7 @@ describe.each([
     expect(failure?.stack).not.toContain("node_modules");
     const lines = { covered: 2, total: 3, uncovered: [{ path: "tax.js", lines: [3] }] };
     expect(results.coverage_delta.changed_lines).toEqual(measures ? lines : undefined);
-    expect(repo.git("status", "--porcelain", "--ignored")).toBe("!! node_modules");
+    expect(repo.git("status", "--porcelain", "--ignored")).toBe("!! node_modules/");
   });
 
   it("counts a file that throws while it loads as an error", async () => {

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { packagePath } from "../../../config/package.ts";
 import { runGit } from "../../../git/command.ts";
 import { UNCONFIGURED } from "../../../git/repository.ts";
+import { providePackages } from "./sample-packages.ts";
 import type { Sample, Scenario } from "./samples.ts";
 
 /** A Wednesday morning: outside every risky window. */
@@ -17,17 +17,6 @@ export interface SampleRepository {
   base: string;
   /** Commits a scenario on its own branch from `main`, leaves it checked out, and returns the commit. */
   commit(scenario: Scenario): Promise<string>;
-}
-
-/** A checkout of Sentinel has the sample's packages among its own; an installed copy has to fetch them. */
-function providePackages(dir: string): void {
-  const own = packagePath("node_modules");
-  if (existsSync(join(own, "sql.js"))) symlinkSync(own, join(dir, "node_modules"), "junction");
-  else
-    execFileSync("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], {
-      cwd: dir,
-      stdio: ["ignore", 2, 2],
-    });
 }
 
 /** Copies a sample into `parent` and makes it a repository. */

@@ -179,7 +179,7 @@ describe("a check that is killed", () => {
 
   it("is swept up by the next run, which leaves a live run's folder alone", async () => {
     const [temp, { dir }] = [tempDir(), tempRepo()];
-    const module = json(join(BINARY, "../../tools/git/repository.js"));
+    const module = json(join(BINARY, "../../git/repository.js"));
     const open = `import(${module}).then((git) => git.openRepository(${json(dir)}, ${json(temp)}))`;
     const live = await openRepository(dir, temp);
     execFileSync(process.execPath, ["-e", open]);

@@ -1,17 +1,15 @@
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { packagePath } from "../../../../../src/config/package.ts";
 import type { SensitiveFlag } from "../../../../../src/contracts/change/change-profile.ts";
 import { hostExecutor } from "../../../../../src/executors/host.ts";
 import { learn } from "../../../../../src/tools/testing/learn/learn.ts";
 import { selectTests } from "../../../../../src/tools/testing/select.ts";
 import { toolContext } from "../../../../support/context.ts";
 import { type Files, tempRepo } from "../../../../support/repo.ts";
+import { installRunners } from "../../../../support/runners.ts";
 
 /** A repository whose tests were really run and recorded once, to plan many changes against. */
 export async function learnedRepo(files: Record<string, string>) {
   const repo = tempRepo({ base: { ...files, ".gitignore": "node_modules\n" } });
-  if ("package.json" in files) symlinkSync(packagePath("node_modules"), join(repo.dir, "node_modules"));
+  if ("package.json" in files) installRunners(repo.dir);
   const learned = await learn(await toolContext(repo), hostExecutor());
 
   async function planFor(change: Files, sensitive_flags: SensitiveFlag[] = []) {
