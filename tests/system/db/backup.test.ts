@@ -19,7 +19,7 @@ import { tempDir } from "../../support/repo.ts";
  * A gateway that had only the first migration, killed with one run under way and one queued. Each run's repository is
  * named for what became of it. Never make it again: every later migration must open it.
  */
-const FIRST_SCHEMA = "tests/db/fixtures/first-schema.backup.gz";
+const FIRST_SCHEMA = "tests/fixtures/db/first-schema.backup.gz";
 
 /** Each table's rows, as objects, in a fixed order. */
 function tablesIn(file: string) {

@@ -16,7 +16,7 @@ import { tempDir } from "../../support/repo.ts";
 import { stripeKey } from "../../support/secrets.ts";
 
 /** A gateway of 0.1.0, killed at work. Each run's repository is named for what became of it. Never make it again. */
-const BACKUP = `${gunzipSync(readFileSync("tests/db/fixtures/0.1.0.backup.gz"))}`;
+const BACKUP = `${gunzipSync(readFileSync("tests/fixtures/db/0.1.0.backup.gz"))}`;
 /** Stands in its titles, descriptions and remarks. */
 const MARK = "KEY-GOES-HERE";
 
