@@ -116,7 +116,7 @@ function reviewRemedies({ findings, coverage }: ReviewReport, evidence: Evidence
       editCoverage(() => ({ unchecked: [] })),
     ),
     remedy(
-      `Have a person review and release ${listed(unreviewedPaths(evidence))}: Sentinel has no rules for that code.`,
+      `Have a person review and release ${listed(unreviewedPaths(evidence))}: Sentinel does not review that code.`,
       editCoverage(() => ({ unreviewed: [] })),
     ),
     remedy(

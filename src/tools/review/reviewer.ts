@@ -60,10 +60,7 @@ export async function maskAhead(context: ToolContext, outside: Scanner[]): Promi
 }
 
 function limitOf(file: FileChange, exclusions: Exclusions): FileNote[] {
-  const note = (reason: string): FileNote[] => [{ path: file.path, reason }];
-  if (!file.after) return [];
-  if (exclusions.file(file)) return note("excluded by exclude_globs");
-  return file.kind === "submodule" ? note("a submodule: its contents are not scanned") : [];
+  return file.after && exclusions.file(file) ? [{ path: file.path, reason: "excluded by exclude_globs" }] : [];
 }
 
 /** Checks of the change as a whole, which the first reviewer makes. */

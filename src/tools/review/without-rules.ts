@@ -1,6 +1,8 @@
 import { basename, extname } from "node:path/posix";
 import type { FileNote } from "../../contracts/review/findings.ts";
+import { SUBMODULE_UNREAD } from "../../contracts/review/unreviewed.ts";
 import type { FileChange } from "../../git/diff.ts";
+import { SUBMODULE_MODE } from "../../git/tree.ts";
 import { grammarOf } from "../../languages/names.ts";
 import { languageWithoutRules } from "../../languages/others.ts";
 import { isTestPath, roleOf } from "../../languages/roles.ts";
@@ -41,6 +43,11 @@ export const scanWithoutRules: Scanner = async ({ workspace }, files) => {
     const note = { path, reason: `no code rules for ${language ?? "this language"}: scanned for secrets only` };
     if (language && ships(path)) unreviewed.push(note);
     else if (language || roleOf(path) === "code") limited.push(note);
+  }
+  for (const { path, before, after } of files) {
+    if (after?.mode !== SUBMODULE_MODE) continue;
+    const isNew = after.blob !== before?.blob || !ships(`${before.path}/`);
+    (isNew && ships(`${path}/`) ? unreviewed : limited).push({ path, reason: SUBMODULE_UNREAD });
   }
   return { findings: [], unchecked: [], unreviewed, limited };
 };

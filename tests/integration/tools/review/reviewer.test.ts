@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { unreviewedNotice } from "../../../../src/contracts/review/unreviewed.ts";
 import type { Scanner } from "../../../../src/tools/review/scanner.ts";
-import { listed, review } from "../../../support/review/support.ts";
+import { tempRepo } from "../../../support/repo.ts";
+import { listed, review, reviewRepo } from "../../../support/review/support.ts";
 import { awsKey } from "../../../support/secrets.ts";
 
 const key = awsKey();
@@ -50,6 +52,16 @@ test("a scanner that throws leaves its files unchecked, and the others' findings
 test("a language without rules is listed, and is not unchecked", async () => {
   const { coverage } = await review({ "gone.rb": "puts 0\n" }, { "app.rb": "puts 1\n", "gone.rb": null });
   expect(coverage).toMatchObject({ unchecked: [], unreviewed: [{ path: "app.rb" }], deterministic_coverage_pct: 50 });
+});
+
+test("a submodule that ships is unreviewed, and the headline says so", async () => {
+  const repo = tempRepo({ base: { "a.txt": "" } });
+  for (const path of ["lib", "docs/theme", "tests"])
+    repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.baseSha},${path}`);
+  repo.git("commit", "--message", "Add submodules");
+  const report = await reviewRepo(repo);
+  expect(report.coverage).toMatchObject({ unreviewed: [{ path: "lib" }], limited: { length: 2 } });
+  expect(unreviewedNotice({ review_report: report })).toBe("1 submodule not reviewed");
 });
 
 test("a new pinned package that cannot be looked up is unchecked", async () => {
