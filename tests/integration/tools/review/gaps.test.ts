@@ -26,6 +26,13 @@ describe("a syntax error", () => {
     expect(pathsOf(report.coverage.unchecked)).toEqual(["a.py", "b.py", "c.js"]);
   });
 
+  test("that was there before hides no removed access check", async () => {
+    const file = (check: string) =>
+      `${FLASK}def oops(:\n    pass\n\n@app.route("/a")\n${check}def a():\n    return ""\n`;
+    const report = await review({ "a.py": file("@login_required\n") }, { "a.py": file("") });
+    expect(report.findings.map(({ rule }) => rule)).toContain("python/auth-check-removed");
+  });
+
   test("is unchecked where the change made it or touched it, and only there", async () => {
     const filler = "x = 1\n".repeat(10);
     const old = `y = = 1\n${filler}`;

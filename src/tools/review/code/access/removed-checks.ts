@@ -1,4 +1,4 @@
-import type { FileChange } from "../../../../git/diff.ts";
+import { type FileChange, overlaps } from "../../../../git/diff.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { modelFor } from "../../../../languages/models.ts";
 import { task } from "../../../../languages/programs.ts";
@@ -10,16 +10,23 @@ import { type Guarded, guardedIn } from "./guarded.ts";
 
 const LOOKUP = /^(get|load|read|fetch|current)(?!.*(admin|super|staff|owner))/i;
 
-/** Each file's guarded things by label. Those that share a label count as one. */
+/**
+ * Each file's guarded things by label. Those that share a label count as one. A file is left out if `changes` wrote lines
+ * in it that do not parse, since a check may stand there.
+ */
 async function guardedByFile(
   context: ToolContext,
   tree: Tree,
   paths: string[],
+  changes: FileChange[] = [],
 ): Promise<Map<string, Map<string, Guarded>>> {
   const files = new Map<string, Map<string, Guarded>>();
+  const written = new Map(changes.map(({ path, added }) => [path, added]));
   for (const [path, result] of await analyseFiles(context, tree, paths, task)) {
     const labels = new Map<string, Guarded>();
-    for (const each of "value" in result && result.value.unparsed.length === 0 ? guardedIn(result.value) : []) {
+    const program = "value" in result ? result.value : undefined;
+    const isInDoubt = program?.unparsed.some(({ start, end }) => overlaps(written.get(path) ?? [], start, end));
+    for (const each of program && !isInDoubt ? guardedIn(program) : []) {
       const twin = labels.get(each.label);
       if (twin) for (const key of ["checks", "uses"] as const) twin[key].push(...each[key]);
       else labels.set(each.label, each);
@@ -60,6 +67,7 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
     context,
     context.workspace.head,
     shipped.map(({ path }) => path),
+    shipped,
   );
   const pairs = shipped.flatMap(({ path, before }) =>
     [...(head.get(path)?.values() ?? [])].map((now) => ({
