@@ -9,6 +9,8 @@ import { append } from "../../../git/folders.ts";
 import { isFailure } from "../../../languages/runners/reports.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import type { ToolContext } from "../../change/workspace.ts";
+import { maskerOf } from "../../review/secrets/masker.ts";
+import { committedSecrets, secretsOfVariable, usersSecrets } from "../../review/secrets/within-reach.ts";
 import { type Checkout, openCheckout, scratchFolder } from "../checkout/open.ts";
 import { detectProjects } from "../projects.ts";
 import { runSuite, type SuiteOptions } from "../suite.ts";
@@ -88,6 +90,25 @@ function recordedTests({ nodes }: Graph, cases: TestCase[]): RecordedTest[] {
   });
 }
 
+/** A test's parameters can hold a key. The map then names the test without them, which chooses it with all of them. */
+async function storedIds(
+  { workspace, inputs }: ToolContext,
+  { usersOwn }: Executor,
+  { nodes }: Graph,
+): Promise<(id: string) => string> {
+  const parametersAt = (id: string): number => id.indexOf("[", testFileOf(id).length);
+  const ids = nodes.flatMap(([kind, id = ""]) => (kind === "test" && parametersAt(id) >= 0 ? id : []));
+  if (ids.length === 0) return (id) => id;
+  const variables = inputs.settings.projects.flatMap(({ env = {} }) => Object.entries(env));
+  const mask = maskerOf(workspace, [
+    ...(await committedSecrets(workspace, "")),
+    ...variables.flatMap(([name, given]) => secretsOfVariable(name, `${given}`)),
+    ...(usersOwn ? await usersSecrets(workspace, "") : []),
+  ]);
+  const secret = new Set(ids.filter((id) => mask(id) !== id));
+  return (id) => (secret.has(id) ? id.slice(0, parametersAt(id)) : id);
+}
+
 /** Runs every test at the workspace's head, which must be a commit, and stores what each one executed and read. */
 export async function learn(
   context: ToolContext,
@@ -136,12 +157,13 @@ export async function learn(
     const causes = [...problems, ...failures.slice(0, 1).map((test) => `${test.test_id}: ${test.failure_message}`)];
     throw new InputError(["No test was recorded passing, so no map was stored.", ...causes].join("\n"));
   }
+  const stored = await storedIds(context, executor, graph);
   const map: TestMap = {
     version: MAP_VERSION,
     commit: head.commit,
-    nodes: graph.nodes,
+    nodes: graph.nodes.map((node) => (node[0] === "test" ? ["test", stored(node[1])] : node)),
     uses: graph.uses.map((used) => [...used]),
-    tests,
+    tests: tests.map((test) => ({ ...test, id: stored(test.id) })),
   };
   return { map, file: await saveMap(context, map), problems, failed: failures.length };
 }

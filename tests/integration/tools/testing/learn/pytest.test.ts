@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { available } from "../../../../support/requires.ts";
 import { learnedRepo } from "./learned-repo.ts";
@@ -212,6 +214,22 @@ def test_failing():
     });
     const { ids } = await planFor(edit("tax.py", "1", "2"));
     expect(ids).toEqual(["failing", "process", "skipped"].map((name) => `test_tax.py::test_${name}`));
+  });
+
+  it("stores no key that a test has as a parameter, and still chooses that test", async () => {
+    const key = createHash("sha256").update("parameter").digest("base64").replace(/\W/g, "");
+    const { learned, planFor, edit } = await learnedRepo({
+      "tax.py": "def rate():\n    return 1\n",
+      "test_tax.py": `import pytest, tax
+API_SECRET = "${key}"
+@pytest.mark.parametrize("key", [API_SECRET, "none"])
+def test_key(key):
+    assert key == "none" or tax.rate()
+`,
+    });
+    const stored = readFileSync(learned.file, "utf8");
+    expect([stored.includes(key), stored.includes("test_key[none]")]).toEqual([false, true]);
+    expect((await planFor(edit("tax.py", "1", "2"))).ids).toEqual(["test_tax.py::test_key"]);
   });
 
   it("stores no map when no test passes, and says why", async () => {
