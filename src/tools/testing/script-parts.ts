@@ -4,7 +4,8 @@ import { programName, type ShellCommand } from "../../languages/runners/shell.ts
 const OTHER_RUNNER =
   /^(ava|tap|tape|uvu|jasmine|karma|qunit|lab|borp|bats|wtr|web-test-runner|cucumber-js|(bun|deno|playwright|ng|cargo) test|cypress run)( |$)/;
 const STARTS_A_FILE = /^(node|tsx|ts-node|babel-node|sh|bash|python3?|make|\.\/.*)$/;
-const OF_TESTS = /(^|[/._-])(tests?|specs?|e2e|integration)([/._-]|$)/;
+const OF_TESTS =
+  /(^|[/._-])(tests?|specs?|e2e|integration|smoke|sanity|acceptance|regressions?|conformance)([/._-]|$)|(^|\/)checks\//;
 const PREPARES = /setup|build|prepar|generat|seed|clean|serve/i;
 /** Linters, type checkers, reports and tidying; and calls into other packages, which are projects of their own. */
 const RUNS_NO_TEST =

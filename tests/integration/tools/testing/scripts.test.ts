@@ -35,6 +35,7 @@ it.each([
   ['concurrently -k -n x,y "npm:a" "npm run b"', {}, ["jest", "mocha"]],
   ["run-s a c", { c: "sh -c 'mocha --exit'" }, ["jest", "mocha"]],
   ["TZ=UTC npm run c", { c: "jest && npx ava 'test/**'" }, ["jest", "TZ=UTC npx ava 'test/**'"]],
+  ["node scripts/smoke.js && jest && node checks/tax.js", {}, ["jest", "node scripts/smoke.js && node checks/tax.js"]],
   ["node test/server.js & jest && ./node_modules/.bin/eslint test", {}, ["jest"]],
   ["tsc -p tsconfig.test.json && jest && prettier -c test", {}, ["jest"]],
 ])("finds each runner of %s", async (test, more, expected) => {
