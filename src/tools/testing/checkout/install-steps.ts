@@ -4,6 +4,7 @@ import { quote } from "../../../contracts/common/shell-quote.ts";
 import { isWithin, upFrom } from "../../../git/paths.ts";
 import { SUBMODULE_MODE, type Tree } from "../../../git/tree.ts";
 import { readPackageJson } from "../../../languages/javascript/runners/package-json.ts";
+import { includedLists } from "../../../languages/python/packages/included.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import type { Ecosystem, Project } from "../../../languages/runners/runner.ts";
 
@@ -154,8 +155,10 @@ export async function installInputs(tree: Tree, { command }: Step): Promise<stri
   for await (const [{ path }, text] of tree.texts(manifests))
     for (const [, folder = ""] of text.matchAll(/"file:([^"]*[^"/])/g)) copied.push(join(path, "..", folder));
   const named = new Set(command.split(/[\s='"]+/).map((word) => basename(word)));
+  const included = await includedLists(tree);
   const shapes = (path: string): boolean =>
     ["lockfile", "manifest"].includes(roleOf(path)) ||
+    included.includes(path) ||
     SHAPES_INSTALL.test(basename(path)) ||
     NATIVE_SOURCE.test(path) ||
     named.has(basename(path));

@@ -4,6 +4,7 @@ import type { Tree } from "../../../git/tree.ts";
 import { readPackageJson } from "../../../languages/javascript/runners/package-json.ts";
 import type { Dependency } from "../../../languages/packages/dependency.ts";
 import { formatFor } from "../../../languages/packages/formats.ts";
+import { includedLists } from "../../../languages/python/packages/included.ts";
 import type { Installed } from "./install-cache.ts";
 import { NATIVE_SOURCE } from "./install-steps.ts";
 import { type InstalledVersions, installedVersions } from "./installed-versions.ts";
@@ -36,6 +37,12 @@ const MAIN_LIST = /^(requirements\.txt|[^.]+\.(toml|json|py|cfg)|Pipfile)$/;
 const spelled = (entries: Dependency[] = []): string =>
   [...new Set(entries.map(({ version }) => version))].sort().join(" or ");
 
+/** The versions that a `package.json` forces on its packages' own packages. */
+function overridesIn(text: string | undefined): string {
+  const { overrides, resolutions, pnpm } = readPackageJson(text);
+  return JSON.stringify([overrides, resolutions, (pnpm as { overrides?: unknown } | undefined)?.overrides]);
+}
+
 /** Changes whose effect on the packages no version shows. */
 async function unseen(
   side: Side,
@@ -51,8 +58,13 @@ async function unseen(
     const isManifest = basename(file) === "package.json";
     const [own, others] = texts.map((text = "") => (isManifest ? [] : (text.match(REMOTE_SOURCE) ?? [])).sort().join());
     if (own !== others) reasons.push(`${file} changes a package that comes from git or a URL`);
+    const isLocked = files.some((each) => isLockfile(kind, each));
+    if (isManifest && !isLocked && overridesIn(texts[0]) !== overridesIn(texts[1]))
+      reasons.push(`${file} overrides other versions, and no lockfile shows which`);
   }
   if (kind === "python") {
+    const lists = (await includedLists(tree)).filter((list) => changed.includes(list));
+    reasons.push(...lists.map((list) => `${list} changes, and the requirements include it`));
     const source = changed.find((file) => NATIVE_SOURCE.test(file));
     const [compiled] = source ? (await found()).frozen : [];
     return compiled ? [...reasons, `the installed ${compiled} was compiled, and ${source} changes`] : reasons;

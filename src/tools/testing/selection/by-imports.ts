@@ -1,4 +1,5 @@
 import { append } from "../../../git/folders.ts";
+import type { Tree } from "../../../git/tree.ts";
 import { importGraph, reachable } from "../../../languages/import-graph.ts";
 import { languageFor, resolverOf } from "../../../languages/index.ts";
 import { isTestPath } from "../../../languages/roles.ts";
@@ -6,7 +7,8 @@ import type { Project } from "../../../languages/runners/runner.ts";
 import type { ToolContext } from "../../change/workspace.ts";
 import type { Choices } from "./choices.ts";
 import { implicitLoads, type Load, mentionedLoads, openEndedFiles, stemOf } from "./implicit-loads.ts";
-import type { Naming } from "./mentions.ts";
+import { filesNaming, filesNamingFolder, type Naming } from "./mentions.ts";
+import { loadsInData } from "./named-in-data.ts";
 
 /** One round of static analysis: which tests to consider, and for which changed paths. */
 export interface StaticQuestion {
@@ -53,9 +55,18 @@ async function knownLoads(context: ToolContext, projects: Project[], paths: stri
 async function guessedLoads(context: ToolContext, paths: string[]): Promise<Load[]> {
   const { base, head } = context.workspace;
   const gone = new Set(paths.filter((path) => !head.files.has(path)));
-  const before = gone.size > 0 ? await mentionedLoads(base, await importGraph(context, base)) : [];
-  const now = await mentionedLoads(head, await importGraph(context, head));
-  return [...now, ...before.filter(([, used]) => gone.has(used))];
+  const inBoth = async (read: (tree: Tree) => Promise<Load[]>): Promise<Load[]> => [
+    ...(await read(head)),
+    ...(gone.size > 0 ? await read(base) : []).filter(([, used]) => gone.has(used)),
+  ];
+  const inData = await inBoth(loadsInData);
+  const settings = [...new Set(inData.map(([path]) => path))];
+  return [
+    ...(await inBoth(async (tree) => mentionedLoads(tree, await importGraph(context, tree)))),
+    ...inData,
+    ...loadsOf(await filesNaming(context.workspace, settings)),
+    ...loadsOf(await filesNamingFolder(context.workspace, settings)),
+  ];
 }
 
 /** The start of the chain of files by which `path` was reached, and the step nearest to `path`. */

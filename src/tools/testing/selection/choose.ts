@@ -2,6 +2,7 @@ import type { SensitiveFlag } from "../../../contracts/change/change-profile.ts"
 import { testFileOf } from "../../../contracts/testing/test-id.ts";
 import type { FileChange } from "../../../git/diff.ts";
 import { grammarOf } from "../../../languages/names.ts";
+import { includedLists } from "../../../languages/python/packages/included.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import type { ToolContext } from "../../change/workspace.ts";
@@ -137,5 +138,7 @@ export async function chooseTests(subject: Subject, map: TestMap | undefined): P
   const changes = await context.workspace.changes();
   const reason = runAllReason(changes, projects);
   if (reason) return everything(reason);
+  const list = (await includedLists(context.workspace.head)).find((each) => changes.some(({ path }) => path === each));
+  if (list) return everything(`${list} changed, which can alter any dependency`);
   return map ? chooseWithMap(subject, changes, map) : chooseWithoutMap(subject, changes);
 }

@@ -67,6 +67,12 @@ describe("a change to Node's packages", () => {
     expect(results.cases.filter(({ excused }) => excused)).toEqual([]);
   });
 
+  it.each(["overrides", "resolutions"])("sees a change to %s where there is no lockfile", async (key) => {
+    const forces = (rate: string) => ({ "package.json": manifest({ [key]: { rate } }) });
+    const results = await resultsOf(shop(forces("1.0.0"), forces("2.0.0"), "1.0.0"));
+    expect(results.stage_failure).toMatch(/those of the change .*overrides other versions/);
+  });
+
   it("uses the user's packages, however they drift, while the change moves none", async () => {
     const release = { "package.json": manifest({ version: "2.0.0", dependencies: { rate: "1.0.0" } }) };
     const results = await resultsOf(shop(asks("1.0.0"), release, "3.0.0"));
@@ -84,9 +90,9 @@ describe("a change to Node's packages", () => {
 describe.skipIf(!hasPytest)("a change to Python's packages", () => {
   const lock = (version: string) =>
     `[[package]]\nname = "Tax_Rate"\nversion = "${version}"\nsource = { registry = "https://pypi.org/simple" }\n`;
-  function shop(file: string, [before, after]: string[], installed: string) {
+  function shop(file: string, [before, after]: string[], installed: string, more = {}) {
     const test = "import rate\ndef test_rate():\n    assert rate.VALUE == 1\n";
-    const base = { ".gitignore": ".venv\n", "pytest.ini": "", "test_a.py": test, [file]: before! };
+    const base = { ".gitignore": ".venv\n", "pytest.ini": "", "test_a.py": test, [file]: before!, ...more };
     const repo = tempRepo({ base, head: { [file]: after! } });
     execFileSync("python3", ["-m", "venv", "--without-pip", join(repo.dir, ".venv")]);
     const packages = `.venv/lib/${readdirSync(join(repo.dir, ".venv/lib"))[0]}/site-packages`;
@@ -97,6 +103,11 @@ describe.skipIf(!hasPytest)("a change to Python's packages", () => {
     });
     return repo;
   }
+
+  it("sees a change to a list that the requirements include", async () => {
+    const repo = shop("deps/base.txt", ["tax-rate==1", "tax-rate==2"], "1", { "requirements.txt": "-r deps/base.txt" });
+    expect((await resultsOf(repo)).stage_failure).toMatch(/deps\/base.txt changes, and the requirements include it/);
+  });
 
   it.each([
     ["uv.lock", [lock("1.0"), lock("2.0")], "1", /change \(uv.lock asks for tax-rate 2.0, and 1.0 is installed/],

@@ -102,6 +102,39 @@ describe("without a test map", () => {
       PY_TAX,
       [PY_CART, PY_OTHER],
     ]),
+    ...[
+      ["conf/log.yaml", "handler: shop.tax.Handler\r\n", "conf/log.yaml"],
+      ["app.ini", "[app]\nuse = shop.cart:main\n", "app.ini"],
+      ["conf/test.json", '{"run": "src/shop/tax.py"}', "conf/{name}.json"],
+    ].map(([path, text, opened]): [string, Files, Files, string[]] => [
+      `a test that opens ${path}, which names a module`,
+      { ...PYTHON, [path!]: text!, [PY_OTHER]: pytest(`open(f"${opened}")`) },
+      PY_TAX,
+      [PY_CART, PY_OTHER],
+    ]),
+    [
+      "a test that opens settings which name an export",
+      { ...NODE, "routes.yml": "get: src/tax.handler\n", [OTHER]: `load("routes.yml");\n${spec()}` },
+      TAX,
+      [CART, OTHER],
+    ],
+    [
+      "no test for settings that name another module",
+      { ...PYTHON, "app.ini": "use = shop.menu:main\n", [PY_OTHER]: pytest('open("app.ini")') },
+      PY_TAX,
+      [PY_CART],
+    ],
+    [
+      "every test for a list that the requirements include",
+      {
+        ...PYTHON,
+        "requirements.txt": "-r deps/all.txt\r\n",
+        "deps/all.txt": "-c pins.txt\n",
+        "deps/pins.txt": "a==1",
+      },
+      { "deps/pins.txt": "a==2" },
+      [PY_CART, PY_MENU],
+    ],
     [
       "a test that hands a path to a loader",
       { ...NODE, [OTHER]: `rewire("../src/tax");\n${spec()}` },
