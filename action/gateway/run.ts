@@ -11,6 +11,11 @@ import { follow } from "./follow.ts";
 /** Nothing can clear a run that ended so. */
 const DEAD_ENDS: (Outcome | null)[] = ["failed", "stopped", "expired"];
 
+/** To deploy again after a failure is a new promotion, which meets today's freezes and is recorded. */
+function isDeadEnd({ outcome, deployment }: RunStatus): boolean {
+  return DEAD_ENDS.includes(outcome) || deployment?.status === "failed";
+}
+
 /**
  * The id is the same for each request and each attempt of a workflow run, so a job that is run again after an
  * approval finds the approved run. Only a dead end gets a new one.
@@ -23,7 +28,7 @@ async function submit(gateway: GatewayClient, { event }: Trigger): Promise<strin
     const event_id = `actions:${variable("GITHUB_RUN_ID")}:${round}:${digest}`;
     const { run_id } = await gateway.json<RunAccepted>("/simulate", { ...event, event_id, rerun_by });
     if (round >= attempts) return run_id;
-    if (!DEAD_ENDS.includes((await gateway.json<RunStatus>(`/runs/${run_id}/status`)).outcome)) return run_id;
+    if (!isDeadEnd(await gateway.json<RunStatus>(`/runs/${run_id}/status`))) return run_id;
   }
 }
 

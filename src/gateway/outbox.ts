@@ -11,7 +11,7 @@ import { keepAlive, type Loop, startLoop } from "./loop.ts";
 import type { Delivery, MessageKind, RunView } from "./outbound/index.ts";
 import { outboundView } from "./outcomes/announce.ts";
 import { reportDeployment } from "./outcomes/deployments.ts";
-import { holdsOn, knownSettings } from "./outcomes/holds.ts";
+import { holdsOn, knownSettings, noticeOperatorsFreezes } from "./outcomes/holds.ts";
 
 const POLL_MS = 1000;
 const SENT_AT_ONCE = 4;
@@ -31,6 +31,7 @@ async function callOff(gateway: Gateway, { kind, memo }: OutboxRow, run: RunRow)
   const later = await laterDeployment(db, deployment);
   // The gate's own dispatches leave in order; one made outside it would be undone.
   const movedOn = later && later.status !== "pending" && `has moved on to ${later.commit.slice(0, 10)}`;
+  noticeOperatorsFreezes(gateway);
   const [freeze] = (await holdsOn(db, run, await knownSettings(gateway, db, run.repo))).freezes;
   const obstacle = movedOn || (freeze && `is frozen: ${freeze}`);
   return obstacle ? { outcome: "failed", detail: `Not sent: ${run.to_env} ${obstacle}.` } : undefined;

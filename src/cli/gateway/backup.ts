@@ -27,8 +27,11 @@ function summaryOf(contents: Contents): string {
 export async function backup(file: string, flags: AccessFlags): Promise<void> {
   refuseTwoDatabases(flags);
   assertWritable(file);
-  const contents = await withEngine(flags, "refuse", ADVICE, (engine) => writeBackup(engine, file));
+  const { contents, masked } = await withEngine(flags, "refuse", ADVICE, (engine) => writeBackup(engine, file));
   console.log(`Wrote ${summaryOf(contents)} to ${file}. It holds source code, and no signing key.`);
+  if (masked.size > 0) {
+    console.log(`Keys in ${[...masked].join(", ")} are masked in the file, but still in the database: rotate them.`);
+  }
 }
 
 export async function restore(file: string, flags: AccessFlags): Promise<void> {

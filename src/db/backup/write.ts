@@ -9,7 +9,17 @@ import { InputError } from "../../contracts/common/errors.ts";
 import { syncName } from "../connection/disk.ts";
 import type { Engine } from "../connection/engine.ts";
 import { transaction } from "../connection/transaction.ts";
-import { type Contents, FORMAT, type Header, hasMigrations, MIGRATIONS_TABLE, SESSION, tablesOf } from "./format.ts";
+import { type UnmaskedText, unmaskedText } from "../runs/stored-text.ts";
+import {
+  type Contents,
+  FORMAT,
+  type Header,
+  hasMigrations,
+  MIGRATIONS_TABLE,
+  type Row,
+  SESSION,
+  tablesOf,
+} from "./format.ts";
 
 const BATCH_ROWS = 100;
 
@@ -34,16 +44,34 @@ async function headerOf(client: pg.PoolClient): Promise<Header> {
   };
 }
 
-async function* dump(client: pg.PoolClient, contents: Contents): AsyncGenerator<string> {
+export interface Written {
+  contents: Contents;
+  /** The tables in which the database still holds a key that the file does not. */
+  masked: Set<string>;
+}
+
+function maskedRow(row: Row, columns: string[], { masks }: UnmaskedText): Row {
+  return row.map((cell, index) => cell && (masks.get(columns[index] ?? "")?.(cell) ?? cell));
+}
+
+async function* dump(client: pg.PoolClient, { contents, masked }: Written): AsyncGenerator<string> {
   yield line(await headerOf(client));
+  // A backup is often made just before an upgrade, and must leave the database fit for the release that runs on it.
+  const unmasked = await unmaskedText(client);
   for (const { table, columns } of await tablesOf(client)) {
     yield line({ table, columns });
     const cells = columns.map((name) => (BLANKED.has(`${table}.${name}`) ? "null" : `${name}::text`));
-    await client.query(`declare dump cursor for select ${cells} from ${table} where ${!EMPTIED.has(table)}`);
+    const text = unmasked.get(table);
+    const selected = [text?.where ?? "false", ...cells];
+    await client.query(`declare dump cursor for select ${selected} from ${table} where ${!EMPTIED.has(table)}`);
     let count = 0;
     for (let more = true; more; ) {
       const { rows } = await client.query({ text: `fetch ${BATCH_ROWS} from dump`, rowMode: "array" });
-      yield* rows.map(line);
+      for (const [mayHoldKey, ...row] of rows) {
+        const written = text && mayHoldKey ? maskedRow(row, columns, text) : row;
+        if (written.some((cell, index) => cell !== row[index])) masked.add(table);
+        yield line(written);
+      }
       [count, more] = [count + rows.length, rows.length === BATCH_ROWS];
     }
     await client.query("close dump");
@@ -52,16 +80,17 @@ async function* dump(client: pg.PoolClient, contents: Contents): AsyncGenerator<
 }
 
 /** One moment of the database, while others go on writing to it. `file` is replaced only by a whole backup. */
-export async function writeBackup(engine: Engine, file: string): Promise<Contents> {
-  const [draft, contents] = [`${file}.${randomUUID().slice(0, 8)}.part`, {}];
+export async function writeBackup(engine: Engine, file: string): Promise<Written> {
+  const draft = `${file}.${randomUUID().slice(0, 8)}.part`;
+  const written: Written = { contents: {}, masked: new Set() };
   try {
     await transaction(drizzle(engine.pool), async ({ $client: client }) => {
       await client.query(`set transaction isolation level repeatable read, read only; ${SESSION}`);
-      await pipeline(dump(client, contents), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
+      await pipeline(dump(client, written), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
     });
     await rename(draft, file);
     await syncName(file);
-    return contents;
+    return written;
   } finally {
     await rm(draft, { force: true });
   }

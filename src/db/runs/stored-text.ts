@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { maskFreeText } from "../../tools/review/secrets/free-text.ts";
-import { maskShapes } from "../../tools/review/secrets/masker.ts";
+import { type Masker, maskShapes } from "../../tools/review/secrets/masker.ts";
 import { appendAudit } from "../access/audit.ts";
 import { SESSION } from "../backup/format.ts";
 import { type Db, transaction } from "../connection/transaction.ts";
@@ -61,6 +61,31 @@ function maskedJson(text: string): string {
   const value = JSON.parse(text);
   const masked = JSON.stringify(maskFreeText(value));
   return masked === JSON.stringify(value) ? text : masked;
+}
+
+/** For a value as PostgreSQL prints it. */
+const PRINTED: Record<keyof typeof SPELLINGS, Masker> = {
+  text: maskShapes,
+  jsonb: maskedJson,
+  bytea: (hex) => `\\x${Buffer.from(maskedJson(Buffer.from(hex.slice(2), "hex").toString())).toString("hex")}`,
+};
+
+/** Which rows and columns of a table may hold a key, and how each is masked. */
+export interface UnmaskedText {
+  where: string;
+  masks: Map<string, Masker>;
+}
+
+/** By table, with its schema. Empty once a start of this release has masked the database. */
+export async function unmaskedText(client: pg.PoolClient): Promise<Map<string, UnmaskedText>> {
+  const { found } = (await client.query("select to_regclass('pending_upgrades') as found")).rows[0];
+  const isDue = !found || (await client.query("select from pending_upgrades where name = 'mask_stored_text'")).rowCount;
+  return new Map(
+    (isDue ? PLACES : []).map(({ table, columns, where = "true" }) => [
+      table.includes(".") ? table : `public.${table}`,
+      { where, masks: new Map(Object.entries(columns).map(([column, type]) => [column, PRINTED[type]])) },
+    ]),
+  );
 }
 
 /** Returns the keys of the rows that held a secret. */

@@ -15,7 +15,11 @@ const NOREPLY = /^(?:\d+\+)?([^@+]+)@users\.noreply\./;
 
 /** Names, logins and addresses, spelled so that they can be compared. */
 function aliases(texts: (string | null)[]): string[] {
-  const spelled = texts.map((text) => storedName(text ?? "").normalize());
+  const spelled = texts.map((text) =>
+    storedName(text ?? "")
+      .normalize()
+      .replace(/^@/, ""),
+  );
   return [...new Set(spelled.flatMap((text) => [text, NOREPLY.exec(text)?.[1] ?? ""]))].filter(Boolean);
 }
 

@@ -6,6 +6,7 @@ import { findRepository } from "../../db/repositories/repositories.ts";
 import { readContracts } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { freezesAt } from "../../tools/context/deploy-window.ts";
+import { rereadRepoConfig } from "../config.ts";
 import type { Gateway } from "../gateway.ts";
 
 export function deploys(run: RunRow): boolean {
@@ -19,6 +20,15 @@ export function isRerun(run: RunRow): boolean {
 /** Without a fetch: as the repository's latest run or vote read them, under the operator's. */
 export async function knownSettings({ config }: Gateway, db: Queries, repo: string): Promise<Settings> {
   return resolveSettings(config.operator, repo, (await findRepository(db, repo))?.settings ?? {});
+}
+
+/** For what must go on even if the operator's file is broken. A vote is refused then, with the cause. */
+export function noticeOperatorsFreezes({ config, log }: Gateway): void {
+  try {
+    rereadRepoConfig(config);
+  } catch (error) {
+    log.warn({ component: "settings", error }, "Could not read the operator's files.");
+  }
 }
 
 export interface Holds {

@@ -1,11 +1,10 @@
 import type { FullSuiteSample } from "../../contracts/api/outcomes.ts";
 import type { Payload } from "../../contracts/common/envelope.ts";
-import { messageOf } from "../../contracts/common/errors.ts";
 import type { RunDocument } from "../../contracts/decision/run-document.ts";
 import type { TestResults } from "../../contracts/testing/test-results.ts";
 import { inSeconds } from "../../db/connection/filters.ts";
 import { signal } from "../../db/connection/signals.ts";
-import { type Tx, withoutParameters } from "../../db/connection/transaction.ts";
+import type { Tx } from "../../db/connection/transaction.ts";
 import { addSample, claimSample, updateSample } from "../../db/outcomes/suite-samples.ts";
 import { readContracts } from "../../db/runs/contracts.ts";
 import { findRun } from "../../db/runs/runs.ts";
@@ -16,6 +15,7 @@ import { hasFailed } from "../../tools/decision/evidence.ts";
 import { runTests, withShards } from "../../tools/testing/run.ts";
 import { selectTests } from "../../tools/testing/select.ts";
 import type { Gateway } from "../gateway.ts";
+import { causeOf } from "../log.ts";
 import { keepAlive, type Loop, startLoop } from "../loop.ts";
 import { environmentOf } from "../runs/test-knowledge.ts";
 import { workspaceOf } from "../runs/work.ts";
@@ -85,7 +85,7 @@ async function workSample(gateway: Gateway, sample: SampleRow, stopping: AbortSi
     if (stopping.aborted) return await updateSample(db, sample, { due_at: NOW, attempts: sample.attempts - 1 });
     // It is tried again when its lease ends.
     log.warn({ run_id: sample.run_id, error }, "The full suite could not run.");
-    await updateSample(db, sample, { detail: messageOf(withoutParameters(error)) });
+    await updateSample(db, sample, { detail: causeOf(error) });
   } finally {
     release();
   }

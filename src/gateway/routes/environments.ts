@@ -22,7 +22,7 @@ import { ApiError, found } from "../api-error.ts";
 import { actorOf } from "../auth/access.ts";
 import type { Gateway } from "../gateway.ts";
 import { reportDeployment } from "../outcomes/deployments.ts";
-import { knownSettings } from "../outcomes/holds.ts";
+import { knownSettings, noticeOperatorsFreezes } from "../outcomes/holds.ts";
 import { recordDeployment } from "../outcomes/settle.ts";
 import { ADMINS, APPROVERS, READERS, type Route, route, SUBMITTERS } from "../route.ts";
 import { aboutRun, runOf } from "./runs.ts";
@@ -63,6 +63,7 @@ export const environmentRoutes: Route[] = [
     summary: "List what each environment runs, with its health and freezes",
     reply: pageOf(EnvironmentState),
     async handle({ query, identity }, gateway) {
+      noticeOperatorsFreezes(gateway);
       const page = await listEnvironments(gateway.db, query, identity.repos);
       return { ...page, items: await Promise.all(page.items.map((place) => stateOf(gateway, place))) };
     },

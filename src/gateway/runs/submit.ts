@@ -9,6 +9,7 @@ import { appendAudit } from "../../db/access/audit.ts";
 import { storedName } from "../../db/connection/filters.ts";
 import { repoTransaction, type Tx, transaction } from "../../db/connection/transaction.ts";
 import { type Intake, readIntake, recordArrival } from "../../db/queue/intake.ts";
+import { isUnconfirmed } from "../../db/releases/confirmations.ts";
 import { readContracts } from "../../db/runs/contracts.ts";
 import { findRunOfEvent, insertRun, lockRun, type NewRun, unfinishedRerun, waitingTwin } from "../../db/runs/runs.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
@@ -137,6 +138,10 @@ export async function rerun(gateway: Gateway, { run_id, repo }: RunRow, caller: 
   const run = await repoTransaction(gateway.db, repo, async (tx) => {
     const first = await lockRun(tx, run_id);
     if (!first.finished_at) throw new ApiError(409, "not_finished", "The run has not finished: stop it first.");
+    if (await isUnconfirmed(tx, run_id)) {
+      const message = "It was pending in a restored backup: an admin must confirm or discard it first.";
+      throw new ApiError(409, "unconfirmed", message);
+    }
     const underWay = await unfinishedRerun(tx, first);
     if (underWay) return underWay;
     const twin = first.kind === "pull_request" && !isWaiting(first.outcome) && (await waitingTwin(tx, first));

@@ -17,9 +17,8 @@ import { previousRunId } from "../../db/runs/runs.ts";
 import { summaryOf } from "../../db/runs/search.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
 import { type PersonOf, readPeople } from "../auth/people.ts";
-import { rereadRepoConfig } from "../config.ts";
 import type { Gateway } from "../gateway.ts";
-import { holdsOn, knownSettings } from "../outcomes/holds.ts";
+import { holdsOn, knownSettings, noticeOperatorsFreezes } from "../outcomes/holds.ts";
 import { sinceVerdict } from "../outcomes/since-verdict.ts";
 import { refusalOf } from "../outcomes/votes.ts";
 
@@ -53,12 +52,7 @@ export interface Reader {
 }
 
 export async function readerOf(gateway: Gateway, caller: Identity): Promise<Reader> {
-  try {
-    rereadRepoConfig(gateway.config);
-  } catch (error) {
-    // A page still opens. A vote is refused, with the cause.
-    gateway.log.warn({ component: "http", error }, "Could not read the operator's files.");
-  }
+  noticeOperatorsFreezes(gateway);
   return { gateway, caller, personOf: await readPeople(gateway.db) };
 }
 

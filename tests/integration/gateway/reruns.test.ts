@@ -4,6 +4,7 @@ import { frozen, gateEdit, merged } from "../../support/gateway/changes.ts";
 import { deployedTo, refusal, vote } from "../../support/gateway/releases.ts";
 import { eventFor, eventually, sharedGateway } from "../../support/gateway.ts";
 import { gatewayOnGitHub } from "../../support/github-gateway.ts";
+import { tempDir, writeFiles } from "../../support/repo.ts";
 
 describe("only a request moves an environment back", () => {
   const served = sharedGateway();
@@ -145,5 +146,20 @@ test("neither a webhook that comes late nor a dispatch that GitHub delayed undoe
     detail: expect.stringContaining("moved on"),
   });
   expect((await site.settled(await pushed(first!))).advisory).toContain("A push never");
+  expect(github.dispatches).toEqual([]);
+});
+
+test("a dispatch that GitHub delayed meets a freeze that the operator has added since", async () => {
+  const SENTINEL_CONFIG_DIR = tempDir();
+  const site = await gatewayOnGitHub({ settings: "deploy_workflow: deploy.yml\n", env: { SENTINEL_CONFIG_DIR } });
+  const { github } = site;
+  let refuse = (_: { status: number; headers: Record<string, string> }) => {};
+  await site.admin.post("/deployments", { repo: "acme/shop", env: "test", commit: site.repo.baseSha });
+  github.failNext(/dispatches/, new Promise((resolve) => (refuse = resolve)));
+  const { run_id } = await site.webhook("push", { ref: "refs/heads/main", after: site.push("main", { "a.md": "x" }) });
+  await eventually(() => github.requests.some(({ url }) => url.pathname.endsWith("/dispatches")));
+  writeFiles(SENTINEL_CONFIG_DIR, { "repo_config.yaml": `defaults:\n  ${frozen("test")[".sentinel.yaml"]}` });
+  refuse({ status: 429, headers: { "retry-after": "0" } });
+  expect((await site.settled(run_id)).deployment?.detail).toContain("test is frozen");
   expect(github.dispatches).toEqual([]);
 });

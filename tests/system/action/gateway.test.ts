@@ -5,6 +5,7 @@ import { packagePath } from "../../../src/config/package.ts";
 import { NO_COMMIT } from "../../../src/contracts/change/github-event.ts";
 import { fakeGitHub } from "../../support/fake-github.ts";
 import { fakeIssuer } from "../../support/fake-issuer.ts";
+import { frozen } from "../../support/gateway/changes.ts";
 import { eventually } from "../../support/gateway.ts";
 import { gatewayOnGitHub, INJECTION } from "../../support/github-gateway.ts";
 import { loopback } from "../../support/loopback.ts";
@@ -100,6 +101,17 @@ describe.skipIf(!hasNode24)("the Action in gateway mode", () => {
 
     expect((await run({ ...step, sha: repo.baseSha, env })).outputs.cleared).toBe("false");
     expect(await lastRun()).toMatchObject({ requested_by: "asker-1", advisory: expect.stringContaining("backwards") });
+  });
+
+  it("run again after its deployment failed, asks anew and meets a freeze that has begun", async () => {
+    const { run, lastRun, push, repo, admin } = await site();
+    await admin.post("/deployments", { repo: "acme/shop", env: "test", commit: repo.baseSha });
+    const step = { event: "push", payload: { ref: "refs/heads/main" }, sha: push("main", { "a.md": "a" }) };
+    expect((await run(step)).outputs.cleared).toBe("true");
+    await admin.post(`/runs/${(await lastRun()).run_id}/deployment`, { status: "failed" });
+    push("main", frozen("test"));
+    expect((await run({ ...step, env: { GITHUB_RUN_ATTEMPT: "2" } })).outputs.cleared).toBe("false");
+    expect(await lastRun()).toMatchObject({ outcome: "held", advisory: null });
   });
 
   it("signs in by OIDC, and waits for the approval through lost replies and cut streams, with one run", async () => {

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { violationOf } from "../../../src/contracts/common/validate.ts";
 import { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { restoreBackup } from "../../../src/db/backup/restore.ts";
+import { writeBackup } from "../../../src/db/backup/write.ts";
 import { openEngine } from "../../../src/db/connection/database.ts";
 import { openAttestation } from "../../../src/proof/attestation/envelope.ts";
 import { newPrivateKeyPem, publicKeyOf, readPrivateKey, readPublicKeys } from "../../../src/proof/attestation/keys.ts";
@@ -110,5 +111,22 @@ describe.runIf(hasPostgres())("a backup of 0.1.0", () => {
     const document = await admin.get(`/runs/${run_id}`);
     expect(objectionsTo(await statementOf(runs.promoted), { commit, env: "test", document })).toEqual([]);
     expect([keys.length, keys[0]]).toEqual([2, signer]);
+  });
+
+  test("is written without the keys of a database that no later release has started, and leaves that as it is", async () => {
+    const [key, file, { gateway }] = [stripeKey(), join(tempDir(), "backup.gz"), await restored(BACKUP)];
+    const withKey = (text: string) => `replace(${text}, '${MARK}', '${key}')`;
+    await gateway.engine.pool.query(`drop table pending_upgrades;
+      update runs set title = ${withKey("title")};
+      update run_contracts set payload = ${withKey("payload::text")}::jsonb
+        where name = 'event' and run_id in (select run_id from runs where decision is null);
+      update checkpoints.checkpoint_blobs set blob = convert_to(${withKey("convert_from(blob, 'utf8')")}, 'utf8')
+        where type = 'json'`);
+    const { masked } = await writeBackup(gateway.engine, file);
+    const written = `${gunzipSync(readFileSync(file))}`;
+    expect([key, Buffer.from(key).toString("hex")].filter((spelling) => written.includes(spelling))).toEqual([]);
+    expect(written).toContain("A change [redacted]");
+    expect([...masked]).toEqual(["checkpoints.checkpoint_blobs", "public.run_contracts", "public.runs"]);
+    expect(await tablesHolding(gateway.engine.pool, key)).toHaveLength(3);
   });
 });

@@ -66,6 +66,7 @@ test.runIf(hasPostgres() && hasChromium)("after a restore, each pending promotio
   expect([(await approver.get("/confirmations")).total, github.dispatches]).toEqual([6, []]);
   expect(await admin.status(ids.queued)).toMatchObject({ decision: "promote", outcome: "held", unconfirmed: true });
   expect(await vote(approver, waiting)).toMatchObject(refusal(409, "unconfirmed"));
+  expect(await approver.call("POST", `/runs/${ids.queued}/rerun`)).toMatchObject(refusal(409, "unconfirmed"));
   expect(await answer(ids.sent, "confirm", approver)).toMatchObject(refusal(403, "forbidden"));
 
   await overtake();

@@ -137,6 +137,13 @@ describe("what changes while a promotion waits", () => {
     expect((await vote(await as("approver", { emails: ["writer-1@example.org"] }), run)).status).toBe(200);
   });
 
+  test("a login is the same person with an @ before it", async () => {
+    const { next, event } = await deployedTo(served.admin, "staging");
+    const run = await served.admin.run(event(next(), { author: "@Handle-1" }));
+    const author = await served.as("approver", { github_login: "handle-1" });
+    expect(await vote(author, run)).toMatchObject(refusal(403, "own_change"));
+  });
+
   test("an admin cannot override a hold on what they wrote", async () => {
     const { next, promote } = await deployedTo(served.admin, "test", frozen("test"));
     const { run_id } = await promote(next());
