@@ -1,3 +1,4 @@
+import { InputError } from "../contracts/common/errors.ts";
 import type { Executor } from "../executors/executor.ts";
 import type { ToolContext, Workspace } from "../tools/change/workspace.ts";
 import { maskerOf, secretMasker } from "../tools/review/secrets/masker.ts";
@@ -40,4 +41,16 @@ export async function maskedOutput<Value>(
     ...(usersOwn ? await usersSecrets(workspace, output) : []),
   ];
   return masked(workspace, mapStrings(value, maskerOf(workspace, secrets)) as Value);
+}
+
+/** For work that runs tests outside the graph: its error may quote what they printed. */
+export function withMaskedError<Result>(
+  context: Pick<ToolContext, "workspace" | "inputs">,
+  executor: Pick<Executor, "usersOwn">,
+  work: Promise<Result>,
+): Promise<Result> {
+  return work.catch(async (error) => {
+    if (error instanceof InputError) error.message = await maskedOutput(context, executor, error.message);
+    throw error;
+  });
 }

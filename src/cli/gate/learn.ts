@@ -1,6 +1,6 @@
 import { counted, listed } from "../../contracts/common/wording.ts";
 import { hostExecutor } from "../../executors/host.ts";
-import { maskedOutput } from "../../graph/mask.ts";
+import { maskedOutput, withMaskedError } from "../../graph/mask.ts";
 import { withLocalChange } from "../../local/change.ts";
 import { plain } from "../../reporters/terminal.ts";
 import { learn } from "../../tools/testing/learn/learn.ts";
@@ -13,9 +13,10 @@ export async function learnAndReport(dir: string, head: string): Promise<void> {
     { dir, base: head, head, signal: interruptSignal() },
     async (context) => {
       const executor = hostExecutor();
-      const learned = await learn(context, executor, ({ path, runner }) =>
+      const learning = learn(context, executor, ({ path, runner }) =>
         console.error(`Recording ${runner.name} in ${plain(path)}`),
       );
+      const learned = await withMaskedError(context, executor, learning);
       const { problems } = learned;
       return { ...learned, problems: problems.length > 0 ? await maskedOutput(context, executor, problems) : [] };
     },

@@ -5,6 +5,7 @@ import { findRepository } from "../../db/repositories/repositories.ts";
 import { claimLearning, leaseLearning } from "../../db/repositories/test-knowledge.ts";
 import { readContracts } from "../../db/runs/contracts.ts";
 import type { RunRow } from "../../db/schema/runs.ts";
+import { withMaskedError } from "../../graph/mask.ts";
 import { openWorkspace } from "../../tools/change/workspace.ts";
 import { learnIfNeeded } from "../../tools/testing/learn/refresh.ts";
 import type { Gateway } from "../gateway.ts";
@@ -64,7 +65,7 @@ async function learnDefaultBranch(
       signal,
     };
     await tryOnce(gateway, placeOf(source.url), commit, signal, async () => {
-      if (!(await learnIfNeeded(context, gateway.executor))) return;
+      if (!(await withMaskedError(context, gateway.executor, learnIfNeeded(context, gateway.executor)))) return;
       await shareTestMap(gateway, source.url, commit);
       gateway.log.info({ component: "learning", run_id, repo, commit }, "Learnt a test map.");
     });

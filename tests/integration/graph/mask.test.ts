@@ -118,3 +118,16 @@ test("the output of a setup that fails holds no key", async () => {
   expect(stdout).toContain("refused [redacted]");
   expect(stdout).not.toContain(key);
 });
+
+test("a suite that cannot be learnt is quoted without its key", async () => {
+  const key = randomText(32);
+  const repo = tempRepo({
+    base: {
+      "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+      "a.test.js": `require("node:test")("signs in", () => { throw new Error("refused " + process.env.MAIL_TOKEN); });\n`,
+    },
+  });
+  const { stderr } = await sentinel(["learn"], { cwd: repo.dir, env: { MAIL_TOKEN: key } });
+  expect(stderr).toContain("refused [redacted]");
+  expect(stderr).not.toContain(key);
+});
