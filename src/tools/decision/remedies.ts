@@ -163,6 +163,9 @@ function testRemedies(evidence: Evidence): Remedy[] {
   const { disabled = [], not_run } = evidence.test_results ?? {};
   // Tests that a breakdown kept from running need no advice of their own.
   const blocked = breakdowns(evidence).length > 0 && !not_run;
+  const onPurpose = disabled.some(({ how }) => how === "deleted")
+    ? " If the behaviour changed on purpose, rewrite the deleted test to expect it."
+    : "";
   return [
     remedy(
       "Run `sentinel learn`, or add tests for the changed code, so that tests are chosen with confidence.",
@@ -175,7 +178,7 @@ function testRemedies(evidence: Evidence): Remedy[] {
     ),
     mend("flaky or already failing test", (test) => test.excused === true && !test.smoke),
     remedy(
-      `Enable again, and fix, ${listed(disabled.map(({ test_id }) => test_id))}.`,
+      `Enable again, and fix, ${listed(disabled.map(({ test_id }) => test_id))}.${onPurpose}`,
       edit("test_results", () => ({ disabled: [] })),
     ),
     mend("failing test", (test) => !test.excused || test.smoke === true),

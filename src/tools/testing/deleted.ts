@@ -11,6 +11,7 @@ import type { ToolContext } from "../change/workspace.ts";
 import { byId } from "./attribution.ts";
 import type { Disabled } from "./disabled.ts";
 import { projectsAtBase, projectsOfChange } from "./projects.ts";
+import { revertedTests } from "./reverted.ts";
 import { successorsIn, wordsIn } from "./successors.ts";
 import { runAndClose } from "./suite.ts";
 import type { Trial } from "./trial.ts";
@@ -98,11 +99,16 @@ export async function findDeleted(
   }
   if (gone.length === 0) return { tests: [] };
   const changed = [...changes.files.values()];
-  const [livesOn, removed] = await Promise.all([successorsIn(trial, before, cases), removedNames(context, changed)]);
+  const [livesOn, isReverted, removed] = await Promise.all([
+    successorsIn(trial, before, cases),
+    revertedTests(workspace, changes),
+    removedNames(context, changed),
+  ]);
   const deleted = new Map<string, string>();
   for (const id of gone) {
     const source = (await changes.sources(id))[0]?.join("\n") ?? "";
-    if (![...wordsIn(source)].some((word) => removed.has(word)) && !(await livesOn(id))) deleted.set(id, source);
+    const lostItsSubject = [...wordsIn(source)].some((word) => removed.has(word));
+    if (!lostItsSubject && !(await livesOn(id)) && !(await isReverted(id))) deleted.set(id, source);
   }
   if (deleted.size === 0) return { tests: [] };
 

@@ -57,6 +57,51 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("under pytes
   ])("lets go of one that %s", async (_, head, base) => {
     expect(await disabledBy(head, base)).toEqual([]);
   });
+
+  describe("when a commit says that it reverts another", () => {
+    const TAX = [{ test_id: "test_shop.py::TestTax::test_total", how: "deleted" }];
+    const UNDONE = { "shop.py": shop(3), "test_shop.py": FEE };
+    const saying = (id: string) => `Revert "Mend the tax"\n\nThis reverts commit ${id}.`;
+    /** The base has a fix that came with its test, and has moved on since. */
+    function afterFix(before: Files = UNDONE) {
+      const repo = tempRepo({ base: before });
+      const fix = repo.commit({ ...BASE, "CHANGELOG.md": "Mended.\n" });
+      return { ...repo, fix, baseSha: repo.commit({ "shop.py": `MORE = 1\n${shop(2)}`, "CHANGELOG.md": "More.\n" }) };
+    }
+    const REVERT = { ...UNDONE, "shop.py": `MORE = 1\n${shop(3)}` };
+
+    it("lets go of the test that came with it, also among other commits", async () => {
+      const repo = afterFix();
+      repo.commit(REVERT, saying(repo.fix));
+      repo.commit({ "other.py": "OTHER = 1\n" });
+      const { disabled, stage_failure } = await resultsOf(repo);
+      expect([disabled, stage_failure]).toEqual([[], undefined]);
+    });
+
+    it.each<[string, (repo: ReturnType<typeof afterFix>) => void, Files?]>([
+      ["does something else", (repo) => repo.commit({ ...REVERT, "shop.py": shop(4) }, saying(repo.fix))],
+      ["names one that the clone lacks", (repo) => repo.commit(REVERT, saying("1234567".repeat(5)))],
+      [
+        "names one of the same change",
+        (repo) => {
+          repo.commit(REVERT);
+          repo.commit(REVERT, saying(repo.commit({ ...BASE, "shop.py": `MORE = 1\n${shop(2)}` })));
+        },
+      ],
+      [
+        "takes back only a test, and the next breaks the code",
+        (repo) => {
+          repo.commit({ "test_shop.py": FEE }, saying(repo.fix));
+          repo.commit(REVERT);
+        },
+        { ...BASE, "test_shop.py": FEE },
+      ],
+    ])("finds the test if it %s", async (_, change, before) => {
+      const repo = afterFix(before);
+      change(repo);
+      expect((await resultsOf(repo)).disabled).toEqual(TAX);
+    });
+  });
 });
 
 it("tells Mocha's tests apart by their suites", async () => {

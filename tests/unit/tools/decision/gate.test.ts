@@ -147,6 +147,13 @@ describe("to_promote", () => {
     ]);
   });
 
+  test("offers to rewrite a deleted test, but not a skipped one", () => {
+    const advice = (how: "deleted" | "skipped") =>
+      judged(set("test_results", { disabled: [{ test_id: "a.py::one", how }] })).to_promote;
+    expect(advice("skipped")).toEqual(["Enable again, and fix, a.py::one."]);
+    expect(advice("deleted")).toEqual([expect.stringContaining("on purpose, rewrite the deleted test")]);
+  });
+
   test("asks for no more fixes than the band needs", () => {
     expect(judged(toQa, flag("auth"), finding("medium", 3)).to_promote).toEqual([
       expect.stringMatching(/^Fix 2 of the 3 medium security findings/),
