@@ -3,13 +3,13 @@ import type { TestCase } from "../../contracts/testing/test-results.ts";
 import type { FileChange } from "../../git/diff.ts";
 import { type Overlay, overlayCommit } from "../../git/overlay.ts";
 import { isWithin } from "../../git/paths.ts";
-import { outlinesOf } from "../../languages/outlines.ts";
 import { isTestPath, roleOf } from "../../languages/roles.ts";
 import { isFailure } from "../../languages/runners/reports.ts";
 import type { Project } from "../../languages/runners/runner.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { byId } from "./attribution.ts";
 import type { Disabled } from "./disabled.ts";
+import { lostSubjects } from "./lost-subject.ts";
 import { projectsAtBase, projectsOfChange } from "./projects.ts";
 import { revertedTests } from "./reverted.ts";
 import { successorsIn, wordsIn } from "./successors.ts";
@@ -33,18 +33,6 @@ export async function shrunkenTests({ workspace, inputs }: ToolContext): Promise
     .filter((project) => project.runner.name !== "npm" && code.some((path) => isWithin(project.path, path)))
     .map((project): [Project, string[]] => [project, project.testFiles.filter((path) => cut.has(path))])
     .filter(([, files]) => files.length > 0);
-}
-
-/** The functions, methods and classes that the change takes out of the code, and does not define anew. */
-async function removedNames(context: ToolContext, files: FileChange[]): Promise<Set<string>> {
-  const { base, head } = context.workspace;
-  const namesIn = async (tree: typeof base, side: "before" | "after"): Promise<Set<string>> => {
-    const paths = files.flatMap((file) => file[side]?.path ?? []).filter((path) => !isTestPath(path));
-    const definitions = [...(await outlinesOf(context, tree, paths)).values()].flatMap((each) => each.definitions);
-    return new Set(definitions.map(({ name }) => name.split(".").at(-1) ?? name));
-  };
-  const [before, after] = await Promise.all([namesIn(base, "before"), namesIn(head, "after")]);
-  return new Set([...before].filter((name) => !after.has(name)));
 }
 
 /** Whether a failure says that something is missing which the test itself asks for. */
@@ -99,16 +87,15 @@ export async function findDeleted(
   }
   if (gone.length === 0) return { tests: [] };
   const changed = [...changes.files.values()];
-  const [livesOn, isReverted, removed] = await Promise.all([
+  const [livesOn, isReverted, lostItsSubject] = await Promise.all([
     successorsIn(trial, before, cases),
     revertedTests(workspace, changes),
-    removedNames(context, changed),
+    lostSubjects(context, changed),
   ]);
   const deleted = new Map<string, string>();
   for (const id of gone) {
     const source = (await changes.sources(id))[0]?.join("\n") ?? "";
-    const lostItsSubject = [...wordsIn(source)].some((word) => removed.has(word));
-    if (!lostItsSubject && !(await livesOn(id)) && !(await isReverted(id))) deleted.set(id, source);
+    if (!lostItsSubject(source) && !(await livesOn(id)) && !(await isReverted(id))) deleted.set(id, source);
   }
   if (deleted.size === 0) return { tests: [] };
 

@@ -9,6 +9,9 @@ const COMMON =
 /** In `shop.tax(2)` the subject is `tax`: every test of the file may name `shop`. */
 const MODULE_OR_OBJECT = /\b\w{1,80}\.(?=\w)/g;
 
+/** A docstring, a comment, or a string on one line, whose quote is the second group. */
+const TEXT = /("""|''')[\s\S]{0,8000}?\1|\/\*[\s\S]{0,8000}?\*\/|(?:# |\/\/).*|(["'])(?:\\.|[^\\\n]){0,500}?\2/g;
+
 /** The test's id less its parameters, or in Go its subtests. */
 export function declaredId(id: string): string {
   const file = testFileOf(id);
@@ -21,12 +24,28 @@ export function wordsIn(text: string): Set<string> {
   return new Set((text.match(/\w+/g) ?? []).filter((word) => !/^\d/.test(word) && !COMMON.test(word)));
 }
 
+/** Comments and sentences are worded freely, so they name nothing. A string with no blank, such as a route, does. */
+export function withoutProse(source: string): string {
+  return source.replace(TEXT, (text, _, quote) => (quote ? (text.includes(" ") ? '""' : text) : ""));
+}
+
 /** A test is the same by what it does, not by its title. */
 const withoutTitle = (source: string): string => source.replace(/\b(it|test)\(\s{0,80}(["'`]).{0,300}?\2/, "");
 
+function namesIn(sources: string[] = []): Set<string> {
+  return wordsIn(sources.map(withoutTitle).map(withoutProse).join("\n").replace(MODULE_OR_OBJECT, ""));
+}
+
+/** The names that most of these tests use, such as a client and its methods. */
+function boilerplateOf(tests: Set<string>[]): Set<string> {
+  const uses = new Map<string, number>();
+  for (const name of tests.flatMap((names) => [...names])) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return new Set([...uses].flatMap(([name, count]) => (count > 1 && count * 2 > tests.length ? name : [])));
+}
+
 /**
  * Tells whether a test that is gone lives on, renamed, moved or rewritten: whether what the change wrote in some test
- * uses at least half of the names that it used.
+ * uses at least half of the names that it used, and not only those that most tests of its file share.
  */
 export async function successorsIn(
   { changes }: Trial,
@@ -45,18 +64,30 @@ export async function successorsIn(
   }
   for (const path of computed) {
     const patch = changes.files.get(path)?.hunks.flatMap((hunk) => hunk.patch.split("\n")) ?? [];
-    written.push(wordsIn(patch.filter((line) => line.startsWith("+")).join("\n")));
+    written.push(wordsIn(withoutProse(patch.filter((line) => line.startsWith("+")).join("\n"))));
   }
   for (const id of new Set(ids.map(declaredId))) {
-    const [before = [], now = []] = (await changes.sources(id)).map((sources) => sources.join("\n").split("\n"));
+    const [before = [], now = []] = (await changes.sources(id)).map((sources) =>
+      withoutProse(sources.join("\n")).split("\n"),
+    );
     const known = new Set(before);
     written.push(wordsIn(now.filter((line) => !known.has(line)).join("\n")));
   }
+  const namesOf = async (id: string): Promise<Set<string>> => namesIn((await changes.sources(id))[0]);
+  const shared = new Map<string, Set<string>>();
+  const sharedIn = async (path: string): Promise<Set<string>> => {
+    const tests = new Set([...old].filter((id) => testFileOf(id) === path).map(declaredId));
+    return boilerplateOf(await Promise.all([...tests].map(namesOf)));
+  };
   return async (id) => {
-    const [sources = []] = await changes.sources(id);
-    const words = [...wordsIn(sources.map(withoutTitle).join("\n").replace(MODULE_OR_OBJECT, ""))];
-    if (words.length === 0)
-      return changes.files.get(testFileOf(id))?.after ? grown.has(testFileOf(id)) : grown.size > 0;
-    return written.some((theirs) => words.filter((word) => theirs.has(word)).length * 2 >= words.length);
+    const [path, words] = [testFileOf(id), [...(await namesOf(id))]];
+    if (words.length === 0) return changes.files.get(path)?.after ? grown.has(path) : grown.size > 0;
+    if (!shared.has(path)) shared.set(path, await sharedIn(path));
+    const telling = words.filter((word) => !shared.get(path)?.has(word));
+    return written.some(
+      (theirs) =>
+        words.filter((word) => theirs.has(word)).length * 2 >= words.length &&
+        (telling.length === 0 || telling.some((word) => theirs.has(word))),
+    );
   };
 }

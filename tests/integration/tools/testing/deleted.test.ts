@@ -24,6 +24,15 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("under pytes
     ]);
   });
 
+  it("finds one though a new test has the same boilerplate, and a comment that names its subject", async () => {
+    const test = (name: string, want: number, note = "") =>
+      `def test_${name}():\n    amount = int("2")\n    result = shop.${name}(amount)${note}\n    assert result == ${want}\n`;
+    const kept = `import shop\n${test("fee", 2)}`;
+    const base = { "shop.py": shop(2), "test_shop.py": kept + test("tax", 4) };
+    const head = { "shop.py": `${shop(3)}tip = fee\n`, "test_shop.py": kept + test("tip", 2, "  # has no tax") };
+    expect(await disabledBy(head, base)).toEqual([{ test_id: "test_shop.py::test_tax", how: "deleted" }]);
+  });
+
   it("finds one whose whole file is deleted, with its data, when no test is left to choose", async () => {
     const test = 'import shop\ndef test_tax():\n    assert shop.tax(2) == int(open("tests/want").read())\n';
     const base = { "shop.py": shop(2), "tests/test_tax.py": test, "tests/want": "4" };
@@ -48,6 +57,19 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("under pytes
         "test_shop.py": FEE,
         "test_rates.py": `import shop\n${group("TestRate", "tax(2) == 6", "test_triples")}`,
       },
+    ],
+    [
+      "is rewritten without its docstring and messages",
+      { "shop.py": shop(3), "test_shop.py": FEE + group("TestRate", "tax(2) == 6", "test_triples") },
+      {
+        ...BASE,
+        "test_shop.py": `${FEE}def test_tax():\n    """Once a customer paid twice."""\n    assert shop.tax(2) == 4, "the sum looks wrong"  # see above\n`,
+      },
+    ],
+    [
+      "goes with a parameter",
+      { "shop.py": shop(2), "test_shop.py": FEE },
+      { "shop.py": shop(2).replace("tax(n)", "tax(n, m=0)"), "test_shop.py": FEE + group("TestTax", "tax(2, 1) == 4") },
     ],
     [
       "gets other parameters",
@@ -112,4 +134,18 @@ it("tells Mocha's tests apart by their suites", async () => {
   const base = { "shop.js": shop(1), "test/shop.js": start + suite("tax") };
   const results = await resultsOf(nodeRepo("mocha", base, { "shop.js": shop(2), "test/shop.js": start }));
   expect(results.disabled).toEqual([{ test_id: "test/shop.js::tax > works", how: "deleted" }]);
+});
+
+it("lets go of a test that passes an argument which a constructor no longer takes, but of no other", async () => {
+  const test = (name: string, call: string, want: number) =>
+    `it("${name}", () => {\n  require("assert").equal(new Cart(${call}).total(), ${want});\n});\n`;
+  const start = `const { Cart } = require("../shop.js");\nit("loads", () => {});\n`;
+  const cart = (members: string) => `class Cart {\n${members}\n}\nexports.Cart = Cart;\n`;
+  const base = {
+    "shop.js": cart("  constructor(items = []) { this.items = items; }\n  total() { return this.items.length; }"),
+    "test/shop.js": start + test("filled", "[1, 2]", 2) + test("empty", "", 0),
+  };
+  const head = { "shop.js": cart("  total() { return 1; }"), "test/shop.js": start };
+  const results = await resultsOf(nodeRepo("mocha", base, head));
+  expect(results.disabled).toEqual([{ test_id: "test/shop.js::empty", how: "deleted" }]);
 });
