@@ -9,8 +9,8 @@ const COMMON =
 /** In `shop.tax(2)` the subject is `tax`: every test of the file may name `shop`. */
 const MODULE_OR_OBJECT = /\b\w{1,80}\.(?=\w)/g;
 
-/** A docstring, a comment, or a string on one line, whose quote is the second group. */
-const TEXT = /("""|''')[\s\S]{0,8000}?\1|\/\*[\s\S]{0,8000}?\*\/|(?:# |\/\/).*|(["'])(?:\\.|[^\\\n]){0,500}?\2/g;
+/** A docstring, a comment, or in the group a string on one line. What is left open runs on to the end. */
+const TEXT = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|\/\*[\s\S]*?(?:\*\/|$)|(?:# |\/\/).*|("[^"\n]*"?|'[^'\n]*'?)/g;
 
 /** The test's id less its parameters, or in Go its subtests. */
 export function declaredId(id: string): string {
@@ -26,7 +26,7 @@ export function wordsIn(text: string): Set<string> {
 
 /** Comments and sentences are worded freely, so they name nothing. A string with no blank, such as a route, does. */
 export function withoutProse(source: string): string {
-  return source.replace(TEXT, (text, _, quote) => (quote ? (text.includes(" ") ? '""' : text) : ""));
+  return source.replace(/\\./g, "-").replace(TEXT, (_, string = "") => (string.includes(" ") ? '""' : string));
 }
 
 /** A test is the same by what it does, not by its title. */

@@ -139,13 +139,14 @@ it("tells Mocha's tests apart by their suites", async () => {
 it("lets go of a test that passes an argument which a constructor no longer takes, but of no other", async () => {
   const test = (name: string, call: string, want: number) =>
     `it("${name}", () => {\n  require("assert").equal(new Cart(${call}).total(), ${want});\n});\n`;
-  const start = `const { Cart } = require("../shop.js");\nit("loads", () => {});\n`;
+  const start = `const { it } = require("node:test");\nconst { Cart } = require("../shop.js");\nit("loads", () => {});\n`;
   const cart = (members: string) => `class Cart {\n${members}\n}\nexports.Cart = Cart;\n`;
   const base = {
+    "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
     "shop.js": cart("  constructor(items = []) { this.items = items; }\n  total() { return this.items.length; }"),
     "test/shop.js": start + test("filled", "[1, 2]", 2) + test("empty", "", 0),
   };
   const head = { "shop.js": cart("  total() { return 1; }"), "test/shop.js": start };
-  const results = await resultsOf(nodeRepo("mocha", base, head));
+  const results = await resultsOf(tempRepo({ base, head }));
   expect(results.disabled).toEqual([{ test_id: "test/shop.js::empty", how: "deleted" }]);
 });
