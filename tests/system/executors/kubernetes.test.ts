@@ -227,13 +227,13 @@ describe.skipIf(!hasKubernetes() || !hasPostgres())("on an API server that has t
     change.latch.open();
     await admin.finished(runId);
     change.expectJudged(await admin.get(`/runs/${runId}`));
-    // Setup runs for each worker and at the base. Then come the retry and the base's run, but no shard again.
+    // Setup runs for each worker and at the base. The shards run once at the head, once as a retry and once at the base.
     const images = kubelet
       .pods()
       .slice(before)
       .map(({ spec }) => spec!.containers.map(({ image }) => image));
     expect(images).toEqual(
-      Array(3 * setup + shards + 2).fill(["shop-tests:7", "registry.example.com/sentinel-gateway:0.1.0"]),
+      Array(3 * setup + 3 * shards).fill(["shop-tests:7", "registry.example.com/sentinel-gateway:0.1.0"]),
     );
     await eventually(async () => (await cluster.unfinished()).length === 0);
   }, 400_000);

@@ -35,7 +35,7 @@ describe.skipIf(!hasSlurm())("on a one-node Slurm", () => {
     const { admin } = await testGateway({ env });
     change.latch.open();
     change.expectJudged(await admin.get(`/runs/${(await admin.run(change.event)).run_id}`));
-    expect((await cluster.submissions()) - before).toBe(2 * change.jobs.setup + change.jobs.shards + 2);
+    expect((await cluster.submissions()) - before).toBe(2 * change.jobs.setup + 3 * change.jobs.shards);
   }, 300_000);
 
   it("could not run a job that fits no node, or waits too long, or names no partition", async () => {
