@@ -29,7 +29,7 @@ async function withNpmRegistries(dependencies: Dependency[], file: DependencyFil
   return dependencies.map((found) => {
     const scope = scopeOf(found.name);
     const scoped = scope === DEFAULT_SCOPE ? undefined : registries.get(scope);
-    if (!isPublic(scoped)) return { ...found, skip: found.skip ?? SKIP.private };
+    if (!isPublic(scoped)) return { ...found, registry: found.registry ?? scoped, skip: found.skip ?? SKIP.private };
     return { ...found, registry: found.registry ?? scoped ?? registries.get(DEFAULT_SCOPE) };
   });
 }

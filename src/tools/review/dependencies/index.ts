@@ -11,6 +11,7 @@ import { dependencyChanges } from "./changes.ts";
 import { findingsFor } from "./findings.ts";
 import { lookUp, noteOn } from "./lookup.ts";
 import { withUserRegistries } from "./private-names.ts";
+import { malwareInRanges } from "./ranges.ts";
 import { unknownLockfiles } from "./unknown-lockfiles.ts";
 
 export interface DependencyResult {
@@ -60,7 +61,8 @@ export async function checkDependencies(context: ToolContext): Promise<Dependenc
   const unreadable = [...found.unreadable, ...unknownLockfiles(changes)];
   // Tests keep broken manifests on purpose.
   const brokenFixtures = unreadable.filter(({ path }) => isTestPath(path));
-  const flaws = lookups.flatMap((lookup) => lookup.flaws);
+  const shareable = arrivals.filter(({ dependency }) => !isPrivate(dependency));
+  const flaws = [...lookups.flatMap((lookup) => lookup.flaws), ...(await malwareInRanges(context, shareable))];
   return {
     findings: await findingsFor(flaws, context.workspace.head),
     unchecked: unreadable.filter(({ path }) => !isTestPath(path)),

@@ -25,9 +25,9 @@ export async function withUserRegistries(
     }
     const user = byFile.get(file);
     const confidential = dependency.confidential ?? (user?.mirrored && registry === undefined ? "mirror" : undefined);
-    const isPrivate = user?.isPrivate(name);
+    const isPrivate = (!skip || skip === SKIP.range) && user?.isPrivate(name);
     marked.push({
-      dependency: { ...dependency, confidential, skip: skip ?? (isPrivate ? SKIP.private : undefined) },
+      dependency: { ...dependency, confidential, skip: isPrivate ? SKIP.private : skip },
       earlier,
     });
   }

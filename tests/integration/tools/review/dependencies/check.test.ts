@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { advisory, checkChange, npmLock, osvFolder } from "../../../../support/review/dependencies/support.ts";
+import { advisory, checkChange, fakeOsv, npmLock, osvFolder } from "../../../../support/review/dependencies/support.ts";
 
 const RECORDS = [
   advisory("GHSA-npm", "npm acme", "introduced 0, fixed 2.1.0", { aliases: ["CVE-2025-1"] }),
@@ -134,6 +134,30 @@ test.each([
   expect((await check({ head: lock({ version: "1.0.0", dev: true }) }, records)).findings).toMatchObject([
     { severity },
   ]);
+});
+
+test.each([
+  ["package.json", '{"devDependencies":{"acme":"^1.2","old":"^1.0.0"}}', "npm"],
+  ["package.json", '{"devDependencies":{"acme":"*","old":"latest"}}', "npm"],
+  ["requirements.txt", "acme>=1\nold\n", "PyPI"],
+])("a range with no lock is looked up for malware alone: %s %j", async (file, text, ecosystem) => {
+  const records = [
+    advisory("MAL-2025-1", `${ecosystem} acme`, "introduced 0"),
+    advisory("GHSA-1", `${ecosystem} old`, "introduced 0"),
+  ];
+  const { findings } = await check({ head: { [file]: text } }, records);
+  expect(findings).toMatchObject([{ severity: "critical", title: expect.stringContaining("acme") }]);
+});
+
+test("the name of a private package is not sent to OSV for its range", async () => {
+  const { asked, environment } = await fakeOsv([], {});
+  const head = {
+    ".npmrc": "@corp:registry=https://npm.corp.example/\n",
+    "package.json": JSON.stringify({ dependencies: { "@corp/a": "^1.0.0", listed: "^1.0.0", open: "~2.1" } }),
+    "requirements.txt": "--extra-index-url https://pypi.corp.example/simple\ncorp-b>=1\n",
+  };
+  await checkChange({ head }, environment, { private_packages: ["listed"] });
+  expect(asked).toEqual(["npm open 2.1.0"]);
 });
 
 test("a lockfile that is not understood is unchecked when it may have gained a package", async () => {
