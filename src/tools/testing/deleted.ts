@@ -6,6 +6,7 @@ import { isWithin } from "../../git/paths.ts";
 import { isTestPath, roleOf } from "../../languages/roles.ts";
 import { isFailure } from "../../languages/runners/reports.ts";
 import type { Project } from "../../languages/runners/runner.ts";
+import { changedFunctions, withOutlines } from "../change/functions.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { byId } from "./attribution.ts";
 import type { Disabled } from "./disabled.ts";
@@ -47,6 +48,15 @@ function missesItsSubject(message: string, test: string): boolean {
       .split(/\s/, 1)[0] ??
     "";
   return wordsIn(test).has([...wordsIn(named)].at(-1) ?? "");
+}
+
+/** The last names of the functions and methods that the change keeps and edits, outside its tests. */
+async function editedFunctions(context: ToolContext, files: FileChange[]): Promise<Set<string>> {
+  const code = files.filter(({ path }) => !isTestPath(path));
+  const edited = (await withOutlines(context, code)).flatMap(changedFunctions);
+  return new Set(
+    edited.flatMap(({ name, kind, is_new }) => (is_new || kind === "class" ? [] : name.split(".").slice(-1))),
+  );
 }
 
 /** The head's code under the base's tests, with their helpers and fixtures. */
@@ -105,14 +115,16 @@ export async function findDeleted(
   const ids = [...new Set([...deleted.keys()].map((id) => changes.idAtBase(testFileOf(id))))];
   const run = await runAndClose(checkout, project, { ids });
   if (run.timedOut || (run.problem && !MISSING.test(run.problem))) return untried(run.problem ?? "They timed out.");
-  const outcomes = byId(run.cases);
+  const [outcomes, edited] = [byId(run.cases), await editedFunctions(context, changed)];
   const tests: Disabled["tests"] = [];
   for (const [id, source] of deleted) {
     const old = changes.idAtBase(id);
     const outcome = outcomes.get(old) ?? outcomes.get(testFileOf(old));
     if (!outcome || !isFailure(outcome)) continue;
     // An error comes from outside the test's own lines: from an import, say, or a fixture.
-    const asker = outcome.status === "failed" && source ? source : await workspace.base.text(testFileOf(old));
+    // What its file lacks is no excuse for a test that calls a function which the change edits.
+    const isOwn = outcome.status === "failed" || [...wordsIn(source)].some((word) => edited.has(word));
+    const asker = isOwn && source ? source : await workspace.base.text(testFileOf(old));
     if (!missesItsSubject(outcome.failure_message ?? "", asker ?? "")) tests.push({ test_id: id, how: "deleted" });
   }
   return { tests };

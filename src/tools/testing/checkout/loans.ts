@@ -10,7 +10,7 @@ import { isPackages, type Lender } from "./lender.ts";
 import type { PackageSource } from "./package-source.ts";
 import { type StaleProduct, staleProducts } from "./products.ts";
 import { NO_PACKAGES, type Packages } from "./setup-job.ts";
-import { changedBetween, otherSide, shortfallOfSize, shortfallsOf } from "./shortfalls.ts";
+import { changedBetween, otherSide, shortfallOfSize, shortfallsOf, shortfallsOfScripts } from "./shortfalls.ts";
 import { modulesAbove, usersLender } from "./users-packages.ts";
 import { withVirtualenv } from "./virtualenv.ts";
 
@@ -37,7 +37,9 @@ export function loansFor(harness: Harness, root: string, tree: Tree, like: Tree)
     const changed = other ? changedBetween(like, lender.madeAt ?? other) : [];
     const stale = await staleProducts(lender, like, changed);
     withheld.push(...stale);
-    await borrower.borrow({ ...lender, entries: entries.filter((entry) => !stale.some(({ path }) => path === entry)) });
+    const lent = entries.filter((entry) => !stale.some(({ path }) => path === entry));
+    if (!settings.setup) shortfallsOf(harness).push(...(await shortfallsOfScripts(like, changed, lent)));
+    await borrower.borrow({ ...lender, entries: lent });
   }
 
   return {

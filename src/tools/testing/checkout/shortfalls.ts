@@ -65,3 +65,15 @@ export function shortfallOfSize({ repo }: Harness, tree: Tree, path: string): Sh
     },
   };
 }
+
+/** For ignored files that a changed script names. It may write them, and both sides then get one side's output. */
+export async function shortfallsOfScripts(tree: Tree, changed: string[], entries: string[]): Promise<Shortfall[]> {
+  const scripts = changed.filter((path) => roleOf(path) === "code" || basename(path) === "Makefile");
+  const sources = entries.filter((path) => roleOf(path) === "code");
+  const shortfalls: Shortfall[] = [];
+  for await (const [{ path: script }, text] of tree.texts(sources.length > 0 ? scripts : [])) {
+    for (const path of sources.filter((each) => text.includes(basename(each))))
+      shortfalls.push({ why: `the ignored ${path} may be made by the changed ${script}: say how in \`setup\`` });
+  }
+  return shortfalls;
+}

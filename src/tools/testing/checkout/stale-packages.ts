@@ -71,9 +71,14 @@ async function unseen(
   }
   const patch = changed.find((file) => PATCH.test(file) && files.some((each) => isWithin(dirname(each), file)));
   if (patch) reasons.push(`${patch} changes a package`);
-  const { dependencies, devDependencies } = readPackageJson(await tree.text(join(path, "package.json")));
-  for (const [name, wanted] of Object.entries({ ...(dependencies as object), ...(devDependencies as object) })) {
+  const needsAt = async (commit: Tree): Promise<Record<string, unknown>> => {
+    const { dependencies, devDependencies } = readPackageJson(await commit.text(join(path, "package.json")));
+    return { ...(dependencies as object), ...(devDependencies as object) };
+  };
+  const others = await needsAt(other);
+  for (const [name, wanted] of Object.entries(await needsAt(tree))) {
     const source = /^file:(.*?)\/?$/.exec(String(wanted))?.[1];
+    if (source && name in others && others[name] !== wanted) reasons.push(`only one side takes ${name} from ${source}`);
     const isEdited = source && changed.some((file) => isWithin(join(path, source), file));
     if (isEdited && (await found()).frozen.has(name))
       reasons.push(`the installed ${name} is a copy of ${source}, which changes`);

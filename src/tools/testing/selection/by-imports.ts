@@ -6,6 +6,7 @@ import { isTestPath } from "../../../languages/roles.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import type { ToolContext } from "../../change/workspace.ts";
 import type { Choices } from "./choices.ts";
+import { doctestLoads } from "./doctests.ts";
 import { implicitLoads, type Load, mentionedLoads, openEndedFiles, stemOf } from "./implicit-loads.ts";
 import { filesNaming, filesNamingFolder, type Naming } from "./mentions.ts";
 import { loadsInData } from "./named-in-data.ts";
@@ -84,7 +85,11 @@ export async function chooseByImports(
   choices: Choices,
 ): Promise<string[]> {
   const { head } = context.workspace;
-  const loads = [...(await knownLoads(context, projects, paths)), ...loadsOf(naming)];
+  const loads = [
+    ...(await knownLoads(context, projects, paths)),
+    ...loadsOf(naming),
+    ...(await doctestLoads(head, tests)),
+  ];
   const guesses = [...loadsOf(guessed), ...(await guessedLoads(context, paths))];
   const users = edgesOf([...loads, ...guesses].map(([user, used]) => [used, user]));
   const dependents = reachable(users, paths);

@@ -40,6 +40,16 @@ describe.skipIf(!available("python3", "-m", "pytest", "--version"))("under pytes
     expect(await disabledBy(head, base, [])).toEqual([{ test_id: "tests/test_tax.py::test_tax", how: "deleted" }]);
   });
 
+  it("finds one whose file also imports a function that is rightly gone", async () => {
+    const test = (name: string, want: number) => `def test_${name}():\n    assert ${name}(2) == ${want}\n`;
+    const base = {
+      "shop.py": shop(2),
+      "test_shop.py": `from shop import fee, tax\n${test("fee", 2)}${test("tax", 4)}`,
+    };
+    const head = { "shop.py": "def tax(n):\n    return n * 3\n", "test_shop.py": null };
+    expect(await disabledBy(head, base, [])).toEqual([{ test_id: "test_shop.py::test_tax", how: "deleted" }]);
+  });
+
   const cases = (rows: string) =>
     `import pytest, shop\n@pytest.mark.parametrize("n,want", ${rows})\ndef test_tax(n, want):\n    assert shop.tax(n) == want\n`;
   it.each<[string, Files, Files?]>([

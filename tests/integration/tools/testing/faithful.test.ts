@@ -73,6 +73,12 @@ describe("a change to Node's packages", () => {
     expect(results.stage_failure).toMatch(/those of the change .*overrides other versions/);
   });
 
+  it("sees that a package comes from another archive", async () => {
+    const takes = (file: string) => ({ "package.json": manifest({ dependencies: { rate: `file:${file}` } }) });
+    const results = await resultsOf(shop(takes("rate-1.tgz"), takes("rate-2.tgz"), "1.0.0"));
+    expect(results.stage_failure).toContain("only one side takes rate from rate-2.tgz");
+  });
+
   it("uses the user's packages, however they drift, while the change moves none", async () => {
     const release = { "package.json": manifest({ version: "2.0.0", dependencies: { rate: "1.0.0" } }) };
     const results = await resultsOf(shop(asks("1.0.0"), release, "3.0.0"));
@@ -159,6 +165,16 @@ describe("an ignored build", () => {
     repo.write({ "dist/tax.js": "module.exports = 2;" });
     return repo;
   }
+
+  it("excuses nothing where a changed script of the project's own may have written it", async () => {
+    const writes = (rate: number) => ({ "make.js": `fs.writeFileSync("rate.js", "module.exports = ${rate}");` });
+    const base = { ".gitignore": "rate.js", "package.json": manifest(), "a.test.js": nodeTest('require("./rate"), 1') };
+    const repo = tempRepo({ base: { ...base, ...writes(1) }, head: writes(2) });
+    repo.write({ "rate.js": "module.exports = 2" });
+    const results = await resultsOf(repo);
+    expect(results.of(VALUE)).toMatchObject(BLAMED);
+    expect(results.stage_failure).toContain("the ignored rate.js may be made by the changed make.js");
+  });
 
   it("is made again for each side, where a test names it", async () => {
     const results = await resultsOf(broken(JOINED, builds));

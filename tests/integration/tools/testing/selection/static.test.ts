@@ -246,6 +246,12 @@ describe("without a test map", () => {
       PY_TAX,
       ["guide.md", "src/shop/cart.py", PY_CART],
     ],
+    [
+      "a module whose examples import the change",
+      { ...PYTHON, ...DOCTESTS, "src/shop/menu.py": '"""\n>>> from shop import tax\n"""\n' },
+      PY_TAX,
+      ["src/shop/menu.py", PY_CART, PY_MENU],
+    ],
     ["a page whose examples are tests", { ...PYTHON, ...DOCTESTS }, { "README.md": ">>> 1\n2\n" }, ["README.md"]],
     [
       "a test that a harness declares",
