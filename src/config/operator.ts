@@ -77,12 +77,16 @@ export function loadOperatorConfig(configDir?: string): OperatorConfig {
 /** Read once: a gateway resolves settings for every event. */
 let shippedDefaults: Settings | undefined;
 
-/** Key by key, the later wins: shipped defaults, `.sentinel.yaml`, the operator's defaults, the operator's entry. */
+/**
+ * Key by key, the later wins: shipped defaults, `.sentinel.yaml`, the operator's defaults, the operator's entry.
+ * Freezes add up, so that nobody lifts another's by adding their own.
+ */
 export function resolveSettings(operator: OperatorConfig, repoName: string, repoFile: SettingsFile = {}): Settings {
   const { defaults, repos = {} } = operator.repoConfig;
   const entry = Object.entries(repos).find(([name]) => name.toLowerCase() === repoName.toLowerCase());
   shippedDefaults ??= shipped<{ defaults: Settings }>("repo_config.yaml").defaults;
   const shippedHere = structuredClone(shippedDefaults);
   shippedHere.window_environments.push(...productionByOtherNames(operator.policy));
-  return { ...shippedHere, ...repoFile, ...defaults, ...entry?.[1] };
+  const freeze_dates = [repoFile, defaults, entry?.[1]].flatMap((layer) => layer?.freeze_dates ?? []);
+  return { ...shippedHere, ...repoFile, ...defaults, ...entry?.[1], freeze_dates };
 }

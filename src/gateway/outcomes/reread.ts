@@ -19,8 +19,8 @@ import { GATE, settle, staleness } from "./settle.ts";
 /** How things stand now, for a run that was prepared a while ago. */
 export interface Reading {
   settings: Settings;
-  /** Whether `settings` were fetched, as opposed to remembered. */
-  fetched?: boolean;
+  /** What to remember of `settings`, if they were fetched. */
+  fetched?: Settings;
   /** For a run that was stored without them. */
   facts?: Pick<RunRow, "writers" | "rollback">;
   /** Why the promotion could not be asked for today. */
@@ -55,7 +55,7 @@ export async function readAgain(gateway: Gateway, run: RunRow, signal: AbortSign
     const base = run.base_sha && run.base_sha !== emptyTree ? await clone.commit(run.base_sha) : emptyTree;
     return {
       settings: branches.settings,
-      fetched: source !== undefined,
+      fetched: source && branches.toStore,
       facts: run.writers ? undefined : await factsOf(gateway, claim, { kind: run.kind, base }),
       lapse: deploys(run) ? await lapseInGit(gateway, claim) : undefined,
     };
@@ -63,9 +63,9 @@ export async function readAgain(gateway: Gateway, run: RunRow, signal: AbortSign
 }
 
 /** Stores a reading, and returns the run as it then stands. */
-export async function keepReading(tx: Tx, run: RunRow, { settings, fetched, facts }: Reading): Promise<RunRow> {
+export async function keepReading(tx: Tx, run: RunRow, { fetched, facts }: Reading): Promise<RunRow> {
   const record = fetched && (await findRepository(tx, run.repo));
-  if (record) await saveRepository(tx, { ...record, settings });
+  if (record) await saveRepository(tx, { ...record, settings: fetched });
   return facts ? updateRun(tx, run.run_id, facts) : run;
 }
 

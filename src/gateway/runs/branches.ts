@@ -20,6 +20,8 @@ export interface Branches {
   /** The default branch and the release branches. */
   deploying: string[];
   settings: Settings;
+  /** The same without the operator's freezes, which must not be remembered after they are lifted. */
+  toStore: Settings;
 }
 
 /** The event's word counts last, or a caller could choose its own settings. */
@@ -50,5 +52,6 @@ export async function readBranches(
   const settings = resolveSettings(gateway.config.operator, source.name, file);
   const isRelease = branchMatcher(settings.release_branches ?? []);
   const releases = [...tips.keys()].filter((branch) => branch !== name && isRelease(branch));
-  return { tips, defaultName: name, defaultTip, deploying: [name, ...releases], settings };
+  const toStore = { ...settings, freeze_dates: file?.freeze_dates ?? [] };
+  return { tips, defaultName: name, defaultTip, deploying: [name, ...releases], settings, toStore };
 }

@@ -35,7 +35,7 @@ export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryE
     await fence(tx, run);
     const { url } = (await findRepository(tx, run.repo)) ?? source;
     const ownsName = isSamePlace(url, event.repo.url);
-    if (ownsName) await saveRepository(tx, { name: run.repo, url, default_branch, settings });
+    if (ownsName) await saveRepository(tx, { name: run.repo, url, default_branch, settings: branches.toStore });
     const advisory = ownsName ? subject.advisory : `The name ${run.repo} belongs to another URL.`;
     if (kind === "promotion" && !advisory) await addEnvironment(tx, { repo: run.repo, env: run.to_env });
 

@@ -194,7 +194,7 @@ test.runIf(hasPostgres())("a gateway with no worker reads both files again, and 
   expect((await promote(harmless)).blocked_by).toEqual(["freeze"]);
   operator("defaults: { freeze_dates: [soon] }");
   expect((await vote(approver, run)).body.error.message).toContain("repo_config.yaml");
-  operator("defaults: {}");
+  operator("defaults: { freeze_dates: [] }");
   repo.commit(frozen("test"));
   expect(await vote(approver, run)).toMatchObject(refusal(409, "guard_in_force"));
   repo.commit(gateEdit());

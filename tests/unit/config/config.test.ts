@@ -133,3 +133,10 @@ test("environments are those of the operator's ladder, and freezes count at its 
   expect(resolveSettings(operator, "shop").window_environments).toEqual(["staging", "production", "live"]);
   expect(resolveSettings(loadOperatorConfig(), "shop").window_environments).toEqual(["staging", "production"]);
 });
+
+test("the freezes of the repository and of the operator all count", () => {
+  const file = { defaults: { freeze_dates: ["2027-01-02"] }, repos: { shop: { freeze_dates: ["2027-01-03"] } } };
+  const operator = loadOperatorConfig(tempDir({ "repo_config.yaml": JSON.stringify(file) }));
+  const { freeze_dates } = resolveSettings(operator, "shop", { freeze_dates: ["2027-01-01"] });
+  expect(freeze_dates).toEqual(["2027-01-01", "2027-01-02", "2027-01-03"]);
+});
