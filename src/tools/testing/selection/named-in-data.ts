@@ -7,7 +7,7 @@ import type { Load } from "./implicit-loads.ts";
 
 const SETTINGS = /\.(ya?ml|json[c5]?|toml|ini|cfg|conf|properties|xml)$/i;
 /** These name source files for tools, and not for the program. */
-const FOR_TOOLS = /(^|\/)(\.|node_modules\/|[jt]sconfig)/;
+const FOR_TOOLS = /(^|\/)(\.|node_modules\/|[jt]sconfig|(jsr|deno)\.json)/;
 /** Settings are short. A larger file holds records. */
 const MAX_BYTES = 256 * 1024;
 const MAX_NAME_LENGTH = 200;

@@ -118,6 +118,12 @@ describe("without a test map", () => {
       TAX,
       [CART, OTHER],
     ],
+    ...["jsr.json", "deno.jsonc"].map((path): [string, Files, Files, string[]] => [
+      `no test for the exports that ${path} lists`,
+      { ...NODE, [path]: '{"exports": {"./tax": "./src/tax.js"}}', [OTHER]: `load("${path}");\n${spec()}` },
+      TAX,
+      [CART],
+    ]),
     [
       "no test for settings that name another module",
       { ...PYTHON, "app.ini": "use = shop.menu:main\n", [PY_OTHER]: pytest('open("app.ini")') },
