@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 
 const git = (clone, ...args) => execFileSync("git", ["-C", clone, ...args], { encoding: "utf8", maxBuffer: 1 << 28 });
 
@@ -10,14 +10,26 @@ export function hasCommits(clone, commits) {
   return spawnSync("git", ["-C", clone, "rev-parse", ...trees]).status === 0;
 }
 
-export const countFiles = (clone, commit) => git(clone, "ls-tree", "-r", "--name-only", commit).split("\n").length - 1;
-
-function absentFiles(clone, commit) {
-  const entries = git(clone, "ls-tree", "-r", "--long", "-z", commit).split("\0");
-  return entries
-    .filter((entry) => entry.split("\t")[0].endsWith(" BAD"))
-    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
+/** Each file with its size, which is NaN where the clone lacks its content. */
+function filesIn(clone, commit) {
+  const entries = git(clone, "ls-tree", "-r", "--long", "-z", commit).split("\0").filter(Boolean);
+  return entries.flatMap((entry) => {
+    const tab = entry.indexOf("\t");
+    const fields = entry.slice(0, tab).split(" ");
+    return fields[1] === "blob" ? { path: entry.slice(tab + 1), bytes: Number(fields.at(-1)) } : [];
+  });
 }
+
+const SOURCE = new Set([".py", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".go", ".java"]);
+
+/** What an audit's cost mostly follows. */
+export function sourceBytes(clone, commit) {
+  const sources = filesIn(clone, commit).filter(({ path }) => SOURCE.has(extname(path)));
+  return sources.reduce((sum, { bytes }) => sum + (bytes || 0), 0);
+}
+
+const absentFiles = (clone, commit) =>
+  filesIn(clone, commit).flatMap(({ path, bytes }) => (Number.isNaN(bytes) ? path : []));
 
 function commitWithout(clone, commit, files, parents) {
   const folder = mkdtempSync(join(tmpdir(), "sentinel-bench-"));
@@ -49,30 +61,45 @@ export function readableCommits(clone, { before, fix }) {
   return { before: first, fix: commitWithout(clone, fix, absent, [first]), absent };
 }
 
-/** The file's name after the fix. */
-function renamed(clone, before, fix, file) {
-  const fields = git(clone, "diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", before, fix).split(
-    "\0",
-  );
-  const index = fields.findIndex((field, at) => at % 3 === 1 && field === file);
-  return index < 0 ? file : fields[index + 1];
+/** The files that differ, each with its name at both commits and its hunks as pairs of ranges. */
+function changesBetween(clone, before, fix) {
+  const options = ["--find-renames", "--no-color", "--no-prefix", "--no-ext-diff", "--unified=0"];
+  const diff = git(clone, "-c", "core.quotePath=false", "diff", ...options, before, fix);
+  return `\n${diff}`.split("\ndiff --git ").map((section) => {
+    const lines = section.split("\n");
+    const after = (...starts) =>
+      starts.flatMap(
+        (start) =>
+          lines
+            .find((line) => line.startsWith(start))
+            ?.slice(start.length)
+            .trimEnd() ?? [],
+      )[0];
+    const headers = lines.filter((line) => line.startsWith("@@ "));
+    return {
+      from: after("rename from ", "--- "),
+      to: after("rename to ", "+++ "),
+      hunks: headers.map((line) => line.split(" ").slice(1, 3).map(readRange)),
+    };
+  });
 }
 
-/** Where a place lies after the fix. It takes in whatever replaced its lines. */
-export function placeAfter(clone, { before, fix }, { file, first, last }) {
-  const name = renamed(clone, before, fix, file);
-  const diff = git(clone, "diff", "--find-renames", "--no-color", "--unified=0", before, fix, "--", file, name);
-  const hunks = diff
-    .split("\n")
-    .filter((line) => line.startsWith("@@ "))
-    .map((line) => line.split(" ").slice(1, 3).map(readRange));
-  const move = (line, edge) => {
-    const hunk = hunks.findLast(([old]) => old.first <= line);
-    if (!hunk) return line;
-    const [old, now] = hunk;
-    return line <= old.last ? now[edge] : line + now.last - old.last;
-  };
-  return { file: name, first: move(first, "first"), last: move(last, "last") };
+/** Where the places lie after the fix, and every line that it wrote: a sink that only moved is not gone. */
+export function placesAfter(clone, { before, fix }, places) {
+  const changes = changesBetween(clone, before, fix);
+  const moved = places.map((place) => {
+    const change = changes.find(({ from }) => from === place.file);
+    if (!change) return place;
+    const move = (edge) => {
+      const hunk = change.hunks.findLast(([old]) => old.first <= place[edge]);
+      if (!hunk) return place[edge];
+      const [old, now] = hunk;
+      return place[edge] <= old.last ? now[edge] : place[edge] + now.last - old.last;
+    };
+    return { file: change.to, first: move("first"), last: move("last") };
+  });
+  const written = changes.flatMap(({ to, hunks }) => hunks.map(([, now]) => ({ file: to, ...now })));
+  return [...moved, ...written].filter(({ first, last }) => first <= last);
 }
 
 /** `-12,3` of a hunk's header. git gives an empty range as the line before it. */

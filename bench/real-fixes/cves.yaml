@@ -1,6 +1,7 @@
 # CVEs of JavaScript packages. The commits, the places (`at`) and the CWEs are those of the OpenSSF CVE Benchmark
 # (github.com/ossf-cve-benchmark/ossf-cve-benchmark, MIT licence, copyright GitHub, Inc.), whose authors labelled them.
-# `kind` is drawn from a record's CWEs and explanation. `missed` and `why` are model-labelled. See fixes.yaml for the keys.
+# `kind` is drawn from a record's CWEs and explanation, and CWE-330 is added to its child 338.
+# `missed` and `why` are model-labelled. See fixes.yaml for the keys.
 
 - repository: 3rd-Eden/useragent
   language: javascript
@@ -33,6 +34,7 @@
       kind: redos
       at:
         - lib/index.js:760
+      missed: [no-rule]
 - repository: aheckmann/mpath
   language: javascript
   half: unread
@@ -53,6 +55,8 @@
       kind: code-injection
       at:
         - index.js:57
+      missed: [library, sink]
+      why: An option that lets HTML through a Markdown renderer is on by default
 - repository: alexindigo/deeply
   language: javascript
   half: read
@@ -63,6 +67,8 @@
       kind: prototype-pollution
       at:
         - lib/reduce_object.js:19
+      missed: [library]
+      why: A recursive merge through a callback
 - repository: angular/angular.js
   language: javascript
   half: read
@@ -73,6 +79,8 @@
       kind: xss
       at:
         - src/jqLite.js:218
+      missed: [library, weak-check]
+      why: A parameter is rewritten by a pattern on its way to innerHTML
 - repository: angus-c/just
   language: javascript
   half: unread
@@ -93,6 +101,8 @@
       kind: xss
       at:
         - jspwiki-war/src/main/scripts/moo-extend/Element.Extend.js:530
+      missed: [template]
+      why: A text node's value is written back as innerHTML
 - repository: Atinux/schema-inspector
   language: javascript
   half: read
@@ -104,6 +114,7 @@
       cwes: [668]
       at:
         - lib/schema-inspector.js:83
+      missed: [no-rule]
 - repository: auth0/lock
   language: javascript
   half: unread
@@ -152,6 +163,7 @@
       cwes: [116, 20]
       at:
         - lib/result.js:72
+      missed: [no-rule]
 - repository: broofa/node-mime
   language: javascript
   half: unread
@@ -177,6 +189,7 @@
         - index.js:890
         - index.js:921
         - index.js:925
+      missed: [no-rule]
 - repository: C2FO/fast-csv
   language: javascript
   half: unread
@@ -197,6 +210,8 @@
       kind: xss
       at:
         - src/ui/linkactionsview.js:209
+      missed: [template, sink]
+      why: A view's binding puts a link's address in an href
 - repository: codecov/codecov-node
   language: javascript
   half: read
@@ -227,6 +242,8 @@
       kind: prototype-pollution
       at:
         - index.ts:108
+      missed: [library]
+      why: A set by path
 - repository: digitalbazaar/forge
   language: javascript
   half: unread
@@ -257,6 +274,8 @@
       kind: prototype-pollution
       at:
         - request/util.js:61
+      missed: [library]
+      why: A recursive copy
 - repository: dojo/dojox
   language: javascript
   half: unread
@@ -278,6 +297,8 @@
       kind: xss
       at:
         - src/shave.js:62
+      missed: [template]
+      why: An element's text is written back as HTML
 - repository: dreamerslab/node.extend
   language: javascript
   half: unread
@@ -318,6 +339,7 @@
       kind: redos
       at:
         - index.js:120
+      missed: [no-rule]
 - repository: expressjs/morgan
   language: javascript
   half: read
@@ -328,6 +350,8 @@
       kind: code-injection
       at:
         - index.js:391
+      missed: [library, weak-check]
+      why: A format, with only its quotes escaped, is compiled by Function
 - repository: facebook/create-react-app
   language: javascript
   half: read
@@ -338,6 +362,8 @@
       kind: command-injection
       at:
         - packages/react-dev-utils/launchEditor.js:336
+      missed: [library, sink]
+      why: A file's name is an argument of cmd.exe /C
 - repository: facebookarchive/nuclide
   language: javascript
   half: unread
@@ -359,6 +385,7 @@
       cwes: [770]
       at:
         - lib/validation.js:37
+      missed: [no-rule]
 - repository: faye/websocket-extensions-node
   language: javascript
   half: unread
@@ -390,6 +417,8 @@
       kind: xss
       at:
         - src/core/operations/TextEncodingBruteForce.mjs:82
+      missed: [template, injected]
+      why: An operation returns markup that the page shows
 - repository: GoogleChrome/rendertron
   language: javascript
   half: unread
@@ -429,6 +458,8 @@
       kind: xss
       at:
         - graylog2-web-interface/src/components/search/QueryInput.ts:51
+      missed: [template, callback]
+      why: A suggestion's callback returns markup to a widget
 - repository: guardian/html-janitor
   language: javascript
   half: read
@@ -439,6 +470,8 @@
       kind: xss
       at:
         - src/html-janitor.js:43
+      missed: [library]
+      why: A parameter is assigned to innerHTML
 - repository: guybedford/devcert
   language: javascript
   half: unread
@@ -469,6 +502,8 @@
       kind: prototype-pollution
       at:
         - lib/index.js:129
+      missed: [library]
+      why: A recursive merge
 - repository: henrytseng/hostr
   language: javascript
   half: read
@@ -479,6 +514,8 @@
       kind: path-traversal
       at:
         - lib/routes/statics.js:31
+      missed: [sink, weak-check]
+      why: fs.stat is no sink, and the path of a parsed request URL is taken for harmless
 - repository: highcharts/highcharts
   language: javascript
   half: read
@@ -489,6 +526,7 @@
       kind: redos
       at:
         - js/parts/SvgRenderer.js:2430
+      missed: [no-rule]
 - repository: http-party/node-http-proxy
   language: javascript
   half: read
@@ -500,6 +538,7 @@
       cwes: [730]
       at:
         - lib/node-http-proxy.js:225
+      missed: [no-rule]
 - repository: ioBroker/ioBroker.admin
   language: javascript
   half: unread
@@ -520,6 +559,8 @@
       kind: path-traversal
       at:
         - lib/objects/objectsInMemFileDB.js:145
+      missed: [library, sink]
+      why: A method's id is joined to a folder, and tested by fs.existsSync
 - repository: ipfs/aegir
   language: javascript
   half: unread
@@ -541,6 +582,8 @@
       kind: command-injection
       at:
         - lib/classes/tools.js:114
+      missed: [library, callback]
+      why: An option's range is built into a command inside a table of callbacks
 - repository: jfhbrook/node-ecstatic
   language: javascript
   half: read
@@ -552,6 +595,7 @@
       cwes: [730]
       at:
         - lib/ecstatic.js:396
+      missed: [no-rule]
 - repository: jgraph/mxgraph
   language: javascript
   half: unread
@@ -591,9 +635,11 @@
       before: "833f31a5aac0b8c2ddd3ae23ab41a0145c2974d0"
       fix: "4a526959b3a246ae8e4a82f9c182180907227fe1"
       kind: other
-      cwes: [338]
+      cwes: [338, 330]
       at:
         - index.js:81
+      missed: [library]
+      why: Math.random makes strings for callers, and no name shows a secret
 - repository: jonschlinkert/remarkable
   language: javascript
   half: read
@@ -604,12 +650,16 @@
       kind: xss
       at:
         - lib/parser_inline.js:151
+      missed: [no-rule]
+      why: A list of forbidden schemes lacks data
     - id: CVE-2019-12043
       before: "4ad13a078a8d9a7712b4992b4ba868db81b6f75a"
       fix: "92d79a99c39a29665f7f4fabc9593f1b30924ca9"
       kind: xss
       at:
         - lib/helpers/parse_link_destination.js:52
+      missed: [no-rule]
+      why: A link's parser lets control characters through
 - repository: jonschlinkert/set-value
   language: javascript
   half: read
@@ -620,6 +670,8 @@
       kind: prototype-pollution
       at:
         - index.js:59
+      missed: [library]
+      why: A set by path
 - repository: jshttp/forwarded
   language: javascript
   half: unread
@@ -670,6 +722,8 @@
       kind: xss
       at:
         - src/svg-renderer.js:371
+      missed: [library, sink]
+      why: A parsed SVG is appended to the document
 - repository: LLK/scratch-vm
   language: javascript
   half: unread
@@ -702,6 +756,7 @@
       cwes: [116, 20]
       at:
         - lib/persistence/mongo.js:270
+      missed: [no-rule]
 - repository: mpetroff/pannellum
   language: javascript
   half: unread
@@ -733,6 +788,8 @@
       kind: xss
       at:
         - lib/simditor.js:2652
+      missed: [library]
+      why: A parameter is assigned to innerHTML
 - repository: NetEase/pomelo
   language: javascript
   half: read
@@ -744,6 +801,7 @@
       cwes: [754]
       at:
         - lib/common/service/handlerService.js:59
+      missed: [no-rule]
 - repository: Neztore/save-server
   language: javascript
   half: unread
@@ -775,6 +833,8 @@
       kind: path-traversal
       at:
         - lib/unpack.js:403
+      missed: [content, sink]
+      why: An entry's link target reaches fs.link, called by a computed name
 - repository: NUKnightLab/TimelineJS3
   language: javascript
   half: unread
@@ -795,6 +855,8 @@
       kind: xss
       at:
         - lib/index.js:39
+      missed: [stored, sink]
+      why: Names from fs.readdir are no input, and a write with no declared type is no sink
     - id: CVE-2018-16485
       before: "3fcc6771fb14e8452ca80364f5900af362df316f"
       fix: "01f13f040d1961ca3146dce7e2db990156e65e9a"
@@ -831,6 +893,8 @@
       kind: path-traversal
       at:
         - lib/conversion.js:14
+      missed: [library]
+      why: An option is built into a file's path
 - repository: probablyup/markdown-to-jsx
   language: javascript
   half: read
@@ -841,6 +905,7 @@
       kind: redos
       at:
         - /index.js:726
+      missed: [no-rule]
 - repository: protobufjs/protobuf.js
   language: javascript
   half: unread
@@ -861,6 +926,7 @@
       kind: csrf
       at:
         - library.js:251
+      missed: [no-rule]
 - repository: request/request
   language: javascript
   half: read
@@ -872,6 +938,7 @@
       cwes: [770]
       at:
         - lib/multipart.js:71
+      missed: [no-rule]
 - repository: restify/node-restify
   language: javascript
   half: unread
@@ -902,6 +969,7 @@
       kind: redos
       at:
         - lib/cookie.js:61
+      missed: [no-rule]
 - repository: semantic-release/semantic-release
   language: javascript
   half: unread
@@ -924,6 +992,7 @@
       cwes: [312, 315, 359]
       at:
         - lib/print.js:138
+      missed: [no-rule]
 - repository: simonh1000/angular-http-server
   language: javascript
   half: unread
@@ -954,6 +1023,8 @@
       kind: xss
       at:
         - selectize-plugin-a11y.js:28
+      missed: [template, sink]
+      why: An element's text is built into markup for jQuery's constructor
 - repository: socketio/socket.io
   language: javascript
   half: unread
@@ -962,7 +1033,7 @@
       before: "fe6dd874437ccd13e4753c03d7a98e5382d0b0d5"
       fix: "67b4eb9abdf111dfa9be4176d1709374a2b4ded8"
       kind: other
-      cwes: [338]
+      cwes: [338, 330]
       at:
         - lib/manager.js:755
 - repository: strapi/strapi
@@ -1001,6 +1072,8 @@
       kind: command-injection
       at:
         - index.js:17
+      missed: [library, sink, weak-check]
+      why: A parameter passes parseInt's test, and goes to a package that runs a shell
 - repository: tinymce/tinymce
   language: javascript
   half: unread
@@ -1021,12 +1094,16 @@
       kind: open-redirect
       at:
         - packages/@uppy/companion/src/server/helpers/utils.js:73
+      missed: [sink]
+      why: The request package is no sink; the record's CWE is a redirect's
     - id: CVE-2020-8205
       before: "ab88612dff3ce24b001acb3b626516f0e2f7fd0c"
       fix: "740ba1d5b31d946b83c8624d51eedbd9b4e612f0"
       kind: ssrf
       at:
         - packages/@uppy/companion/src/server/controllers/url.js:120
+      missed: [sink]
+      why: The request package is no sink
 - repository: twbs/bootstrap
   language: javascript
   half: read
@@ -1083,6 +1160,7 @@
       kind: redos
       at:
         - regexes.yaml:911
+      missed: [no-rule]
 - repository: verdaccio/verdaccio
   language: javascript
   half: unread
@@ -1133,18 +1211,24 @@
       kind: path-traversal
       at:
         - server/render.js:218
+      missed: [sink, injected]
+      why: A route of the project's own router passes its parameter to the send package
     - id: CVE-2018-18282
       before: "ae56c7847f32173c0c6954a124fdaa749d44b5dc"
       fix: "e6d79bb88ee47b9f56a84371f65a9eaac75c6fa4"
       kind: code-injection
       at:
         - server/document.js:190
+      missed: [template]
+      why: A page's path is pasted into an inline script
     - id: CVE-2018-6184
       before: "b5739d53614de76b937435ae1ef7867d40c9dac3"
       fix: "0b6575b47085e4fd86ed657ee66f5136a650acdf"
       kind: path-traversal
       at:
         - server/render.js:230
+      missed: [sink, injected, weak-check]
+      why: A route of the project's own router passes its parameter to the send package
 - repository: ZJONSSON/node-unzipper
   language: javascript
   half: unread

@@ -6,7 +6,8 @@
 #   fix     the commit that closes the hole; `before` is its first parent unless it is given
 #   at      lines at `before`, and their function, on the flow that the fix cuts. A sink that other flows share is left
 #           out, and the call that leads to it is given
-#   missed  every obstacle to the standing trial (see CAUSES in cases.mjs), the chief one first; `why` describes them
+#   missed  every obstacle to the standing trial (see CAUSES in cases.mjs), the chief one first, as read from the code and the
+#           rules; `why` describes them. They are counted only while the trial misses the case
 
 - repository: gradio-app/gradio
   language: python
@@ -40,27 +41,37 @@
       at:
         - gradio/routes.py:155 build_proxy_request
         - gradio/routes.py:314-315 reverse_proxy
+      missed: [sink]
+      why: httpx's build_request and send are no sinks, and the address is wrapped in httpx.URL first
     - fix: "48d0e271366595f13b616979e593a0bd287dd98b"
       kind: ssrf
       hole: Image and audio components fetch a value's URL
       at:
         - gradio/image_utils.py:253 extract_svg_content
         - gradio/components/audio.py:356 stream_output
+      missed: [injected, callback, field]
+      why: A route's payload reaches a component's method through a queue, a table of blocks by id, and a thread helper
     - fix: "97d541f3d5fd05b2587a69ecc94b68fe5d2d7004"
       kind: path-traversal
       hole: The file explorer joins a payload's segments to its root
       at:
         - gradio/components/file_explorer.py:152-157 preprocess
+      missed: [injected, callback, library]
+      why: A component's preprocess is reached through a table of blocks by id, and returns the path to the application's function
     - fix: "010ee63fe0bce1cac36d0e148d7c9e17b59db5ea"
       kind: open-redirect
       hole: The path of a parsed URL may begin with two slashes
       at:
         - gradio/oauth.py:230 _redirect_to_target
+      missed: [weak-check]
+      why: The path of a parsed URL is taken for a harmless target
     - fix: "01d334b0b971008e3565adcffcb053ebb99e11f8"
       kind: xss
       hole: Chat messages are rendered from Markdown as raw HTML
       at:
         - js/chatbot/src/ChatBot.svelte:140
+      missed: [template]
+      why: A Svelte component's raw HTML block is not read
 - repository: CTFd/CTFd
   language: python
   half: read
@@ -70,17 +81,23 @@
       hole: A backup's upload entry becomes absolute once its first folder is cut off
       at:
         - CTFd/utils/exports/__init__.py:443-455 import_ctf
+      missed: [content, weak-check, injected]
+      why: A zip's entry names are not input; they are checked before a prefix is cut off, and stored by an uploader from a factory
     - fix: "c26d0924bf37d565c447ddf48e024728b3b7f4fb"
       kind: xss
       hole: A team's website is a link's target
       at:
         - templates/teams.html:21
+      missed: [template, stored]
+      why: A Jinja template puts a column in an href
     - fix: "ac83c8a5764b8871bfdaa6ebcf1d9fca12591a55"
       kind: xss
       hole: Team names from the API are appended as HTML
       at:
         - static/js/chalboard.js:152 getsolves
         - static/js/scoreboard.js:17-18 updatescores
+      missed: [template, stored]
+      why: A reply to $.get is no input; it is formatted by a method added to String, and appended by jQuery
 - repository: healthchecks/healthchecks
   language: python
   half: read
@@ -91,6 +108,8 @@
       at:
         - hc/integrations/shell/transport.py:20-27 prepare
         - hc/integrations/shell/transport.py:47-48 notify
+      missed: [stored, injected]
+      why: Columns of a model reach os.system in a transport that is chosen from a table by name
     - fix: "7252f2f10130bb999c2780408d5ca56325bfb95f"
       kind: open-redirect
       hole: Only the path of the next address is checked
@@ -101,6 +120,8 @@
       hole: Any project's channel can be attached to a check
       at:
         - hc/api/views.py:110-111 _update
+      missed: [no-rule]
+      why: A record is loaded by a caller's id, without the owner filter
 - repository: TandoorRecipes/recipes
   language: python
   half: unread
@@ -229,6 +250,8 @@
         - packages/components/nodes/documentloaders/S3File/S3File.ts:756 loader.load
         - packages/components/nodes/documentloaders/S3File/S3File.ts:780-782 loader.load
         - packages/components/nodes/documentloaders/S3File/S3File.ts:817 loader.load
+      missed: [injected, stored, content]
+      why: A node's class is loaded by a computed import, its inputs are a stored flow or a request's overrides, and keys come from a bucket's listing
     - fix: "e002e617df6177cb603c8c569d224bce5fb96b33"
       kind: ssrf
       hole: The link crawler fetches any address
@@ -242,6 +265,8 @@
         - packages/components/nodes/documentloaders/Cheerio/Cheerio.ts:157 cheerioLoader
         - packages/components/nodes/documentloaders/Playwright/Playwright.ts:226 playwrightLoader
         - packages/components/nodes/documentloaders/Puppeteer/Puppeteer.ts:217 puppeteerLoader
+      missed: [injected, stored, sink]
+      why: A node's class is loaded by a computed import, its inputs are stored, and LangChain's loaders are no sinks
     - fix: "9a417bdc95f58d6dd92cbf60dad42414aba34754"
       kind: sql-injection
       hole: A node's table name is pasted into its queries
@@ -257,24 +282,32 @@
       hole: A server's settings are parsed by running them
       at:
         - packages/components/nodes/tools/MCP/CustomMCP/CustomMCP.ts:264 convertToValidJSONString
+      missed: [injected, stored]
+      why: A node's class is loaded by a computed import, and its inputs are a stored flow or a request's body
     - fix: "a24acac5d8b71aa69caa71650a026d5ceaa9efbc"
       kind: code-injection
       hole: Python that a model wrote is run
       at:
         - packages/components/nodes/agents/AirtableAgent/AirtableAgent.ts:184
         - packages/components/nodes/agents/CSVAgent/CSVAgent.ts:192
+      missed: [content, sink]
+      why: A model's answer is no input, and Pyodide's runPythonAsync is no sink
     - fix: "06dc0e1e9629936389df196ecfd3cdeb73e960bd"
       kind: access-control
       hole: A request's body is merged whole into the user
       at:
         - packages/server/src/enterprise/controllers/user.controller.ts:63 update
         - packages/server/src/enterprise/services/user.service.ts:179 updateUser
+      missed: [no-rule]
+      why: A request's body is merged whole into an entity
     - fix: "dc07f4062b852033554543a3cff3daf3433b0dac"
       kind: access-control
       hole: A request's body is assigned whole, with its id and workspace
       at:
         - packages/server/src/Interface.Evaluation.ts:85 toEntity
         - packages/server/src/services/evaluations/index.ts:69 createEvaluation
+      missed: [no-rule]
+      why: A request's body is assigned whole to an entity
 - repository: umami-software/umami
   language: javascript
   half: read
@@ -286,11 +319,15 @@
         - src/queries/sql/reports/getRetention.ts:29-101 relationalQuery
         - src/queries/sql/reports/getRetention.ts:103-173 clickhouseQuery
         - src/queries/sql/reports/getRevenue.ts:29-117 relationalQuery
+      missed: [weak-check, shared-sink]
+      why: Zod's intersection and union are believed, although a member has a free string; the one raw query call is reported once, with another route's flow
     - fix: "fda83acdea4c1f88d1af45785ca69ef438f2bbe9"
       kind: access-control
       hole: A report is updated by the rights on a website that the caller names
       at:
         - src/app/api/reports/[reportId]/route.ts:25-58 POST
+      missed: [no-rule]
+      why: The permission is checked on an id from the body, not on the record
     - fix: "a6c909f3dfd95c842855cb6764701cfca43ddcb6"
       kind: access-control
       hole: A segment is loaded by its id, whatever its website
@@ -298,6 +335,8 @@
         - src/app/api/websites/[websiteId]/segments/[segmentId]/route.ts:8-27 GET
         - src/app/api/websites/[websiteId]/segments/[segmentId]/route.ts:29-65 POST
         - src/app/api/websites/[websiteId]/segments/[segmentId]/route.ts:67-92 DELETE
+      missed: [no-rule]
+      why: The permission is checked on one id, and the record loaded by another
 - repository: NodeBB/NodeBB
   language: javascript
   half: unread
@@ -412,11 +451,15 @@
       at:
         - models/repo.go:1164 SearchRepositoryByName
         - models/user.go:584 SearchUserByName
+      missed: [source, sink]
+      why: Macaron's context, embedded in the project's own, is no source; xorm's And is no sink
     - fix: "83283bca4cb4e0f4ec48a28af680f0d88db3d2c8"
       kind: sql-injection
       hole: The issue list's labels are pasted into a query
       at:
         - models/issue.go:214 GetIssues
+      missed: [source, sink]
+      why: Macaron's context, embedded in the project's own, is no source; xorm's And is no sink
     - fix: "630ebbe6c2b15605c90b292249f93430f681a40b"
       kind: ldap-injection
       hole: A login name is pasted into a filter
@@ -424,6 +467,8 @@
         - modules/auth/ldap/ldap.go:58-65 FindUserDN
         - modules/auth/ldap/ldap.go:88 SearchEntry
         - modules/auth/ldap/ldap.go:115-121 SearchEntry
+      missed: [source, middleware, injected]
+      why: A form struct is bound by Macaron's middleware; the call goes through a type assertion and an embedded struct
     - fix: "a9dbafbfd8e1020bacc626420238c01d75d03364"
       kind: command-injection
       hole: A branch's name is read by git as an option
@@ -432,32 +477,44 @@
         - internal/database/pull.go:262-264 Merge
         - internal/database/pull.go:280-282 Merge
         - internal/database/pull.go:295-297 Merge
+      missed: [stored, sink, source]
+      why: A column is an argument of git, and an argument that may be read as an option is no sink
     - fix: "cc647ba9d5854319df259377f0c89027bb9f9813"
       kind: path-traversal
       hole: A new repository's readme template is any path
       at:
         - models/repo.go:873-878 getRepoInitFile
+      missed: [source, middleware]
+      why: A form struct is bound by Macaron's middleware, and copied into an options struct
     - fix: "eccc8109c170315ec6bfe362fcabc87e1348b65f"
       kind: path-traversal
       hole: The editor writes to a path from its form
       at:
         - models/repo_editor.go:120-138 UpdateRepoFile
         - models/repo_editor.go:482-483 UploadRepoFiles
+      missed: [source, middleware]
+      why: A form struct is bound by Macaron's middleware, and copied into an options struct
     - fix: "86ada875296eb81ffd902f976eedee9ea0f19859"
       kind: path-traversal
       hole: An upload's name is stored, then joined to the checkout
       at:
         - models/repo_editor.go:473-478 UploadRepoFiles
+      missed: [stored, source, sink]
+      why: An upload's name is saved by one request and read by another; a helper library copies the file
     - fix: "1bbc36149a371b91d9db8a672728a3ce6dbff003"
       kind: path-traversal
       hole: A wiki page's old title names the file to delete
       at:
         - internal/database/wiki.go:120 updateWikiPage
+      missed: [source, middleware]
+      why: A form struct is bound by Macaron's middleware; the method is called on a field of the project's context
     - fix: "f6acd467305943aae8403cbac81f0118dd1235d7"
       kind: path-traversal
       hole: An organisation's name becomes a folder
       at:
         - internal/database/org.go:165 CreateOrganization
+      missed: [source, middleware]
+      why: A JSON struct is bound by Macaron's middleware, and copied into a model
     - fix: "242deca524dbf922bfb08dadd65455164b9e663e"
       kind: ssrf
       hole: A migration clones from any address
@@ -465,12 +522,16 @@
         - internal/db/repo.go:749 wikiRemoteURL
         - internal/db/repo.go:785 MigrateRepository
         - internal/db/repo.go:796 MigrateRepository
+      missed: [source, middleware, sink]
+      why: A form struct is bound by Macaron's middleware; a git library's Clone is no sink
     - fix: "5e6c3b9d0e9a06764079bc07c0419b1ebf9183eb"
       kind: xss
       hole: The Markdown API answers with unsanitised HTML
       at:
         - internal/route/api/v1/misc/markdown.go:31 Markdown
         - internal/route/api/v1/misc/markdown.go:41 MarkdownRaw
+      missed: [source, middleware, sink, unknown-call]
+      why: Macaron's body and bound struct go through a Markdown library to the context's Write
     - fix: "bd7d1e2f169d6cdfecd952a1d3ed55d0f49f4104"
       kind: open-redirect
       hole: Three routes redirect to a query parameter
@@ -478,11 +539,15 @@
         - routes/repo/branch.go:118 DeleteBranchPost
         - routes/repo/repo.go:263 Action
         - routes/user/profile.go:168 Action
+      missed: [source, sink]
+      why: Query and Redirect of Macaron's context, embedded in the project's own
     - fix: "bb68c0a0423a9a9990edd51fd5a194fc65f604d3"
       kind: access-control
       hole: A label is loaded by its id, whatever its repository
       at:
         - internal/route/repo/issue.go:1058-1072 UpdateLabel
+      missed: [no-rule]
+      why: A record is loaded by a caller's id, without the owner filter
 - repository: miniflux/v2
   language: go
   half: read
@@ -492,27 +557,37 @@
       hole: The media proxy fetches private addresses
       at:
         - internal/ui/proxy.go:105 mediaProxy
+      missed: [shared-sink]
+      why: The flow is traced, but the one request builder is reported once, with the flow of a feed's address
     - fix: "29f6dc8896367defc84fdd56f8e9280f2544845e"
       kind: ssrf
       hole: A feed's icon is fetched from private addresses
       at:
         - internal/reader/icon/finder.go:159 downloadIcon
+      missed: [content, field, shared-sink]
+      why: The address comes from a fetched feed or page, and is kept in a finder's field
     - fix: "eb9508502c97c1341b8120916e34b260824cc52d"
       kind: xss
       hole: The media proxy's error, which quotes the address, is sent as HTML
       at:
         - ui/proxy.go:86 mediaProxy
+      missed: [unknown-call, sink, field]
+      why: The address is quoted in a client's error, which a builder keeps in a field and writes as HTML after a type switch
     - fix: "c896bafdaa19c3f280b02b1059f84706495f1949"
       kind: open-redirect
       hole: A relative address may hold a backslash
       at:
         - internal/ui/login_check.go:89 checkLogin
+      missed: [weak-check]
+      why: A helper that looks at the parsed URL's host is believed
     - fix: "32439ca2f08514c54f00b5c5136add45d62e9b21"
       kind: access-control
       hole: Any user can delete any feed
       at:
         - storage/feed.go:384 RemoveFeed
         - ui/feed_remove.go:15-23 removeFeed
+      missed: [no-rule]
+      why: A delete by a caller's id lacks the owner filter
 - repository: AlistGo/alist
   language: go
   half: unread
@@ -639,12 +714,16 @@
       hole: A label's placeholder becomes a slash in the folder to read
       at:
         - spring-cloud-config-server/src/main/java/org/springframework/cloud/config/server/resource/GenericResourceRepository.java:64-74 findOne
+      missed: [sink, injected, weak-check]
+      why: Spring's ResourceLoader and Resource are no sinks; the path goes through two injected interfaces, and only part of it is checked
     - id: CVE-2020-5410
       fix: "03eaadc25323d8c8c89f528e8585033ed90c50f6"
       kind: path-traversal
       hole: A resource is not checked to lie under its location
       at:
         - spring-cloud-config-server/src/main/java/org/springframework/cloud/config/server/resource/GenericResourceRepository.java:57-71 findOne
+      missed: [sink, injected, weak-check]
+      why: Spring's ResourceLoader and Resource are no sinks; the path goes through two injected interfaces, and only part of it is checked
 - repository: zeroturnaround/zt-zip
   language: java
   half: read
@@ -657,6 +736,8 @@
         - src/main/java/org/zeroturnaround/zip/ZipUtil.java:1152-1163 process
         - src/main/java/org/zeroturnaround/zip/ZipUtil.java:1220-1226 process
         - src/main/java/org/zeroturnaround/zip/ZipUtil.java:1260-1272 process
+      missed: [content, injected]
+      why: A zip entry's name is no input, and passes through a mapper interface
 - repository: codehaus-plexus/plexus-utils
   language: java
   half: read
@@ -667,6 +748,8 @@
       hole: An archive's entry names are joined to the output folder
       at:
         - src/main/java/org/codehaus/plexus/util/Expand.java:138-160 extractFile
+      missed: [content]
+      why: A zip entry's name is no input
     - id: CVE-2017-1000487
       fix: "b38a1b3a4352303e4312b2bb601a0d7ec6e28f41"
       kind: command-injection
@@ -674,6 +757,8 @@
       at:
         - src/main/java/org/codehaus/plexus/util/cli/Commandline.java:636 execute
         - src/main/java/org/codehaus/plexus/util/cli/Commandline.java:651 execute
+      missed: [library, field, weak-check]
+      why: A builder's public setters fill its fields, and its own quoting does not suffice
 - repository: jmrozanec/cron-utils
   language: java
   half: read
@@ -684,6 +769,8 @@
       hole: A parse error, which quotes the value, is a validator's message template
       at:
         - src/main/java/com/cronutils/validation/CronValidator.java:33 isValid
+      missed: [source, sink, unknown-call]
+      why: A constraint validator's value is no source; it comes back in an exception's message; the violation's template is no sink
 - repository: rhuss/jolokia
   language: java
   half: read
@@ -695,6 +782,8 @@
       at:
         - agent/core/src/main/java/org/jolokia/http/AgentServlet.java:472-503
         - agent/jvm/src/main/java/org/jolokia/jvmagent/handler/JolokiaHttpHandler.java:344-367
+      missed: [sink]
+      why: Bytes and writers on the response's output stream are no sinks, nor is a content type that the caller chose
 - repository: apache/jspwiki
   language: java
   half: read
@@ -705,6 +794,8 @@
       hole: A plugin's page parameter is pasted into a link
       at:
         - jspwiki-main/src/main/java/org/apache/wiki/plugin/ReferredPagesPlugin.java:136-138 execute
+      missed: [stored, injected, sink]
+      why: A plugin, found by name, gets its parameters from a stored page and returns markup that a tag writes
 - repository: perwendel/spark
   language: java
   half: unread

@@ -5,6 +5,7 @@
 //   --work FOLDER    where the journals and the cache are kept (default: CLONES/.real-fixes)
 //   --set fixes|cves, --half read|unread, --project OWNER/NAME, --kind KIND, --trial reverted|standing|fixed
 //                    limit the run; each may be repeated
+//   --max-mb N       run only the cases with at most N MB of source, for a quick look
 //   --report         run nothing, and print what the journal holds
 //   --list           print the repositories to clone
 //
@@ -24,7 +25,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { openJournal } from "../selection/journal.mjs";
 import { HALVES, KINDS, loadCases, SETS, TRIALS } from "./cases.mjs";
-import { countFiles, hasCommits, readableCommits } from "./clones.mjs";
+import { hasCommits, readableCommits, sourceBytes } from "./clones.mjs";
 import { printReport } from "./report.mjs";
 import { scoreCase } from "./score.mjs";
 import { buildId, runSentinel, trialArguments } from "./sentinel.mjs";
@@ -45,6 +46,7 @@ const { values, positionals } = parseArgs({
     project: many,
     kind: many,
     trial: many,
+    "max-mb": { type: "string", default: "Infinity" },
     report: { type: "boolean" },
     list: { type: "boolean" },
   },
@@ -57,6 +59,8 @@ for (const [option, choices] of Object.entries(known)) {
   const wrong = values[option]?.find((value) => !choices.includes(value));
   if (wrong !== undefined) refuse(`--${option} ${wrong} is not one of: ${choices.join(", ")}`);
 }
+const maxBytes = Number(values["max-mb"]) * 1e6;
+if (!(maxBytes > 0)) refuse(`--max-mb ${values["max-mb"]} is not a positive number`);
 const wants = (option, value) => values[option]?.includes(value) ?? true;
 const chosen = everything.filter(
   ({ set, half, repository, kind }) =>
@@ -82,10 +86,10 @@ const score = (entry) => scoreCase(cloneOf(entry), entry, runsOf(entry));
 const cases = chosen.filter((entry) => hasCommits(cloneOf(entry), [entry.before, entry.fix]));
 
 async function runTrials() {
-  const sizes = new Map();
-  for (const entry of cases)
-    if (!sizes.has(entry.repository)) sizes.set(entry.repository, countFiles(cloneOf(entry), entry.fix));
-  const smallestFirst = cases.toSorted((a, b) => sizes.get(a.repository) - sizes.get(b.repository));
+  const sizes = new Map(cases.map((entry) => [entry, sourceBytes(cloneOf(entry), entry.fix)]));
+  const smallestFirst = cases
+    .filter((entry) => sizes.get(entry) <= maxBytes)
+    .sort((a, b) => sizes.get(a) - sizes.get(b));
 
   for (const half of HALVES)
     for (const trial of TRIALS.filter((name) => wants("trial", name)))

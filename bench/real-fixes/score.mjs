@@ -1,4 +1,4 @@
-import { placeAfter, readableCommits } from "./clones.mjs";
+import { placesAfter, readableCommits } from "./clones.mjs";
 
 const overlap = (a, b) => a.file === b.file && a.first <= b.last && b.first <= a.last;
 const isSerious = ({ severity }) => severity === "high" || severity === "critical";
@@ -14,8 +14,7 @@ export function scoreCase(clone, entry, { reverted, standing, fixed }) {
   const named = reverted && matching(reverted, entry.cwes, entry.places);
   const found = standing && matching(standing, entry.cwes, entry.places);
   const isGone = () => {
-    const commits = readableCommits(clone, entry);
-    const places = entry.places.map((place) => placeAfter(clone, commits, place));
+    const places = placesAfter(clone, readableCommits(clone, entry), entry.places);
     return !fixed.failed && matching(fixed, entry.cwes, places).length === 0;
   };
   return {
