@@ -19,6 +19,14 @@ cpSync("src", "dist", { recursive: true, filter: (path) => !path.endsWith(".ts")
 mkdirSync("dist/grammars");
 for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars/${basename(grammar)}`);
 
+// Reading the libraries' YAML, and checking it, would take a good part of a small check.
+const { LANGUAGE_IDS } = await import("../dist/analysis/library/schema.js");
+const { readLibraries } = await import("../dist/languages/library-files.js");
+for (const language of LANGUAGE_IDS) {
+  const libraries = [...readLibraries(language).values()].map(({ examples: _, ...library }) => library);
+  writeFileSync(`dist/languages/${language}/models.json`, JSON.stringify(libraries));
+}
+
 const { SCHEMA_NAMES, schemaText } = await import("../dist/cli/setup/schemas.js");
 mkdirSync("dist/schemas");
 for (const name of SCHEMA_NAMES) writeFileSync(`dist/schemas/${name}.json`, schemaText(name));

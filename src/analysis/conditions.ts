@@ -1,5 +1,5 @@
 import { oncePer } from "../git/once-per.ts";
-import type { CallSite } from "./engine/model.ts";
+import type { CallSite, Test } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir, type Literal } from "./ir.ts";
@@ -81,6 +81,22 @@ export function programOf(program: Value | undefined, rest: Value[] = []): Value
   return shapeOf(program) === HOLE ? { taints: taintsIn(program) } : undefined;
 }
 
+/** Programs with an option that runs a command, or writes a file of the caller's choice. */
+const OPTION_RUNS_CODE =
+  /(^|[/\\])(git|hg|svn|ssh|scp|rsync|curl|wget|tar|zip|find|sed|awk|sendmail|psql|nmap)(\.exe)?$/i;
+
+/** The arguments that such a program may read as options: those before `--`, but for an option's own value. */
+export function optionsOf(program: Value | undefined, rest: Value[]): Value | undefined {
+  if (program?.items?.length)
+    return optionsOf(program.items[0], [...program.items.slice(1), ...(program.element ? [program.element] : [])]);
+  if (!OPTION_RUNS_CODE.test(shapeOf(program))) return undefined;
+  const end = rest.findIndex((argument) => /^--(end-of-options)?$/.test(shapeOf(argument)));
+  const before = end < 0 ? rest : rest.slice(0, end);
+  return {
+    items: before.filter((_, at) => !/^-[a-zA-Z]$|^--(message|output|url|branch)$/.test(shapeOf(before[at - 1]))),
+  };
+}
+
 const wordsOfFunction = oncePer((fn: FunctionIr): string => [...new Set(wordsIn(fn.body))].join(" "));
 
 /** Whether a function names something anywhere in its body. */
@@ -111,3 +127,12 @@ export const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
 /** A cookie that carries a login is named for it. */
 export const namesLoginCookie = (name: Value | undefined): boolean =>
   /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));
+
+/** The tests that a library of any language may name. */
+export const SHARED_TESTS: Record<string, Test> = {
+  "runs-sql": runsSql,
+  "hashes-secret": hashesSecret,
+  "names-weak-hash": namesWeakHash,
+  "names-login-cookie": ({ args }) => namesLoginCookie(args[0]),
+  "serves-html": (_, within) => within !== undefined && servesHtml(within),
+};

@@ -79,6 +79,8 @@ export interface FunctionIr {
   /** The type of `self`, for a method that is declared outside its type. */
   owner?: Ir;
   decorators?: Ir[];
+  /** A method that code outside its package cannot call. */
+  internal?: boolean;
   line: number;
 }
 
@@ -89,11 +91,15 @@ export interface ClassIr {
   /** `constraints` is the text of a field's annotations or tag. */
   members: { name: string; value: Ir; type?: Ir; constraints?: string }[];
   decorators?: Ir[];
+  /** An interface. With `fits`, it needs no mention: any type that has these methods implements it. */
+  contract?: { fits?: string[] };
   line: number;
 }
 
 export interface Program {
   body: Ir[];
+  /** The top-level names that code outside the package may use. */
+  exported?: string[];
   /** Variables that some function assigns from afar, so that their first value proves nothing. */
   reassigned: string[];
 }

@@ -38,6 +38,14 @@ const TABLE = {
     "command",
     "a command line, so whoever controls it can run any program on the server",
   ),
+  "argument-injection": row(
+    "Argument injection",
+    88,
+    "command-injection",
+    "high",
+    "option",
+    "an argument of a program that reads a leading dash as an option, and has options that run commands or write files",
+  ),
   "code-injection": row(
     "Code injection",
     94,
@@ -150,6 +158,15 @@ const TABLE = {
     "random",
     "A secret is made by a generator whose next output can be worked out from earlier ones",
   ),
+  "weak-cipher": row(
+    "Weak cipher or mode",
+    327,
+    "crypto",
+    "medium",
+    undefined,
+    "DES, Triple DES, RC2, RC4 and Blowfish can be broken, and ECB mode shows which blocks of a message are alike",
+  ),
+  "banned-call": row("Banned call", 676, "banned", "high", undefined, "This repository's rules do not allow this call"),
   "tls-unverified": row(
     "TLS certificate is not checked",
     295,

@@ -57,4 +57,6 @@ export interface LanguageSupport {
   respell: Respeller;
   /** Reads whatever project files govern imports in `tree`. */
   resolver(tree: Tree): Promise<Resolver>;
+  /** The files whose exports a published package offers to its users. An application has none. */
+  published?(tree: Tree): Promise<Set<string>>;
 }

@@ -33,12 +33,16 @@ function carried(run: Run, behaviour: Behaviour, site: CallSite): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
   if (behaviour.wraps) return first;
+  if (behaviour.returns) return behaviour.returns(site) ?? UNKNOWN;
+  if (behaviour.passes === "nothing") return UNKNOWN;
   if (behaviour.result) return behaviour.result(site, callerAt(run, site), (checks) => assume(run, checks));
   if (behaviour.makes) return make(behaviour.makes, site);
   if (behaviour.formats) return format(first, args.slice(1));
   if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });
   if (!behaviour.passes && !behaviour.clears && !behaviour.decodes && !behaviour.parses) return UNKNOWN;
-  const taints = taintsOfAll([receiver, ...args, ...(keywords?.values() ?? [])]);
+  const taints = taintsOfAll(
+    behaviour.from ? [behaviour.from(site)] : [receiver, ...args, ...(keywords?.values() ?? [])],
+  );
   const shape = args.length > 0 ? shapeOf(first) : receiver?.shape;
   return { taints: behaviour.passes === "part" ? partOf(taints, `${site.name}()`) : taints, shape };
 }
@@ -51,7 +55,7 @@ function fill(run: Run, position: number, source: string | undefined, { node, ar
 /** The result of a call that the language's model describes. `result` holds its name. */
 export function applyBehaviour(run: Run, behaviour: Behaviour, site: CallSite, result: Value): Value {
   const { clears, tests, asserts, produces } = behaviour;
-  const subject = site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
+  const subject = behaviour.subject?.(site) ?? site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
   if (behaviour.exits) run.dead = true;
   if (behaviour.fills !== undefined) fill(run, behaviour.fills, behaviour.reads, site);
   if (behaviour.asMethod)
@@ -69,7 +73,7 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: CallSite, r
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));
   assume(run, behaviour.ensures?.(site));
   let [taints, shape] = [asAnything(value.taints), value.shape];
-  if (behaviour.wraps) return taints === value.taints ? value : { ...value, taints };
+  if (behaviour.wraps || behaviour.returns) return taints === value.taints ? value : { ...value, taints };
 
   if (clears === "all") ({ taints, shape } = numberFrom([value]));
   else if (clears) {

@@ -1,7 +1,7 @@
 import type { Ir, Parameter } from "../ir.ts";
 import { nameOf } from "./access.ts";
 import { callerAt } from "./callbacks.ts";
-import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
+import { anyInstance, evaluateIn, externalBase, lineage, typedValue } from "./classes.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { frameFor, runBody } from "./functions.ts";
 import type { CallSite, EntryPoint, Seed } from "./model.ts";
@@ -61,6 +61,15 @@ export function entryPoint(run: Run, closure: Closure, registration?: CallSite):
     resolve,
     typeOf: ({ type }) => type && resolve(type),
     isNarrow: ({ type, fallback }) => isNarrow(run, closure, type, fallback),
+    hasOwnType: ({ type }) => {
+      const own = classIn(run, closure, type);
+      return own !== undefined && !externalBase(own);
+    },
+    get baseNames() {
+      return [...lineage(owner)].flatMap(({ bases }) =>
+        bases.flatMap((base) => base.class?.node.name ?? base.name ?? []),
+      );
+    },
     get imports() {
       return run.codebase.program(module.path)?.imports.map(({ specifier }) => specifier) ?? [];
     },
@@ -88,7 +97,11 @@ function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
   Object.assign(run, { budget: BUDGET, specific: new Map(), hasInput: false });
   const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name, fn }, 0), () => {
     const entry = entryPoint(run, closure, registration);
-    const seeds = run.model.seeds(entry);
+    const own = run.model.seeds(entry);
+    const seeds = fn.parameters.map(
+      (parameter, at) =>
+        run.model.parameterRules.reduce<Seed>((seed, rule) => seed ?? rule(entry, parameter, at), undefined) ?? own[at],
+    );
     for (const decorator of entry.decorators) assume(run, run.model.routeChecks?.(decorator, callerAt(run, decorator)));
     run.frame.returnsTo = run.model.returnsTo?.(entry);
     const values = fn.parameters.map((parameter, at) => seedValue(run, closure, parameter, seeds[at]));

@@ -1,6 +1,8 @@
+import type { Severity } from "../../contracts/review/findings.ts";
 import type { FunctionIr, Ir, Parameter } from "../ir.ts";
+import type { Origin } from "../origins.ts";
 import type { WeaknessId } from "../weaknesses.ts";
-import { type PatternTable, patternTable } from "./patterns.ts";
+import type { PatternTable } from "./patterns.ts";
 import type { Check, Hazard } from "./taint.ts";
 import type { Class, Closure, Value } from "./values.ts";
 
@@ -21,6 +23,22 @@ export interface CallSite {
 /** Calls a function of the code under review, and gives its result. */
 export type Caller = (callee: Value, args: Value[]) => Value;
 
+export type Test = (site: CallSite, within?: FunctionIr) => boolean;
+type Pick = (site: CallSite) => Value | undefined;
+
+/** What a library's YAML cannot say, under the names by which it asks for it. */
+export interface Hooks {
+  tests?: Record<string, Test>;
+  picks?: Record<string, Pick>;
+  summaries?: Record<string, Behaviour>;
+}
+
+/** Where a value is left for other code to find. Without `under`, a database's table is named by the call's receiver. */
+export interface Place {
+  space: "request" | "event" | "database";
+  under?: Pick;
+}
+
 export interface Sink {
   call: string;
   /** The dangerous argument, by position and by keyword; the first if absent. A function may pick any value. */
@@ -33,16 +51,27 @@ export interface Sink {
 export interface Rule {
   weakness: WeaknessId;
   fix: string;
-  sinks: Sink[];
-  /** Each example is the body of the language's sample handler, or a whole file if it starts with a line break. */
-  fires: string[];
-  quiet: string[];
+  ban?: { id: string; severity: Severity };
+  sinks?: Sink[];
+  fires?: string[];
+  quiet?: string[];
 }
 
 /** What a call outside the repository does. One that is not listed returns nothing of its arguments. */
 export interface Behaviour {
   /** The result holds the input in the arguments. A `part` of it is not all of it, so a check on it proves nothing. */
-  passes?: "all" | "part";
+  passes?: "all" | "part" | "nothing";
+  /** Only these pass. */
+  from?: Pick;
+  /** It returns this, as far as we care. */
+  returns?: Pick;
+  /** Its receiver holds its arguments from then on, and is its result. */
+  keeps?: boolean;
+  /** What it tests or asserts, if not its first argument or else its receiver. */
+  subject?: Pick;
+  saves?: Place & { value: (site: CallSite) => Value[] };
+  /** What was saved is its result, or goes `into` an argument: a listener, or a record to fill. */
+  loads?: Place & { into?: Pick };
   /** It holds the input, harmless for these. */
   clears?: Hazard[] | "all";
   /** A property: the part of the input that it holds is harmless for these. */
@@ -50,7 +79,7 @@ export interface Behaviour {
   /** A property: a check on it is a check on all of the input. */
   standsForWhole?: boolean;
   /** It calls a function that it is handed, now or later. With `maps`, it returns a list of the results. */
-  calls?: (site: CallSite) => Pick<CallSite, "args" | "keywords"> & { callee: Value | undefined };
+  calls?: (site: CallSite) => { callee: Value | undefined; args: Value[]; keywords?: CallSite["keywords"] };
   maps?: boolean;
   /** It undoes an encoding, and so any earlier escaping. */
   decodes?: boolean;
@@ -70,7 +99,7 @@ export interface Behaviour {
   /** It returns its first argument, as far as we care. */
   wraps?: boolean;
   /** A `list` copies its argument, as does `keys`, but for a record's values; `items` is a list of its arguments. */
-  makes?: "list" | "keys" | "items" | "record" | "buffer" | "regex";
+  makes?: "list" | "keys" | "items" | "record" | "buffer" | "regex" | "promise";
   /** It does to its first argument what this method of text or lists does to its receiver. */
   asMethod?: string;
   /** It decodes into the argument at this position: the source that it `reads`, or else its other inputs. */
@@ -84,7 +113,7 @@ export interface Behaviour {
   exits?: boolean;
   /** The functions among its arguments handle requests. */
   registers?: boolean;
-  when?: (site: CallSite) => boolean;
+  when?: Test;
 }
 
 /** A function about to be analysed with no caller. */
@@ -99,6 +128,10 @@ export interface EntryPoint {
   resolve(node: Ir): Value;
   /** Its type or its constraints leave no room for free text. */
   isNarrow(parameter: Parameter): boolean;
+  /** Its type is a class of the repository that extends nothing from a library. */
+  hasOwnType(parameter: Parameter): boolean;
+  /** All that its class extends or implements, however far up. */
+  baseNames: string[];
   /** The modules that its file imports. */
   imports: string[];
 }
@@ -106,12 +139,15 @@ export interface EntryPoint {
 /** What a parameter holds: a framework's object by its name in the model, input, or what another handler returns. */
 export type Seed =
   | { name: string }
-  | { input: string; structured?: boolean; guessed?: boolean; segment?: boolean }
+  | { input: string; origin?: Origin; except?: Hazard[]; structured?: boolean; guessed?: boolean; segment?: boolean }
   | { provider: Closure; route: CallSite }
   | "harmless"
   | undefined;
 
-interface Source {
+export type ParameterRule = (entry: EntryPoint, parameter: Parameter, at: number) => Seed;
+
+export interface Source {
+  origin?: Origin;
   /** It may be an object, not only text. */
   structured?: boolean;
   /** Each input in it is text for certain. */
@@ -128,10 +164,13 @@ interface Source {
 export interface LanguageModel {
   id: string;
   /** Other spellings of a name, replaced as soon as they appear. */
-  aliases: Record<string, string>;
-  sources: Record<string, Source>;
-  behaviours: [string, Behaviour][];
-  rules: Rule[];
+  aliases?: Record<string, string>;
+  sources?: Record<string, Source>;
+  behaviours?: [string, Behaviour][];
+  rules?: Rule[];
+  hooks?: Hooks;
+  /** The file that holds a rule's example, and the handler around it, in which `value` is request input. */
+  example: { path: string; inHandler(body: string): string };
   /** Types whose values cannot carry an injection. */
   harmlessTypes: RegExp;
   /** Types whose zero value is empty text to write to. */
@@ -160,17 +199,9 @@ export interface Model extends LanguageModel {
   sourcesOf: PatternTable<Source>;
   behavioursOf: PatternTable<Behaviour>;
   sinksOf: PatternTable<[Rule, Sink]>;
-}
-
-export function compileModel(model: LanguageModel): Model {
-  const sinks = model.rules.flatMap((rule) =>
-    rule.sinks.map((sink): [string, [Rule, Sink]] => [sink.call, [rule, sink]]),
-  );
-  return {
-    ...model,
-    aliasesOf: patternTable(Object.entries(model.aliases)),
-    sourcesOf: patternTable(Object.entries(model.sources)),
-    behavioursOf: patternTable(model.behaviours),
-    sinksOf: patternTable(sinks),
-  };
+  ruleOf(weakness: WeaknessId): Rule;
+  parameterRules: ParameterRule[];
+  isShared(name: string): boolean;
+  isRecordBase(name: string): boolean;
+  isRecordDecorator(name: string): boolean;
 }

@@ -50,7 +50,7 @@ export function checkSinks(run: Run, site: CallSite): boolean {
   for (const [rule, sink] of run.model.sinksOf(site.name)) {
     if (sink.when && !sink.when(site, run.frame.closure?.fn)) continue;
     const { hazard } = WEAKNESSES[rule.weakness];
-    if (!hazard || (hazards(hazard) & WEAK_PRODUCTS && !sink.input)) {
+    if (!hazard || hazards(hazard) & WEAK_PRODUCTS) {
       report(run, rule, site);
       continue;
     }
@@ -69,8 +69,8 @@ export function checkStored(run: Run, name: string, value: Value, node: Ir & { l
   const weak = value.taints?.filter(({ live }) => live & WEAK_PRODUCTS);
   for (const taint of weak ?? []) {
     const hazard = taint.live & hazards("random") ? "random" : "digest";
-    const rule = run.model.rules.find(({ weakness }) => WEAKNESSES[weakness].hazard === hazard);
-    if (rule && namesSecret(name, hazard))
+    const rule = run.model.ruleOf(hazard === "random" ? "weak-random" : "weak-hash");
+    if (namesSecret(name, hazard))
       report(run, rule, { name, args: [value], node, line: node.line, end: node.line }, taint);
   }
 }

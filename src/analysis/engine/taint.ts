@@ -5,6 +5,7 @@ const INJECTIONS = [
   "sql",
   "nosql",
   "command",
+  "option",
   "code",
   "template",
   "ldap",

@@ -45,6 +45,11 @@ const BEHAVIOURS: [string, Behaviour][] = [
 
 export const go: LanguageModel = {
   id: "go",
+  example: {
+    path: "page.go",
+    inHandler: (body) =>
+      `package app\nimport "net/http"\nfunc view(w http.ResponseWriter, r *http.Request) {\nvalue := r.URL.Query().Get("q")\n${body}\n}\n`,
+  },
   aliases: {
     "http.Request() web.{Request,Request()}": "request",
     "http.ResponseWriter() web.Writer": "response",

@@ -73,6 +73,11 @@ const BEHAVIOURS: [string, Behaviour][] = [
 
 export const java: LanguageModel = {
   id: "java",
+  example: {
+    path: "Page.java",
+    inHandler: (body) =>
+      `import javax.servlet.http.HttpServletRequest;\nclass Page {\nvoid doGet(HttpServletRequest request, HttpServletResponse response) {\nString value = request.getParameter("q");\n${body}\n}\n}\n`,
+  },
   aliases: {
     "{HttpServletRequest,ServletRequest}()": "request",
     "HttpServletResponse()": "response",

@@ -104,6 +104,10 @@ const REQUESTS = "{request,maybeRequest}";
 
 export const javascript: LanguageModel = {
   id: "javascript",
+  example: {
+    path: "app/page.tsx",
+    inHandler: (body) => `app.get("/", async (req, res) => {\nconst value = req.query.q;\n${body}\n});\n`,
+  },
   aliases: {
     "{fs/promises,fs-extra,graceful-fs,fs.promises}": "fs",
     "path.{posix,win32}": "path",

@@ -137,6 +137,11 @@ const BEHAVIOURS: [string, Behaviour][] = [
 
 export const python: LanguageModel = {
   id: "python",
+  example: {
+    path: "page.py",
+    inHandler: (body) =>
+      `from flask import Flask, abort, request\napp = Flask(__name__)\n@app.route("/")\ndef view():\n    value = request.args.get("q")\n${body.replace(/^/gm, "    ")}\n`,
+  },
   aliases: {
     "{flask,quart,bottle,flask.globals}.request $self.request {django,rest_framework,tornado}.*().request": "request",
     "pathlib.{PurePath,PosixPath}": "pathlib.Path",

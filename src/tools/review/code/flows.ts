@@ -1,10 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { type Analysis, startAnalysis } from "../../../analysis/engine/analyse.ts";
-import { compileModel, type LanguageModel } from "../../../analysis/engine/model.ts";
+import type { LanguageModel } from "../../../analysis/engine/model.ts";
 import type { Cut, Hit } from "../../../analysis/engine/state.ts";
+import { compileModel } from "../../../analysis/library/compile.ts";
 import { messageOf } from "../../../contracts/common/errors.ts";
 import { oncePer } from "../../../git/once-per.ts";
 import type { Tree } from "../../../git/tree.ts";
+import { builtInLibraries } from "../../../languages/libraries.ts";
 import { modelFor } from "../../../languages/models.ts";
 import { isTestPath, roleOf } from "../../../languages/roles.ts";
 import type { AnalysisContext } from "../../../languages/syntax/each-file.ts";
@@ -19,7 +21,7 @@ export interface TreeScan {
   cuts: Cut[];
 }
 
-const compiled = oncePer(compileModel);
+const compiled = oncePer((model: LanguageModel) => compileModel(model, builtInLibraries(model.id)));
 const isSerious = (hit: Hit): boolean => describe(hit).severity !== "medium";
 const YIELD_EVERY_MS = 50;
 

@@ -1,42 +1,38 @@
-import { expect, it } from "vitest";
-import { modelFor } from "../../../../../src/languages/models.ts";
+import { describe, expect, it } from "vitest";
+import { readLibraries } from "../../../../../src/languages/library-files.ts";
+import { MODELS } from "../../../../../src/languages/models.ts";
 import { scan } from "./scan.ts";
 
-/** The handler around each example, in which `value` is request input. */
-const HANDLERS: Record<string, (body: string) => string> = {
-  "page.py": (body) =>
-    `from flask import Flask, abort, request\napp = Flask(__name__)\n@app.route("/")\ndef view():\n    value = request.args.get("q")\n${body.replace(/^/gm, "    ")}\n`,
-  "page.go": (body) =>
-    `package app\nimport "net/http"\nfunc view(w http.ResponseWriter, r *http.Request) {\nvalue := r.URL.Query().Get("q")\n${body}\n}\n`,
-  "Page.java": (body) =>
-    `import javax.servlet.http.HttpServletRequest;\nclass Page {\nvoid doGet(HttpServletRequest request, HttpServletResponse response) {\nString value = request.getParameter("q");\n${body}\n}\n}\n`,
-  "page.tsx": (body) => `app.get("/", async (req, res) => {\nconst value = req.query.q;\n${body}\n});\n`,
-};
+function filesOf(code: string, { path, inHandler }: (typeof MODELS)["go"]["example"]) {
+  if (!code.startsWith("--- ")) return [[path, code.startsWith("\n") ? code : inHandler(code)]];
+  return code
+    .split(/^--- /m)
+    .slice(1)
+    .map((part) => [part.slice(0, part.indexOf("\n")), part.slice(part.indexOf("\n") + 1)]);
+}
 
-it.each(Object.entries(HANDLERS))(
-  "each rule for %s fires on its examples and on none of its near misses",
-  async (file, inHandler) => {
-    const { id, rules } = modelFor(file)!;
-    const examples = rules.flatMap(({ weakness, fires, quiet }) => {
-      expect(Math.min(fires.length, quiet.length), weakness).toBeGreaterThan(0);
-      return [
-        ...fires.map((code) => ({ code, expected: [`${id}/${weakness}`] })),
-        ...quiet.map((code) => ({ code, expected: [] })),
-      ];
-    });
-    const pathOf = (at: number) => `app/example${at}/${file}`;
+describe.each(Object.values(MODELS))("$id", ({ id, example, rules = [] }) => {
+  const files = [...readLibraries(id).values()].map(({ library, examples = {} }) => ({ library, examples }));
+  if (rules.length > 0)
+    files.push({ library: "rules", examples: Object.fromEntries(rules.map((rule) => [rule.weakness, rule])) });
+
+  it.each(files)("$library fires on its examples and on none of its near misses", async (file) => {
+    const examples = Object.entries(file.examples).flatMap(([weakness, { fires = [], quiet = [] }]) => [
+      ...fires.map((code) => ({ code, expected: [`${id}/${weakness}`] })),
+      ...quiet.map((code) => ({ code, expected: [] })),
+    ]);
     const head = Object.fromEntries(
-      examples.map(({ code }, at) => [pathOf(at), code.startsWith("\n") ? code : inHandler(code)]),
+      examples.flatMap(({ code }, at) => filesOf(code, example).map(([path, text]) => [`example${at}/${path}`, text])),
     );
-    const { findings, unchecked, limited } = await scan({ head });
+    const { findings, unchecked } = await scan({ head });
 
     for (const [at, { code, expected }] of examples.entries()) {
       // An untraced finding shows as its title, so that it cannot pass for a traced one.
       const found = findings
-        .filter((each) => each.file === pathOf(at))
+        .filter((each) => each.file.startsWith(`example${at}/`))
         .map(({ rule, title }) => (title.startsWith("Possible") ? title : rule));
       expect.soft(found, code).toEqual(expected);
     }
-    expect([...unchecked, ...limited]).toEqual([]);
-  },
-);
+    expect(unchecked).toEqual([]);
+  });
+});

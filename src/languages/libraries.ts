@@ -1,0 +1,9 @@
+import { readFileSync } from "node:fs";
+import type { Library } from "../analysis/library/schema.ts";
+import { packagePath } from "../config/package.ts";
+import { oncePerText } from "./memo.ts";
+
+/** A language's YAML files without their examples, as the build checked and packed them. */
+export const builtInLibraries = oncePerText((language: string): Library[] =>
+  JSON.parse(readFileSync(packagePath(`dist/languages/${language}/models.json`), "utf8")),
+);
