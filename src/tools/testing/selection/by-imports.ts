@@ -5,6 +5,7 @@ import { languageFor, resolverOf } from "../../../languages/index.ts";
 import { isTestPath } from "../../../languages/roles.ts";
 import type { Project } from "../../../languages/runners/runner.ts";
 import type { ToolContext } from "../../change/workspace.ts";
+import { configures } from "../projects.ts";
 import type { Choices } from "./choices.ts";
 import { doctestLoads } from "./doctests.ts";
 import { implicitLoads, type Load, mentionedLoads, openEndedFiles, stemOf } from "./implicit-loads.ts";
@@ -53,14 +54,17 @@ async function knownLoads(context: ToolContext, projects: Project[], paths: stri
   ];
 }
 
-async function guessedLoads(context: ToolContext, paths: string[]): Promise<Load[]> {
+async function guessedLoads(context: ToolContext, projects: Project[], paths: string[]): Promise<Load[]> {
   const { base, head } = context.workspace;
   const gone = new Set(paths.filter((path) => !head.files.has(path)));
   const inBoth = async (read: (tree: Tree) => Promise<Load[]>): Promise<Load[]> => [
     ...(await read(head)),
     ...(gone.size > 0 ? await read(base) : []).filter(([, used]) => gone.has(used)),
   ];
-  const inData = await inBoth(loadsInData);
+  // A runner's settings name a test file to have it run, and not to load it for the other tests.
+  const inData = (await inBoth(loadsInData)).filter(
+    ([path, used]) => !projects.some((project) => configures(project, path) && project.testFiles.includes(used)),
+  );
   const settings = [...new Set(inData.map(([path]) => path))];
   return [
     ...(await inBoth(async (tree) => mentionedLoads(tree, await importGraph(context, tree)))),
@@ -90,7 +94,7 @@ export async function chooseByImports(
     ...loadsOf(naming),
     ...(await doctestLoads(head, tests)),
   ];
-  const guesses = [...loadsOf(guessed), ...(await guessedLoads(context, paths))];
+  const guesses = [...loadsOf(guessed), ...(await guessedLoads(context, projects, paths))];
   const users = edgesOf([...loads, ...guesses].map(([user, used]) => [used, user]));
   const dependents = reachable(users, paths);
   for (const test of [...dependents.keys()].filter((path) => tests.has(path))) {

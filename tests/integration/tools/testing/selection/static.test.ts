@@ -131,17 +131,6 @@ describe("without a test map", () => {
       [PY_CART],
     ],
     [
-      "every test for a list that the requirements include",
-      {
-        ...PYTHON,
-        "requirements.txt": "-r deps/all.txt\r\n",
-        "deps/all.txt": "-c pins.txt\n",
-        "deps/pins.txt": "a==1",
-      },
-      { "deps/pins.txt": "a==2" },
-      [PY_CART, PY_MENU],
-    ],
-    [
       "a test that hands a path to a loader",
       { ...NODE, [OTHER]: `rewire("../src/tax");\n${spec()}` },
       TAX,
@@ -286,6 +275,16 @@ describe("without a test map", () => {
     const plan = await planFor(base, head);
     expect(plan).toMatchObject({ ids: expected, run_all: false, selection_confidence: "medium" });
     expect(plan.notes.join()).toContain("sentinel learn");
+  });
+
+  it("runs every test for a list that the requirements include", async () => {
+    const lists = {
+      "requirements.txt": "-r deps/all.txt\r\n",
+      "deps/all.txt": "-c pins.txt\n",
+      "deps/pins.txt": "a==1",
+    };
+    const plan = await planFor({ ...PYTHON, ...lists }, { "deps/pins.txt": "a==2" });
+    expect(plan).toMatchObject({ ids: [PY_CART, PY_MENU], run_all: true });
   });
 
   it.each<[string, Files]>([
