@@ -8,7 +8,7 @@ const TELLING_LINES: Record<string, RegExp> = {
   "risk_weights_v1.yaml": /^formula_version:/m,
   "repo_config.yaml": /^(defaults|repos):/m,
 };
-const OPERATOR_FILES = [...Object.keys(TELLING_LINES), "registry.yaml", "agents.yaml", "suites"];
+const OPERATOR_FILES = [...Object.keys(TELLING_LINES), "registry.yaml", "agents.yaml", "suites", "rules"];
 const YAML_NAME = /\.ya?ml(\.txt)?$/i;
 
 const usualSpelling = (name: string): string =>

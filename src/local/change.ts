@@ -10,6 +10,7 @@ import type { RunInputs } from "../contracts/decision/run-document.ts";
 import { currentBranch, defaultBranch, remoteUrl } from "../git/refs.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { readTree } from "../git/tree.ts";
+import { ruleFilesIn } from "../tools/change/rule-files.ts";
 import { settingsAt } from "../tools/change/settings.ts";
 import { openWorkspace, type ToolContext } from "../tools/change/workspace.ts";
 import { isPastFirstRung } from "../tools/decision/ladder.ts";
@@ -105,9 +106,8 @@ export async function withLocalChange<Result>(
       eventFor(repo, range, options, transition),
     ]);
     const opened = [workspace.base, workspace.head].find(({ commit }) => commit === range.settingsFrom);
-    const file = config
-      ? parseSettingsFile(config, readText(config), policy)
-      : await settingsAt(opened ?? (await readTree(repo, range.settingsFrom)), policy);
+    const trusted = opened ?? (await readTree(repo, range.settingsFrom));
+    const file = config ? parseSettingsFile(config, readText(config), policy) : await settingsAt(trusted, policy);
     const advisory = audit ? "an audit" : config && `a preview of the settings in ${config}`;
     const inputs: RunInputs = {
       mode: audit ? "audit" : "check",
@@ -117,6 +117,7 @@ export async function withLocalChange<Result>(
       weights,
       guard_reach: GUARD_REACH,
       settings: resolveSettings(operator, event.repo.name, file),
+      rule_files: ruleFilesIn(trusted),
       ...(advisory && { advisory }),
     };
     return await use({ workspace, event, inputs, environment, signal });

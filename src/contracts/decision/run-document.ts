@@ -33,6 +33,10 @@ export const StageFailure = Type.Object({
 });
 export type StageFailure = Type.Static<typeof StageFailure>;
 
+/** A file of a team's own rules, by its git object. */
+export const RuleFile = Type.Object({ path: Type.String(), mode: Type.String(), blob: Type.String(), size: Count });
+export type RuleFile = Type.Static<typeof RuleFile>;
+
 /** All that a verdict depends on besides the contracts. */
 export const RunInputs = Type.Object({
   mode: Type.Enum(["check", "audit"]),
@@ -42,6 +46,8 @@ export const RunInputs = Type.Object({
   weights: Weights,
   guard_reach: Type.Optional(GuardReach),
   settings: Settings,
+  /** From the commit that the settings are from. Without this key they are the base's, or an audit's own. */
+  rule_files: Type.Optional(Type.Array(RuleFile)),
   /** Why the run sets and deploys nothing. */
   advisory: Type.Optional(Type.String()),
 });

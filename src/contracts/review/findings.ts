@@ -6,7 +6,21 @@ export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
 export const Severity = Type.Enum(SEVERITIES);
 export type Severity = Type.Static<typeof Severity>;
 
-export const FlowStep = Type.Object({ file: Type.String(), line: Count, note: Type.String() });
+/** High: every step is understood. Medium: a step is assumed. Low: no source was traced. */
+export const Confidence = Type.Enum(["high", "medium", "low"]);
+export type Confidence = Type.Static<typeof Confidence>;
+
+/** Where input comes from. */
+export const Origin = Type.Enum(["remote", "client", "stored", "content", "model", "library", "local"]);
+export type Origin = Type.Static<typeof Origin>;
+
+export const FlowStep = Type.Object({
+  file: Type.String(),
+  line: Count,
+  note: Type.String(),
+  /** The step is a guess: an unknown call, a guessed target, or a check that may not suffice. */
+  assumed: Type.Optional(Type.Boolean()),
+});
 export type FlowStep = Type.Static<typeof FlowStep>;
 
 export const Finding = Type.Object({
@@ -15,6 +29,9 @@ export const Finding = Type.Object({
   rule: Type.String(),
   category: Type.String(),
   severity: Severity,
+  /** Already counted in `severity`, which alone the gate reads. */
+  confidence: Type.Optional(Confidence),
+  origin: Type.Optional(Origin),
   file: Type.String(),
   line_start: Count,
   line_end: Count,
@@ -29,6 +46,8 @@ export const Finding = Type.Object({
   fingerprint: Type.String(),
   /** From source to sink. */
   flow: Type.Optional(Type.Array(FlowStep)),
+  /** Further flows that reach the same sink. */
+  other_flows: Type.Optional(Type.Array(Type.Array(FlowStep))),
   /** The lines around the finding, with secrets masked. */
   frame: Type.Optional(Type.Object({ first_line: Count, lines: Strings })),
   /** The rules of other analysers that reported the same fault. */

@@ -2,9 +2,11 @@ import { branchMatcher } from "../../config/globs.ts";
 import { resolveSettings } from "../../config/operator.ts";
 import type { KnownRepository } from "../../contracts/api/index.ts";
 import { InputError } from "../../contracts/common/errors.ts";
+import type { RuleFile } from "../../contracts/decision/run-document.ts";
 import type { Settings } from "../../contracts/settings/settings.ts";
 import { defaultBranch } from "../../git/refs.ts";
 import { readTree } from "../../git/tree.ts";
+import { ruleFilesIn } from "../../tools/change/rule-files.ts";
 import { settingsAt } from "../../tools/change/settings.ts";
 import { rereadRepoConfig } from "../config.ts";
 import type { Gateway } from "../gateway.ts";
@@ -22,6 +24,7 @@ export interface Branches {
   settings: Settings;
   /** The same without the operator's freezes, which must not be remembered after they are lifted. */
   toStore: Settings;
+  ruleFiles: RuleFile[];
 }
 
 /** The event's word counts last, or a caller could choose its own settings. */
@@ -47,11 +50,13 @@ export async function readBranches(
   const defaultTip = tips.get(name);
   if (!defaultTip) throw new InputError(`The repository lacks its default branch, ${name}.`);
 
-  const file = await settingsAt(await readTree(clone.repo, defaultTip), gateway.config.operator.policy);
+  const tree = await readTree(clone.repo, defaultTip);
+  const file = await settingsAt(tree, gateway.config.operator.policy);
   rereadRepoConfig(gateway.config);
   const settings = resolveSettings(gateway.config.operator, source.name, file);
   const isRelease = branchMatcher(settings.release_branches ?? []);
   const releases = [...tips.keys()].filter((branch) => branch !== name && isRelease(branch));
   const toStore = { ...settings, freeze_dates: file?.freeze_dates ?? [] };
-  return { tips, defaultName: name, defaultTip, deploying: [name, ...releases], settings, toStore };
+  const deploying = [name, ...releases];
+  return { tips, defaultName: name, defaultTip, deploying, settings, toStore, ruleFiles: ruleFilesIn(tree) };
 }

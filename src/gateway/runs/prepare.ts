@@ -49,6 +49,7 @@ export async function prepareRun(gateway: Gateway, run: RunRow, event: DeliveryE
       weights,
       guard_reach: GUARD_REACH,
       settings,
+      rule_files: branches.ruleFiles,
       advisory,
     };
     const resolved = { repo: { ...event.repo, default_branch }, change: { ...event.change, head_sha: head } };

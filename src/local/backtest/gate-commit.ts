@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { blobCache } from "../../analysis/blob-cache.ts";
 import { loadOperatorConfig, resolveSettings } from "../../config/operator.ts";
+import { operatorRuleFiles } from "../../config/operator-rules.ts";
 import { digestOf } from "../../contracts/common/digest.ts";
 import { hostExecutor } from "../../executors/host.ts";
 import { diffTrees } from "../../git/diff.ts";
@@ -9,6 +10,7 @@ import type { PastCommit } from "../../git/history/log.ts";
 import { successiveTrees } from "../../git/history/trees.ts";
 import { isSource } from "../../languages/names.ts";
 import { providePast } from "../../tools/change/history-signal.ts";
+import { ruleFilesIn } from "../../tools/change/rule-files.ts";
 import { settingsAt } from "../../tools/change/settings.ts";
 import type { ToolContext } from "../../tools/change/workspace.ts";
 import type { Evidence } from "../../tools/decision/evidence.ts";
@@ -52,7 +54,8 @@ export function commitGate(template: ToolContext, { config, fresh }: { config?: 
     environment.osvDir,
     event.repo,
     event.target_transition,
-    { ...inputs, now: "" },
+    { ...inputs, now: "", rule_files: undefined },
+    operatorRuleFiles(environment.configDir),
   ]);
 
   async function gate({ commit, parents, date, message }: PastCommit, past: PastCommit[]): Promise<Evidence> {
@@ -69,7 +72,7 @@ export function commitGate(template: ToolContext, { config, fresh }: { config?: 
     const context = {
       workspace: { repo, base, head, uncommitted: false, changes: async () => changes },
       event: { ...event, change },
-      inputs: { ...inputs, settings: { ...settings, full_suite_override }, now: date },
+      inputs: { ...inputs, settings: { ...settings, full_suite_override }, rule_files: ruleFilesIn(base), now: date },
       environment: { ...environment, advisoriesAsOf: date, model: undefined },
       signal,
     };

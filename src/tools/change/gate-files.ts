@@ -1,4 +1,5 @@
 import type { FileChange } from "../../git/diff.ts";
+import { isInRulesFolder } from "./rule-files.ts";
 import { settingsFilesIn } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -20,6 +21,7 @@ export async function gateFiles({ base, head }: Workspace, changes: FileChange[]
   ] as const) {
     const paths = changes.flatMap((change) => change[side]?.path ?? []);
     for (const name of await settingsFilesIn(tree)) if (paths.includes(name)) found.add(name);
+    for (const path of paths) if (isInRulesFolder(path)) found.add(path);
     for await (const [{ path }, text] of tree.texts(paths.filter((name) => WORKFLOW.test(name)))) {
       const code = text.replace(/^[ \t]*#.*/gm, "");
       if (CALLS_SENTINEL.some((pattern) => pattern.test(code))) found.add(path);

@@ -10,7 +10,7 @@ export interface Inflow {
   /** At the base, the sink had only other input. */
   isOtherInput: boolean;
   /** What the finding says when it shows this flow. */
-  account: Pick<Finding, "severity" | "title" | "explanation" | "flow">;
+  account: Pick<Finding, "severity" | "confidence" | "origin" | "title" | "explanation" | "flow">;
 }
 
 export interface ScanFinding extends Omit<Finding, "id" | "source" | "fingerprint" | "frame" | "merged_from"> {
