@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { threadId } from "node:worker_threads";
 import { VERSION } from "../config/package.ts";
 
 export interface BlobCache<Value> {
@@ -61,8 +62,9 @@ export function blobCache<Value>(cacheDir: string, name: string): BlobCache<Valu
       try {
         const isFirst = !existsSync(folder);
         mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-        writeFileSync(`${path}.${process.pid}`, seal(secret, JSON.stringify(value)));
-        renameSync(`${path}.${process.pid}`, path);
+        const draft = `${path}.${process.pid}.${threadId}`;
+        writeFileSync(draft, seal(secret, JSON.stringify(value)));
+        renameSync(draft, path);
         if (isFirst) removeEarlier(dirname(folder), name);
       } catch {}
     },

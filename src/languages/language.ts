@@ -1,5 +1,6 @@
 import type { Program } from "../analysis/ir.ts";
 import type { ChangedFunction } from "../contracts/change/change-profile.ts";
+import type { LineRange } from "../git/diff.ts";
 import type { Tree } from "../git/tree.ts";
 import type { Syntax } from "./syntax/parse.ts";
 import type { Respeller } from "./syntax/respelling.ts";
@@ -45,6 +46,10 @@ export interface Outline {
   /** Some of it did not parse. */
   partial: boolean;
   minified?: boolean;
+  /** The names of its methods, and of the types that its classes extend. A test has none. */
+  declares?: { methods: string[]; extends: string[] };
+  /** Handlers that catch every error and do nothing. */
+  emptyHandlers?: LineRange[];
 }
 
 /** The files of the repository that an import loads, the named module last; none for an outside package. */

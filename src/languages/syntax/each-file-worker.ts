@@ -1,8 +1,4 @@
-import { parentPort, workerData } from "node:worker_threads";
-import { attempt, type BlobTask } from "./each-file.ts";
+import { parentPort } from "node:worker_threads";
+import { type ParseJob, parseAndKeep } from "./part-cache.ts";
 
-const task: Promise<BlobTask<unknown>> = import(workerData).then((module) => module.task);
-
-parentPort?.on("message", async ({ path, text }: { path: string; text: string }) => {
-  parentPort?.postMessage(await attempt(await task, path, text));
-});
+parentPort?.on("message", async (job: ParseJob) => parentPort?.postMessage(await parseAndKeep(job)));

@@ -1,86 +1,102 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
-import { blobCache } from "../../analysis/blob-cache.ts";
 import type { Environment } from "../../config/environment.ts";
 import { packagePath } from "../../config/package.ts";
-import { messageOf } from "../../contracts/common/errors.ts";
 import type { Tree, TreeEntry } from "../../git/tree.ts";
 import { grammarOf } from "../names.ts";
+import type { Analysed, FileParts, Part } from "./file-parts.ts";
 import { MAX_PARSE_BYTES } from "./parse.ts";
+import { cacheOf, keyOf, type ParseJob, parseAndKeep } from "./part-cache.ts";
 
 export interface AnalysisContext {
   environment: Environment;
   signal: AbortSignal;
 }
 
-/** Work on one source file whose result depends on its text and grammar alone. */
-export interface BlobTask<Value> {
-  /** Names the cache: raise its number when the result changes. */
-  name: string;
-  /** The built module that exports this as `task`, for worker threads. */
-  module: string;
-  run(path: string, text: string): Promise<Value>;
-}
-
-export type Analysed<Value> = { value: Value } | { failure: string };
-
 /** A thread costs about as much to start as parsing this much. */
 const BYTES_PER_THREAD = 1024 * 1024;
 const MAX_THREADS = 8;
 
-export function attempt<Value>(task: BlobTask<Value>, path: string, text: string): Promise<Analysed<Value>> {
-  return task.run(path, text).then(
-    (value) => ({ value }),
-    (error) => ({ failure: messageOf(error) }),
-  );
-}
+/** The files that are being parsed, by their keys. Stages run side by side, and ask for the same files. */
+const underway = new Map<string, Promise<unknown>>();
 
-/** Runs `task` on each source file among `paths`: from the cache where it can, and on every core for a big job. */
-export async function analyseFiles<Value>(
-  { environment, signal }: AnalysisContext,
+async function parseFiles(
+  { environment: { cacheDir }, signal }: AnalysisContext,
   tree: Tree,
-  paths: Iterable<string>,
-  task: BlobTask<Value>,
-): Promise<Map<string, Analysed<Value>>> {
-  const cache = blobCache<Value>(environment.cacheDir, task.name);
-  const keyOf = ({ blob, path }: TreeEntry): string => `${blob}.${grammarOf(path)}`;
-  const results = new Map<string, Analysed<Value>>();
-  const pending: string[] = [];
-  let pendingBytes = 0;
-  for (const path of paths) {
-    const entry = tree.files.get(path);
-    if (!entry || !grammarOf(path)) continue;
-    const value = cache.get(keyOf(entry));
-    if (value !== undefined) results.set(path, { value });
-    else if (entry.size > MAX_PARSE_BYTES) results.set(path, { failure: `larger than ${MAX_PARSE_BYTES >> 20} MiB` });
-    else {
-      pending.push(path);
-      pendingBytes += entry.size;
-    }
-  }
-
-  const queue = tree.texts(pending);
-  async function drain(run: (path: string, text: string) => Promise<Analysed<Value>>): Promise<void> {
+  entries: TreeEntry[],
+  wanted: Part,
+  keep: (path: string, json: string) => void,
+): Promise<void> {
+  const queue = tree.texts(entries.map(({ path }) => path));
+  async function drain(run: (job: ParseJob) => Promise<string>): Promise<void> {
     for await (const [entry, text] of queue) {
       signal.throwIfAborted();
-      const result = await run(entry.path, text);
-      if ("value" in result) cache.set(keyOf(entry), result.value);
-      results.set(entry.path, result);
+      keep(entry.path, await run({ cacheDir, entry, text, wanted }));
     }
   }
   async function drainInThread(): Promise<void> {
-    const workerData = pathToFileURL(packagePath(task.module)).href;
-    const worker = new Worker(packagePath("dist/languages/syntax/each-file-worker.js"), { workerData });
-    await drain(async (path, text) => {
-      worker.postMessage({ path, text });
+    const worker = new Worker(packagePath("dist/languages/syntax/each-file-worker.js"));
+    await drain(async (job) => {
+      worker.postMessage(job);
       return (await once(worker, "message", { signal }))[0];
     }).finally(() => worker.terminate());
   }
 
-  const threads = Math.min(availableParallelism(), MAX_THREADS, Math.floor(pendingBytes / BYTES_PER_THREAD));
+  const bytes = entries.reduce((sum, { size }) => sum + size, 0);
+  const threads = Math.min(availableParallelism(), MAX_THREADS, Math.floor(bytes / BYTES_PER_THREAD));
   if (threads > 1) await Promise.all(Array.from({ length: threads }, drainInThread));
-  else await drain((path, text) => attempt(task, path, text));
-  return results;
+  else await drain(parseAndKeep);
+}
+
+/** Waits for other callers' work, whose failure is theirs alone. */
+function settled(works: Set<Promise<unknown>>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const stop = (): void => reject(signal.reason);
+    signal.addEventListener("abort", stop);
+    Promise.allSettled(works).then(() => resolve(signal.removeEventListener("abort", stop)));
+  });
+}
+
+/**
+ * One part of each source file among `paths`, in their order: from the cache where it can, and on every core for a big
+ * job.
+ */
+export async function analyseFiles<Name extends Part>(
+  context: AnalysisContext,
+  tree: Tree,
+  paths: Iterable<string>,
+  part: Name,
+): Promise<Map<string, Analysed<FileParts[Name]>>> {
+  const cache = cacheOf<FileParts[Name]>(context.environment.cacheDir, part);
+  const entries = [...new Set(paths)].flatMap((path) => (grammarOf(path) && tree.files.get(path)) || []);
+  const results = new Map<string, Analysed<FileParts[Name]>>();
+  const isMissing = (entry: TreeEntry): boolean => {
+    const value = cache.get(keyOf(entry));
+    if (value !== undefined) results.set(entry.path, { value });
+    else if (entry.size > MAX_PARSE_BYTES) {
+      results.set(entry.path, { failure: `larger than ${MAX_PARSE_BYTES >> 20} MiB` });
+    }
+    return !results.has(entry.path);
+  };
+
+  let missing = entries.filter(isMissing);
+  while (missing.length > 0) {
+    const others = new Set(missing.flatMap((entry) => underway.get(keyOf(entry)) ?? []));
+    if (others.size === 0) break;
+    await settled(others, context.signal);
+    missing = missing.filter(isMissing);
+  }
+  if (missing.length > 0) {
+    const keys = missing.map(keyOf);
+    const work = parseFiles(context, tree, missing, part, (path, json) => results.set(path, JSON.parse(json))).finally(
+      () => {
+        for (const key of keys) underway.delete(key);
+      },
+    );
+    for (const key of keys) underway.set(key, work);
+    await work;
+  }
+  return new Map(entries.map(({ path }) => [path, results.get(path) as Analysed<FileParts[Name]>]));
 }

@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { importGraph } from "../../../src/languages/import-graph.ts";
-import { task } from "../../../src/languages/outlines.ts";
+import { outlinesOf } from "../../../src/languages/outlines.ts";
+import { analyseFiles } from "../../../src/languages/syntax/each-file.ts";
 import { toolContext } from "../../support/context.ts";
-import { type Files, tempRepo } from "../../support/repo.ts";
+import { partOf } from "../../support/file-parts.ts";
+import { type Files, tempDir, tempRepo } from "../../support/repo.ts";
 
-const outline = (path: string, ...lines: string[]) => task.run(path, lines.join("\n"));
+const outline = (path: string, ...lines: string[]) => partOf("outline", path, lines.join("\n"));
 const summary = async (path: string, ...lines: string[]) =>
   (await outline(path, ...lines)).definitions.map(
     (item) =>
@@ -152,4 +154,48 @@ test("a job big enough for worker threads gives the same outlines", async () => 
   const padding = `# ${"x".repeat(800_000)}\n`;
   const files = { "a.py": `import b\n${padding}`, "b.py": `import c\n${padding}`, "c.py": padding };
   expect(await importsOf(files, "a.py")).toEqual(["b.py"]);
+});
+
+test.each([
+  [
+    "a.py",
+    "class A(m.Base, Store[T]):\n  def b(self): pass\ndef c():\n  class D:\n    def e(self): pass",
+    "b e",
+    "Base Store",
+  ],
+  [
+    "a.js",
+    "A.prototype.b = function () {}; exports.c = () => {}; const d = { e() {}, f: 1, g: { h: () => {} } };",
+    "b c e h",
+    "",
+  ],
+  ["a.ts", "class A extends m.Base { b = () => {}; c = 1; d() { return { inner() {} }; } }", "b d", "Base"],
+  ["a.go", "package a\ntype A struct { m.Base }\nfunc (a *A) B() {}\nfunc c() {}", "B", "Base"],
+  ["A.java", "class A extends Base<T> { void b() {} void b(int c) {} }", "b", "Base"],
+])("lists the methods and bases that %s declares", async (path, text, methods, bases) => {
+  const { declares } = await outline(path, text);
+  expect([declares?.methods.toSorted().join(" "), declares?.extends.join(" ")]).toEqual([methods, bases]);
+});
+
+test("a test declares nothing, though the same text does elsewhere; nor does a file of plain functions", async () => {
+  const text = "class A:\n  def b(self): pass\n";
+  const context = await toolContext(tempRepo({ base: { "a.py": text, "tests/a.py": text, "b.py": "def b(): pass" } }));
+  for (const _ of ["cold", "cached"]) {
+    const outlines = await outlinesOf(context, context.workspace.head, ["a.py", "tests/a.py", "b.py"]);
+    expect([...outlines.values()].map(({ declares }) => declares?.methods)).toEqual([["b"], undefined, undefined]);
+  }
+});
+
+test("a file is read once for its outline and its program, and a test again only for its program", async () => {
+  const opened = await toolContext(tempRepo({ base: { "a.py": "a()\n", "tests/test_a.py": "b()\n" } }));
+  const context = { ...opened, environment: { ...opened.environment, cacheDir: tempDir() } };
+  const { head } = context.workspace;
+  const read: string[] = [];
+  const texts = (paths: Iterable<string>) => {
+    read.push(...paths);
+    return head.texts(paths);
+  };
+  const parts = ["outline", "outline", "program", "program"] as const;
+  await Promise.all(parts.map((part) => analyseFiles(context, { ...head, texts }, head.files.keys(), part)));
+  expect(read).toEqual(["a.py", "tests/test_a.py", "tests/test_a.py"]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { childrenOf, type Ir } from "../../../src/analysis/ir.ts";
-import { task } from "../../../src/languages/programs.ts";
+import { partOf } from "../../support/file-parts.ts";
 
 function callsIn(body: Ir[], name: string) {
   const nodes = [...body];
@@ -65,14 +65,14 @@ test.each(Object.entries(VALID).flatMap(([extension, forms]) => forms.map((form)
   "valid syntax parses, and moves no line: .%s %j",
   async (extension, form) => {
     const text = `${extension === "go" ? "package a\n" : ""}${form}\n${LAST_LINE[extension] ?? "last()"}\n`;
-    const { unparsed, template, body } = await task.run(`a.${extension}`, text);
+    const { unparsed, template, body } = await partOf("program", `a.${extension}`, text);
     expect({ unparsed, template }).toEqual({ unparsed: [], template: false });
     expect(callsIn(body, "last")).toEqual([text.split("\n").length - 1]);
   },
 );
 
 test("a Go file may end in a type with no line break", async () => {
-  expect((await task.run("a.go", "package a\ntype A struct {\n\tb int\n}")).unparsed).toEqual([]);
+  expect((await partOf("program", "a.go", "package a\ntype A struct {\n\tb int\n}")).unparsed).toEqual([]);
 });
 
 test.each([
@@ -84,7 +84,7 @@ test.each([
   ["a.go", "package a\nvar a = new(1 +)\n"],
   ["A.java", "class A { A() { a(); super(; } }\n"],
 ])("a real mistake is neither mended nor taken for a template: %s %j", async (path, text) => {
-  expect(await task.run(path, text)).toMatchObject({ unparsed: [expect.anything()], template: false });
+  expect(await partOf("program", path, text)).toMatchObject({ unparsed: [expect.anything()], template: false });
 });
 
 test.each([
@@ -96,7 +96,7 @@ test.each([
   ["de.ts", '<?xml version="1.0"?>\n<TS version="2.1"></TS>\n'],
   ["clip.ts", "G@\x11\x10\0B\n"],
 ])("a template or another format is known as one: %s", async (path, text) => {
-  expect(await task.run(path, text)).toMatchObject({ unparsed: [], template: true });
+  expect(await partOf("program", path, text)).toMatchObject({ unparsed: [], template: true });
 });
 
 describe("a long table of constants", () => {
@@ -109,7 +109,7 @@ describe("a long table of constants", () => {
     ["a.js", `t = [${rows("1, // one]\r\n")} inside()];`],
     ["a.py", `t = {${rows("'a': (1, None),\n")} 'b': inside()}`],
   ])("costs few nodes, and hides no code in or after it: %s", async (path, table) => {
-    const { body, unparsed } = await task.run(path, `${table}\nlast()\n`);
+    const { body, unparsed } = await partOf("program", path, `${table}\nlast()\n`);
     expect(unparsed).toEqual([]);
     expect([callsIn(body, "inside"), callsIn(body, "last")]).toEqual([[40_001], [40_002]]);
     expect(JSON.stringify(body).length).toBeLessThan(20_000);
@@ -117,11 +117,11 @@ describe("a long table of constants", () => {
 
   test("hides no code between strings in triple quotes", async () => {
     const text = `t = [${rows("1, ")} """a" """, inside(), """ "b""", ${rows("1, ")}]\n`;
-    expect(callsIn((await task.run("a.py", text)).body, "inside")).toEqual([1]);
+    expect(callsIn((await partOf("program", "a.py", text)).body, "inside")).toEqual([1]);
   });
 
   test("is not cut where code only looks like one", async () => {
     const text = `t = [/"/, ${'",", inside(), '.repeat(1000)}]; // ${"x".repeat(140_000)}\n`;
-    expect(callsIn((await task.run("a.js", text)).body, "inside")).toHaveLength(1000);
+    expect(callsIn((await partOf("program", "a.js", text)).body, "inside")).toHaveLength(1000);
   });
 });

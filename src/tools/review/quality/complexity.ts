@@ -1,6 +1,5 @@
-import { type FileChange, lineCount, overlaps } from "../../../git/diff.ts";
+import { overlaps } from "../../../git/diff.ts";
 import type { Definition, Outline } from "../../../languages/language.ts";
-import { grammarOf } from "../../../languages/names.ts";
 import { outlinesOf } from "../../../languages/outlines.ts";
 import { roleOf } from "../../../languages/roles.ts";
 import { MAX_FILE_BYTES, type QualityCheck, qualityFinding, shortName } from "./check.ts";
@@ -25,28 +24,13 @@ const MEASURES = [
   },
 ];
 
-/** A change's files are outlined already. An audit would parse them only for this, so it measures its longest. */
-const AUDIT_BYTES = 768 * 1024;
-
 const functionsOf = (outline: Outline | undefined): Definition[] =>
   outline?.definitions.filter(({ kind }) => kind !== "class") ?? [];
-
-function measured(files: FileChange[], budget: number): FileChange[] {
-  const sizeOf = ({ after }: FileChange): number => after?.size ?? 0;
-  let spent = 0;
-  return files
-    .filter((file) => roleOf(file.path) === "code" && grammarOf(file.path) && sizeOf(file) <= MAX_FILE_BYTES)
-    .sort((a, b) => lineCount(b.added) - lineCount(a.added))
-    .filter((file) => {
-      spent += sizeOf(file);
-      return spent <= budget;
-    });
-}
 
 /** Functions that the change took past a limit, or clearly further past it. One that moved or was renamed is not new. */
 export const checkComplexity: QualityCheck = async (context, all) => {
   const { base, head } = context.workspace;
-  const files = measured(all, context.inputs.mode === "audit" ? AUDIT_BYTES : Number.POSITIVE_INFINITY);
+  const files = all.filter(({ path, after }) => roleOf(path) === "code" && (after?.size ?? 0) <= MAX_FILE_BYTES);
   const [before, after] = await Promise.all([
     outlinesOf(
       context,

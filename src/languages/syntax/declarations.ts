@@ -1,0 +1,32 @@
+import { childrenOf, dottedName, type Ir, type Program } from "../../analysis/ir.ts";
+import type { Outline } from "../language.ts";
+
+const isFunction = ({ value }: { value: Ir }): boolean => value.kind === "function";
+const textOf = (key: Ir | undefined): string => (key?.kind === "literal" ? String(key.value) : "");
+
+function methodsOf(node: Ir, isTopLevel: boolean): string[] {
+  if (node.kind === "class") return node.members.filter(isFunction).map(({ name }) => name);
+  if (node.kind === "function") return node.owner ? [node.name] : [];
+  if (node.kind === "record") return isTopLevel ? node.entries.filter(isFunction).map(({ key }) => textOf(key)) : [];
+  return node.kind === "assign" && node.target.kind === "member" && isFunction(node) ? [node.target.name] : [];
+}
+
+/** `Repository[User]` extends `Repository`. */
+function baseName(base: Ir): string {
+  const name = dottedName(base.kind === "index" ? base.object : base);
+  return name.slice(name.lastIndexOf(".") + 1);
+}
+
+export function declarationsIn({ body }: Program): Outline["declares"] {
+  const [methods, bases] = [new Set<string>(), new Set<string>()];
+  const [topLevel, inFunctions]: [Ir[], Ir[]] = [[...body], []];
+  for (const queue of [topLevel, inFunctions]) {
+    for (const node of queue) {
+      for (const child of childrenOf(node)) (node.kind === "function" ? inFunctions : queue).push(child);
+      for (const name of methodsOf(node, queue === topLevel)) methods.add(name);
+      if (node.kind === "class") for (const base of node.bases) bases.add(baseName(base));
+    }
+  }
+  for (const names of [methods, bases]) names.delete("");
+  return methods.size + bases.size > 0 ? { methods: [...methods], extends: [...bases] } : undefined;
+}
