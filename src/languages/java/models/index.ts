@@ -1,7 +1,5 @@
-import { argumentIs, argumentMatches } from "../../../analysis/conditions.ts";
-import type { Behaviour, EntryPoint, LanguageModel, Seed } from "../../../analysis/engine/model.ts";
+import type { EntryPoint, LanguageModel, Seed } from "../../../analysis/engine/model.ts";
 import { dottedName, type Ir } from "../../../analysis/ir.ts";
-import { JAVA_RULES } from "./rules.ts";
 
 const HARMLESS_TYPES =
   /^(int|long|short|double|float|boolean|Integer|Long|Double|Boolean|BigDecimal|UUID|LocalDate|LocalDateTime|Instant)$/;
@@ -27,50 +25,6 @@ function seeds({ fn, typeOf, isNarrow }: EntryPoint): Seed[] {
   });
 }
 
-const BEHAVIOURS: [string, Behaviour][] = [
-  [
-    "{Integer,Long,Double,Boolean}.{parseInt,parseLong,parseDouble,parseBoolean,valueOf} UUID.fromString",
-    { clears: "all", asserts: "all" },
-  ],
-  ["StringUtils.{isNumeric,isAlphanumeric}", { tests: "all" }],
-  [
-    "HtmlUtils.htmlEscape StringEscapeUtils.{escapeHtml,escapeHtml4} Encode.{forHtml,forHtmlContent,forHtmlAttribute} *.encodeForHTML Jsoup.clean",
-    { clears: ["xss"] },
-  ],
-  ["URLEncoder.encode", { clears: ["xss", "ssrf", "redirect", "path"] }],
-  ["FilenameUtils.getName {File,Path}().{getName,getFileName}", { clears: ["path"] }],
-  ["LdapEncoder.filterEncode *.encodeForLDAP", { clears: ["ldap"] }],
-  ["{File,Path}().{getCanonicalPath,getCanonicalFile,normalize,toRealPath}", { clears: ["unnormalized"] }],
-  ["String.format", { formats: true }],
-  ["String String.valueOf", { joins: "" }],
-  ["File Paths.get Path.of", { joins: "/" }],
-  ["{URL,URI.create,URI}", { wraps: true }],
-  [
-    "{ByteArrayInputStream,ObjectInputStream,InputStreamReader,BufferedReader,StringReader,InputSource,Scanner} Path().{resolve,toFile,toUri,toAbsolutePath} String.join IOUtils.toString",
-    { passes: "all" },
-  ],
-  ["URLDecoder.decode Base64.*().decode", { decodes: true }],
-  ["{StringBuilder,StringBuffer}", { makes: "buffer" }],
-  ["{ArrayList,LinkedList,HashSet}", { makes: "list" }],
-  ["{Arrays.asList,List.of,Set.of}", { makes: "items" }],
-  ["{HashMap,LinkedHashMap,TreeMap}", { makes: "record" }],
-  ["Pattern.compile", { makes: "regex" }],
-  [
-    "*.setFeature",
-    {
-      marks: "no entities",
-      when: (site) =>
-        (argumentMatches(0, /disallow-doctype/)(site) && argumentIs(1, true)(site)) ||
-        (argumentMatches(0, /external-general/)(site) && argumentIs(1, false)(site)),
-    },
-  ],
-  [
-    "*.{setAttribute,setProperty}",
-    { marks: "no entities", when: argumentMatches(0, /ACCESS_EXTERNAL_DTD|SUPPORT_?DTD|EXTERNAL_?ENTITIES/i) },
-  ],
-  ["Yaml", { marks: "safe", when: argumentMatches(0, /SafeConstructor/) }],
-];
-
 export const java: LanguageModel = {
   id: "java",
   example: {
@@ -78,20 +32,11 @@ export const java: LanguageModel = {
     inHandler: (body) =>
       `import javax.servlet.http.HttpServletRequest;\nclass Page {\nvoid doGet(HttpServletRequest request, HttpServletResponse response) {\nString value = request.getParameter("q");\n${body}\n}\n}\n`,
   },
-  aliases: {
-    "{HttpServletRequest,ServletRequest}()": "request",
-    "HttpServletResponse()": "response",
-    "Runtime.getRuntime()": "Runtime()",
-    "{Paths.get,Path.of,Path().resolve,Path().normalize,Path().toAbsolutePath}()": "Path()",
-  },
-  sources: {
-    "request.{getParameter,getParameterValues,getParameterMap,getParameterNames,getHeader,getHeaders,getCookies}()": {
-      whole: true,
+  hooks: {
+    picks: {
+      paths: ({ args }) => ({ items: args.filter(({ taints }) => !taints?.some(({ id }) => /Stream\(\)/.test(id))) }),
     },
-    "request.{getQueryString,getInputStream,getReader}()": {},
   },
-  behaviours: BEHAVIOURS,
-  rules: JAVA_RULES,
   harmlessTypes: HARMLESS_TYPES,
   frameworkObjects: /^(request|response)$/,
   seeds,
