@@ -41,6 +41,16 @@ function propertyKey(node: PlainNode | undefined, lower: Lower): Ir {
   return node?.type === "string" ? lower(node) : literal(node?.text ?? "");
 }
 
+/** Where each part of `[first, , third]` stands: a hole has no node, only its comma. */
+function positionsIn({ children, source, start }: PlainNode): number[] {
+  let [position, from] = [0, start];
+  return children.map((part) => {
+    position += source.slice(from, part.start).split(",").length - 1;
+    from = part.end;
+    return position;
+  });
+}
+
 /** Assigns `value` to a name, a property, or a destructuring pattern. */
 export function bind(target: PlainNode | undefined, value: Ir, lower: Lower, declares?: Assignment["declares"]): Ir {
   if (!target) return value;
@@ -56,10 +66,12 @@ export function bind(target: PlainNode | undefined, value: Ir, lower: Lower, dec
   }
   // Taking a module apart directly keeps each of its names lazy.
   const held = value.kind === "import" ? value : variable(lower.temporary());
+  const positions = type === "array_pattern" ? positionsIn(target) : undefined;
   const parts = children.map((part, at) => {
     if (part.type === "rest_pattern") return bind(part, held, lower, declares);
-    const key =
-      type === "array_pattern" ? literal(at) : propertyKey(part.get("key") ?? part.get("left") ?? part, lower);
+    const key = positions
+      ? literal(positions[at] ?? at)
+      : propertyKey(part.get("key") ?? part.get("left") ?? part, lower);
     const item: Ir =
       key.kind === "literal" && typeof key.value === "string"
         ? member(held, key.value, part.line)

@@ -1,0 +1,34 @@
+import { mentions } from "../../../analysis/conditions.ts";
+import type { CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
+import { shapeOf } from "../../../analysis/engine/values.ts";
+import type { FunctionIr } from "../../../analysis/ir.ts";
+
+const ACKNOWLEDGER = /^(ack|callback|cb|done|fn)$/;
+
+const BY_EVENT: Record<string, Seed[]> = {
+  connection: [{ name: "peerSocket" }, { name: "request" }],
+  connect: [{ name: "peerSocket" }, { name: "request" }],
+  request: [{ name: "request" }, { name: "response" }],
+  field: [{ input: "request.field.name" }, { input: "request.field.value" }],
+  file: [undefined, undefined, { name: "upload" }],
+};
+
+const messageParts = ({ parameters }: FunctionIr): Seed[] =>
+  parameters.map(({ name }, at) =>
+    ACKNOWLEDGER.test(name) ? undefined : { input: `message.${name.replace(/^%\d+/, `part${at}`)}`, structured: true },
+  );
+
+function eventSeeds(fn: FunctionIr, { name, args }: CallSite): Seed[] | undefined {
+  if (name.startsWith("peerSocket.")) return messageParts(fn);
+  const event = shapeOf(args[0]);
+  return Object.hasOwn(BY_EVENT, event) ? BY_EVENT[event] : [];
+}
+
+/** The parameters of a function that listens for events; undefined for any other function. */
+export function listenerSeeds({ fn, registration }: EntryPoint): Seed[] | undefined {
+  if (!registration) return undefined;
+  if (/\.on(ce)?$/.test(registration.name)) return eventSeeds(fn, registration);
+  if (!registration.name.endsWith(".addEventListener")) return undefined;
+  // A listener that asks who sent a message takes none from strangers.
+  return mentions(fn, /\b(origin|source)\b/) ? [] : [{ name: "messageEvent" }];
+}

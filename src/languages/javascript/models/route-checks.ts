@@ -1,0 +1,88 @@
+import { option, wordsIn } from "../../../analysis/conditions.ts";
+import type { Caller, CallSite } from "../../../analysis/engine/model.ts";
+import { type Check, hazards, INPUT, newTaint } from "../../../analysis/engine/taint.ts";
+import { taintsIn, type Value } from "../../../analysis/engine/values.ts";
+import { childrenOf, type Ir } from "../../../analysis/ir.ts";
+import { lostIn, parse } from "./parsing.ts";
+import { isNarrowJson, objectSchema } from "./schemas.ts";
+
+const NARROWING_STEP =
+  /^(is(Int|Float|Numeric|Decimal|Boolean|UUID|In|Alpha|Alphanumeric|MongoId|IP|FQDN|ISO8601)|to(Int|Float|Boolean)|matches)$/;
+const NEEDS_OBJECT = hazards("nosql", "prototype");
+const PARTS = { params: "request.params", query: "request.query", querystring: "request.query", body: "request.body" };
+
+function checksFrom(id: string, output: Value): Check[] {
+  const isList = output.element && !output.taints && !output.items?.length && taintsIn(output.keys).length === 0;
+  if (isList) return checksFrom(id, output.element as Value);
+  const parts = [...(output.fields ?? [])].flatMap(([key, field]) => checksFrom(`${id}.${key}`, field));
+  return [lostIn(output, id), ...parts];
+}
+
+/** A check for each part of the input `id` that a schema narrows, found by passing it a stand-in. */
+function schemaChecks(id: string, schema: Value, call: Caller): Check[] {
+  const standIn = { ...newTaint(id, INPUT, { file: "", line: 0, note: "" }), standIn: true };
+  return checksFrom(id, parse(schema, { taints: [standIn] }, call).value);
+}
+
+/** Hono hands a handler only what a validator passed, so all but a Zod schema's free text is taken for narrow. */
+function honoChecks({ args }: CallSite, call: Caller): Check[] {
+  const validators = args.filter(({ name }) => name?.endsWith("zValidator()"));
+  const id = "request.valid()";
+  return validators.length > 0 ? validators.flatMap((each) => schemaChecks(id, each, call)) : [{ id, clears: INPUT }];
+}
+
+function fastifyChecks({ args }: CallSite, call: Caller): Check[] {
+  const schemas = args.find(({ fields }) => fields?.has("schema"))?.fields?.get("schema")?.fields;
+  return Object.entries(PARTS).flatMap(([part, id]) => {
+    const schema = schemas?.get(part);
+    if (schema?.name?.startsWith("zod")) return schemaChecks(id, schema, call);
+    return [...(schema?.fields?.get("properties")?.fields ?? [])]
+      .filter(([, field]) => isNarrowJson(field))
+      .map(([key]) => ({ id: `${id}.${key}`, clears: INPUT }));
+  });
+}
+
+/** A tRPC procedure, and a tool that a model may call, are handed what their schema has passed. */
+function argumentChecks(route: CallSite, call: Caller): Check[] {
+  const own = route.receiver?.fields?.get("schema");
+  if (own) return schemaChecks("procedure.input", own, call);
+  if (!/\.(tool|registerTool)$/.test(route.name)) return [];
+  const given = option(route, "inputSchema") ?? option(route, "schema") ?? route.args.find(({ fields }) => fields);
+  return given ? schemaChecks("toolCall.arguments", given.name ? given : objectSchema(given), call) : [];
+}
+
+/** express-validator's `param("id").isInt()`. */
+function chainChecks(node: Ir, isNarrowed = false): Check[] {
+  if (node.kind !== "call") return node.kind === "list" ? node.items.flatMap((item) => chainChecks(item)) : [];
+  if (node.callee.kind === "member")
+    return chainChecks(node.callee.object, isNarrowed || NARROWING_STEP.test(node.callee.name));
+  const [field] = node.args;
+  return isNarrowed && field?.kind === "literal"
+    ? Object.values(PARTS).map((id) => ({ id: `${id}.${field.value}`, clears: INPUT }))
+    : [];
+}
+
+/** What the validation in front of a route's handler makes sure of. */
+export function routeChecks(route: CallSite, call: Caller): Check[] {
+  const middleware = childrenOf(route.node)
+    .slice(1)
+    .filter(({ kind }) => kind !== "function");
+  // Whatever its schema, a validator refuses an object where text belongs.
+  const isValidated = middleware.some(
+    (node) =>
+      node.kind !== "member" && wordsIn(node).some((word) => /valid|celebrate|schema|^is(String|Email)$/i.test(word)),
+  );
+  const typed = isValidated
+    ? [
+        { id: "request", clears: NEEDS_OBJECT },
+        { id: "maybeRequest", clears: NEEDS_OBJECT },
+      ]
+    : [];
+  return [
+    ...typed,
+    ...honoChecks(route, call),
+    ...fastifyChecks(route, call),
+    ...argumentChecks(route, call),
+    ...middleware.flatMap((node) => chainChecks(node)),
+  ];
+}

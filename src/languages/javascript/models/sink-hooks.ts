@@ -1,0 +1,60 @@
+import { mentions, namesLoginCookie, option, optionsOf, spelling } from "../../../analysis/conditions.ts";
+import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
+import type { FunctionIr } from "../../../analysis/ir.ts";
+
+const ADDRESS_OPTIONS = ["url", "uri", "hostname", "host"];
+
+/** An HTTP client takes an address, or options that hold one. Its later arguments may hold the body. */
+function address({ args: [target] }: CallSite): Value | undefined {
+  if (!target?.fields) return target;
+  return ADDRESS_OPTIONS.map((name) => target.fields?.get(name)).find(Boolean);
+}
+
+/** Below an operator such as `$eq`, input is only compared. */
+const outsideOperators = (filter: Value | undefined): Value | undefined =>
+  filter?.fields ? { ...filter, fields: new Map([...filter.fields].filter(([, field]) => !field.fields)) } : filter;
+
+function mongoFilter(site: CallSite): Value | undefined {
+  const [filter] = site.args;
+  const isMongo =
+    /mongo|collection|(^|[\s$.])db\./i.test(spelling(site)) || /^\$?[A-Z]\w*\.\w+(One|Many)/.test(site.name);
+  // Sequelize and TypeORM have methods of the same names, which take options.
+  if (!isMongo || !filter || ["where", "include"].some((key) => filter.fields?.has(key))) return undefined;
+  return outsideOperators(filter);
+}
+
+/** git's arguments come one by one, in lists, or both. */
+function gitOptions({ args }: CallSite): Value | undefined {
+  const words = args.flatMap((arg) => (arg.items ? [...arg.items, arg.element ?? {}] : arg.fields ? [] : arg));
+  return optionsOf({ constant: "git" }, words);
+}
+
+function exposesCookie(site: CallSite): boolean {
+  const [secure, httpOnly] = [option(site, "secure"), option(site, "httpOnly")];
+  if (secure?.constant === false) return true;
+  const [name, , options] = site.name.startsWith("hono") ? site.args.slice(1) : site.args;
+  const isKnown = site.args.length > 1 && (!options || options.fields !== undefined);
+  return namesLoginCookie(name) && isKnown && (!secure || !httpOnly || httpOnly.constant === false);
+}
+
+/** Reading a token to find its key, or after verifying it, is no fault. */
+function trustsToken(site: CallSite, within?: FunctionIr): boolean {
+  return site.args[0]?.taints !== undefined && !option(site, "complete") && !mentions(within, /verify/i);
+}
+
+export const SINK_TESTS: Hooks["tests"] = {
+  "uses-shell": (site) => Boolean(option(site, "shell")?.constant),
+  "has-no-prototype": ({ args }) => args[0]?.constant === null,
+  "exposes-cookie": exposesCookie,
+  "trusts-token": trustsToken,
+  "allows-no-algorithm": (site) => option(site, "algorithms")?.items?.some((each) => shapeOf(each) === "none") ?? false,
+};
+
+export const SINK_PICKS: Hooks["picks"] = {
+  address,
+  "git-options": gitOptions,
+  "mongo-filter": mongoFilter,
+  "mongo-match": ({ args }) => outsideOperators(args[0]),
+  "written-object": ({ receiver, args: [, key] }) => key?.taints && { taints: receiver?.taints },
+};
