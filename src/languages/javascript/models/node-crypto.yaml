@@ -2,7 +2,7 @@ library: node-crypto
 language: javascript
 sinks:
   - { call: crypto.createHash().update, when: { test: hashes-secret, of: receiver, kind: input }, weakness: weak-hash }
-  - { call: "crypto.createCipher{,iv}", when: { text: '(?i)^(des|rc2|rc4|bf|blowfish)|-ecb$' }, weakness: weak-cipher }
+  - { call: "crypto.createCipher{,iv}", when: { text: "(?i)^(des|rc2|rc4|bf|blowfish)|-ecb$" }, weakness: weak-cipher }
 summaries:
   - { call: crypto.createHash, when: { test: names-weak-hash }, produces: digest }
   # The digest keeps what is known of its algorithm, and nothing of the text.

@@ -20,7 +20,7 @@ sanitisers:
       pg-format.{ident,literal} pg-escape.{ident,literal}
     clears: [sql-injection]
   - call: "*.escape"
-    when: { spelled: '(?i)(^|[^a-z])(db|database|conn|connection|pool|sequelize|driver|sql)[^a-z]' }
+    when: { spelled: "(?i)(^|[^a-z])(db|database|conn|connection|pool|sequelize|driver|sql)[^a-z]" }
     clears: [sql-injection]
   # Each value is quoted, unless its hole is %s.
   - call: >-
