@@ -1,4 +1,5 @@
 import type { LanguageSupport } from "../language.ts";
+import { publishedModules } from "./published.ts";
 import { pythonResolver } from "./resolver.ts";
 import { lowerPython } from "./syntax/lower.ts";
 import { outlinePython } from "./syntax/outline.ts";
@@ -9,4 +10,5 @@ export const python: LanguageSupport = {
   lower: lowerPython,
   respell: respellPython,
   resolver: pythonResolver,
+  published: publishedModules,
 };

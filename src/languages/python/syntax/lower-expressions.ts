@@ -9,6 +9,7 @@ import {
   member,
   opaque,
   operator,
+  type Parameter,
   sequence,
   variable,
 } from "../../../analysis/ir.ts";
@@ -66,6 +67,32 @@ function lowerString(node: PlainNode, lower: Lower): Ir {
   return parts.length === 1 && parts[0]?.kind === "literal" ? parts[0] : { kind: "text", parts };
 }
 
+/** `partial(f, a, k=b)` is `lambda *rest, **more: f(a, *rest, k=b, **more)`, with f, a and b worked out at once. */
+function asPartial({ args, keywords = [], line, end }: Call, lower: Lower): Ir {
+  const steps: Ir[] = [];
+  const held = (value: Ir): Ir => {
+    if (value.kind === "spread") return { kind: "spread", value: held(value.value) };
+    const name = variable(lower.temporary());
+    steps.push(assign(name, value, line, "function"));
+    return name;
+  };
+  const [callee = opaque(), ...bound] = args.map(held);
+  const [rest, more] = [lower.temporary(), lower.temporary()];
+  const value: Call = {
+    kind: "call",
+    callee,
+    args: [...bound, { kind: "spread", value: variable(rest) }],
+    keywords: [["**", variable(more)], ...keywords.map(([key, each]): [string, Ir] => [key, held(each)])],
+    line,
+    end,
+  };
+  const parameters: Parameter[] = [
+    { name: rest, rest: "positional" },
+    { name: more, rest: "keywords" },
+  ];
+  return sequence([...steps, { kind: "function", name: "", parameters, body: { kind: "return", value, line }, line }]);
+}
+
 function lowerCall(node: PlainNode, lower: Lower): Ir {
   const call: Call = {
     kind: "call",
@@ -81,7 +108,7 @@ function lowerCall(node: PlainNode, lower: Lower): Ir {
       call.keywords.push([argument.get("name")?.text ?? "**", lower(argument.children.at(-1))]);
     } else call.args.push(lower(argument));
   }
-  return call;
+  return call.args.length > 0 && /^(functools\.)?partial$/.test(dottedName(call)) ? asPartial(call, lower) : call;
 }
 
 function lowerSubscript(node: PlainNode, lower: Lower): Ir {

@@ -18,6 +18,8 @@ import {
 import type { Syntax } from "../../syntax/parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../../syntax/plain-tree.ts";
 import { lowerReturn, lowerThrow } from "../../syntax/shared-lowerings.ts";
+import { withImpliedMembers } from "./declarative-classes.ts";
+import { exportedNames } from "./exports.ts";
 import { bind, EXPRESSIONS, eachOf, type Lower, type PythonState } from "./lower-expressions.ts";
 
 const declare = (name: string, value: Ir, line: number): Ir => assign(variable(name), value, line, "function");
@@ -57,10 +59,18 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
     if (statement.kind !== "assign" || statement.target.kind !== "name") return { name: "", value: statement };
     const { target, value, type } = statement;
     const name = target.name === "__init__" ? CONSTRUCTOR : target.name;
-    return { name, value: value.kind === "function" ? asMethod(value) : value, type };
+    if (value.kind !== "function") return { name, value, type };
+    const isInternal = target.name.startsWith("_") && !target.name.endsWith("__");
+    return { name, value: { ...asMethod(value), ...(isInternal && { internal: true }) }, type };
   });
   const bases = lower.each(node.get("superclasses")?.children.filter(({ type }) => type !== "keyword_argument"));
-  return { kind: "class", name: node.get("name")?.text ?? "", bases, members, line: node.line };
+  return withImpliedMembers({ kind: "class", name: node.get("name")?.text ?? "", bases, members, line: node.line });
+}
+
+/** Celery hands such a task itself, before the arguments that it was sent. */
+function isBoundTask(decorator: Ir): boolean {
+  if (decorator.kind !== "call" || !dottedName(decorator).endsWith("task")) return false;
+  return decorator.keywords?.some(([key, value]) => key === "bind" && value.kind === "literal" && value.value) ?? false;
 }
 
 function lowerDefinition(node: PlainNode, lower: Lower): Ir {
@@ -68,7 +78,8 @@ function lowerDefinition(node: PlainNode, lower: Lower): Ir {
   const value =
     definition.type === "class_definition" ? lowerClass(definition, lower) : lowerFunction(definition, lower);
   if (definition !== node) value.decorators = node.ofType("decorator").map(({ children }) => lower(children[0]));
-  return declare(value.name, value, definition.line);
+  const isBound = value.kind === "function" && value.decorators?.some(isBoundTask);
+  return declare(value.name, isBound ? asMethod(value) : value, definition.line);
 }
 
 function lowerImport(node: PlainNode, lower: Lower): Ir {
@@ -194,5 +205,5 @@ const STATEMENTS: Lowerings<PythonState> = {
 export function lowerPython(syntax: Syntax): Program {
   const state: PythonState = { dottedImports: new Set(), outer: new Set(), reassigned: new Set() };
   const body = lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state).each(plainTree(syntax).children);
-  return { body, reassigned: [...state.reassigned] };
+  return { body, exported: exportedNames(body), reassigned: [...state.reassigned] };
 }

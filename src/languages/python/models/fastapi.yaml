@@ -1,0 +1,81 @@
+library: fastapi
+language: python
+aliases:
+  - { name: "fastapi.responses", as: starlette.responses }
+  - { name: "fastapi.Response", as: starlette.responses.Response }
+sources:
+  - { name: "request.{receive_text,receive_bytes,iter_text,iter_bytes}()" }
+  - { name: "request.{receive_json,iter_json}()", many: true, structured: true }
+shared: [request.state]
+sinks:
+  - { call: starlette.responses.HTMLResponse, when: { test: sends-html }, picks: response-body, weakness: xss }
+  - call: "starlette.responses.{Response,StreamingResponse}"
+    when: { of: media_type, text: html|svg }
+    picks: response-body
+    weakness: xss
+  - { call: starlette.responses.RedirectResponse, argument: 0|url, weakness: open-redirect }
+  - { call: starlette.responses.FileResponse, picks: location, weakness: path-traversal }
+summaries:
+  - { call: "*.{add_api_route,add_api_websocket_route}", registers: true }
+  - { call: fastapi.encoders.jsonable_encoder, returns: 0 }
+  - call: >-
+      starlette.responses.{JSONResponse,ORJSONResponse,PlainTextResponse}
+      {fastapi,starlette}.*().{TemplateResponse,url_path_for} request.url_for
+    passes: nothing
+examples:
+  ssrf:
+    fires:
+      - |-
+        --- api.py
+        import httpx
+        from fastapi import FastAPI
+        from pydantic import BaseModel
+        class ImportRequest(BaseModel):
+            url: str
+        @FastAPI().post("/import")
+        def load(request: ImportRequest):
+            httpx.get(request.url)
+  sql-injection:
+    fires:
+      - |-
+        --- page.py
+        from fastapi import APIRouter
+        class Page(BaseModel):
+            sort: str = "id"
+        @APIRouter().post("/")
+        def page(page: Page):
+            db.execute(f"SELECT * FROM t ORDER BY {page.sort}")
+      - |-
+        --- page.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/items")
+        async def items(name: str):
+            await conn.fetch(f"SELECT * FROM items WHERE name = '{name}'")
+    quiet:
+      - |-
+        --- page.py
+        from typing import Literal, Optional
+        from fastapi import APIRouter
+        class Page(BaseModel):
+            size: Optional[int] = 10
+            sort: Literal["a", "b"]
+        @APIRouter().post("/")
+        def page(page: Page):
+            db.execute(f"SELECT * FROM t ORDER BY {page.sort} LIMIT {page.size}")
+      - |-
+        --- page.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/items/{number}")
+        def item(number: int):
+            db.execute(f"SELECT * FROM items WHERE id = {number}")
+  xss:
+    quiet:
+      - |-
+        --- page.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/hello")
+        def hello(name: str):
+            return "Hello " + name

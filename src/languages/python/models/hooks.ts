@@ -1,0 +1,50 @@
+import { option, optionsOf } from "../../../analysis/conditions.ts";
+import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import { elementOf, iterable } from "../../../analysis/engine/operators.ts";
+import { anyElement, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import { verbsOf } from "./handlers.ts";
+import { commonFolder, isResolved, isUpload, locationOf, splitPath } from "./paths.ts";
+import { bodyOf, replyTo, sendsHtml } from "./responses.ts";
+import { declaredArgument, modelFields, parsedArguments, schemaFields, validatedModel } from "./schemas.ts";
+
+/** A loader of the repository's own is taken to extend a safe one. */
+function hasSafeLoader(site: CallSite): boolean {
+  const loader = option(site, "Loader") ?? site.args[1];
+  return /(Safe|Base)Loader$/.test(loader?.name ?? "") || loader?.class !== undefined;
+}
+
+const allowsNoAlgorithm = (site: CallSite): boolean =>
+  option(site, "algorithms")?.items?.some((algorithm) => /^none$/i.test(shapeOf(algorithm))) ?? false;
+
+export const HOOKS: Hooks = {
+  tests: {
+    "allows-no-algorithm": allowsNoAlgorithm,
+    "loader-is-safe": hasSafeLoader,
+    "names-class": ({ args }) => args[0]?.class !== undefined,
+    "receiver-is-class": ({ receiver }) => receiver?.class !== undefined,
+    "receiver-is-resolved": ({ receiver }) => isResolved(receiver),
+    "receiver-is-upload": ({ receiver }) => isUpload(receiver),
+    "sends-html": sendsHtml,
+  },
+  picks: {
+    "git-options": ({ args }) => optionsOf({ constant: "git" }, args),
+    location: locationOf,
+    "response-body": bodyOf,
+  },
+  summaries: {
+    all: { result: ({ args: [tests = UNKNOWN] }): Value => ({ ifTrue: anyElement(tests)?.ifTrue }) },
+    any: { result: ({ args: [tests = UNKNOWN] }): Value => ({ ifFalse: anyElement(tests)?.ifFalse }) },
+    "common-folder": { result: commonFolder },
+    "declare-argument": { marks: declaredArgument },
+    fetch: { result: replyTo },
+    map: { calls: ({ args: [callee, list = UNKNOWN] }) => ({ callee, args: [elementOf(iterable(list))] }), maps: true },
+    "model-fields": { result: modelFields },
+    "named-module": { result: ({ args }): Value => ({ name: args[0]?.constant?.toString() }) },
+    "narrow-field": { result: (): Value => ({ name: "django.forms.ChoiceField()" }) },
+    "parsed-arguments": { result: parsedArguments },
+    "schema-fields": { result: schemaFields },
+    "split-path": { result: splitPath },
+    "validated-model": { result: validatedModel },
+    "view-methods": { result: verbsOf },
+  },
+};

@@ -1,0 +1,51 @@
+import { option } from "../../../analysis/conditions.ts";
+import type { Caller, CallSite } from "../../../analysis/engine/model.ts";
+import { partOf } from "../../../analysis/engine/taint.ts";
+import { type Class, HARMLESS, shapeOf, taintsOfAll, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+
+const FREE_TEXT_FIELD = /\.(Str|String|Url|URL|Raw|Dict)\(\)$/;
+
+/** The mark that an argument leaves on Flask-RESTful's parser: `text NAME` or `narrow NAME`. */
+export function declaredArgument(site: CallSite): string {
+  const type = option(site, "type");
+  const isText = !option(site, "choices") && (!type || /^(str|list|dict)$|FileStorage$/.test(type.name ?? ""));
+  return `${isText ? "text" : "narrow"} ${shapeOf(option(site, "dest") ?? site.args[0])}`;
+}
+
+/** An argument is input unless its type or its choices narrow it. */
+export function parsedArguments({ receiver }: CallSite, call: Caller): Value {
+  const { taints } = call({ name: "request.parse_args" }, []);
+  const fields = new Map<string, Value>();
+  for (const [kind, name = ""] of (receiver?.marks ?? []).map((mark) => mark.split(" ")))
+    fields.set(name, kind === "text" ? { taints: partOf(taints, name) } : HARMLESS);
+  return { fields };
+}
+
+/** A class and the repository's own classes above it, the farthest first. */
+export function ancestry(of: Class | undefined, seen = new Set<Class>()): Class[] {
+  if (!of || seen.has(of)) return [];
+  seen.add(of);
+  return [...of.bases.flatMap((base) => ancestry(base.class, seen)), of];
+}
+
+/** What a marshmallow schema loads: input in its free-text fields alone. */
+export function schemaFields({ receiver, args }: CallSite): Value {
+  const taints = taintsOfAll(args);
+  const declared = ancestry(receiver?.instanceOf).flatMap(({ members }) => [...members]);
+  const field = (name: string, { name: type = "" }: Value): Value =>
+    FREE_TEXT_FIELD.test(type) ? { taints: partOf(taints, name) } : HARMLESS;
+  return { fields: new Map(declared.map(([name, member]) => [name, field(name, member)])) };
+}
+
+export function validatedModel({ receiver, args }: CallSite): Value {
+  const [data = UNKNOWN] = args;
+  return { instanceOf: receiver?.class, fields: data.fields, taints: data.taints };
+}
+
+/** A Pydantic model as a dictionary. Its keys are the class's own, and never input. */
+export function modelFields({ receiver = UNKNOWN }: CallSite, call: Caller): Value {
+  const names = ancestry(receiver.instanceOf).flatMap(({ node }) =>
+    node.members.flatMap(({ name, type }) => (type ? name : [])),
+  );
+  return { fields: new Map(names.map((name) => [name, call({ name: "getattr" }, [receiver, { constant: name }])])) };
+}

@@ -1,0 +1,126 @@
+import {
+  assign,
+  type ClassIr,
+  childrenOf,
+  choice,
+  dottedName,
+  type FunctionIr,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  sequence,
+  variable,
+} from "../../../analysis/ir.ts";
+
+type Member = ClassIr["members"][number];
+
+const SELF = variable("self");
+const NARROW_COLUMN =
+  /^((Big|Small|Positive\w*)?(Integer|Auto)|Float|Decimal|Numeric|Boolean|Date|DateTime|Time|Duration|UUID|Uuid|Slug|GenericIPAddress|Enum)(Field)?$/;
+const WRITING_VIEW = /^(ModelViewSet|\w*(Create|Update)\w*(APIView|ModelMixin))$/;
+
+const lastName = (node: Ir | undefined): string => dottedName(node).split(".").at(-1) ?? "";
+const declared = (of: ClassIr | undefined, name: string): Ir | undefined =>
+  of?.members.find((each) => each.name === name)?.value;
+const stringsIn = (node: Ir | undefined): string[] =>
+  node?.kind === "literal" ? [String(node.value)] : node ? childrenOf(node).flatMap(stringsIn) : [];
+const call = (callee: Ir, keywords: [string, Ir][], line: number): Ir => ({
+  kind: "call",
+  callee,
+  args: [],
+  keywords,
+  line,
+  end: line,
+});
+
+function method(name: string, value: Ir, line: number): Member {
+  const body: Ir = { kind: "return", value, line };
+  return { name, value: { kind: "function", name, self: "self", parameters: [], body, internal: true, line } };
+}
+
+function metaOf(node: ClassIr): ClassIr | undefined {
+  const meta = declared(node, "Meta");
+  return meta?.kind === "class" ? meta : undefined;
+}
+
+/** A column that holds a number, a date or one of a few choices gives back no free text, whatever was assigned to it. */
+function withColumnType(column: Member): Member {
+  const { value, type } = column;
+  if (type || value.kind !== "call") return column;
+  const isColumn = /^(Column|mapped_column)$/.test(lastName(value));
+  if (!isColumn && !/(^|\.)models\.\w+Field$/.test(dottedName(value))) return column;
+  const kinds = isColumn ? value.args : [value];
+  const isNarrow =
+    kinds.some((kind) => NARROW_COLUMN.test(lastName(kind))) || value.keywords?.some(([key]) => key === "choices");
+  return isNarrow ? { ...column, type: variable("int") } : column;
+}
+
+/** The fields that a ModelForm or a ModelSerializer lists and lets a request set. */
+function writableFields(node: ClassIr): string[] {
+  const meta = metaOf(node);
+  const readOnly = stringsIn(declared(meta, "read_only_fields"));
+  return stringsIn(declared(meta, "fields")).filter((name) => !readOnly.includes(name));
+}
+
+/** A ModelForm or a ModelSerializer takes its fields from its model, and saves what it is given to it. */
+function modelMembers(node: ClassIr, isSerializer: boolean): Member[] {
+  const [model, { line }] = [declared(metaOf(node), "model"), node];
+  if (!model) return [];
+  const names = writableFields(node);
+  const taken = names.filter((name) => name !== "__all__" && !declared(node, name));
+  const fields = taken.map((name): Member => ({ name, value: member(model, name, line) }));
+  // A serializer may serve for output alone, so it saves only the data that it was made with.
+  const data = member(SELF, isSerializer ? "data" : "cleaned_data", line);
+  const saved = taken
+    .filter((name) => !declared(node, `${isSerializer ? "validate" : "clean"}_${name}`))
+    .map((name): [string, Ir] => [name, { kind: "index", object: data, key: literal(name), line }]);
+  return [...fields, method("save", call(model, saved, line), line)];
+}
+
+/** A serializer hands these methods its validated data, or one field of it. */
+function withValidatedData(fn: FunctionIr): FunctionIr {
+  const [, hook, field] = /^(create$|update$|validate$|validate_(\w+))/.exec(fn.name) ?? [];
+  const parameter = fn.parameters[hook === "update" ? 1 : 0];
+  if (!hook || !parameter || parameter.rest || !fn.self) return fn;
+  const { line } = fn;
+  const data = member(variable(fn.self), "validated_data", line);
+  const value: Ir = field ? { kind: "index", object: data, key: literal(field), line } : data;
+  const given = variable(parameter.name);
+  return { ...fn, body: sequence([assign(given, choice(opaque(), value, given), line, "function"), fn.body]) };
+}
+
+/** A generic view makes the form or the serializer that it names, and hands it to its own methods. */
+function withViewMembers(node: ClassIr): Member[] {
+  const { line } = node;
+  const types = { form: declared(node, "form_class"), serializer: declared(node, "serializer_class") };
+  const members = node.members.map((each): Member => {
+    const { value } = each;
+    if (value.kind !== "function" || !/^(form_valid|perform_create|perform_update)$/.test(value.name)) return each;
+    const type = value.name === "form_valid" ? types.form : types.serializer;
+    const parameters = value.parameters.map((one, at) => (at === 0 ? { ...one, type: one.type ?? type } : one));
+    return { ...each, value: { ...value, parameters } };
+  });
+  if (types.form) members.push(method("get_form", call(types.form, [], line), line));
+  if (!types.serializer) return members;
+  members.push(method("get_serializer", call(types.serializer, [], line), line));
+  if (node.bases.some((base) => WRITING_VIEW.test(lastName(base)))) {
+    const given = call(types.serializer, [["data", member(member(SELF, "request", line), "data", line)]], line);
+    members.push(method("%save", call(member(given, "save", line), [], line), line));
+  }
+  return members;
+}
+
+/** Django, REST framework and SQLAlchemy act on what a class declares. This writes that out, as members of the class. */
+export function withImpliedMembers(node: ClassIr): ClassIr {
+  const extendsA = (suffix: string): boolean => node.bases.some((base) => lastName(base).endsWith(suffix));
+  const isSerializer = extendsA("Serializer");
+  const own = withViewMembers(node).map((each) =>
+    isSerializer && each.value.kind === "function"
+      ? { ...each, value: withValidatedData(each.value) }
+      : withColumnType(each),
+  );
+  const all = [...own, ...(isSerializer || extendsA("Form") ? modelMembers(node, isSerializer) : [])];
+  // What the class defines itself overrides what is implied.
+  return { ...node, members: all.filter(({ name }, at) => at < node.members.length || !declared(node, name)) };
+}
