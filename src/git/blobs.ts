@@ -6,7 +6,6 @@ export interface BlobRef {
 }
 
 const BATCH_BYTES = 8 * 1024 * 1024;
-const NEWLINE = 10;
 
 /** Bytes that are not UTF-8 become U+FFFD, so that a Latin-1 file is still scanned; a BOM is dropped. */
 export function decodeText(bytes: Uint8Array): string {
@@ -29,18 +28,15 @@ function* batches<Ref extends BlobRef>(refs: Iterable<Ref>): Generator<Ref[]> {
 
 /** Yields each blob's bytes in order, holding one batch in memory at a time. */
 export async function* readBlobs<Ref extends BlobRef>(
-  repo: Pick<Repository, "git">,
+  repo: Pick<Repository, "objects">,
   refs: Iterable<Ref>,
 ): AsyncGenerator<[Ref, Buffer]> {
   for (const batch of batches(refs)) {
-    const output = await repo.git(["cat-file", "--batch"], { input: batch.map((ref) => `${ref.blob}\n`).join("") });
-    let offset = 0;
-    for (const ref of batch) {
-      const start = output.indexOf(NEWLINE, offset) + 1;
-      const [, type, size] = output.toString("latin1", offset, start - 1).split(" ");
+    const objects = await Promise.all(batch.map(({ blob }) => repo.objects.contents(blob)));
+    for (const [at, { type, bytes }] of objects.entries()) {
+      const ref = batch[at] as Ref;
       if (type !== "blob") throw new Error(`The repository lacks the object ${ref.blob}.`);
-      offset = start + Number(size) + 1;
-      yield [ref, output.subarray(start, offset - 1)];
+      yield [ref, bytes];
     }
   }
 }

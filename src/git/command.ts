@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 
 export interface GitOptions {
   cwd: string;
@@ -33,10 +33,22 @@ function gitEnvironment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   };
 }
 
+export function spawnGit(args: string[], { cwd, env, signal }: GitOptions): ChildProcessWithoutNullStreams {
+  return spawn("git", args, { cwd, env: gitEnvironment(env), signal });
+}
+
+export function failureOf(errors: Buffer[], code: number | null): GitError {
+  const reason = Buffer.concat(errors)
+    .toString()
+    .trim()
+    .replace(/^fatal: /, "");
+  return new GitError(reason || `git ended with status ${code}`, code);
+}
+
 /** Runs git and returns its output. Any failure throws: an error never reads as an empty answer. */
 export function runGit(args: string[], { cwd, env, input, signal }: GitOptions): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const child = spawn("git", args, { cwd, env: gitEnvironment(env), signal });
+    const child = spawnGit(args, { cwd, env, signal });
     const output: Buffer[] = [];
     const errors: Buffer[] = [];
     child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
@@ -44,14 +56,7 @@ export function runGit(args: string[], { cwd, env, input, signal }: GitOptions):
     child.on("error", (error) =>
       reject(signal?.aborted ? signal.reason : new Error(`Cannot run git: ${error.message}`)),
     );
-    child.on("close", (code) => {
-      if (code === 0) return resolve(Buffer.concat(output));
-      const reason = Buffer.concat(errors)
-        .toString()
-        .trim()
-        .replace(/^fatal: /, "");
-      reject(new GitError(reason || `git ended with status ${code}`, code));
-    });
+    child.on("close", (code) => (code === 0 ? resolve(Buffer.concat(output)) : reject(failureOf(errors, code))));
     // When git fails before it has read its input, its exit status tells why; the broken pipe does not.
     child.stdin.on("error", () => {});
     child.stdin.end(input);
@@ -59,7 +64,8 @@ export function runGit(args: string[], { cwd, env, input, signal }: GitOptions):
 }
 
 /** In a name that is not UTF-8, each byte past ASCII reads as U+FFFD and its number, so that no two names become one. */
-function nameOf(latin1: string): string {
+export function nameOf(latin1: string): string {
+  if (!/[\x80-\xff]/.test(latin1)) return latin1;
   const bytes = Buffer.from(latin1, "latin1");
   return isUtf8(bytes)
     ? bytes.toString()

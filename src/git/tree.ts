@@ -1,14 +1,8 @@
-import { type BlobRef, decodeText, readBlobs } from "./blobs.ts";
-import { nulSeparated } from "./command.ts";
+import { decodeText, readBlobs } from "./blobs.ts";
+import { listTree, SUBMODULE_MODE, SYMLINK_MODE, type TreeEntry } from "./listing.ts";
 import type { Repository } from "./repository.ts";
 
-export const SYMLINK_MODE = "120000";
-export const SUBMODULE_MODE = "160000";
-
-export interface TreeEntry extends BlobRef {
-  path: string;
-  mode: string;
-}
+export { SUBMODULE_MODE, SYMLINK_MODE, type TreeEntry };
 
 /** The files of one commit, read from git and never from disk. */
 export interface Tree {
@@ -18,7 +12,7 @@ export interface Tree {
   files: ReadonlyMap<string, TreeEntry>;
   /** Symlinks and submodules, which are never followed. */
   links: ReadonlyMap<string, TreeEntry>;
-  /** One git process a call: use `texts` for many files. */
+  /** Each call waits for git: use `texts` for many files. */
   text(path: string): Promise<string | undefined>;
   /** Yields the paths that exist, with their text. */
   texts(paths: Iterable<string>): AsyncGenerator<[TreeEntry, string]>;
@@ -27,12 +21,8 @@ export interface Tree {
 export async function readTree(repo: Repository, commit: string): Promise<Tree> {
   const files = new Map<string, TreeEntry>();
   const links = new Map<string, TreeEntry>();
-  for (const row of nulSeparated(await repo.git(["ls-tree", "-r", "-z", "-l", "--full-tree", commit]))) {
-    const tab = row.indexOf("\t");
-    const [mode = "", , blob = "", size] = row.slice(0, tab).split(/ +/);
-    const path = row.slice(tab + 1);
-    const home = mode === SYMLINK_MODE || mode === SUBMODULE_MODE ? links : files;
-    home.set(path, { path, mode, blob, size: Number(size) || 0 });
+  for (const entry of await listTree(repo.objects, commit)) {
+    (entry.mode === SYMLINK_MODE || entry.mode === SUBMODULE_MODE ? links : files).set(entry.path, entry);
   }
 
   async function* texts(paths: Iterable<string>): AsyncGenerator<[TreeEntry, string]> {

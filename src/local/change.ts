@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import { readEnvironment } from "../config/environment.ts";
 import { loadOperatorConfig, readText, resolveSettings } from "../config/operator.ts";
@@ -9,6 +10,7 @@ import { InputError } from "../contracts/common/errors.ts";
 import type { RunInputs } from "../contracts/decision/run-document.ts";
 import { currentBranch, defaultBranch, remoteUrl } from "../git/refs.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
+import { SNAPSHOT_TITLE } from "../git/snapshot.ts";
 import { readTree } from "../git/tree.ts";
 import { ruleFilesIn } from "../tools/change/rule-files.ts";
 import { settingsAt } from "../tools/change/settings.ts";
@@ -50,18 +52,24 @@ async function identifyRepository(repo: Repository): Promise<DeliveryEvent["repo
   return { url, name: hosted ?? folder, default_branch: main?.name ?? "main" };
 }
 
+/** The head's author, its title, and the lines of its description. */
+async function messageOf(repo: Repository, { head, uncommitted }: Range): Promise<string[]> {
+  if (uncommitted) return ["", SNAPSHOT_TITLE];
+  const output = await repo.git(["rev-list", "--max-count=1", "--encoding=UTF-8", "--format=%an%n%s%n%b", head]);
+  return output.toString().split("\n").slice(1);
+}
+
 async function eventFor(
   repo: Repository,
   range: Range,
   options: LocalOptions,
   transition: Transition,
 ): Promise<DeliveryEvent> {
-  const [identity, branch, commit] = await Promise.all([
+  const [identity, branch, [author = "", title = "", ...body]] = await Promise.all([
     identifyRepository(repo),
     options.head ?? currentBranch(repo),
-    repo.git(["rev-list", "--max-count=1", "--encoding=UTF-8", "--format=%an%n%s%n%b", range.head]),
+    messageOf(repo, range),
   ]);
-  const [, author = "", title = "", ...body] = commit.toString().split("\n");
   const requester = process.env.USER ?? process.env.USERNAME ?? "local";
   const now = new Date().toISOString();
   return {
@@ -97,7 +105,7 @@ export async function withLocalChange<Result>(
   const { policy, weights } = operator;
   const [now, transition] = [clockOf(options.now), transitionBetween(policy, options)];
 
-  const repo = await openRepository(options.dir);
+  const repo = await openRepository(options.dir, tmpdir(), { forOneRun: true });
   removeIfForced(repo.tempDir);
   try {
     const range = await resolveRange(repo, options, isPastFirstRung(policy, transition));

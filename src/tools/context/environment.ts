@@ -2,6 +2,7 @@ import { environmentName } from "../../config/policy.ts";
 import type { Payload } from "../../contracts/common/envelope.ts";
 import { counted } from "../../contracts/common/wording.ts";
 import type { EnvContext } from "../../contracts/decision/env-context.ts";
+import { straightLine } from "../../git/commits.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { deployWindow, freezeAt } from "./deploy-window.ts";
 import type { EnvironmentHistory } from "./history.ts";
@@ -26,6 +27,8 @@ async function recentIncidents(
 /** Commits on either side, so that a rollback counts those that it takes away. */
 async function batchSize({ workspace: { repo, base, head }, inputs, signal }: ToolContext): Promise<number> {
   if (inputs.mode === "audit") return 0;
+  const line = await straightLine(repo, base.commit, head.commit);
+  if (line) return line.length;
   const range = base.commit === repo.emptyTree ? head.commit : `${base.commit}...${head.commit}`;
   return Number(await repo.git(["rev-list", "--count", "--no-merges", range], { signal }));
 }
