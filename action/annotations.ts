@@ -1,5 +1,8 @@
+import { listed } from "../src/contracts/common/wording.ts";
 import type { RunDocument } from "../src/contracts/decision/run-document.ts";
-import type { Finding } from "../src/contracts/review/findings.ts";
+import type { Finding, FlowStep } from "../src/contracts/review/findings.ts";
+import { stepNote, traceLabels } from "../src/contracts/review/flows.ts";
+import { explainCommand, hasHelp } from "../src/contracts/review/rules.ts";
 import { testFileOf } from "../src/contracts/testing/test-id.ts";
 import { annotate, type Level } from "./runner.ts";
 
@@ -19,12 +22,29 @@ interface Annotation {
   properties: Record<string, string | number>;
 }
 
-function ofFinding({ severity, title, explanation, fix_suggestion, file, line_start, line_end }: Finding): Annotation {
+const placeOf = ({ file, line }: FlowStep): string => `${file}:${line}`;
+
+/** The annotation stands at the sink, so of a flow it gives the source and what was assumed. */
+function messageOf(finding: Finding): string {
+  const { explanation, fix_suggestion, rule, flow = [], other_flows = [] } = finding;
+  const steps = flow.filter(({ assumed }, at) => at === 0 || assumed);
+  const sources = other_flows.flatMap((other) => other.slice(0, 1).map(placeOf));
+  return [
+    explanation,
+    `Fix: ${fix_suggestion}`,
+    ...steps.map((step, at) => `${at ? "Through" : "From"} ${placeOf(step)}: ${stepNote(step)}`),
+    ...(sources.length > 0 ? [`Also reached from ${listed(sources)}`] : []),
+    [...traceLabels(finding), hasHelp(finding) ? explainCommand(rule) : rule].join(" · "),
+  ].join("\n");
+}
+
+function ofFinding(finding: Finding): Annotation {
+  const { severity, title, file, line_start, line_end } = finding;
   const lines: Annotation["properties"] =
     line_start > 0 ? { line: line_start, endLine: Math.max(line_start, line_end) } : {};
   return {
     level: LEVELS[severity],
-    message: `${explanation}\nFix: ${fix_suggestion}`,
+    message: messageOf(finding),
     properties: { title: `${severity}: ${title}`.slice(0, 200), file, ...lines },
   };
 }

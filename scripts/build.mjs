@@ -22,10 +22,17 @@ for (const grammar of GRAMMARS) cpSync(`node_modules/${grammar}`, `dist/grammars
 // Reading the libraries' YAML, and checking it, would take a good part of a small check.
 const { LANGUAGE_IDS } = await import("../dist/analysis/library/schema.js");
 const { readLibraries } = await import("../dist/languages/library-files.js");
+const libraries = LANGUAGE_IDS.flatMap((language) => [...readLibraries(language).values()]);
 for (const language of LANGUAGE_IDS) {
-  const libraries = [...readLibraries(language).values()].map(({ examples: _, ...library }) => library);
-  writeFileSync(`dist/languages/${language}/models.json`, JSON.stringify(libraries));
+  const packed = libraries.filter((each) => each.language === language).map(({ examples: _, ...library }) => library);
+  writeFileSync(`dist/languages/${language}/models.json`, JSON.stringify(packed));
 }
+
+const { referenceOf } = await import("../dist/tools/review/reference/index.js");
+const { referenceHtml } = await import("../dist/reporters/rules/html.js");
+const rules = referenceOf(libraries);
+writeFileSync("dist/rules.json", JSON.stringify(rules));
+writeFileSync("dist/rules.html", referenceHtml(rules));
 
 const { SCHEMA_NAMES, schemaText } = await import("../dist/cli/setup/schemas.js");
 mkdirSync("dist/schemas");

@@ -2,7 +2,8 @@
 //
 // scslre reads every pattern. recheck also sees repeats of whole words, but needs minutes for them all, so it reads
 // only those that patterns/analysed.txt lacks; --update rewrites that list. Where a pattern's input or its repeats
-// are bounded, say how in a comment above it: "// Bounded: cut to 200 characters above."
+// are bounded, say how in a comment above it: "// Bounded: cut to 200 characters above." In a library's YAML
+// file that comment starts with #.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
@@ -10,6 +11,7 @@ import { parseArgs } from "node:util";
 import { check } from "recheck";
 import { analyse } from "scslre";
 import { patternsIn } from "./patterns/collect.mjs";
+import { libraryPatternsIn } from "./patterns/libraries.mjs";
 
 const LIST = new URL("patterns/analysed.txt", import.meta.url);
 const TIMEOUT_MS = 10_000;
@@ -39,7 +41,8 @@ async function faultOf({ source, flags }, place) {
   return undefined;
 }
 
-const patterns = await patternsIn(folders.map((folder) => resolve(folder)));
+const roots = folders.map((folder) => resolve(folder));
+const patterns = [...(await patternsIn(roots)), ...libraryPatternsIn(roots)];
 for (const pattern of patterns.filter(({ exempt }) => !exempt)) {
   const place = `${relative(".", pattern.path)}:${pattern.line}`;
   const fault = await faultOf(pattern, place);

@@ -1,11 +1,16 @@
 import type Type from "typebox";
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, type ErrorCode, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../contracts/common/errors.ts";
 import { formatViolation, type Violation, violationOf } from "../contracts/common/validate.ts";
 
 const MAX_YAML_LENGTH = 1024 * 1024;
 /** To YAML, curly quotes and unusual spaces around a value are part of it. */
 const MISTYPED_EDGE = /^[\p{Zs}\u200b\u2060]|[\p{Zs}\u200b\u2060]$|^[“‘].*[”’]$/u;
+
+/** Where the parser's own words speak to a programmer who calls it. */
+const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: "a second document starts here, and a file may hold only one",
+};
 
 /** A lone CR ends a line in YAML, though not for the parser. No offset changes. */
 export function withLineFeeds(yaml: string): string {
@@ -58,7 +63,15 @@ export function parseYamlFile<Schema extends Type.TSchema>(
   };
 
   const [syntax] = document.errors;
-  if (syntax) throw fault(syntax.pos[0], `not valid YAML: ${syntax.message}`);
+  if (syntax) throw fault(syntax.pos[0], `not valid YAML: ${SYNTAX_ADVICE[syntax.code] ?? syntax.message}`);
+  visit(document, {
+    Alias(_, alias, parents) {
+      const [target, offset = 0] = [alias.resolve(document), alias.range?.[0]];
+      if (!target)
+        throw fault(offset, "not valid YAML: a value that starts with * needs quotes, or an anchor above it");
+      if (parents.includes(target)) throw fault(offset, "not valid YAML: an alias stands inside its own anchor");
+    },
+  });
 
   if (!keepsNull) {
     visit(document, {

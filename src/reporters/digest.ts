@@ -1,4 +1,5 @@
 import type { RunDocument } from "../contracts/decision/run-document.ts";
+import { OTHER_FLOWS_SHOWN } from "../contracts/review/flows.ts";
 import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
 import type { TestPlan } from "../contracts/testing/test-plan.ts";
 
@@ -23,7 +24,9 @@ export function runDigest(document: RunDocument): object {
     summary: review_report?.executive_summary,
     findings: findings.slice(0, MOST_ITEMS).map((finding) => {
       const { id, severity, rule, file, line_start: line, title, explanation, fix_suggestion: fix, flow } = finding;
-      return { id, severity, rule, file, line, title, explanation, fix, flow };
+      const { confidence, origin } = finding;
+      const other_flows = finding.other_flows?.slice(0, OTHER_FLOWS_SHOWN);
+      return { id, severity, confidence, origin, rule, file, line, title, explanation, fix, flow, other_flows };
     }),
     total_findings: findings.length,
     tests: test_results && { ...test_results.totals, not_run: test_results.not_run, fault: test_results.stage_failure },

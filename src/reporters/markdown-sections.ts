@@ -1,8 +1,10 @@
 import { counted } from "../contracts/common/wording.ts";
 import type { RunDocument } from "../contracts/decision/run-document.ts";
-import { type Finding, SEVERITIES } from "../contracts/review/findings.ts";
+import { type Finding, type FlowStep, SEVERITIES } from "../contracts/review/findings.ts";
+import { OTHER_FLOWS_SHOWN, stepNote, traceLabels } from "../contracts/review/flows.ts";
+import { hasHelp, helpAddress } from "../contracts/review/rules.ts";
 import type { TestCase } from "../contracts/testing/test-results.ts";
-import { code, codeBlock, prose } from "./markdown-text.ts";
+import { code, codeBlock, link, prose } from "./markdown-text.ts";
 
 /** A part of the report that can be cut short between any two items. */
 export interface Section {
@@ -20,9 +22,25 @@ const PATCH_LINES = 60;
 
 const place = (file: string, line: number): string => code(line > 0 ? `${file}:${line}` : file);
 
-function findingItem(finding: Finding): string {
-  const { frame, flow = [] } = finding;
-  const labels = [place(finding.file, finding.line_start), code(finding.rule), finding.cwe];
+function flowList(flow: FlowStep[]): string {
+  const steps = flow.length > FLOW_STEPS ? [...flow.slice(0, FLOW_STEPS - 1), ...flow.slice(-1)] : flow;
+  // The note is cut first, so that a long one keeps its mark.
+  const noteOf = (step: FlowStep): string => stepNote({ ...step, note: prose(step.note, 200) });
+  return steps.map((step, index) => `${index + 1}. ${place(step.file, step.line)} ${noteOf(step)}`).join("\n");
+}
+
+function otherFlows({ other_flows: others = [] }: Finding): string[] {
+  const rest = others.length - OTHER_FLOWS_SHOWN;
+  return [
+    ...others.slice(0, OTHER_FLOWS_SHOWN).map((flow) => `Also reached by:\n\n${flowList(flow)}`),
+    ...(rest > 0 ? [`And by ${counted(rest, "more flow")}.`] : []),
+  ];
+}
+
+function findingItem(finding: Finding, rulesPage: string | undefined): string {
+  const { frame, flow = [], rule } = finding;
+  const ruleLabel = rulesPage && hasHelp(finding) ? link(code(rule), helpAddress(rulesPage, rule)) : code(rule);
+  const labels = [place(finding.file, finding.line_start), ruleLabel, finding.cwe, ...traceLabels(finding)];
   if (finding.source === "llm") labels.push("found by the model");
   const numbered = frame?.lines.slice(0, OUTPUT_LINES).map((line, index) => {
     const number = frame.first_line + index;
@@ -30,13 +48,13 @@ function findingItem(finding: Finding): string {
     return `${marked ? ">" : " "} ${`${number}`.padStart(4)} | ${line}`;
   });
   const patch = finding.suggested_patch?.trimEnd().split("\n") ?? [];
-  const steps = flow.length > FLOW_STEPS ? [...flow.slice(0, FLOW_STEPS - 1), ...flow.slice(-1)] : flow;
   return [
     `#### ${finding.severity.toUpperCase()} · ${prose(finding.title, 200)}`,
     labels.filter(Boolean).join(" · "),
     prose(finding.explanation),
     numbered?.length && codeBlock(numbered),
-    steps.map((step, index) => `${index + 1}. ${place(step.file, step.line)} ${prose(step.note, 200)}`).join("\n"),
+    flowList(flow),
+    ...otherFlows(finding),
     finding.fix_suggestion && `**Fix:** ${prose(finding.fix_suggestion)}`,
     patch.length > 0 && patch.length <= PATCH_LINES && `The model suggests:\n\n${codeBlock(patch)}`,
   ]
@@ -44,11 +62,11 @@ function findingItem(finding: Finding): string {
     .join("\n\n");
 }
 
-export function findingsSection({ review_report }: RunDocument): Section {
+export function findingsSection({ review_report }: RunDocument, rulesPage?: string): Section {
   const findings = (review_report?.findings ?? []).toSorted(
     (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
   );
-  return { heading: "Findings", noun: "finding", items: findings.map(findingItem) };
+  return { heading: "Findings", noun: "finding", items: findings.map((finding) => findingItem(finding, rulesPage)) };
 }
 
 function failureItem(test: TestCase): string {

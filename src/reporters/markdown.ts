@@ -1,6 +1,7 @@
 import { counted } from "../contracts/common/wording.ts";
 import type { RunDocument } from "../contracts/decision/run-document.ts";
 import { SEVERITIES } from "../contracts/review/findings.ts";
+import { explainCommand, hasHelp } from "../contracts/review/rules.ts";
 import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
 import { testFileOf } from "../contracts/testing/test-id.ts";
 import {
@@ -18,7 +19,7 @@ import { code, link, prose } from "./markdown-text.ts";
 export interface MarkdownOptions {
   /** The most UTF-8 bytes to write, which bounds the characters too. At least 4,000. */
   limit?: number;
-  /** Where the whole run can be read. */
+  /** Where the whole run can be read: its page on a gateway, which also serves the rule reference. */
   url?: string;
   /** What has happened since the verdict, such as an approval. */
   note?: string;
@@ -106,12 +107,15 @@ export function renderMarkdown(
 ): string {
   const steps = (document.decision?.to_promote ?? []).map((step) => `- ${prose(step, 500)}`);
   const toPromote: Section = { heading: "To promote", noun: "step", items: steps, list: true };
-  const findings = findingsSection(document);
+  const findings = findingsSection(document, url && new URL("../rules", url).href);
   const rest = AFTER_FINDINGS.map((section) => section(document));
   const fullReport = url ? link("Open the run", url) : "";
 
+  const known = url ? undefined : document.review_report?.findings.find(hasHelp);
+  const help = known ? `\n\nTo read about a rule, run ${code(explainCommand(known.rule))}.` : "";
+
   let text = opening(document, note);
-  let room = limit - bytes(text) - bytes(fullReport) - CLOSING_BYTES;
+  let room = limit - bytes(text) - bytes(fullReport) - bytes(help) - CLOSING_BYTES;
   const restBytes = rest.reduce((sum, section) => sum + bytes(fit(section, Infinity).text), 0);
   const leftOut: string[] = [];
   for (const section of [toPromote, findings, ...rest]) {
@@ -122,6 +126,7 @@ export function renderMarkdown(
     if (fitted.shown < section.items.length) leftOut.push(counted(section.items.length - fitted.shown, section.noun));
   }
 
+  text += help;
   if (leftOut.length === 0) return `${[text, fullReport].filter(Boolean).join("\n\n")}\n`;
   const where = url ? `${fullReport} to read them.` : "The JSON and SARIF reports are not cut.";
   return `${text}\n\n**Left out to fit:** ${leftOut.join(", ")}. ${where}\n`;

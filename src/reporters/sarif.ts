@@ -1,6 +1,9 @@
-import { VERSION } from "../config/package.ts";
+import { pathToFileURL } from "node:url";
+import { packagePath, VERSION } from "../config/package.ts";
 import type { RunDocument } from "../contracts/decision/run-document.ts";
-import type { Finding, Severity } from "../contracts/review/findings.ts";
+import type { Finding, FlowStep, Severity } from "../contracts/review/findings.ts";
+import { stepNote } from "../contracts/review/flows.ts";
+import { explainCommand, hasHelp, helpAddress } from "../contracts/review/rules.ts";
 import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
 import { jsonForLog } from "./log-commands.ts";
 
@@ -34,17 +37,20 @@ function locationOf(path: string, start: number, end: number = start): object {
 }
 
 /** Described in words that hold for all of its findings, and with the severity of the first, which is the worst. */
-function ruleOf(id: string, findings: [Finding, ...Finding[]]): object {
+function ruleOf(id: string, findings: [Finding, ...Finding[]], rulesPage: string): object {
   const [first] = findings;
   const shared = (field: "title" | "explanation" | "fix_suggestion"): string | undefined =>
     (findings.every((finding) => finding[field] === first[field]) && first[field].trim()) || undefined;
   const title = shared("title") ?? first.rule;
   const security = first.kind === "security";
+  const fix = shared("fix_suggestion") ?? "The message of each result says how to fix it.";
   return {
     id,
     shortDescription: { text: cut(title, MAX_DESCRIPTION) },
     fullDescription: { text: cut(shared("explanation") ?? title, MAX_DESCRIPTION) },
-    help: { text: shared("fix_suggestion") ?? "The message of each result says how to fix it." },
+    // Code scanning shows the text and not the address.
+    help: { text: hasHelp(first) ? `${fix}\n\nTo read about this rule, run: ${explainCommand(id)}` : fix },
+    ...(hasHelp(first) && { helpUri: helpAddress(rulesPage, id) }),
     defaultConfiguration: { level: LEVELS[first.severity] },
     properties: {
       tags: [
@@ -56,10 +62,16 @@ function ruleOf(id: string, findings: [Finding, ...Finding[]]): object {
   };
 }
 
-function resultOf({ finding, justification }: Entry, ruleIndex: number): object {
-  const steps = (finding.flow ?? []).slice(-MAX_FLOW_STEPS).map(({ file, line, note }) => ({
-    location: { ...locationOf(file, line), message: plain(note || file) },
+function codeFlowOf(flow: FlowStep[]): object {
+  const locations = flow.slice(-MAX_FLOW_STEPS).map((step) => ({
+    location: { ...locationOf(step.file, step.line), message: plain(stepNote(step) || step.file) },
+    ...(step.assumed && { properties: { assumed: true } }),
   }));
+  return { threadFlows: [{ locations }] };
+}
+
+function resultOf({ finding, justification }: Entry, ruleIndex: number): object {
+  const flows = [finding.flow ?? [], ...(finding.other_flows ?? [])].filter((flow) => flow.length > 0);
   const title = finding.title.replace(/\.?$/, ".");
   return {
     ruleId: finding.rule,
@@ -68,11 +80,13 @@ function resultOf({ finding, justification }: Entry, ruleIndex: number): object 
     message: plain(`${title} ${finding.explanation} ${finding.fix_suggestion}`),
     locations: [locationOf(finding.file, finding.line_start, finding.line_end)],
     partialFingerprints: { primaryLocationLineHash: `${finding.fingerprint}:1` },
-    ...(steps.length > 0 && { codeFlows: [{ threadFlows: [{ locations: steps }] }] }),
+    ...(flows.length > 0 && { codeFlows: flows.map(codeFlowOf) }),
     ...(justification !== undefined && { suppressions: [{ kind: "inSource", justification }] }),
     properties: {
       id: finding.id,
       severity: finding.severity,
+      confidence: finding.confidence,
+      origin: finding.origin,
       fingerprint: finding.fingerprint,
       commit: finding.commit,
     },
@@ -95,8 +109,11 @@ function notificationsOf({ stage_failures, review_report }: RunDocument, leftOut
   ];
 }
 
-/** The findings as SARIF 2.1.0, worst first. */
-export function renderSarif(document: RunDocument): string {
+/** The findings as SARIF 2.1.0, worst first. `rulesPage` is the rule reference: by default, this package's copy. */
+export function renderSarif(
+  document: RunDocument,
+  rulesPage: string = pathToFileURL(packagePath("dist/rules.html")).href,
+): string {
   const { review_report: report, decision, risk_score } = document;
   const all: Entry[] = [
     ...(report?.findings ?? []).map((finding) => ({ finding })),
@@ -117,7 +134,7 @@ export function renderSarif(document: RunDocument): string {
       driver: {
         name: "Sentinel",
         version: VERSION,
-        rules: [...rules].map(([id, { findings }]) => ruleOf(id, findings)),
+        rules: [...rules].map(([id, { findings }]) => ruleOf(id, findings, rulesPage)),
       },
     },
     invocations: [

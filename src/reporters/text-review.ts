@@ -1,6 +1,8 @@
 import { counted, listed } from "../contracts/common/wording.ts";
-import type { Finding, Severity } from "../contracts/review/findings.ts";
+import type { Finding, FlowStep, Severity } from "../contracts/review/findings.ts";
+import { OTHER_FLOWS_SHOWN, stepNote, traceLabels } from "../contracts/review/flows.ts";
 import type { ReviewReport } from "../contracts/review/review.ts";
+import { explainCommand, hasHelp } from "../contracts/review/rules.ts";
 import { type Pen, plain, type Style } from "./terminal.ts";
 
 const MOST_IN_FULL = 200;
@@ -25,7 +27,9 @@ function codeFrame({ frame, line_start, line_end }: Finding, pen: Pen): string[]
 
 function headline(finding: Finding, pen: Pen): string[] {
   const { severity, id, title, file, line_start, rule, cwe, source } = finding;
-  const tags = [id, rule, cwe, source === "llm" && "found by a model"].filter(Boolean).join(" · ");
+  const tags = [id, rule, cwe, ...traceLabels(finding), source === "llm" && "found by a model"]
+    .filter(Boolean)
+    .join(" · ");
   return [
     `  ${pen.paint(SEVERITY_STYLES[severity], severity.toUpperCase())}  ${pen.paint("bold", plain(title))}`,
     `    ${pen.paint("cyan", plain(`${file}:${line_start}`))}  ${pen.paint("dim", plain(tags))}`,
@@ -40,15 +44,23 @@ function patchLines({ suggested_patch = "" }: Finding, pen: Pen): string[] {
   return changed.map((row) => `         ${pen.paint(row.startsWith("+") ? "green" : "red", pen.clip(row, 9))}`);
 }
 
+function flowLines({ flow = [], other_flows: others = [] }: Finding, pen: Pen): string[] {
+  const lines = (lead: string, steps: FlowStep[]): string[] =>
+    steps.flatMap((step, at) => pen.prose(at ? "       → " : lead, `${step.file}:${step.line}  ${stepNote(step)}`));
+  const rest = others.length - OTHER_FLOWS_SHOWN;
+  return [
+    ...lines("    Flow ", flow),
+    ...others.slice(0, OTHER_FLOWS_SHOWN).flatMap((steps) => lines("    Also ", steps)),
+    ...(rest > 0 ? [`    Also ${counted(rest, "more flow")}, which --format json lists`] : []),
+  ];
+}
+
 function inFull(finding: Finding, pen: Pen): string[] {
-  const flow = (finding.flow ?? []).flatMap(({ file, line, note }, index) =>
-    pen.prose(index ? "       → " : "    Flow ", `${file}:${line}  ${note}`),
-  );
   return [
     ...headline(finding, pen),
     ...codeFrame(finding, pen),
     ...pen.prose("    ", finding.explanation),
-    ...flow,
+    ...flowLines(finding, pen),
     ...pen.prose("    Fix  ", finding.fix_suggestion),
     ...patchLines(finding, pen),
     "",
@@ -57,7 +69,9 @@ function inFull(finding: Finding, pen: Pen): string[] {
 
 export function findingLines({ findings }: ReviewReport, pen: Pen): string[] {
   const lines = findings.flatMap((finding, index) => (index < MOST_IN_FULL ? inFull : headline)(finding, pen));
-  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+  const known = findings.find(hasHelp);
+  const help = known ? [pen.paint("dim", plain(`  To read about a rule: ${explainCommand(known.rule)}`))] : [];
+  return [...(lines.at(-1) === "" && !known ? lines.slice(0, -1) : lines), ...help];
 }
 
 /** What the review did not look at, or was told to overlook. */

@@ -11,6 +11,7 @@ import { Release } from "../approval/release.tsx";
 import { Repair } from "../campaign/repair.tsx";
 import { Comparison } from "../run/comparison.tsx";
 import { FalseMark } from "../run/false-mark.tsx";
+import { RulesPage } from "../run/finding.tsx";
 import { RunRecord } from "../run/record.tsx";
 import { titleOf } from "../run/run-heading.tsx";
 import { RunView } from "../run/run-view.tsx";
@@ -73,8 +74,10 @@ export function RunPage({ id }: { id: string }): ReactNode {
   const document = useApi<RunDocument>(`/runs/${id}`);
   const standing = useApi<RunStatus>(`/runs/${id}/status`);
   return (
-    <Loaded query={document}>
-      {(run) => <Loaded query={standing}>{(status) => <LiveRun run={run} status={status} />}</Loaded>}
-    </Loaded>
+    <RulesPage value="/rules">
+      <Loaded query={document}>
+        {(run) => <Loaded query={standing}>{(status) => <LiveRun run={run} status={status} />}</Loaded>}
+      </Loaded>
+    </RulesPage>
   );
 }

@@ -1,6 +1,7 @@
 import { SearchX, ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Finding } from "../../../src/contracts/review/findings.ts";
+import { traceLabels } from "../../../src/contracts/review/flows.ts";
 import type { ReviewReport } from "../../../src/contracts/review/review.ts";
 import { Badge, SEVERITY_TONES, SeverityBadge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
@@ -11,7 +12,7 @@ import { plural, sentenceCase, shortSha } from "../ui/format.ts";
 import { LongList } from "../ui/long-list.tsx";
 import { Empty } from "../ui/notice.tsx";
 import { type Anchor, anchorId, EvidenceLink, useArrival } from "./anchor.tsx";
-import { FindingAdvice, Frame, SuggestedPatch } from "./finding.tsx";
+import { FindingAdvice, Frame, RuleName, SuggestedPatch } from "./finding.tsx";
 import { ModelNote } from "./model.tsx";
 import { ReviewGaps } from "./review-gaps.tsx";
 
@@ -34,6 +35,9 @@ function FindingRow({ finding, open, inDiff, action }: FindingRowProps): ReactNo
         </strong>{" "}
         <Path path={finding.file} line={finding.line_start} />
       </span>
+      {finding.confidence && finding.confidence !== "high" && (
+        <Badge>{sentenceCase(finding.confidence)} confidence</Badge>
+      )}
       {finding.source === "llm" && <Badge tone="info">Model</Badge>}
     </>
   );
@@ -44,7 +48,10 @@ function FindingRow({ finding, open, inDiff, action }: FindingRowProps): ReactNo
         <FindingAdvice finding={finding} />
         <SuggestedPatch finding={finding} />
         <div className="meta">
-          <span className="path">{finding.rule}</span>
+          <RuleName finding={finding} />
+          {traceLabels(finding).map((label) => (
+            <span key={label}>{sentenceCase(label)}</span>
+          ))}
           {finding.tool && <span>Found by {finding.tool}</span>}
           {finding.commit && <span>In commit {shortSha(finding.commit)}, not at the head</span>}
           {finding.cwe && <span>{finding.cwe}</span>}
@@ -76,7 +83,9 @@ export function Findings({ report, changedPaths, anchor, actionFor }: FindingsPr
 
   const all = report.findings;
   const of = (wanted: string): Finding[] => all.filter((finding) => wanted === "all" || finding.severity === wanted);
-  const shown = of(severity).filter(({ title, file, rule, cwe }) => matches(search, title, file, rule, cwe));
+  const shown = of(severity).filter((each) =>
+    matches(search, each.title, each.file, each.rule, each.cwe, ...traceLabels(each)),
+  );
   const choices = ["all", ...Object.keys(SEVERITY_TONES)]
     .map((value) => ({ value, label: sentenceCase(value), count: of(value).length }))
     .filter(({ count }) => count > 0);

@@ -10,6 +10,7 @@ import { register as learn } from "./learn.ts";
 import { register as mcp } from "./mcp.ts";
 import { register as osv } from "./osv.ts";
 import { register as replay } from "./replay.ts";
+import { register as rules } from "./rules.ts";
 import { register as schema } from "./schema.ts";
 import { register as select } from "./select.ts";
 import { register as serve } from "./serve.ts";
@@ -26,6 +27,7 @@ export const COMMANDS = [
   learn,
   init,
   doctor,
+  rules,
   schema,
   demo,
   serve,

@@ -1,6 +1,8 @@
+import { readEnvironment } from "../../config/environment.ts";
 import { InputError } from "../../contracts/common/errors.ts";
 import { giveWay } from "../../gateway/priority.ts";
 import { type Duty, startGateway } from "../../gateway/start.ts";
+import { readOperatorRules } from "../../tools/review/team/read.ts";
 
 export interface ProcessFlags {
   port?: string;
@@ -32,6 +34,8 @@ function readPort(flag: string, text: string | undefined): number | undefined {
 export async function serve(duty: Duty, flags: ProcessFlags): Promise<void> {
   const [port, metricsPort] = [readPort("--port", flags.port), readPort("--metrics-port", flags.metricsPort)];
   const env = { ...process.env };
+  const [fault] = (await readOperatorRules(readEnvironment(env).configDir)).faults;
+  if (fault) throw new InputError(fault.message);
   if (duty === "worker") giveWay(env);
   // No child process inherits the gateway's credentials.
   for (const name of Object.keys(env)) if (GATEWAY_VARIABLE.test(name)) delete process.env[name];

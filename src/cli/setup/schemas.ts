@@ -1,5 +1,6 @@
 import Type from "typebox";
 import { RegistryFile } from "../../addons/registry/config.ts";
+import { Library } from "../../analysis/library/schema.ts";
 import { AgentsFile } from "../../config/agents.ts";
 import { RepoConfigFile } from "../../config/operator.ts";
 import { PolicyFile } from "../../config/policy.ts";
@@ -14,6 +15,7 @@ import { ManifestFile } from "../gateway/tool/manifest.ts";
 /** The very schemas that the files are checked against, by the name that each is published under. */
 const YAML_FILES: Record<string, [file: string, schema: Type.TSchema]> = {
   settings: [SETTINGS_FILE, Type.Omit(SettingsFile, Object.keys(sandboxSettings), { additionalProperties: false })],
+  rules: [".sentinel/rules/*.yaml", Library],
   "repo-config": ["repo_config.yaml", RepoConfigFile],
   policy: ["trust_ladder_policy.yaml", PolicyFile],
   weights: ["risk_weights_v1.yaml", Weights],

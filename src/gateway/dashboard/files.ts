@@ -6,6 +6,7 @@ import type { Context } from "hono";
 import { packagePath } from "../../config/package.ts";
 import { sha256 } from "../../contracts/common/digest.ts";
 import { type Route, route } from "../route.ts";
+import { rulesPageRoute } from "./rules-page.ts";
 
 /** The paths that the page's own router knows. */
 const PAGES = [
@@ -91,4 +92,5 @@ function fileRoute(path: string, name: string): Route {
 export const fileRoutes: Route[] = [
   ...PAGES.map((path) => fileRoute(path, "index.html")),
   ...ASSETS.map((name) => fileRoute(`/${name}`, name)),
+  rulesPageRoute,
 ];

@@ -94,9 +94,12 @@ export const runRoutes: Route[] = [
       const { query, http } = request;
       const run = await runOf(request, gateway);
       const document = await liveDocument(gateway.db, run);
-      if (query.format === "sarif") return http.body(renderSarif(document), 200, { "Content-Type": SARIF });
-      if (query.format !== "markdown") return document;
       const site = readPublicUrl(gateway.config.env);
+      if (query.format === "sarif") {
+        const rulesPage = `${site ?? new URL(http.req.url).origin}/rules`;
+        return http.body(renderSarif(document, rulesPage), 200, { "Content-Type": SARIF });
+      }
+      if (query.format !== "markdown") return document;
       const url = site ? `${site}/runs/${run.run_id}` : undefined;
       const text = renderMarkdown(document, { limit: MARKDOWN_LIMIT, url, note: run.note ?? undefined });
       return http.body(text, 200, { "Content-Type": MARKDOWN });

@@ -2,6 +2,8 @@ import { RULE_FILE_NAME } from "../../config/operator-rules.ts";
 import type { RuleFile } from "../../contracts/decision/run-document.ts";
 import type { Tree } from "../../git/tree.ts";
 
+export const RULES_FOLDER = ".sentinel/rules";
+
 /** Also what stands in the folder's place, such as a link. */
 export const isInRulesFolder = (path: string): boolean => /^\.sentinel(\/rules(\/|$)|$)/i.test(path);
 

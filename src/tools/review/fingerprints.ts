@@ -17,6 +17,8 @@ type Suppressions = ReadonlyMap<string, string>;
 /** A sink with more flows than this is looked up by each, by the new ones and by all, not by every set of them. */
 const MAX_COMBINED = 8;
 
+const MAX_OTHER_FLOWS = 10;
+
 const digest = (...parts: (string | number)[]): string =>
   createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 16);
 
@@ -37,6 +39,13 @@ function acceptedFlows(sink: string, flows: Inflow[], suppressions: Suppressions
     if (reason !== undefined) for (const flow of set) reasons.set(flow, reason);
   }
   return reasons;
+}
+
+/** Two inputs that are read on one line may take the very same steps. */
+function otherFlowsOf(shown: Inflow[]): Pick<Finding, "other_flows"> {
+  const flows = shown.flatMap(({ account: { flow } }) => (flow ? [flow] : []));
+  const distinct = [...new Map(flows.map((flow) => [JSON.stringify(flow), flow])).values()];
+  return distinct.length > 1 ? { other_flows: distinct.slice(1, MAX_OTHER_FLOWS + 1) } : {};
 }
 
 /**
@@ -61,7 +70,7 @@ function ofSink(
   const open = answered.filter((flow) => !reasons.has(flow));
   const shown = open.length > 0 ? open : answered;
   return {
-    finding: { ...finding, ...shown[0]?.account, fingerprint: fingerprintOf(sink, shown) },
+    finding: { ...finding, ...shown[0]?.account, ...otherFlowsOf(shown), fingerprint: fingerprintOf(sink, shown) },
     introduced: introduced || fresh.length > 0,
     hasOtherInput: flows.some(({ isOtherInput }) => isOtherInput),
     accepted: open.length > 0 ? undefined : reasons.get(answered[0] as Inflow),

@@ -14,6 +14,7 @@ import { finishFindings } from "./finish.ts";
 import type { Scanner, ScanResult } from "./scanner.ts";
 import { scanHistory, scanSecrets } from "./secrets/index.ts";
 import { maskReported } from "./secrets/masker.ts";
+import { checkRuleFiles } from "./team/check.ts";
 import { scanWithoutRules } from "./without-rules.ts";
 import { isWorkflow, scanWorkflows } from "./workflows/index.ts";
 
@@ -76,6 +77,10 @@ function wholeChangeChecks(context: ToolContext, changes: FileChange[]): Check[]
   ];
 }
 
+function ruleFilesCheck(context: ToolContext): Check {
+  return { name: "reading the team's rules", paths: [], run: () => checkRuleFiles(context) };
+}
+
 /** A check that throws names its files as unchecked, and the other checks' findings stand. */
 async function attempt({ name, paths, run }: Check, signal: AbortSignal): ReturnType<Check["run"]> {
   try {
@@ -125,14 +130,20 @@ export async function reviewShard(
     .flatMap((result) => result.findings)
     .filter(({ file, flow = [] }) => inScope(file) || flow.some((step) => reviewed.has(step.file)));
   const dependencies = results.find((result) => result.dependencies)?.dependencies;
+  const unchecked = results.flatMap((result) => result.unchecked).filter(({ path }) => path === "." || inScope(path));
+  // No exclusion hides a faulty rule file.
+  const ruleFiles = shard.shard === 1 ? await attempt(ruleFilesCheck(context), context.signal) : undefined;
   const tools = results.flatMap((result) => result.tools ?? []);
   return {
     shard: shard.shard,
     ...(tools.length > 0 && { tools }),
     ...(await finishFindings(context, findings)),
-    unchecked: results.flatMap((result) => result.unchecked).filter(({ path }) => path === "." || inScope(path)),
+    unchecked: [...(ruleFiles?.unchecked ?? []), ...unchecked],
     unreviewed: results.flatMap((result) => result.unreviewed ?? []),
-    limited: [...own.flatMap((file) => limitOf(file, exclusions)), ...results.flatMap((result) => result.limited)],
+    limited: [
+      ...own.flatMap((file) => limitOf(file, exclusions)),
+      ...[...results, ruleFiles].flatMap((result) => result?.limited ?? []),
+    ],
     ...(dependencies && {
       dependencies: { ...dependencies, unchecked: dependencies.unchecked.filter(({ file }) => inScope(file)) },
     }),

@@ -31,6 +31,19 @@ function hanging() {
 describe.each(databaseKinds())("runs on the %s database", (database) => {
   const served = sharedGateway({ database });
 
+  test("reads a team's rules from the default branch, and records which", async () => {
+    const repo = proposed({ "notes.md": "New\n" });
+    repo.git("checkout", "--quiet", "main");
+    repo.commit({ ".sentinel/rules/shop.yaml": "library: shop\n" });
+    const { run_id } = await served.admin.post("/simulate", eventFor(repo, { pr_id: "8" }));
+    expect(await served.admin.finished(run_id)).toMatchObject({ decision: "hold" });
+    const { inputs, review_report } = await served.admin.get(`/runs/${run_id}`);
+    expect(inputs.rule_files).toMatchObject([{ path: ".sentinel/rules/shop.yaml" }]);
+    expect(review_report.coverage.unchecked).toMatchObject([
+      { reason: expect.stringContaining("language is missing") },
+    ]);
+  });
+
   test("takes an event to a decision, with every contract stored and the workspace removed", async () => {
     const { admin, dataDir } = served;
     const repo = proposed(projectTesting("assert.ok(true)"));

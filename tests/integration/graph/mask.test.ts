@@ -6,7 +6,7 @@ import { sentinel } from "../../support/cli.ts";
 import { toolContext } from "../../support/context.ts";
 import { tempDir, tempRepo } from "../../support/repo.ts";
 import { available } from "../../support/requires.ts";
-import { HEX, randomText } from "../../support/secrets.ts";
+import { HEX, randomText, stripeKey } from "../../support/secrets.ts";
 
 const failing = (failure_message: string) => ({ cases: [{ test_id: "test_app.py::test_key", failure_message }] });
 
@@ -130,4 +130,17 @@ test("a suite that cannot be learnt is quoted without its key", async () => {
   const { stderr } = await sentinel(["learn"], { cwd: repo.dir, env: { MAIL_TOKEN: key } });
   expect(stderr).toContain("refused [redacted]");
   expect(stderr).not.toContain(key);
+});
+
+test("masks a secret in any flow of a finding", async () => {
+  const key = stripeKey();
+  const routes = ["name", key].map((field, at) => `app.get("/${at}", (req, res) => count(req.query["${field}"]));`);
+  const app = ['import { exec } from "child_process";', 'const count = (file) => exec("wc " + file);', ...routes];
+  const { dir } = tempRepo({ head: { "app.js": app.join("\n") } });
+  const { stdout } = await sentinel(["check", dir, "--no-tests", "--format", "json"]);
+  const [injection] = JSON.parse(stdout).review_report.findings.filter((each: any) => each.flow);
+  expect(injection.other_flows).toMatchObject([
+    [{ line: 4, note: expect.stringContaining("[redacted]") }, { line: 2 }],
+  ]);
+  expect(stdout).not.toContain(key);
 });

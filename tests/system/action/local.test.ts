@@ -37,6 +37,7 @@ describe.skipIf(!hasNode24)("the Action in local mode", () => {
     expect([code, outputs]).toMatchObject([1, { decision: "escalate", band: "medium", cleared: "false" }]);
     expect(Number(outputs.score)).toBeGreaterThanOrEqual(40);
     expect(commands[0]).toContain("file=a%2Cb%0A%3A%3Awarning%3A%3Ax ## [error] @team 100%25.py,line=5");
+    expect(commands[0]).toMatch(/%0AFrom .*comes from the request%0A.*sentinel rules explain python\//);
     expect(commands.filter((line) => !/^::\w+ title=/.test(line) || line.includes("##["))).toEqual([]);
     expect(summary).toMatch(/^## Sentinel: 🚨 Escalate/);
     expect(JSON.parse(readFileSync(outputs["sarif-file"]!, "utf8")).runs[0].results[0].level).toBe("error");

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
+import { packagePath } from "../../../src/config/package.ts";
 import type { RunDocument } from "../../../src/contracts/decision/run-document.ts";
 import { renderHtml } from "../../../src/reporters/html.ts";
 import { hasChromium, openPage, PHONE, usabilityFaults } from "../../support/browser.ts";
@@ -47,6 +48,26 @@ describe.skipIf(!hasChromium)("the HTML report", () => {
     expect(await page.locator("#diff").innerText()).toContain(`${MARKUP} <U+202E> reversed`);
     expect(await page.locator("#diff .code-line:has(+ .inline-finding .flow)").innerText()).toContain("execSync(");
     expect(await page.locator("img, b").count()).toBe(0);
+    expect(await usabilityFaults(page)).toEqual([]);
+  });
+
+  it("shows a finding's origin, confidence, assumed step and other flows", async () => {
+    const run = await reportedRun();
+    const finding = run.review_report!.findings[0]!;
+    const step = { file: "jobs.js", line: 3, note: `passes ${MARKUP}` };
+    const flow = [{ ...step, assumed: true }, step];
+    Object.assign(finding, { confidence: "medium", origin: "stored", flow, other_flows: [[{ ...step, line: 41 }]] });
+    const page = await open(renderHtml(run), PHONE);
+    await page.locator("#findings").getByText("1 other flow to this sink").click();
+    const shown = await page.locator("#findings").innerText();
+    for (const part of ["Medium confidence", "Stored input", "Assumed", "jobs.js:41", `rules explain ${finding.rule}`])
+      expect(shown).toContain(part);
+    expect(await usabilityFaults(page)).toEqual([]);
+  });
+
+  it("has a rule reference beside it that reads on a phone", async () => {
+    const page = await open(readFileSync(packagePath("dist/rules.html"), "utf8"), PHONE, "#ssrf");
+    expect(await page.locator(":target").innerText()).toContain("go/ssrf");
     expect(await usabilityFaults(page)).toEqual([]);
   });
 

@@ -41,7 +41,7 @@ test("writes a finding with its place, flow, fingerprint and rule", () => {
   expect(tool.driver.rules).toMatchObject([
     {
       id: results[0].ruleId,
-      help: { text: "Pass it as a parameter." },
+      help: { text: expect.stringMatching(/^Pass it as a parameter\./) },
       properties: { tags: ["security", "external/cwe/cwe-89"] },
     },
   ]);

@@ -9,6 +9,7 @@ import { findMap } from "../../../tools/testing/learn/test-map.ts";
 import { detectProjects } from "../../../tools/testing/projects.ts";
 import { runSuite } from "../../../tools/testing/suite.ts";
 import { type Diagnosis, diagnose } from "./diagnosis.ts";
+import { examineRules } from "./rules.ts";
 
 /** A failing test shows that the runner works just as well as a passing one. */
 async function tryRunner(checkout: Checkout | undefined, project: Project): Promise<string> {
@@ -38,6 +39,7 @@ export async function* examineRepository(context: ToolContext, tryTests: boolean
     return main.ref;
   };
   yield diagnose("base", base, "advice");
+  yield* examineRules(context);
 
   const projects = await detectProjects(head, inputs.settings);
   if (projects.length === 0) {

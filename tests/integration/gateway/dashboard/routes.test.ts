@@ -28,6 +28,12 @@ describe.each(databaseKinds())("the dashboard's routes, on the %s database", (da
     expect((await fetch(`${served.url}/assets/..%2f..%2f..%2fpackage.json`)).status).toBe(404);
   });
 
+  it("serves the rule reference to anyone, with no script allowed", async () => {
+    const page = await fetch(`${served.url}/rules`);
+    expect(page.headers.get("Content-Security-Policy")).toMatch(/^default-src 'none'; style-src/);
+    expect(await page.text()).toContain('id="sql-injection"');
+  });
+
   it("keeps the session in a cookie that scripts, other sites and the database cannot read", async () => {
     const { setCookie, Cookie } = await signIn(served.admin.token);
     expect(setCookie).toMatch(/HttpOnly.*SameSite=Strict/);

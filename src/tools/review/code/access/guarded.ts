@@ -22,6 +22,9 @@ export interface Guarded {
   wide: boolean;
 }
 
+/** Whether a library's file, or a team's, names this as an access check. */
+export type IsListed = (name: string) => boolean;
+
 const CHECK =
   / (auth|authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(requires?|ensure|check|verify|assert|needs?|has|is|only|validate) (\w+ )?(login|user|admin|staff|superuser|owner|roles?|scopes?|session|token|jwt|access|api key|perms?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user) (required|only|allowed)|permissions?|current (\w+ )?(user|superuser)|passes test|protect|protected|secured|use guards|authed) /;
 const ROUTE_METHOD =
@@ -29,7 +32,7 @@ const ROUTE_METHOD =
 const WIDE_METHOD =
   /^(use|group|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
 
-function isCheck(name: string): boolean {
+function soundsLikeCheck(name: string): boolean {
   return CHECK.test(
     ` ${name
       .replace(/([a-z])([A-Z])/g, "$1 $2")
@@ -55,14 +58,17 @@ function exits(node: Ir): boolean {
 }
 
 /** What a handler's own statements apply: calls made for their effect, and tests that turn the caller away. */
-function appliedInBody(node: Ir): string[] {
-  if (node.kind === "sequence") return node.body.flatMap(appliedInBody);
-  if (node.kind === "try") return appliedInBody(node.body);
+function appliedInBody(node: Ir, isListed: IsListed): string[] {
+  const within = (part: Ir): string[] => appliedInBody(part, isListed);
+  if (node.kind === "sequence") return node.body.flatMap(within);
+  if (node.kind === "try") return within(node.body);
   if (node.kind === "call") return [lastName(node)];
   if (node.kind === "assign" && node.value.kind === "call") return [lastName(node.value)];
   if (node.kind !== "if") return [];
   return node.arms.flatMap(({ test, body }) => {
-    if (!exits(body)) return appliedInBody(body);
+    const listed = applied(test).filter(isListed);
+    if (!exits(body)) return [...listed, ...within(body)];
+    if (listed.length > 0) return listed;
     const refuses = /\b40[13]\b|Forbidden|Unauthori[sz]ed|PermissionDenied/.test(
       JSON.stringify(body, (key, value) => (key === "line" || key === "end" ? undefined : value)),
     );
@@ -78,11 +84,13 @@ function routeLabel(node: Ir): string | undefined {
   return isPath ? `${lastName(node)}("${path.value}")` : undefined;
 }
 
-function guarded(label: string, line: number, uses: string[], wide = false): Guarded {
-  return { label, line, uses, checks: uses.filter(isCheck), wide };
+type Found = Omit<Guarded, "checks">;
+
+function guarded(label: string, line: number, uses: string[], wide = false): Found {
+  return { label, line, uses, wide };
 }
 
-function ofFunction(fn: FunctionIr, prefix: string): Guarded {
+function ofFunction(fn: FunctionIr, prefix: string, isListed: IsListed): Found {
   const decorators = fn.decorators ?? [];
   const route = decorators.map(routeLabel).find(Boolean);
   const wide = decorators.some((decorator) => WIDE_METHOD.test(lastName(decorator)));
@@ -92,7 +100,9 @@ function ofFunction(fn: FunctionIr, prefix: string): Guarded {
     /^(GET|POST|PUT|PATCH|DELETE)$/.test(fn.name) ||
     fn.parameters.some(({ name }) => /^(req|request|r|c)$/.test(name));
   const injected = route ? fn.parameters.flatMap(({ type, fallback }) => [...applied(type), ...applied(fallback)]) : [];
-  const uses = [...decorators.flatMap(applied), ...injected, ...(isHandler ? appliedInBody(fn.body) : [])];
+  // A name only sounds like a check in a handler, but one that is listed counts in any function.
+  const inBody = appliedInBody(fn.body, isListed).filter((name) => isHandler || isListed(name));
+  const uses = [...decorators.flatMap(applied), ...injected, ...inBody];
   const methods = decorators
     .flatMap((each) => (each.kind === "call" ? (each.keywords ?? []) : []))
     .find(([key]) => key === "methods");
@@ -100,13 +110,13 @@ function ofFunction(fn: FunctionIr, prefix: string): Guarded {
   return guarded(route ? `${prefix}${route}${verbs}` : `${prefix}${fn.name}`, fn.line, uses, wide);
 }
 
-function ofClass({ name, line, bases, decorators = [], members }: ClassIr): Guarded {
+function ofClass({ name, line, bases, decorators = [], members }: ClassIr): Found {
   const listed = members.filter((member) => /^(permission_classes|decorators|method_decorators)$/.test(member.name));
   const mixins = bases.filter((base) => lastName(base).endsWith("Mixin"));
   return guarded(name, line, [...mixins, ...decorators, ...listed.map(({ value }) => value)].flatMap(applied), true);
 }
 
-function ofCall(call: Call): Guarded[] {
+function ofCall(call: Call, isListed: IsListed): Found[] {
   const route = routeLabel(call);
   if (!route && !WIDE_METHOD.test(lastName(call))) return [];
   const parts = childrenOf(call).slice(1);
@@ -117,31 +127,31 @@ function ofCall(call: Call): Guarded[] {
       : parts;
   const uses = [
     ...middleware.flatMap(applied),
-    ...parts.flatMap((part) => (part.kind === "function" ? appliedInBody(part.body) : [])),
+    ...parts.flatMap((part) => (part.kind === "function" ? appliedInBody(part.body, isListed) : [])),
   ];
   if (route) return call.args.length > 1 ? [guarded(route, call.line, uses)] : [];
   return [guarded("", call.line, uses, true)];
 }
 
 /** `export const GET = withAuth(handler)`. */
-function ofExport({ target, value, line }: Assignment): Guarded[] {
+function ofExport({ target, value, line }: Assignment, isListed: IsListed): Found[] {
   if (target.kind !== "name" || !/^(GET|POST|PUT|PATCH|DELETE|default)$/.test(target.name)) return [];
   const wrappers = (node: Ir): string[] => {
-    if (node.kind === "function") return appliedInBody(node.body);
+    if (node.kind === "function") return appliedInBody(node.body, isListed);
     return node.kind === "call" ? [lastName(node), ...node.args.flatMap(wrappers)] : [];
   };
   return value.kind === "call" || value.kind === "name" ? [guarded(target.name, line, wrappers(value))] : [];
 }
 
 /** Everything in a file that an access check can stand in front of. */
-export function guardedIn({ body }: Program): Guarded[] {
-  const found: Guarded[] = [];
+export function guardedIn({ body }: Program, isListed: IsListed): Guarded[] {
+  const found: Found[] = [];
   const queue = body.map((node): [Ir, string] => [node, ""]);
   for (const [node, prefix] of queue) {
-    if (node.kind === "function" && node.name) found.push(ofFunction(node, prefix));
+    if (node.kind === "function" && node.name) found.push(ofFunction(node, prefix, isListed));
     else if (node.kind === "class") found.push(ofClass(node));
-    else if (node.kind === "call") found.push(...ofCall(node));
-    else if (node.kind === "assign") found.push(...ofExport(node));
+    else if (node.kind === "call") found.push(...ofCall(node, isListed));
+    else if (node.kind === "assign") found.push(...ofExport(node, isListed));
     const inside = node.kind === "function" ? [node.body] : childrenOf(node);
     for (const child of inside) queue.push([child, node.kind === "class" ? `${node.name}.` : prefix]);
   }
@@ -159,5 +169,5 @@ export function guardedIn({ body }: Program): Guarded[] {
   return [
     ...found.filter(({ label }) => label),
     ...(router ? [router] : shared.map((each) => ({ ...each, label: "the application" }))),
-  ];
+  ].map((each) => ({ ...each, checks: each.uses.filter((name) => isListed(name) || soundsLikeCheck(name)) }));
 }
