@@ -30,12 +30,7 @@ const layerRules = LAYERS.flatMap((row, depth) =>
 export default {
   forbidden: [
     ...layerRules,
-    rule(
-      "no-circle",
-      "Files must not import each other. The engine's interpreter is recursive, and is the one exception.",
-      { pathNot: "^src/analysis/engine/" },
-      { circular: true },
-    ),
+    rule("no-circle", "Files must not import each other.", {}, { circular: true }),
     rule(
       "addons-stand-alone",
       "One add-on must work without another.",

@@ -1,15 +1,19 @@
 import { dottedName, type Ir } from "../ir.ts";
-import { classMember, externalBase } from "./classes.ts";
+import { read } from "./cells.ts";
+import { classMember } from "./classes.ts";
 import { classIn, declaredField, isNarrowField } from "./fields.ts";
-import { invoke } from "./functions.ts";
 import { checksOn, hazardBits, isTrusted, URL_HAZARDS } from "./guards.ts";
-import { moduleMember, visibleName } from "./modules.ts";
+import { externalBase, lineage } from "./lineage.ts";
+import { moduleMember, visibleName, withSaved } from "./modules.ts";
 import { elementOf } from "./operators.ts";
-import { findCell, type Run, read } from "./state.ts";
-import { cleared, hazards, INPUT, newTaint, partOf, unite, withoutText } from "./taint.ts";
-import { afterChecks, type Class, HARMLESS, isContainer, joinAll, UNKNOWN, type Value } from "./values.ts";
+import { load, sharedKey } from "./slots.ts";
+import { MAX_NAME_LENGTH, named } from "./sources.ts";
+import { findCell, type Run } from "./state.ts";
+import { storedField } from "./storage.ts";
+import { cleared, hazards, INPUT, partOf, SURE, unite, withoutText } from "./taint.ts";
+import type { Class, Value } from "./value.ts";
+import { afterChecks, HARMLESS, isContainer, join, joinAll, UNKNOWN } from "./values.ts";
 
-const MAX_NAME_LENGTH = 160;
 const HOST_PARTS = /^(netloc|host|hostname|origin)$/i;
 const SIZES = /^(length|size|byteLength)$/;
 
@@ -17,30 +21,19 @@ const softened = (value: Value): Value =>
   value.constant === undefined || value.soft ? value : { ...value, soft: true };
 
 /** The name that rules match: the value's own, or else `$` and the way the code spells it. */
-export function nameOf(value: Value, node: Ir | undefined): string {
-  if (value.name) return value.name;
-  return (value.instanceOf && externalBase(value.instanceOf)) ?? `$${dottedName(node).slice(-MAX_NAME_LENGTH)}`;
-}
-
-/** A value from outside the repository, known by its name. It is input if the model lists the name as a source. */
-export function named(run: Run, spelled: string, line: number): Value {
-  const name =
-    run.model.aliasesOf(spelled)[0] ??
-    (spelled.length > MAX_NAME_LENGTH ? `$${spelled.slice(-MAX_NAME_LENGTH / 2)}` : spelled);
-  const [source] = run.model.sourcesOf(name);
-  if (!source) return { name };
-  run.hasInput = true;
-  const live = INPUT & ~hazards(...(source.except ?? [])) & ~(source.structured ? 0 : hazards("nosql"));
-  const origin = { file: run.frame.module.path, line, note: "comes from the request" };
-  const taint = { ...newTaint(name, live, origin, source.whole), text: source.text };
-  return afterChecks({ name, taints: [taint] }, run.checks);
+export function nameOf({ model }: Run, value: Value, node: Ir | undefined): string {
+  const isSpelled = !value.name || (value.instanceOf && value.name[0] === "$");
+  const base = isSpelled && value.instanceOf && externalBase(value.instanceOf, model.hasImplicitSelf);
+  if (base) return model.aliasesOf(base)[0] ?? base;
+  return value.name || `$${dottedName(node).slice(-MAX_NAME_LENGTH)}`;
 }
 
 export function readVariable(run: Run, name: string): Value {
   const { scope, module, closure } = run.frame;
   const [cell, home] = findCell(scope, name) ?? [];
   if (cell && home) {
-    const value = afterChecks(read(cell), run.checks);
+    const held = read(run, cell);
+    const value = afterChecks(home === module.scope ? withSaved(run, module, name, held) : held, run.checks);
     const isOwn = (home.home ?? home) === (scope.home ?? scope);
     return isOwn ||
       (!module.reassigned.has(name) &&
@@ -49,13 +42,28 @@ export function readVariable(run: Run, name: string): Value {
       ? value
       : softened(value);
   }
-  const self = closure?.owner && findCell(scope, "this")?.[0].value;
+  const [selfCell] = (closure?.owner && findCell(scope, closure.fn.self ?? "this")) || [];
+  const self = selfCell && read(run, selfCell);
   if (name === "super" && closure?.owner)
-    return { ...self, instanceOf: closure.owner.bases[0]?.class, name: closure.owner.bases[0]?.name?.concat("()") };
-  if (run.model.hasImplicitSelf && self && (self.fields?.has(name) || classMember(run, closure.owner, name))) {
-    return readMember(run, self, name, closure.fn.line);
+    return {
+      ...self,
+      exact: true,
+      instanceOf: closure.owner.bases[0]?.class,
+      name: closure.owner.bases[0]?.name?.concat("()"),
+    };
+  if (run.model.hasImplicitSelf && self && (self.fields?.has(name) || classMember(run, closure?.owner, name))) {
+    return readMember(run, self, name, closure?.fn.line ?? 1);
   }
   return visibleName(run, module, name) ?? named(run, name, closure?.fn.line ?? 1);
+}
+
+/** Go: an embedded struct is also a field, under the name of its type. */
+function embedded({ instanceOf, ...object }: Value, name: string): Value | undefined {
+  for (const { bases, node } of lineage(instanceOf)) {
+    const base = bases[node.bases.findIndex((each) => dottedName(each).replace(/^.*\./s, "") === name)];
+    if (base) return base.class ? { ...object, instanceOf: base.class, exact: true } : { name: `${base.name}()` };
+  }
+  return undefined;
 }
 
 function declaredMember(run: Run, object: Value, name: string): Value | undefined {
@@ -65,9 +73,12 @@ function declaredMember(run: Run, object: Value, name: string): Value | undefine
       /property$|\.setter$/.test(dottedName(decorator)),
     );
     if (!isProperty) return { ...found, self: object };
-    return invoke(run, found.closure, { args: [], self: object, line: found.closure.fn.line })?.value ?? UNKNOWN;
+    return run.invoke(found.closure, { args: [], self: object, line: found.closure.fn.line })?.value ?? UNKNOWN;
   }
-  return found ?? (object.imported && moduleMember(run, object.imported, name));
+  if (found || !object.instanceOf) return found ?? (object.imported && moduleMember(run, object.imported, name));
+  const part = run.model.sharesFolderScope ? embedded(object, name) : undefined;
+  if (part?.name && !part.instanceOf) return named(run, part.name, 1);
+  return part ?? (object.imported && moduleMember(run, object.imported, name));
 }
 
 /** A form's cleaned values: input for its free-text fields alone. */
@@ -77,11 +88,37 @@ function formFields({ members }: Class, textFields: RegExp, { taints }: Value): 
   return { fields: new Map([...members].map(([name, member]) => [name, field(name, member)])) };
 }
 
-export function readMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
+/** What other code may have left in a property: middleware on the request, or any handler in a table's column. */
+function savedMember(run: Run, object: Value, name: string, line: number): Value | undefined {
+  if (object.table ?? object.instanceOf) {
+    const stored = object.taints ? undefined : storedField(run, object, name, line);
+    if (stored || !object.name) return stored;
+  }
+  const isShared = object.name && !object.taints && run.model.isShared(object.name);
+  return isShared ? load(run, sharedKey(object.name as string), line, name)?.fields?.get(name) : undefined;
+}
+
+export function readMember(run: Run, object: Value, name: string, line: number, node?: Ir, isCalled = false): Value {
+  const value = ownMember(run, object, name, line, node);
+  const isSettled =
+    value.taints ||
+    value.closure ||
+    value.class ||
+    value === HARMLESS ||
+    (object.fields?.has(name) && !object.instanceOf);
+  const saved = isCalled || isSettled ? undefined : savedMember(run, object, name, line);
+  if (saved) return join({ ...value, constant: undefined, shape: undefined }, saved);
+  // `rows`, `results` and the like hold more rows.
+  return object.table && !value.instanceOf && /^(rows|results?|items|data|docs|dataValues|\d+)$/.test(name)
+    ? { ...value, table: object.table }
+    : value;
+}
+
+function ownMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
   if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole))
     return object.items && object.ifFalse ? { ...HARMLESS, name: "size", ifFalse: object.ifFalse } : HARMLESS;
   const declared = declaredMember(run, object, name);
-  const spelled = `${nameOf(object, node)}.${name}`;
+  const spelled = `${nameOf(run, object, node)}.${name}`;
   const outside = named(run, spelled, line);
   const [form] = object.instanceOf ? run.model.sourcesOf(outside.name ?? "") : [];
   if (form?.textFields && object.instanceOf) return formFields(object.instanceOf, form.textFields, outside);
@@ -91,9 +128,10 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
     const keepsName = object.imported && object.name && (declared.closure || declared.class || declared.imported);
     return keepsName ? { ...declared, name: outside.name } : softened(declared);
   }
+  const isHost = HOST_PARTS.test(name) && !object.taints?.some(({ whole }) => whole);
   if (outside.taints || (!object.taints && !object.element))
     return object.marks ? { ...outside, marks: object.marks } : outside;
-  if (HOST_PARTS.test(name) && !object.taints?.some(({ whole }) => whole)) {
+  if (isHost && !object.instanceOf) {
     run.hostReads++;
     // A URL without a host stays on this site.
     const host = { name: outside.name, taints: object.taints, speaksFor: URL_HAZARDS };
@@ -118,8 +156,14 @@ function pickedBy(run: Run, object: Value, key: Value, line: number): Value {
     ...element,
     taints: partOf(cleared(element.taints, hazards("picked")), object.taints ? `[${line}]` : "[]"),
   };
-  if (!pickers?.length || !isTrusted({ taints: object.taints }) || object.marks?.includes("bare")) return own;
-  const picked = pickers.map((taint) => ({ ...taint, live: hazards("picked") }));
+  // A package's caller chooses the target of a merge as well as its keys.
+  const isOwnData = isTrusted({
+    taints: object.taints?.filter(
+      ({ kind, origin }) => kind !== "library" || pickers?.some((each) => each.origin === origin),
+    ),
+  });
+  if (!pickers?.length || !isOwnData || object.marks?.includes("bare")) return own;
+  const picked = pickers.map((taint) => ({ ...taint, live: hazards("picked") | (taint.live & SURE) }));
   return { ...own, taints: unite(own.taints, run.model.sinksOf("$.[]=").length > 0 ? picked : undefined) };
 }
 
@@ -138,6 +182,6 @@ export function readItem(run: Run, object: Value, key: Value, line: number, node
   }
   const value = pickedBy(run, object, key, line);
   // Finding something under a key shows that the key is on the list.
-  const ifTrue = isTrusted(object) ? checksOn(key, INPUT & ~hazards("prototype")) : undefined;
-  return { ...value, name: value.name ?? `${nameOf(object, node)}.[]`, ifTrue, ifFalse: undefined };
+  const ifTrue = isTrusted(object, key) ? checksOn(key, INPUT & ~hazards("prototype")) : undefined;
+  return { ...value, name: value.name ?? `${nameOf(run, object, node)}.[]`, ifTrue, ifFalse: undefined };
 }

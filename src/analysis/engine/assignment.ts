@@ -1,16 +1,20 @@
 import { type Assignment, dottedName, type Ir } from "../ir.ts";
 import { nameOf } from "./access.ts";
+import { changeObject, link, unlink } from "./aliases.ts";
+import { declare, write } from "./cells.ts";
 import { classMember, typedValue } from "./classes.ts";
-import { evaluate } from "./evaluate.ts";
-import { isolated, write } from "./paths.ts";
+import { globalKey } from "./modules.ts";
+import { isolated } from "./paths.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
+import { save, sharedKey } from "./slots.ts";
 import { findCell, newFrame, type Run } from "./state.ts";
+import { isRecord, tableOf } from "./storage.ts";
 import { stepped } from "./taint.ts";
-import { isContainer, joinAll, shapeOf, taintsIn, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
+import type { Value } from "./value.ts";
+import { joinAll, shapeOf, taintsIn, taintsOfAll, UNKNOWN } from "./values.ts";
 
 /** Each write copies the fields, so past this many a record keeps only what matters to a flow. */
 const MAX_FIELDS = 200;
-const MAX_TWINS = 4;
 
 export const withKey = ({ keys }: Value, key: Value): Value | undefined =>
   joinAll([keys, { taints: taintsOfAll([key]), shape: shapeOf(key) }]);
@@ -31,21 +35,39 @@ function isPlace(node: Ir): boolean {
   return node.kind === "name" || (node.kind === "member" && isPlace(node.object));
 }
 
-/** Records that the object at `place` has changed. */
-export function update(run: Run, place: Ir | undefined, value: Value): void {
+/** A property of the request, or a column of a record, outlasts the function that writes it. */
+function saveProperty(run: Run, object: Value, { constant }: Value, value: Value, line: number): void {
+  if (typeof constant !== "string" || taintsIn(value).length === 0) return;
+  const { name, instanceOf, table } = object;
+  if (name && run.model.isShared(name)) save(run, sharedKey(name), [constant], value, line);
+  const key = table ?? (instanceOf && isRecord(run, instanceOf) ? tableOf(instanceOf) : undefined);
+  if (key) save(run, key, [constant], value, line);
+}
+
+function saveGlobal(run: Run, name: string, value: Value, line: number): void {
+  const { scope, module, closure } = run.frame;
+  const isGlobal = closure && taintsIn(value).length > 0 && findCell(scope, name)?.[1] === module.scope;
+  if (isGlobal && !value.imported && !value.name?.includes("."))
+    save(run, globalKey(module), [name], value, line || closure.fn.line);
+}
+
+/** Records that the object at `place` has changed. `changed` is the path to the change, and ends in "" if it is deeper. */
+export function update(run: Run, place: Ir | undefined, value: Value, changed = [""], line = 0): void {
   if (!place || !isPlace(place)) return;
   if (place.kind === "member" || place.kind === "index") {
-    const key = place.kind === "member" ? { constant: place.name } : evaluate(run, place.key);
-    update(run, place.object, withEntry(evaluate(run, place.object), key, value));
+    const key = place.kind === "member" ? { constant: place.name } : run.evaluate(place.key);
+    const object = run.evaluate(place.object);
+    if (!value.taints) saveProperty(run, object, key, value, place.line);
+    update(run, place.object, withEntry(object, key, value), [String(key.constant), ...changed], place.line);
   } else if (place.kind === "name") {
-    const { scope, module, closure } = run.frame;
+    const { scope, closure } = run.frame;
     const [cell] = findCell(scope, place.name) ?? [];
-    if (cell)
-      for (const each of [...(cell.twins ?? []).filter((twin) => twin.value === cell.value), cell])
-        write(run, each, value);
+    saveGlobal(run, place.name, value, line);
+    if (cell) changeObject(run, cell, value, changed);
     else if (run.model.hasImplicitSelf && classMember(run, closure?.owner, place.name)) {
-      update(run, { kind: "member", object: { kind: "name", name: "this" }, name: place.name, line: 0 }, value);
-    } else (closure ? (scope.home ?? scope) : module.scope).cells.set(place.name, { value });
+      const object: Ir = { kind: "name", name: "this" };
+      update(run, { kind: "member", object, name: place.name, line: line || (closure?.fn.line ?? 1) }, value, changed);
+    } else if ((scope.home ?? scope).sheet === run.sheet) declare(scope.home ?? scope, place.name, value);
   }
 }
 
@@ -53,35 +75,38 @@ function isImport(node: Ir): boolean {
   return node.kind === "import" || (node.kind === "member" && node.object.kind === "import");
 }
 
-function setVariable(run: Run, { declares, target }: Assignment, name: string, value: Value, load?: () => Value): void {
-  const { scope } = run.frame;
+function setVariable(run: Run, node: Assignment, name: string, value: Value, load?: () => Value): void {
+  const { declares, target, line } = node;
+  const { scope, closure } = run.frame;
   const home = declares === "block" ? scope : (scope.home ?? scope);
-  const cell = declares ? home.cells.get(name) : findCell(scope, name)?.[0];
+  let cell = declares ? home.cells.get(name) : findCell(scope, name)?.[0];
   if (cell) {
-    cell.rebound = true;
+    if (cell.sheet === run.sheet) {
+      cell.rebound = true;
+      unlink(cell);
+    } else saveGlobal(run, name, value, line);
     write(run, cell, load ? load() : value);
-  } else if (declares) home.cells.set(name, { value, load });
-  else update(run, target, value);
-}
-
-function pair({ frame }: Run, ...names: string[]): void {
-  const [one, other] = names.map((name) => findCell(frame.scope, name)?.[0]);
-  if (!one || !other || one === other) return;
-  one.twins = [other];
-  other.twins = [one, ...(other.twins ?? [])].slice(0, MAX_TWINS);
+  } else if (declares && home.sheet === run.sheet) cell = declare(home, name, value, load);
+  else if (!declares) {
+    // Java assigns a field by its bare name.
+    const self = run.model.hasImplicitSelf && closure?.owner && findCell(scope, "this")?.[0].value;
+    if (self) saveProperty(run, self, { constant: name }, value, line);
+    update(run, target, value, [], line);
+  }
+  if (cell && value.constant === undefined && !value.closure) link(run, cell, node.value);
 }
 
 export function runAssignment(run: Run, node: Assignment): Value {
   const { target, line } = node;
-  const { module, scope, entry } = run.frame;
+  const { module, scope } = run.frame;
   if (target.kind === "name" && node.declares && isImport(node.value)) {
     setVariable(run, node, target.name, UNKNOWN, () =>
-      isolated(run, newFrame(module, scope, entry), () => evaluate(run, node.value)),
+      isolated(run, newFrame(module, scope), () => run.evaluate(node.value)),
     );
     return UNKNOWN;
   }
-  let value = evaluate(run, node.value);
-  if (node.type) value = typedValue(run, evaluate(run, node.type), value);
+  let value = run.evaluate(node.value);
+  if (node.type) value = typedValue(run, run.evaluate(node.type), value);
   const spelled =
     target.kind === "index"
       ? `${dottedName(target.object)}.${target.key.kind === "literal" ? target.key.value : dottedName(target.key)}`
@@ -93,14 +118,14 @@ export function runAssignment(run: Run, node: Assignment): Value {
   if (target.kind === "name") {
     if (!run.frame.closure) checkSinks(run, { name: `module.${target.name}=`, args: [value], node, line, end: line });
     setVariable(run, node, target.name, value);
-    if (node.value.kind === "name" && isContainer(value)) pair(run, target.name, node.value.name);
   } else if (target.kind === "member" || target.kind === "index") {
-    const receiver = evaluate(run, target.object);
-    const key = target.kind === "member" ? { constant: target.name } : evaluate(run, target.key);
-    const name = `${nameOf(receiver, target.object)}.${typeof key.constant === "string" ? key.constant : "[]"}=`;
+    const receiver = run.evaluate(target.object);
+    const key = target.kind === "member" ? { constant: target.name } : run.evaluate(target.key);
+    const name = `${nameOf(run, receiver, target.object)}.${typeof key.constant === "string" ? key.constant : "[]"}=`;
     const site = { name, receiver, args: [value, key], node, line, end: line };
     checkSinks(run, site);
-    update(run, target.object, withEntry(markedBy(run, site, receiver), key, value));
+    saveProperty(run, receiver, key, value, line);
+    update(run, target.object, withEntry(markedBy(run, site, receiver), key, value), [String(key.constant)], line);
   }
   return value;
 }

@@ -1,11 +1,12 @@
-import { named } from "./access.ts";
 import { update } from "./assignment.ts";
-import { callerAt } from "./callbacks.ts";
+import { callerAt } from "./callers.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
 import type { Behaviour, CallSite } from "./model.ts";
 import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
+import { promised } from "./promises.ts";
+import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { asAnything, cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
@@ -32,10 +33,10 @@ function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: CallSit
 function carried(run: Run, behaviour: Behaviour, site: CallSite): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
-  if (behaviour.wraps) return first;
   if (behaviour.returns) return behaviour.returns(site) ?? UNKNOWN;
   if (behaviour.passes === "nothing") return UNKNOWN;
   if (behaviour.result) return behaviour.result(site, callerAt(run, site), (checks) => assume(run, checks));
+  if (behaviour.makes === "promise") return promised(run, site);
   if (behaviour.makes) return make(behaviour.makes, site);
   if (behaviour.formats) return format(first, args.slice(1));
   if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });
@@ -52,11 +53,27 @@ function fill(run: Run, position: number, source: string | undefined, { node, ar
   if (node.kind === "call") update(run, node.args[position], { instanceOf: args[position]?.instanceOf, taints });
 }
 
+/** A builder's method: in `a.add(x).add(y)`, each call changes `a`. */
+function kept(run: Run, { node, receiver = UNKNOWN, args, keywords, ...site }: CallSite, { from }: Behaviour): Value {
+  const given = from ? [from({ ...site, node, receiver, args, keywords })] : [...args, ...(keywords?.values() ?? [])];
+  const value = { ...receiver, taints: unite(receiver.taints, taintsOfAll(given)) };
+  let root = node;
+  while (root.kind === "call" && root.callee.kind === "member") root = root.callee.object;
+  const isSameObject = node.kind === "call" && node.callee.kind === "member" && node.callee.object === root;
+  if (
+    value.taints !== receiver.taints &&
+    (isSameObject || (root.kind === "name" && run.evaluate(root).name === receiver.name))
+  )
+    update(run, root, value);
+  return value;
+}
+
 /** The result of a call that the language's model describes. `result` holds its name. */
 export function applyBehaviour(run: Run, behaviour: Behaviour, site: CallSite, result: Value): Value {
   const { clears, tests, asserts, produces } = behaviour;
   const subject = behaviour.subject?.(site) ?? site.args[0] ?? site.keywords?.values().next().value ?? site.receiver;
   if (behaviour.exits) run.dead = true;
+  if (behaviour.keeps) return kept(run, site, behaviour);
   if (behaviour.fills !== undefined) fill(run, behaviour.fills, behaviour.reads, site);
   if (behaviour.asMethod)
     return (
@@ -73,7 +90,7 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: CallSite, r
   if (asserts) assume(run, checksOn(subject, hazardBits(asserts)));
   assume(run, behaviour.ensures?.(site));
   let [taints, shape] = [asAnything(value.taints), value.shape];
-  if (behaviour.wraps || behaviour.returns) return taints === value.taints ? value : { ...value, taints };
+  if (behaviour.returns) return taints === value.taints ? value : { ...value, taints };
 
   if (clears === "all") ({ taints, shape } = numberFrom([value]));
   else if (clears) {
@@ -84,7 +101,9 @@ export function applyBehaviour(run: Run, behaviour: Behaviour, site: CallSite, r
     (behaviour.decodes ? ESCAPED_BY_ENCODING : 0) | (behaviour.parses ? hazards("nosql", "prototype") : 0);
   if (revived)
     taints = taints?.map((taint) =>
-      taint.live & INPUT ? { ...taint, live: taint.live | revived, whole: behaviour.parses } : taint,
+      taint.live & INPUT
+        ? { ...taint, live: taint.live | revived, whole: behaviour.parses, sealed: taint.sealed && !behaviour.parses }
+        : taint,
     );
   if (produces) {
     const origin = {

@@ -1,151 +1,145 @@
 import { type Call, dottedName, type Ir } from "../ir.ts";
-import { named, nameOf, readMember } from "./access.ts";
-import { update, withEntry } from "./assignment.ts";
-import { applyBehaviour } from "./behaviours.ts";
-import { callerAt, callHanded, runCallbacks } from "./callbacks.ts";
+import { nameOf, readMember } from "./access.ts";
+import { update } from "./assignment.ts";
 import { construct, overload } from "./classes.ts";
-import { likelyMethod } from "./dispatch.ts";
-import { evaluate } from "./evaluate.ts";
-import { declaredField } from "./fields.ts";
-import { invoke } from "./functions.ts";
-import { verdict } from "./guards.ts";
-import { callMethod } from "./methods.ts";
-import type { CallSite } from "./model.ts";
+import { dispatch } from "./dispatch.ts";
 import { elementOf } from "./operators.ts";
-import { assume } from "./paths.ts";
-import { checkSinks, checkStoredArguments, markedBy } from "./sinks.ts";
+import { callOutside } from "./outside-calls.ts";
+import { assume, branch, merge } from "./paths.ts";
+import { checkSinks, checkStoredArguments } from "./sinks.ts";
+import { save } from "./slots.ts";
 import type { Run } from "./state.ts";
-import { commonChecks, INPUT, partOf } from "./taint.ts";
-import { afterChecks, type Closure, HARMLESS, isContainer, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { isRecord, tableOf } from "./storage.ts";
+import { assumed } from "./taint.ts";
+import type { CallSite, Class, Closure, Value } from "./value.ts";
+import { isContainer, joinAll, mapTaints, taintsIn, UNKNOWN } from "./values.ts";
 
-/** Code that we cannot read is believed to do what its name says. */
-const VALIDATOR = /^is_?(safe|allowed|trusted|permitted)/i;
-const ESCAPER = /^(escape|quote|saniti[sz]e)/i;
-
-function closuresIn(values: Value[]): Closure[] {
-  return values
-    .flatMap((value) => [value, ...(value.items ?? []), value.fields?.get("handler")])
-    .flatMap((each) => each?.wrapped ?? each?.closure ?? []);
+function callClass(run: Run, of: Class, { args, keywords, line }: CallSite): Value {
+  const made = construct(run, of, { args, keywords, line });
+  if (taintsIn(made).length > 0 && isRecord(run, of)) save(run, tableOf(of), [], made, line);
+  return made;
 }
 
 function callOwn(run: Run, callee: Value, site: CallSite, node: Call): Value {
+  if (callee.class && !callee.closure) return callClass(run, callee.class, site);
   const call = { args: site.args, keywords: site.keywords, line: site.line };
-  if (callee.class) return construct(run, callee.class, call);
   const found = callee.closure as Closure;
   const closure = found.owner?.members.get(overload(found.fn.name, site.args.length))?.closure ?? found;
-  if (node.constructs)
-    return invoke(run, closure, { ...call, self: { fields: new Map() }, constructs: true })?.written[0] ?? UNKNOWN;
-  const summary = invoke(run, closure, { ...call, self: callee.self });
+  if (node.constructs) {
+    const self = { fields: callee.fields?.get("prototype")?.fields ?? new Map() };
+    return run.invoke(closure, { ...call, self, constructs: true })?.written[0] ?? self;
+  }
+  const exit = run.invoke(closure, { ...call, self: callee.self });
   // A method that only raises may be overridden, but a plain function that always does is an exit.
-  run.dead = !summary && !closure.owner;
-  if (!summary) return UNKNOWN;
-  const places: (Ir | undefined)[] = [node.callee.kind === "member" ? node.callee.object : undefined, ...node.args];
-  for (const [at, before] of [callee.self, ...site.args].entries()) {
-    const after = summary.written[at];
-    const hasChanged =
-      after && before && (taintsIn(after).length > taintsIn(before).length || after.marks !== before.marks);
-    if (hasChanged && (isContainer(after) || after.buffer || after.marks)) update(run, places[at], after);
+  run.dead = !exit && !closure.owner;
+  if (!exit) return UNKNOWN;
+
+  const self = run.frame.closure?.fn.self;
+  const own: Ir | undefined = self ? { kind: "name", name: self } : undefined;
+  const object = node.callee.kind === "member" ? node.callee.object : undefined;
+  const isSuper = dottedName(object) === "super";
+  const isImplicit = !object && run.model.hasImplicitSelf && callee.self;
+  const places = [isSuper || isImplicit ? own : object, ...node.args];
+  for (const [at, after] of exit.written.entries()) {
+    if (!after) continue;
+    if (at === 0 && isSuper) update(run, own, { ...after, instanceOf: run.frame.closure?.owner });
+    else if (after.marks || (taintsIn(after).length > 0 && (isContainer(after) || after.buffer || after.instanceOf)))
+      update(run, places[at], after);
   }
-  const place = places[0];
-  if (place?.kind === "call" && dottedName(place) === "super" && summary.written[0] && run.frame.closure?.fn.self) {
-    update(
-      run,
-      { kind: "name", name: run.frame.closure.fn.self },
-      { ...summary.written[0], instanceOf: run.frame.closure.owner },
-    );
-  }
-  assume(run, summary.checks);
+  assume(run, exit.checks);
   const [first] = site.args;
-  return summary.value.closure && first?.closure
-    ? { ...summary.value, wrapped: first.wrapped ?? first.closure }
-    : summary.value;
+  return exit.value.closure && first?.closure ? { ...exit.value, wrapped: first.wrapped ?? first.closure } : exit.value;
 }
 
-/** Java: the accessors that a record or Lombok writes for a field. */
-function callAccessor(run: Run, { receiver, args, line }: CallSite, method: string, place?: Ir): Value | undefined {
-  const name = method.replace(/^(?:get|set|is)([A-Z])/, (_, initial: string) => initial.toLowerCase());
-  if (!run.model.hasImplicitSelf || !receiver?.instanceOf || !declaredField(receiver.instanceOf, name))
-    return undefined;
-  if (!args[0]) return readMember(run, receiver, name, line);
-  update(run, place, withEntry(receiver, { constant: name }, args[0]));
-  return UNKNOWN;
+/** Makes each call on a path of its own. */
+function callEach(run: Run, targets: Value[], call: (target: Value) => Value): Value {
+  if (targets.length === 1) return call(targets[0] as Value);
+  const values: Value[] = [];
+  const outcomes = targets.map((target) =>
+    branch(run, () => {
+      const value = call(target);
+      if (!run.dead) values.push(value);
+    }),
+  );
+  merge(run, outcomes);
+  return joinAll(values) ?? UNKNOWN;
 }
 
-function callOutside(run: Run, site: CallSite, callee: Value, node: Call): Value {
-  const { receiver, args, line } = site;
-  const place = node.callee.kind === "member" ? node.callee.object : undefined;
-  const method = node.callee.kind === "member" ? node.callee.name : "";
-  const result = named(run, `${site.name}()`, line);
-  const behaviours = run.model.behavioursOf(site.name).filter(({ when }) => when?.(site) ?? true);
-  if (behaviours.some(({ registers }) => registers)) {
-    for (const closure of closuresIn([...args, ...(site.keywords?.values() ?? [])])) {
-      run.used.add(closure.fn);
-      const checks = run.model.routeChecks?.(site, callerAt(run, site)) ?? [];
-      run.routeChecks.set(closure.fn, commonChecks(run.routeChecks.get(closure.fn) ?? checks, checks));
-      run.frame.pending.push({ closure, registration: site });
-    }
-    return result;
-  }
-  if (result.taints) {
-    const key = args[0]?.constant;
-    return typeof key === "string" ? readMember(run, result, key, line) : result;
-  }
-  const marked = receiver && markedBy(run, site, receiver);
-  if (marked && marked !== receiver) update(run, place, marked);
-  const described = behaviours.find(({ marks }) => !marks);
-  if (described?.calls) {
-    const value = callHanded(run, site, described.calls(site));
-    return described.maps ? { items: [], element: value } : { ...value, name: value.name ?? result.name };
-  }
-  if (described) return markedBy(run, site, applyBehaviour(run, described, site, result));
-  const produced =
-    runCallbacks(run, site, method) ??
-    callAccessor(run, site, method, place) ??
-    (receiver && callMethod(run, site, method, place, result));
-  if (produced) return afterChecks(produced, run.checks);
-  const spelled = method || site.name.slice(site.name.lastIndexOf(".") + 1);
-  if (VALIDATOR.test(spelled)) return verdict(args[0], INPUT);
-  if (ESCAPER.test(spelled) && !receiver?.taints) return { ...result, ...HARMLESS };
-  // An unknown call on one function is taken for a decorator, such as an error handler around a route.
-  const closure = args.length === 1 && !receiver?.taints ? args[0]?.closure : undefined;
-  const taints = partOf(receiver ? receiver.taints : callee.taints, `${method}()`);
-  return markedBy(run, site, { ...result, taints, closure, marks: marked?.marks });
+/** The name under which a team's rules know a function of the repository, if they describe it. */
+function teamName({ model }: Run, { closure }: Value): string | undefined {
+  if (!closure || !model.describesOwn) return undefined;
+  const { module, owner, fn } = closure;
+  const path = [module.path.replace(/\.\w+$/, ""), owner?.node.name ?? dottedName(fn.owner), fn.name];
+  const name = path.filter(Boolean).join(".");
+  return model.describesOwn(name) ? name : undefined;
+}
+
+/** Whether a library describes this very name, and not just any method that is called so. */
+function isDescribed({ model }: Run, name: string): boolean {
+  const ofAny = model.behavioursOf(`$.${name.slice(name.lastIndexOf(".") + 1)}`);
+  return model.behavioursOf(name).some((each) => !ofAny.includes(each)) || Boolean(model.describesOwn?.(name));
+}
+
+function asGuess(run: Run, site: CallSite, method: string): CallSite {
+  const step = { file: run.frame.module.path, line: site.line, note: `is taken to reach a method named ${method}` };
+  const guessed = (value: Value): Value => mapTaints(value, (taints) => taints && assumed(taints, step));
+  const keywords = site.keywords && new Map([...site.keywords].map(([key, value]) => [key, guessed(value)]));
+  return { ...site, args: site.args.map(guessed), keywords };
+}
+
+function passesInput({ args, keywords, receiver }: CallSite, { model }: Run): boolean {
+  const values = [...args, ...(keywords?.values() ?? []), ...(receiver?.instanceOf ? [receiver] : [])];
+  return values.some(
+    (value) => taintsIn(value).length > 0 || value.table || model.frameworkObjects.test(value.name ?? ""),
+  );
+}
+
+function callOne(run: Run, callee: Value, given: CallSite, node: Call): Value {
+  const ownName = teamName(run, callee);
+  const site = ownName ? { ...given, name: ownName } : given;
+  const isOwn = Boolean(callee.closure ?? callee.class);
+  const isNamed = !isOwn || Boolean(callee.name ?? ownName);
+  const isSink = isNamed && checkSinks(run, site);
+  if (isSink || (isOwn && isNamed && isDescribed(run, site.name))) return callOutside(run, site, callee, node, isSink);
+
+  const method = node.callee.kind === "member" || callee.self ? dottedName(node.callee).replace(/^.*\./s, "") : "";
+  const called = site.receiver ? site : { ...site, receiver: callee.self };
+  const { targets = [], isGuess = false } =
+    method && passesInput(called, run) ? dispatch(run, called, method, isOwn) : {};
+  if (!isOwn && targets.length === 0) return callOutside(run, site, callee, node, false);
+  const passed = isGuess ? asGuess(run, site, method) : site;
+  return callEach(run, isOwn ? [callee, ...targets] : targets, (target) => callOwn(run, target, passed, node));
+}
+
+export function callValue(run: Run, callee: Value, site: CallSite, node: Call): Value {
+  if (!callee.choices) return callOne(run, callee, site, node);
+  return callEach(run, callee.choices, (target) => callOne(run, target, { ...site, name: target.name ?? "$" }, node));
 }
 
 export function runCall(run: Run, node: Call): Value {
   const target = node.callee;
-  const receiver = target.kind === "member" ? evaluate(run, target.object) : undefined;
-  const callee =
+  const receiver = target.kind === "member" ? run.evaluate(target.object) : undefined;
+  const calleeOn = (object: Value | undefined): Value =>
     target.kind === "member"
-      ? readMember(run, receiver ?? UNKNOWN, target.name, node.line, target.object)
-      : evaluate(run, target);
+      ? readMember(run, object ?? UNKNOWN, target.name, node.line, target.object, true)
+      : run.evaluate(target);
+  const callee = calleeOn(receiver);
   if (target.kind === "name" && target.name === "super" && !node.args.length && run.model.hasSubmodules) return callee;
   const args = node.args.flatMap((arg) => {
-    const value = evaluate(run, arg.kind === "spread" ? arg.value : arg);
+    const value = run.evaluate(arg.kind === "spread" ? arg.value : arg);
     if (arg.kind !== "spread") return [value];
     return value.items && !value.element ? value.items : [elementOf(value)];
   });
-  const keywords = node.keywords && new Map(node.keywords.map(([key, value]) => [key, evaluate(run, value)]));
+  const keywords = node.keywords && new Map(node.keywords.map(([key, value]) => [key, run.evaluate(value)]));
   if (run.dead) return UNKNOWN;
-  const site: CallSite = {
-    name: nameOf(callee, target),
-    receiver,
-    args,
-    keywords,
-    node,
-    line: node.line,
-    end: node.end,
-  };
+  const { line, end } = node;
+  const site: CallSite = { name: nameOf(run, callee, target), receiver, args, keywords, node, line, end };
   checkStoredArguments(run, site);
-  return callValue(run, callee, site, node);
-}
-
-export function callValue(run: Run, callee: Value, site: CallSite, node: Call): Value {
-  const [{ receiver }, target] = [site, node.callee];
-  const isOwn = Boolean(callee.closure ?? callee.class);
-  if (isOwn && !callee.name) return callOwn(run, callee, site, node);
-  const isSink = checkSinks(run, site);
-  if (isOwn && !isSink && run.model.behavioursOf(site.name).length === 0) return callOwn(run, callee, site, node);
-  const method = !isSink && receiver && target.kind === "member" ? likelyMethod(run, site, target.name) : undefined;
-  return method ? callOwn(run, method, site, node) : callOutside(run, site, callee, node);
+  const kinds = receiver?.choices?.filter((choice) => choice.instanceOf ?? choice.class);
+  if (!kinds || kinds.length < 2 || !passesInput(site, run)) return callValue(run, callee, site, node);
+  return callEach(run, kinds, (kind) => {
+    const object = { ...receiver, choices: undefined, ...kind };
+    const method = calleeOn(object);
+    return callValue(run, method, { ...site, receiver: object, name: nameOf(run, method, target) }, node);
+  });
 }

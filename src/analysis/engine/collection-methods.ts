@@ -1,7 +1,7 @@
 import { readItem, readMember } from "./access.ts";
 import { withEntry } from "./assignment.ts";
 import { membershipVerdict } from "./guards.ts";
-import type { Method } from "./methods.ts";
+import type { Method } from "./method.ts";
 import { appended, applyOperator, elementOf, extended, keyOf, unordered } from "./operators.ts";
 import { concatenate } from "./text.ts";
 import { HARMLESS, isContainer, join, joinAll, UNKNOWN, type Value } from "./values.ts";

@@ -1,8 +1,8 @@
 import type { Ir } from "../ir.ts";
-import { evaluate } from "./evaluate.ts";
+import { write } from "./cells.ts";
 import { asCondition } from "./guards.ts";
 import { implying, withFlags } from "./implied.ts";
-import { assume, branch, merge, outcomeSince, undo, write } from "./paths.ts";
+import { assume, branch, merge, outcomeSince, undo } from "./paths.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import type { Outcome, Run } from "./state.ts";
 import { bothChecks, type Check, commonChecks, stepped } from "./taint.ts";
@@ -16,11 +16,11 @@ const MAX_REPEATED_LOOPS = 3;
 export function runSequence(run: Run, { body, scoped }: Node<"sequence">): Value {
   const { frame } = run;
   const outer = frame.scope;
-  if (scoped) frame.scope = { cells: new Map(), parent: outer, home: outer.home ?? outer };
+  if (scoped) frame.scope = { cells: new Map(), sheet: run.sheet, parent: outer, home: outer.home ?? outer };
   let value = UNKNOWN;
   for (const node of body) {
     if (run.dead) break;
-    value = evaluate(run, node);
+    value = run.evaluate(node);
   }
   frame.scope = outer;
   return value;
@@ -39,7 +39,7 @@ export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {
   const take = (body: Ir | undefined, checks?: Check[]): void => {
     const path = (): void => {
       assume(run, checks);
-      const value = body ? evaluate(run, body) : UNKNOWN;
+      const value = body ? run.evaluate(body) : UNKNOWN;
       if (!run.dead) values.push(withPathChecks(value, run.checks, before));
     };
     run.frame.conditions++;
@@ -48,7 +48,7 @@ export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {
   };
   let settled = false;
   for (const { test, body } of arms) {
-    const condition = asCondition(evaluate(run, test));
+    const condition = asCondition(run.evaluate(test));
     const truth = truthOf(condition);
     if (truth !== false) take(body, condition.ifTrue);
     settled = truth === true;
@@ -68,7 +68,7 @@ export function runLogic(run: Run, operands: Ir[], goesOnWhen: boolean): Value {
   const results: Value[] = [];
   let passed: Check[] = [];
   for (const [at, operand] of operands.entries()) {
-    const value = asCondition(evaluate(run, operand));
+    const value = asCondition(run.evaluate(operand));
     const [truth, isLast] = [truthOf(value), at === operands.length - 1];
     if (run.dead && at > 0) {
       // `ok or abort()`: only the earlier operands can be the result.
@@ -92,11 +92,11 @@ export function runLoop(run: Run, { test, body, once }: Node<"loop">): Value {
   const round = (): boolean => {
     const mark = run.journal.length;
     const loop = { mark, breaks: [] as Outcome[], continues: once ? undefined : ([] as Outcome[]) };
-    const condition = test ? evaluate(run, test) : UNKNOWN;
+    const condition = test ? run.evaluate(test) : UNKNOWN;
     frame.loops.push(loop);
     const path = (): void => {
       assume(run, condition.ifTrue);
-      evaluate(run, body);
+      run.evaluate(body);
     };
     const ends = [branch(run, path, mark), ...loop.breaks, ...(loop.continues ?? [])];
     frame.loops.pop();
@@ -120,18 +120,18 @@ export function runLoop(run: Run, { test, body, once }: Node<"loop">): Value {
 }
 
 export function runTry(run: Run, { body, handlers, cleanup }: Node<"try">): Value {
-  const attempt = branch(run, () => evaluate(run, body));
+  const attempt = branch(run, () => run.evaluate(body));
   const recoveries = handlers.map((handler) =>
     branch(run, () => {
       for (const [cell, value] of attempt.changes)
         write(run, cell, join(cell.value, afterChecks(value, attempt.checks)));
-      evaluate(run, handler);
+      run.evaluate(handler);
     }),
   );
   merge(run, [attempt, ...recoveries]);
   const { dead } = run;
   run.dead = false;
-  if (cleanup) evaluate(run, cleanup);
+  if (cleanup) run.evaluate(cleanup);
   run.dead ||= dead;
   return UNKNOWN;
 }
@@ -146,20 +146,21 @@ export function runJump(run: Run, { to }: Node<"jump">): Value {
 export function leave(run: Run, result: Value): void {
   const { frame, checks } = run;
   const value = checks.length > 0 ? withPathChecks(result, checks, []) : result;
-  const written = frame.watched.map((cell) => (cell && !cell.rebound ? afterChecks(cell.value, checks) : undefined));
-  const { exit } = frame;
+  const { exit, watched } = frame;
+  const written = watched.map((pair, at) => {
+    const [cell, first = UNKNOWN] = pair ?? [];
+    const now = cell && !cell.rebound && cell.value !== first ? afterChecks(cell.value, checks) : undefined;
+    const before = exit?.written[at];
+    return exit && (now ?? before) ? join(before ?? first, now ?? afterChecks(first, checks)) : now;
+  });
   frame.exit = exit
-    ? {
-        value: join(exit.value, value),
-        written: written.map((each, at) => each && joinAll([exit.written[at], each])),
-        checks: commonChecks(exit.checks, checks),
-      }
+    ? { value: join(exit.value, value), written, checks: commonChecks(exit.checks, checks) }
     : { value, written, checks };
   run.dead = true;
 }
 
 export function runReturn(run: Run, node: Node<"return">): Value {
-  const value = node.value ? evaluate(run, node.value) : UNKNOWN;
+  const value = node.value ? run.evaluate(node.value) : UNKNOWN;
   if (run.dead) return UNKNOWN;
   const { returnsTo, module, closure } = run.frame;
   const name = closure?.fn.name ?? "";

@@ -1,133 +1,90 @@
-import type { Ir, Parameter } from "../ir.ts";
-import { nameOf } from "./access.ts";
-import { callerAt } from "./callbacks.ts";
-import { anyInstance, evaluateIn, externalBase, lineage, typedValue } from "./classes.ts";
-import { classIn, isNarrow } from "./fields.ts";
-import { frameFor, runBody } from "./functions.ts";
-import type { CallSite, EntryPoint, Seed } from "./model.ts";
-import { assume, isolated, undo } from "./paths.ts";
-import { EMPTY_SUMMARY, type Pending, type Run, type Summary } from "./state.ts";
-import { hazards, INPUT, newTaint } from "./taint.ts";
-import { type Closure, HARMLESS, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { frameFor, ownSelf, runBody, seeded } from "./bodies.ts";
+import { callerAt } from "./callers.ts";
+import { entryPoint, seedsOf, seedValue } from "./entry-points.ts";
+import { assume } from "./paths.ts";
+import { Sheet } from "./sheet.ts";
+import { passOn } from "./sinks.ts";
+import { functionId, NO_EXIT, type Run, type Summary } from "./state.ts";
+import { resultDigest, summaryMemo, weightOf } from "./summaries.ts";
+import type { CallSite, Closure, Pending, Value } from "./value.ts";
+import { taintsIn } from "./values.ts";
+import { apart, solve } from "./work.ts";
 
-/** Nodes that one function's analysis may run before it stops following calls. */
-const BUDGET = 100_000;
-
-export function ownSelf(run: Run, closure: Closure): Value | undefined {
-  const owner = closure.fn.owner ? evaluateIn(run, closure, closure.fn.owner).class : closure.owner;
-  return owner && closure.fn.self ? anyInstance(run, owner) : undefined;
-}
-
-/** A parameter's value, with what its type adds. */
-export function seeded(run: Run, closure: Closure, { type }: Parameter, value: Value = UNKNOWN): Value {
-  return type && !value.instanceOf ? typedValue(run, evaluateIn(run, closure, type), value) : value;
-}
-
-function describe(run: Run, closure: Closure, node: Ir): CallSite {
-  const value = (part: Ir): Value => evaluateIn(run, closure, part);
-  const [callee, call] = node.kind === "call" ? [node.callee, node] : [node, undefined];
-  const keywords = new Map(call?.keywords?.map(([key, part]) => [key, value(part)]));
-  return {
-    name: nameOf(value(callee), callee),
-    args: call?.args.map(value) ?? [],
-    keywords,
-    node,
-    line: closure.fn.line,
-    end: closure.fn.line,
-  };
-}
-
-/** The provider's result, if there is input in it. */
-function providedBy(run: Run, provider: Closure, registration: CallSite): Value | undefined {
-  if (!run.provided.has(provider)) {
-    run.provided.set(provider, UNKNOWN);
-    run.provided.set(provider, analyseEntry(run, { closure: provider, registration }).value);
-  }
-  const value = run.provided.get(provider);
+/** The result of a function that a framework calls to fill a handler's parameter, if there is input in it. */
+function providedBy(run: Run, closure: Closure, registration: CallSite): Value | undefined {
+  const memo = summaryMemo(run, closure, `provider ${registration.name}`);
+  const compute = (): Summary =>
+    analyseEntry(run, memo.sheet, { closure, registration: { ...registration, args: [{ constant: "/" }] } });
+  const value = solve(run, memo, compute, () => 0).exit?.value;
+  passOn(run, memo.sheet);
   if (taintsIn(value).length === 0) return undefined;
   run.hasInput = true;
   return value;
 }
 
-export function entryPoint(run: Run, closure: Closure, registration?: CallSite): EntryPoint {
-  const { fn, module, owner } = closure;
-  const resolve = (node: Ir): Value => evaluateIn(run, closure, node);
-  return {
-    fn,
-    path: module.path,
-    decorators: (fn.decorators ?? []).map((node) => describe(run, closure, node)),
-    registration,
-    owner,
-    resolve,
-    typeOf: ({ type }) => type && resolve(type),
-    isNarrow: ({ type, fallback }) => isNarrow(run, closure, type, fallback),
-    hasOwnType: ({ type }) => {
-      const own = classIn(run, closure, type);
-      return own !== undefined && !externalBase(own);
-    },
-    get baseNames() {
-      return [...lineage(owner)].flatMap(({ bases }) =>
-        bases.flatMap((base) => base.class?.node.name ?? base.name ?? []),
-      );
-    },
-    get imports() {
-      return run.codebase.program(module.path)?.imports.map(({ specifier }) => specifier) ?? [];
-    },
-  };
-}
-
-function seedValue(run: Run, closure: Closure, parameter: Parameter, seed: Seed): Value {
-  if (!seed) return seeded(run, closure, parameter);
-  if (seed === "harmless") return HARMLESS;
-  if ("name" in seed) return { name: seed.name };
-  if ("provider" in seed) return providedBy(run, seed.provider, seed.route) ?? seeded(run, closure, parameter);
-  const origin = { file: closure.module.path, line: closure.fn.line, note: "comes from the request" };
-  const taint = newTaint(seed.input, seed.structured ? INPUT : INPUT & ~hazards("nosql"), origin);
-  run.hasInput = true;
-  return {
-    instanceOf: classIn(run, closure, parameter.type),
-    taints: [{ ...taint, segment: seed.segment, guessedFor: seed.guessed ? closure.fn : undefined }],
-  };
-}
-
 /** Analyses a function with no caller: its parameters hold whatever the language's model says that they do. */
-function analyseEntry(run: Run, { closure, registration }: Pending): Summary {
-  const { fn, module } = closure;
-  const { budget, specific, hasInput } = run;
-  Object.assign(run, { budget: BUDGET, specific: new Map(), hasInput: false });
-  const summary = isolated(run, frameFor(closure, { path: module.path, name: fn.name, fn }, 0), () => {
+function analyseEntry(run: Run, sheet: Sheet, { closure, registration, checks, args }: Pending): Summary {
+  const { fn, module, key } = closure;
+  return apart(run, sheet, frameFor(closure, sheet, { path: module.path, name: fn.name, key }), () => {
     const entry = entryPoint(run, closure, registration);
-    const own = run.model.seeds(entry);
-    const seeds = fn.parameters.map(
-      (parameter, at) =>
-        run.model.parameterRules.reduce<Seed>((seed, rule) => seed ?? rule(entry, parameter, at), undefined) ?? own[at],
-    );
+    const seeds = seedsOf(run, entry);
+    assume(run, checks);
     for (const decorator of entry.decorators) assume(run, run.model.routeChecks?.(decorator, callerAt(run, decorator)));
     run.frame.returnsTo = run.model.returnsTo?.(entry);
-    const values = fn.parameters.map((parameter, at) => seedValue(run, closure, parameter, seeds[at]));
-    const exit = runBody(run, ownSelf(run, closure), values);
+    run.hasInput = args !== undefined;
+    const values = fn.parameters.map((parameter, at) => {
+      const seed = seeds[at];
+      if (args?.[at]) return seeded(run, closure, parameter, args[at]);
+      if (typeof seed !== "object" || !("provider" in seed)) return seedValue(run, closure, parameter, seed);
+      return providedBy(run, seed.provider, seed.route) ?? seeded(run, closure, parameter);
+    });
+    const exit = runBody(run, ownSelf(run, closure), values) ?? NO_EXIT;
+    run.checks = [];
     analysePending(run, run.frame.pending);
-    undo(run, 0);
-    return exit ?? EMPTY_SUMMARY;
+    return { exit, pending: run.frame.pending };
   });
-  Object.assign(run, { budget, specific, hasInput });
+}
+
+/** What a function does when it is given no input. What it finds counts for its own file, or for `file`. */
+export function generalSummary(run: Run, closure: Closure, isForOwnFile = false): Summary {
+  const memo = summaryMemo(run, closure, "");
+  const { sheet } = memo;
+  if (!closure.isNested && !memo.state)
+    [sheet.owner, sheet.general] = [closure.module.path, { function: functionId(closure) }];
+  const compute = (): Summary => {
+    const summary = analyseEntry(run, sheet, { closure });
+    if (sheet.general) sheet.general.digest = resultDigest((summary.exit ?? NO_EXIT).value);
+    return summary;
+  };
+  const summary = solve(run, memo, compute, ({ exit }) => weightOf({ exit, pending: [] }, new Sheet()));
+  if (isForOwnFile || !sheet.owner) passOn(run, sheet);
   return summary;
 }
 
-export function generalSummary(run: Run, closure: Closure): Summary {
-  if (!run.general.has(closure)) {
-    run.general.set(closure, null);
-    run.general.set(closure, analyseEntry(run, { closure }));
-  }
-  return run.general.get(closure) ?? EMPTY_SUMMARY;
+/** Says that a callback has been run where it was handed over, and needs no analysis of its own. */
+export function markAnalysed(run: Run, closure: Closure): void {
+  summaryMemo(run, closure, "").state ??= "done";
 }
 
+const isInProgress = new WeakSet<Closure>();
+
 export function analysePending(run: Run, pending: Pending[]): void {
+  const isRoute = ({ registration, args }: Pending): boolean => Boolean(registration ?? args);
   // A loop makes a closure in each round; the last has seen the most.
-  const latest = new Map(pending.map((each) => [each.registration ? each : each.closure.fn, each]));
-  const registered = new Set(pending.filter(({ registration }) => registration).map(({ closure }) => closure.fn));
+  const latest = new Map(pending.map((each) => [isRoute(each) ? each : each.closure.fn, each]));
+  const registered = new Set(pending.filter(isRoute).map(({ closure }) => closure.fn));
   for (const each of latest.values()) {
-    if (each.registration) analyseEntry(run, each);
-    else if (!registered.has(each.closure.fn)) generalSummary(run, each.closure);
+    const { closure } = each;
+    if (!isRoute(each)) {
+      if (!registered.has(closure.fn)) generalSummary(run, closure, true);
+      continue;
+    }
+    // A handler may register itself again.
+    if (isInProgress.has(closure)) continue;
+    const sheet = new Sheet();
+    isInProgress.add(closure);
+    analyseEntry(run, sheet, each);
+    isInProgress.delete(closure);
+    passOn(run, sheet);
   }
 }

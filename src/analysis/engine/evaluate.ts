@@ -2,11 +2,13 @@ import { type ClassIr, dottedName, type FunctionIr, type Ir } from "../ir.ts";
 import { readItem, readMember, readVariable } from "./access.ts";
 import { runAssignment, withKey } from "./assignment.ts";
 import { runCall } from "./calls.ts";
+import { declare } from "./cells.ts";
 import { overload } from "./classes.ts";
 import { runIf, runJump, runLogic, runLoop, runReturn, runSequence, runTry } from "./control.ts";
-import { importValue } from "./modules.ts";
+import { importModule, moduleMember } from "./modules.ts";
 import { appended, applyOperator, extended } from "./operators.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
+import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { unite, withoutText } from "./taint.ts";
 import { concatenate } from "./text.ts";
@@ -14,7 +16,11 @@ import { type Class, joinAll, UNKNOWN, type Value } from "./values.ts";
 
 function makeClosure(run: Run, fn: FunctionIr, owner?: Class): Value {
   const { scope, module, pending, closure: around } = run.frame;
-  const closure = { fn, scope, module, owner: owner ?? around?.owner };
+  const number = module.numbers.get(fn);
+  const top = number ?? around?.top ?? -1;
+  const key = `${module.path}#${top}${number === undefined ? ` ${fn.name}` : ""}`;
+  const isNested = number === undefined || scope.sheet !== module.scope.sheet;
+  const closure = { fn, scope, module, owner: owner ?? around?.owner, top, isNested, key };
   pending.push({ closure });
   return { closure };
 }
@@ -28,6 +34,7 @@ function makeClass(run: Run, node: ClassIr): Value {
     if (value.kind === "function" && run.model.hasImplicitSelf)
       made.members.set(overload(name, value.parameters.length), member);
   }
+  if (run.sheet === module.scope.sheet) module.classes.push(made);
   return { class: made };
 }
 
@@ -43,7 +50,12 @@ function makeList(run: Run, items: Ir[]): Value {
 function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
   const type = node.type && evaluate(run, node.type);
   const fields = new Map<string, Value>();
-  const record: Value = { fields, instanceOf: type?.class, name: type?.name && `${type.name}()` };
+  const record: Value = {
+    fields,
+    instanceOf: type?.class,
+    exact: type?.class && true,
+    name: type?.name && `${type.name}()`,
+  };
   for (const entry of node.entries) {
     const [key, value] = [entry.key && evaluate(run, entry.key), evaluate(run, entry.value)];
     if (key?.constant !== undefined) {
@@ -62,10 +74,24 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
       for (const [name, field] of value.fields ?? []) fields.set(name, field);
       record.element = joinAll([record.element, value.element]);
       record.keys = joinAll([record.keys, value.keys]);
+      record.table ??= value.table;
       record.taints = unite(record.taints, withoutText(value.taints));
     }
   }
   return record;
+}
+
+function importValue(run: Run, { specifier, name }: Extract<Ir, { kind: "import" }>): Value {
+  const { module } = run.frame;
+  const whole = importModule(run, module.path, specifier);
+  if (name === "*") {
+    if (run.sheet === module.scope.sheet) module.wildcards.push(whole);
+    return UNKNOWN;
+  }
+  const declared = (wanted: string): Value | undefined => whole.imported && moduleMember(run, whole.imported, wanted);
+  if (name === "default") return declared(name) ?? whole;
+  if (name && run.model.hasImplicitSelf) return declared(name) ?? named(run, name, 1);
+  return name ? readMember(run, whole, name, 1) : whole;
 }
 
 /** Runs one node on the current path, and gives what is known of its value. */
@@ -103,9 +129,7 @@ export function evaluate(run: Run, node: Ir): Value {
     case "spread":
       return applyOperator("element", [evaluate(run, node.value)]);
     case "import":
-      if (node.name !== "*") return importValue(run, run.frame.module.path, node);
-      run.frame.module.wildcards.push(importValue(run, run.frame.module.path, { specifier: node.specifier }));
-      return UNKNOWN;
+      return importValue(run, node);
     case "sequence":
       return runSequence(run, node);
     case "if":
@@ -123,8 +147,7 @@ export function evaluate(run: Run, node: Ir): Value {
     case "call":
       return runCall(run, node);
     case "function":
-      if (node.owner)
-        run.frame.module.scope.cells.set(`${dottedName(node.owner)}.${node.name}`, { value: makeClosure(run, node) });
+      if (node.owner) declare(run.frame.module.scope, `${dottedName(node.owner)}.${node.name}`, makeClosure(run, node));
       return node.owner ? UNKNOWN : makeClosure(run, node);
     case "class":
       return makeClass(run, node);

@@ -1,13 +1,20 @@
 import { childrenOf, dottedName, type Ir } from "../ir.ts";
-import { evaluateIn, lineage } from "./classes.ts";
+import { evaluateIn } from "./classes.ts";
+import { lineage } from "./lineage.ts";
 import type { Run } from "./state.ts";
-import type { Class, Closure } from "./values.ts";
+import type { Class, Closure } from "./value.ts";
 
 type Place = Class | Closure;
 
 /** Bean Validation's and class-validator's annotations, and the tags of Go's validator. */
 const NARROWING_CONSTRAINT =
   /@(Pattern|Matches|Is(In|Enum|UUID|Int|Number\w*|Alpha\w*|MongoId|DateString|IP|FQDN))\(|(binding|validate):"[^"]*\b(oneof|alpha(num)?|numeric|uuid\d?|ip|hostname)\b/;
+
+/** The columns of an ORM that hold no free text. */
+const NARROW_COLUMN =
+  /(Integer|Boolean|Date|DateTime|Time|Float|Decimal|Numeric|UUID|Slug|Auto|Duration|Enum)(Field)?$/;
+const isNarrowColumn = (node: Ir): boolean =>
+  node.kind === "call" && [node.callee, ...node.args].some((part) => NARROW_COLUMN.test(dottedName(part)));
 
 const hasPattern = (node: Ir | undefined): boolean =>
   node?.kind === "call" && (node.keywords?.some(([key]) => key === "pattern" || key === "regex") ?? false);
@@ -29,7 +36,7 @@ function isNarrowType(run: Run, place: Place, node: Ir): boolean {
 }
 
 function isEnum(type: Class | undefined): boolean {
-  return [...lineage(type)].some(({ bases }) => bases.some(({ name }) => /(Enum|Choices)$/.test(name ?? "")));
+  return lineage(type).some(({ bases }) => bases.some(({ name }) => /(Enum|Choices)$/.test(name ?? "")));
 }
 
 /** Whether what is declared with this type and default can hold no free text. */
@@ -43,10 +50,10 @@ export function isNarrowField(run: Run, of: Class, name: string): boolean {
     node.kind === "call" &&
     dottedName(node).endsWith("validator") &&
     node.args.some((arg) => arg.kind === "literal" && arg.value === name);
-  return [...lineage(of)].some((each) =>
+  return lineage(of).some((each) =>
     each.node.members.some(({ name: declared, value, type, constraints = "" }) =>
       declared === name
-        ? NARROWING_CONSTRAINT.test(constraints) || isNarrow(run, each, type, value)
+        ? NARROWING_CONSTRAINT.test(constraints) || isNarrowColumn(value) || isNarrow(run, each, type, value)
         : value.kind === "function" && value.decorators?.some(validates),
     ),
   );

@@ -1,79 +1,40 @@
-import type { Parameter } from "../ir.ts";
-import { leave } from "./control.ts";
-import { analysePending, generalSummary, ownSelf, seeded } from "./entries.ts";
-import { evaluate } from "./evaluate.ts";
+import { frameFor, runCalled } from "./bodies.ts";
+import { analysePending, generalSummary } from "./entries.ts";
 import { asUrlCheck } from "./guards.ts";
-import { type Cell, EMPTY_SUMMARY, type Frame, newFrame, type Run, type Summary } from "./state.ts";
-import { stepped } from "./taint.ts";
-import { type Closure, HOLE, isContainer, mapTaints, shapeOf, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import { externalBase } from "./lineage.ts";
+import { Binding } from "./placeholders.ts";
+import { passOn } from "./sinks.ts";
+import { type Exit, type Invocation, NO_EXIT, type Run, type Summary } from "./state.ts";
+import { summaryMemo, weightOf } from "./summaries.ts";
+import { stepped, type Taint } from "./taint.ts";
+import type { Closure, Value } from "./value.ts";
+import { HOLE, mapTaints, shapeOf, someWithin, taintsIn } from "./values.ts";
+import { widenedCall } from "./widening.ts";
+import { apart, solve } from "./work.ts";
 
-/** How many calls deep input is followed. */
-const MAX_CALL_DEPTH = 16;
-const MAX_STACK = 48;
-const MAX_SIGNATURE_DEPTH = 2;
+/** How many summaries one file may ask of a function before its arguments are widened, and then flattened. */
+const [MANY_CONTEXTS, TOO_MANY_CONTEXTS] = [48, 160];
+/** How often a function may be running at once. Widened arguments have repeated themselves long before. */
+const MAX_RECURSION = { summarised: 8, inPlace: 2 };
 
-export interface Invocation {
-  args: Value[];
-  keywords?: ReadonlyMap<string, Value>;
-  self?: Value;
-  line: number;
-  constructs?: boolean;
-  /** A parameter with no argument is unknown, not its default. */
-  unknownRest?: boolean;
+const valuesOf = ({ self, args, keywords }: Invocation): (Value | undefined)[] => [
+  self,
+  ...args,
+  ...(keywords?.values() ?? []),
+];
+
+function isFrameworkObject({ model }: Run, { name, instanceOf }: Value): boolean {
+  const base = name ?? (instanceOf && externalBase(instanceOf, model.hasImplicitSelf));
+  return base !== undefined && model.frameworkObjects.test(name ?? model.aliasesOf(base)[0] ?? base);
 }
 
-export function frameFor(closure: Closure, entry: Frame["entry"], depth: number): Frame {
-  return { ...newFrame(closure.module, { cells: new Map(), parent: closure.scope }, entry, depth), closure };
-}
-
-/** Runs the body of the current frame's function. An absent value is the parameter's default. */
-export function runBody(run: Run, self: Value | undefined, values: (Value | undefined)[]): Summary | undefined {
-  const { frame } = run;
-  const { fn } = frame.closure as Closure;
-  const declare = (name: string, value: Value): Cell => {
-    const cell = { value };
-    frame.scope.cells.set(name, cell);
-    return cell;
-  };
-  frame.watched.push(fn.self ? declare(fn.self, self ?? UNKNOWN) : undefined);
-  for (const [at, { name, fallback }] of fn.parameters.entries()) {
-    frame.watched.push(declare(name, values[at] ?? (fallback ? evaluate(run, fallback) : UNKNOWN)));
-  }
-  run.running.push(frame.closure as Closure);
-  evaluate(run, fn.body);
-  run.running.pop();
-  if (!run.dead) leave(run, { constant: null, soft: true });
-  run.dead = false;
-  return frame.exit;
-}
-
-function argumentFor(parameters: Parameter[], at: number, { args, keywords }: Invocation): Value | undefined {
-  const { name, rest } = parameters[at] as Parameter;
-  if (rest === "positional") return { items: args.slice(at) };
-  if (rest === "keywords") {
-    const others = [...(keywords ?? [])].filter(
-      ([key]) => key !== "**" && !parameters.some((each) => each.name === key),
-    );
-    const spread = keywords?.get("**");
-    return { ...spread, fields: new Map([...(spread?.fields ?? []), ...others]) };
-  }
-  const spread = keywords?.get("**");
-  const isAfterRest = parameters.slice(0, at).some((each) => each.rest);
-  return (
-    keywords?.get(name) ??
-    (isAfterRest ? undefined : args[at]) ??
-    (spread && (spread.fields?.get(name) ?? { taints: spread.taints }))
-  );
-}
-
-function carriesInput(run: Run, value: Value | undefined, depth = 0): boolean {
+function carriesInput(run: Run, value: Value | undefined): boolean {
   if (!value) return false;
-  if (taintsIn(value).length > 0 || run.model.frameworkObjects.test(value.name ?? "")) return true;
-  return (
-    depth === 0 &&
-    (value.fields?.size ?? 0) < 32 &&
-    [...(value.fields?.values() ?? [])].some((field) => carriesInput(run, field, 1))
-  );
+  if (taintsIn(value).length > 0 || value.table || isFrameworkObject(run, value)) return true;
+  if (!value.fields || value.fields.size >= 32) return false;
+  for (const field of value.fields.values())
+    if (field.table || (field.name && run.model.frameworkObjects.test(field.name))) return true;
+  return false;
 }
 
 function isOfUnknownOrigin(value: Value | undefined): boolean {
@@ -84,91 +45,101 @@ function isOfUnknownOrigin(value: Value | undefined): boolean {
   );
 }
 
-function signature(value: Value | undefined, depth = 0): string {
-  if (!value) return "";
-  const taints = (depth < MAX_SIGNATURE_DEPTH ? value.taints : taintsIn(value))?.map(
-    ({ id, live, origin }) => `${id}@${origin.line}:${live}`,
-  );
-  const own = [
-    value.name,
-    shapeOf(value).slice(0, 80),
-    taints,
-    value.marks,
-    value.closure?.fn.line,
-    value.instanceOf?.node.name,
-  ].join("|");
-  if (!isContainer(value) || depth >= MAX_SIGNATURE_DEPTH) return own;
-  const entries = [...(value.fields ?? []), ...(value.items?.entries() ?? []), ["", value.element] as const];
-  const telling = entries.length > 16 ? entries.filter(([, part]) => taintsIn(part).length > 0) : entries;
-  return `${own}{${telling.map(([key, part]) => `${key}=${signature(part, depth + 1)}`)}}`;
+/** Whether a value holds a function or a class that sees the variables of the work in hand. */
+function seesOwnVariables(run: Run, value: Value | undefined): boolean {
+  return someWithin(value, ({ closure, instanceOf }) => (closure ?? instanceOf)?.scope.sheet === run.sheet);
 }
 
-/** Runs a function on the current path, with these arguments. */
-export function runWith(run: Run, closure: Closure, call: Invocation): Summary | undefined {
-  const { fn } = closure;
+const passedTo =
+  (run: Run, { fn }: Closure, { line }: Invocation) =>
+  (taints: Taint[] | undefined): Taint[] | undefined =>
+    stepped(taints, run.frame.module.path, line, `passed to ${fn.name || "a callback"}`);
+
+/** Runs the current frame's function, and then those that it defines, which may see its input. */
+function runThrough(run: Run, call: Invocation): Summary {
+  const { frame, hostReads } = run;
+  const values = valuesOf(call);
+  let exit = runCalled(run, call);
+  if (exit && run.hostReads > hostReads) exit = { ...exit, ...asUrlCheck(frame, exit, values) };
+  if (values.some((value) => carriesInput(run, value))) {
+    analysePending(run, frame.pending);
+    return { exit, pending: [] };
+  }
+  return { exit, pending: call.constructs ? frame.pending.filter(({ registration }) => registration) : [] };
+}
+
+/** Runs a function on the current path, where it sees and changes the variables of its caller. */
+export function runInPlace(run: Run, closure: Closure, call: Invocation): Exit | undefined {
+  if ((run.depths.get(closure.fn) ?? 0) >= MAX_RECURSION.inPlace) return NO_EXIT;
   const { frame: caller, checks } = run;
-  const note = `passed to ${fn.name || "a callback"}`;
-  const passed = (value: Value): Value =>
-    mapTaints(value, (taints) => stepped(taints, caller.module.path, call.line, note));
-  run.frame = frameFor(closure, caller.entry, caller.depth + 1);
-  run.frame.conditions = caller.conditions;
-  run.stack++;
-  const values = fn.parameters.map((parameter, at) => {
-    const value = argumentFor(fn.parameters, at, call);
-    if (!value) return call.unknownRest ? seeded(run, closure, parameter) : undefined;
-    return seeded(run, closure, parameter, passed(value));
-  });
-  const summary = runBody(run, call.self ?? ownSelf(run, closure), values);
-  if ([call.self, ...values].some((value) => carriesInput(run, value))) analysePending(run, run.frame.pending);
-  else if (call.constructs) caller.pending.push(...run.frame.pending.filter(({ registration }) => registration));
-  run.stack--;
+  const step = passedTo(run, closure, call);
+  const passed = (value: Value): Value => mapTaints(value, step);
+  const keywords = call.keywords && new Map([...call.keywords].map(([key, value]) => [key, passed(value)]));
+  run.frame = { ...frameFor(closure, run.sheet, caller.entry), conditions: caller.conditions };
+  const { exit, pending } = runThrough(run, { ...call, args: call.args.map(passed), keywords });
   [run.frame, run.checks] = [caller, checks];
-  return summary;
+  caller.pending.push(...pending);
+  return exit;
+}
+
+function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boolean): Exit | undefined {
+  const [depth, contexts] = [run.depths.get(closure.fn) ?? 0, run.contexts.get(closure.fn) ?? 0];
+  if (depth >= MAX_RECURSION.summarised) return NO_EXIT;
+  const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS;
+  const given = isFlat || depth >= 2 || contexts >= MANY_CONTEXTS ? widenedCall(call, isFlat ? 0 : 2) : call;
+  const binding = new Binding(run, given);
+  const memo = summaryMemo(run, closure, binding.key);
+  const compute = (): Summary =>
+    apart(run, memo.sheet, frameFor(closure, memo.sheet), () => {
+      run.contexts.set(closure.fn, contexts + 1);
+      run.hasInput = hasInput;
+      const summary = runThrough(run, binding.withPlaceholders(memo));
+      const left = [summary.exit?.value, ...(summary.exit?.written ?? [])];
+      return { ...summary, isPrivate: binding.hasInput && left.some((value) => seesOwnVariables(run, value)) };
+    });
+  const { exit, pending, isPrivate } = solve(run, memo, compute, (summary) => weightOf(summary, memo.sheet));
+  if (isPrivate && run.budget > 0) return runInPlace(run, closure, call);
+
+  const step = passedTo(run, closure, call);
+  const filler = binding.filler(memo, (taint) => step([taint])?.[0] ?? taint);
+  passOn(run, memo.sheet, (taint) => filler.taint(taint));
+  run.frame.pending.push(...pending);
+  if (!exit) return undefined;
+  const filled = isPrivate ? NO_EXIT : exit;
+  if (taintsIn(filled.value).length > 0) run.hasInput = true;
+  const written = filled.written.map((value) => value && filler.value(value));
+  return { value: filler.value(filled.value), written, checks: filler.checks(filled.checks) };
 }
 
 function noteCut(run: Run, callee: Closure, { line }: Invocation): void {
-  const { running, frame } = run;
-  // Callbacks that go round in a circle reach the limit too, and leave out only what has been seen.
-  const isCircling = new Set(running.map(({ fn }) => fn)).size * 2 <= running.length;
-  if (isCircling && run.followed.has(callee.fn)) return;
-  const key = [frame.entry.path, frame.entry.fn?.line, callee.module.path, callee.fn.line].join("\0");
-  if (!run.cuts.has(key)) run.cuts.set(key, { path: frame.module.path, line, callee, callers: [...running] });
+  const at = ({ module, fn }: Closure): { path: string; fn: Closure["fn"] } => ({ path: module.path, fn });
+  run.sheet.cuts ??= [];
+  if (run.sheet.cuts.some((cut) => cut.callee.fn === callee.fn)) return;
+  run.sheet.cuts.push({ path: run.frame.module.path, line, callee: at(callee), callers: run.running.map(at) });
 }
 
 /**
  * What a call to a function of the repository does; undefined if it never returns. A call that carries no input
- * shares the function's one general summary; any other is summarised once for each way that input enters it.
+ * shares the function's one general summary; any other shares one with each call whose input has the same shape.
  */
-export function invoke(run: Run, closure: Closure, call: Invocation): Summary | undefined {
-  run.used.add(closure.fn);
-  const values = [call.self, ...call.args, ...(call.keywords?.values() ?? [])];
-  if (values.slice(1).some(isOfUnknownOrigin)) run.fedUnknown.add(closure.fn);
+export function invoke(run: Run, closure: Closure, call: Invocation): Exit | undefined {
+  const values = valuesOf(call);
+  const { called } = run.sheet;
+  called.set(closure.key, called.get(closure.key) || values.slice(1).some(isOfUnknownOrigin));
   const hasInput = values.some((value) => carriesInput(run, value));
-  // A nested function may read input from the variables around it.
   const isLocal =
-    run.hasInput &&
-    closure.scope !== closure.module.scope &&
-    (closure.scope.home ?? closure.scope) === (run.frame.scope.home ?? run.frame.scope);
-  if (run.stack > MAX_STACK || run.frame.depth >= MAX_CALL_DEPTH || Math.min(run.budget, run.allowance) < 0) {
+    (run.hasInput || hasInput) &&
+    (run.frame.closure
+      ? closure.scope.sheet === run.sheet || values.some((value) => seesOwnVariables(run, value))
+      : closure.isNested);
+  if (run.allowance < 0) {
     if (hasInput) noteCut(run, closure, call);
-    return EMPTY_SUMMARY;
+    return NO_EXIT;
   }
-  if (!hasInput && !call.constructs && !isLocal) return { ...generalSummary(run, closure), written: [], checks: [] };
-
-  const summaries = run.specific.get(closure) ?? new Map<string, Summary | null>();
-  run.specific.set(closure, summaries);
-  const key = `${values.map((value) => signature(value))};${[...(call.keywords?.keys() ?? [])]};${run.checks.map(({ id, clears }) => id + clears)}`;
-  // Recursion is followed one level: enough to see what a function does to its own results.
-  const isRecursing = [...summaries.values()].filter((summary) => summary === null).length >= 2;
-  if (isRecursing || summaries.get(key) === null) return EMPTY_SUMMARY;
-  const known = isLocal ? undefined : summaries.get(key);
-  if (known) return known;
-  summaries.set(key, null);
-  if (hasInput) run.followed.add(closure.fn);
-  const { hostReads } = run;
-  const summary = runWith(run, closure, call);
-  if (summary && run.hostReads > hostReads) Object.assign(summary, asUrlCheck(closure.fn, summary, values));
-  if (summary) summaries.set(key, summary);
-  else summaries.delete(key);
-  return summary;
+  // Past the budget, a summary still shows where the input goes, though not what it does to the caller's variables.
+  if (isLocal && run.budget > 0) return runInPlace(run, closure, call);
+  if (hasInput || call.constructs) return summarise(run, closure, call, hasInput);
+  const { value } = generalSummary(run, closure).exit ?? NO_EXIT;
+  if (taintsIn(value).length > 0) run.hasInput = true;
+  return { ...NO_EXIT, value };
 }

@@ -1,6 +1,6 @@
-import { childrenOf, type FunctionIr, type Ir } from "../ir.ts";
-import type { Summary } from "./state.ts";
-import { bothChecks, type Check, type Hazard, hazards, INPUT } from "./taint.ts";
+import { childrenOf, type Ir } from "../ir.ts";
+import type { Exit, Frame } from "./state.ts";
+import { bothChecks, type Check, type Hazard, hazards, INPUT, type Step, type Taint } from "./taint.ts";
 import { fixesHost } from "./text.ts";
 import { HARMLESS, isContainer, MAX_TEXT, shapeOf, taintsIn, type Value } from "./values.ts";
 
@@ -38,7 +38,20 @@ export function asCondition(value: Value): Value {
   return value.taints && !value.ifFalse ? { ...value, ifFalse: checksOn(value, INPUT) } : value;
 }
 
-export const isTrusted = (value: Value | undefined): boolean => !taintsIn(value).some(({ live }) => live & INPUT);
+const isDirect = ({ live, sealed, kind }: Taint): boolean =>
+  Boolean(live & INPUT) && !sealed && kind !== "stored" && kind !== "library";
+
+/** `beside` is the input that is compared with it. For a request's, a stored list or a caller's folder is good enough. */
+export function isTrusted(value: Value | undefined, beside?: Value): boolean {
+  const taints = taintsIn(value);
+  return taintsIn(beside).some(isDirect) ? !taints.some(isDirect) : !taints.some(({ live }) => live & INPUT);
+}
+
+/** A check that cannot be shown to suffice. */
+export function doubted(subject: Value | undefined, ground: Hazard, doubt: Step): Check[] {
+  return (subject?.taints ?? []).map(({ id }) => ({ id, clears: hazards(ground), doubt }));
+}
+
 const has = (subject: Value, form: Hazard): boolean =>
   subject.taints?.some(({ live }) => live & hazards(form)) ?? false;
 
@@ -89,7 +102,8 @@ function unchangedBy(input: Value, cleaned: Value): Check[] {
 }
 
 export function equalityVerdict(left: Value, right: Value): Value {
-  const [subject, other] = left.taints ? [left, right] : [right, left];
+  const [subject, other] =
+    left.taints && !isTrusted(left, right) ? [left, right] : right.taints ? [right, left] : [left, right];
   if (subject.name === "typeof") {
     const isText = other.constant === "string";
     return verdict(
@@ -101,17 +115,17 @@ export function equalityVerdict(left: Value, right: Value): Value {
   const unchanged = [...unchangedBy(left, right), ...unchangedBy(right, left)];
   if (unchanged.length > 0) return { ...HARMLESS, ifTrue: unchanged };
   // A URL whose host is this request's own is as good as one on a list.
-  if (!isTrusted(other))
+  if (!isTrusted(other, subject))
     return verdict(subject.speaksFor ? subject : other, subject.speaksFor || other.speaksFor ? URL_HAZARDS : 0);
   return verdict(subject, INPUT, other.constant === "__proto__" ? hazards("prototype") : 0);
 }
 
 export function membershipVerdict(needle: Value, haystack: Value): Value {
-  if (isTrusted(haystack)) {
+  if (isTrusted(haystack, needle)) {
     const listsPrototype = haystack.items?.some(({ constant }) => constant === "__proto__");
     return listsPrototype ? verdict(needle, 0, hazards("prototype")) : verdict(needle, INPUT);
   }
-  if (!isTrusted(needle)) return HARMLESS;
+  if (!isTrusted(needle, haystack)) return HARMLESS;
   if (haystack.name === "pathlib.Path().parents") return prefixVerdict(haystack, needle);
   const absent = harmlessWithout(shapeOf(needle));
   // Text that starts with a quote and holds no other is one string literal.
@@ -120,7 +134,9 @@ export function membershipVerdict(needle: Value, haystack: Value): Value {
 }
 
 export function prefixVerdict(subject: Value, prefix: Value | undefined): Value {
-  if (!prefix || !isTrusted(prefix)) return HARMLESS;
+  // A resolved path is compared with its folder, which a package's caller may have chosen too.
+  const isFolder = !has(subject, "unnormalized") && !taintsIn(prefix).some(isDirect);
+  if (!prefix || !(isFolder || isTrusted(prefix, subject))) return HARMLESS;
   const start = shapeOf(prefix.items?.[0] ?? prefix);
   if (/^['"]$/.test(start)) return verdict(subject, hazards("unquoted"));
   const confined = has(subject, "unnormalized") ? 0 : hazards("path");
@@ -135,10 +151,32 @@ export function prefixVerdict(subject: Value, prefix: Value | undefined): Value 
 
 const mayThrow = (node: Ir): boolean => (node.kind === "jump" ? node.to === "throw" : childrenOf(node).some(mayThrow));
 
-/** A function that looks at a URL's host, then answers or throws, is taken at its word: real ones are too intricate to prove. */
-export function asUrlCheck(fn: FunctionIr, { value, checks }: Summary, args: (Value | undefined)[]): Partial<Summary> {
-  const passed = args.flatMap((arg) => checksOn(arg, URL_HAZARDS) ?? []);
-  if (value.constant === null && mayThrow(fn.body)) return { checks: bothChecks(checks, passed) };
-  if (value.constant !== undefined || taintsIn(value).length > 0 || isContainer(value)) return {};
-  return { value: { ...value, ifTrue: [...(value.ifTrue ?? []), ...passed] } };
+/**
+ * A function that looks at a URL's host, then answers or throws, is too intricate to prove. That keeps a redirect on
+ * the site. Names that resolve to a private address, and redirects, pass most such checks, so a request stays in doubt.
+ */
+export function asUrlCheck(
+  { closure, module }: Frame,
+  { value, checks }: Exit,
+  args: (Value | undefined)[],
+): Partial<Exit> {
+  if (!closure) return {};
+  const { name, line, body } = closure.fn;
+  const doubt = {
+    file: module.path,
+    line,
+    note: `has its host looked at by ${name || "a function"}, which may not suffice`,
+  };
+  const passed = args.flatMap((arg) => [
+    ...(checksOn(arg, hazards("redirect")) ?? []),
+    ...doubted(arg, "hostUnseen", doubt),
+  ]);
+  const isAnswer = value.constant === undefined && taintsIn(value).every(({ sealed }) => sealed) && !isContainer(value);
+  if (mayThrow(body) && !isAnswer) return { checks: bothChecks(checks, passed) };
+  if (!isAnswer) return {};
+  // Which answer means "safe" is not known: `isPrivate(url)` and `error != nil` are the other way round.
+  const doubts = passed.filter((check) => check.doubt);
+  return {
+    value: { ...value, ifTrue: [...(value.ifTrue ?? []), ...passed], ifFalse: [...(value.ifFalse ?? []), ...doubts] },
+  };
 }

@@ -1,5 +1,5 @@
 import { bothChecks, type Check, commonChecks } from "./taint.ts";
-import type { Value } from "./values.ts";
+import type { Value } from "./value.ts";
 
 type Implied = Pick<Value, "ifTrue" | "ifFalse" | "truthy">;
 

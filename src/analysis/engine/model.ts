@@ -1,24 +1,12 @@
-import type { Severity } from "../../contracts/review/findings.ts";
 import type { FunctionIr, Ir, Parameter } from "../ir.ts";
 import type { Origin } from "../origins.ts";
 import type { WeaknessId } from "../weaknesses.ts";
 import type { PatternTable } from "./patterns.ts";
+import type { Rule } from "./sheet.ts";
 import type { Check, Hazard } from "./taint.ts";
-import type { Class, Closure, Value } from "./values.ts";
+import type { CallSite, Class, Closure, Value } from "./value.ts";
 
-/**
- * A call as a rule sees it. An assignment to a property is the call `object.property=` with the value, one to an
- * item is `object.[]=` with the value and the key, and an entry of a record is `record.key=`.
- */
-export interface CallSite {
-  name: string;
-  receiver?: Value;
-  args: Value[];
-  keywords?: ReadonlyMap<string, Value>;
-  node: Ir;
-  line: number;
-  end: number;
-}
+export type { CallSite };
 
 /** Calls a function of the code under review, and gives its result. */
 export type Caller = (callee: Value, args: Value[]) => Value;
@@ -41,23 +29,14 @@ export interface Place {
 
 export interface Sink {
   call: string;
-  /** The dangerous argument, by position and by keyword; the first if absent. A function may pick any value. */
-  input?: [position: number, keyword?: string] | ((site: CallSite) => Value | undefined);
+  /** The dangerous value. */
+  input?: Pick;
   when?: (site: CallSite, within?: FunctionIr) => boolean;
   /** Reported even with no traced source, when the input's text passes this test. */
   untraced?: (shape: string) => boolean;
 }
 
-export interface Rule {
-  weakness: WeaknessId;
-  fix: string;
-  ban?: { id: string; severity: Severity };
-  sinks?: Sink[];
-  fires?: string[];
-  quiet?: string[];
-}
-
-/** What a call outside the repository does. One that is not listed returns nothing of its arguments. */
+/** What a call outside the repository does. One that is not listed is taken to pass its arguments on. */
 export interface Behaviour {
   /** The result holds the input in the arguments. A `part` of it is not all of it, so a check on it proves nothing. */
   passes?: "all" | "part" | "nothing";
@@ -96,8 +75,6 @@ export interface Behaviour {
   ensures?: (site: CallSite) => Check[];
   /** Works out a result that none of the rest can describe. It tells `ensure` what holds once the call has returned. */
   result?: (site: CallSite, call: Caller, ensure: (checks: Check[]) => void) => Value;
-  /** It returns its first argument, as far as we care. */
-  wraps?: boolean;
   /** A `list` copies its argument, as does `keys`, but for a record's values; `items` is a list of its arguments. */
   makes?: "list" | "keys" | "items" | "record" | "buffer" | "regex" | "promise";
   /** It does to its first argument what this method of text or lists does to its receiver. */
@@ -163,11 +140,6 @@ export interface Source {
 /** All that the engine knows of one language and its frameworks. */
 export interface LanguageModel {
   id: string;
-  /** Other spellings of a name, replaced as soon as they appear. */
-  aliases?: Record<string, string>;
-  sources?: Record<string, Source>;
-  behaviours?: [string, Behaviour][];
-  rules?: Rule[];
   hooks?: Hooks;
   /** The file that holds a rule's example, and the handler around it, in which `value` is request input. */
   example: { path: string; inHandler(body: string): string };
@@ -201,6 +173,8 @@ export interface Model extends LanguageModel {
   sinksOf: PatternTable<[Rule, Sink]>;
   ruleOf(weakness: WeaknessId): Rule;
   parameterRules: ParameterRule[];
+  /** Whether a team's rules describe this function of the repository. */
+  describesOwn?(name: string): boolean;
   isShared(name: string): boolean;
   isRecordBase(name: string): boolean;
   isRecordDecorator(name: string): boolean;

@@ -48,7 +48,8 @@ export function elementOf(value: Value): Value {
     taints: value.taints.map((taint) => ({ ...taint, whole: false })),
     instanceOf: value.instanceOf,
   };
-  const element = joinAll([anyElement(value), own]) ?? UNKNOWN;
+  const rows = value.table ? { table: value.table, instanceOf: value.instanceOf } : undefined;
+  const element = joinAll([anyElement(value), own, rows]) ?? UNKNOWN;
   return element.constant === undefined ? element : { ...element, soft: true };
 }
 

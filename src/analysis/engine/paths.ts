@@ -1,12 +1,9 @@
+import { write } from "./cells.ts";
 import { asFlag, withFlags } from "./implied.ts";
-import { type Cell, type Frame, type Outcome, type Run, read } from "./state.ts";
+import type { Frame, Outcome, Run } from "./state.ts";
 import { bothChecks, type Check, commonChecks } from "./taint.ts";
-import { afterChecks, join, type Value } from "./values.ts";
-
-export function write(run: Run, cell: Cell, value: Value): void {
-  run.journal.push([cell, read(cell)]);
-  cell.value = value;
-}
+import type { Cell, Value } from "./value.ts";
+import { afterChecks, join } from "./values.ts";
 
 export function assume(run: Run, checks: Check[] | undefined): void {
   if (checks) run.checks = bothChecks(run.checks, checks);
@@ -63,15 +60,13 @@ export function merge(run: Run, outcomes: Outcome[]): void {
   run.checks = common;
 }
 
-/** Runs `body` in `frame`, apart from the path that led here. */
+/** Runs `body` in `frame`, apart from the path that led here, and takes back what it wrote. */
 export function isolated<Result>(run: Run, frame: Frame, body: () => Result): Result {
-  const { frame: outer, journal, checks, dead, repeats } = run;
-  Object.assign(run, { frame, journal: [], checks: [], dead: false, repeats: 0 });
-  run.stack++;
-  try {
-    return body();
-  } finally {
-    run.stack--;
-    Object.assign(run, { frame: outer, journal, checks, dead, repeats });
-  }
+  const { frame: outer, checks, dead, journal } = run;
+  const mark = journal.length;
+  [run.frame, run.checks, run.dead] = [frame, [], false];
+  const result = body();
+  if (journal.length > mark) undo(run, mark);
+  [run.frame, run.checks, run.dead] = [outer, checks, dead];
+  return result;
 }

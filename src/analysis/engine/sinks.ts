@@ -1,10 +1,11 @@
-import { dottedName, type FunctionIr, type Ir } from "../ir.ts";
+import { dottedName, type Ir } from "../ir.ts";
 import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
-import type { CallSite, Rule, Sink } from "./model.ts";
+import { type Rule, record, type Sheet } from "./sheet.ts";
 import type { Run } from "./state.ts";
-import { hazards, type Taint } from "./taint.ts";
-import { HOLE, shapeOf, taintsIn, type Value } from "./values.ts";
+import { checked, clearedBy, hazards, type Taint } from "./taint.ts";
+import type { CallSite, Value } from "./value.ts";
+import { HOLE, shapeOf, taintsIn } from "./values.ts";
 
 const WEAK_PRODUCTS = hazards("random", "digest");
 
@@ -13,35 +14,39 @@ function report(
   rule: Rule,
   { name, node, line, end }: CallSite,
   taint?: Taint,
-  untracedIn?: FunctionIr,
+  untraced?: { key?: string },
 ): void {
-  if (taint?.standIn) return;
   const { module, closure, entry, conditions } = run.frame;
-  const source = taint && `${taint.origin.file}:${taint.origin.line}:${taint.id}`;
-  const key = [rule.weakness, module.path, line, source].join("\0");
-  const [within, conditional] = [closure?.fn.name ?? "", conditions > 0];
-  if (!run.hits.has(key))
-    run.hits.set(key, {
-      rule,
-      file: module.path,
-      line,
-      end,
-      within,
-      site: { name, node },
-      entry,
-      taint,
-      conditional,
-      untracedIn,
-    });
+  const { weakness, fix, ban } = rule;
+  const { hazard } = WEAKNESSES[weakness];
+  const sink = {
+    rule: { weakness, fix, ban },
+    name,
+    node,
+    end,
+    within: closure?.fn.name ?? "",
+    isUntraced: untraced && true,
+    untracedIn: untraced?.key,
+  };
+  const key = `${ban?.id ?? weakness}\0${module.path}\0${line}`;
+  const target = { key, file: module.path, line, needs: hazard ? hazards(hazard) : 0, sink };
+  record(run.sheet, { target, taint, entry, conditional: conditions > 0 });
 }
 
-function inputOf({ input = [0] }: Sink, site: CallSite): Value | undefined {
-  if (typeof input === "function") return input(site);
-  const [position, keyword = ""] = input;
-  // Where every argument goes by keyword, the first parameter is nearly always written first.
-  const leading = position === 0 ? site.keywords?.keys().next().value : undefined;
-  const named = site.keywords?.get(keyword) ?? site.keywords?.get("**")?.fields?.get(keyword);
-  return site.args[position] ?? named ?? (leading === "**" ? undefined : site.keywords?.get(leading ?? ""));
+/** Makes what other work reached count for the work in hand, less what has been checked on the way here. */
+export function passOn(run: Run, from: Sheet, fill?: (taint: Taint) => Taint): void {
+  if (from.reached.size === 0) return;
+  const { checks, frame } = run;
+  // A function that calls itself adds to the very list that is read here.
+  for (const reach of [...from.reached.values()].flat()) {
+    const filled = reach.taint && (fill?.(reach.taint) ?? reach.taint);
+    const taint = filled && checks.length > 0 ? checked(filled, checks) : filled;
+    if (filled && !((taint?.live ?? 0) & reach.target.needs)) continue;
+    if (taint && reach.target.needs === hazards("picked") && clearedBy(checks, taint.id) & hazards("prototype"))
+      continue;
+    const conditional = reach.conditional || (fill !== undefined && frame.conditions > 0);
+    record(run.sheet, { target: reach.target, taint, entry: reach.entry ?? frame.entry, conditional });
+  }
 }
 
 /** Reports each rule that `site` breaks, and tells whether it is a sink for input at all. */
@@ -54,12 +59,15 @@ export function checkSinks(run: Run, site: CallSite): boolean {
       report(run, rule, site);
       continue;
     }
-    const input = inputOf(sink, site);
+    const input = sink.input?.(site);
     const live = taintsIn(input).filter((taint) => taint.live & hazards(hazard));
     for (const taint of live) report(run, rule, site, taint);
     isSink = true;
-    const isUntraced = input && taintsIn(input).length === 0 && run.frame.depth === 0 && shapeOf(input).includes(HOLE);
-    if (isUntraced && sink.untraced?.(shapeOf(input))) report(run, rule, site, undefined, run.frame.closure?.fn);
+    const isUntraced = input && taintsIn(input).length === 0 && !run.frame.isCalled && shapeOf(input).includes(HOLE);
+    if (isUntraced && sink.untraced?.(shapeOf(input))) {
+      const { closure } = run.frame;
+      report(run, rule, site, undefined, closure?.fn.parameters.length ? closure : {});
+    }
   }
   return isSink;
 }

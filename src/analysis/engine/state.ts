@@ -1,39 +1,10 @@
-import type { FunctionIr, Program } from "../ir.ts";
-import type { CallSite, Model, Rule } from "./model.ts";
-import type { Check, Taint } from "./taint.ts";
-import { type Class, type Closure, UNKNOWN, type Value } from "./values.ts";
-
-export interface Cell {
-  value: Value;
-  /** An import, followed only when the variable is first read. */
-  load?: () => Value;
-  /** The variable was pointed at something else, so the caller's argument no longer shares its changes. */
-  rebound?: boolean;
-  /** Variables that were given the same list or record. */
-  twins?: Cell[];
-}
-
-export interface Scope {
-  cells: Map<string, Cell>;
-  parent?: Scope;
-  /** The scope of the function or module that this block belongs to. */
-  home?: Scope;
-}
-
-export interface Module {
-  path: string;
-  scope: Scope;
-  reassigned: Set<string>;
-  /** Modules whose names are all visible here. */
-  wildcards: Value[];
-  pending: Pending[];
-}
-
-/** A function to analyse once the code around it has run. `registration` is the call that made it a route. */
-export interface Pending {
-  closure: Closure;
-  registration?: CallSite;
-}
+import type { Call, Ir, Program } from "../ir.ts";
+import type { Origin } from "../origins.ts";
+import type { Model } from "./model.ts";
+import { type Entry, Sheet } from "./sheet.ts";
+import type { Check } from "./taint.ts";
+import type { CallSite, Cell, Class, Closure, Module, Pending, Scope, Value } from "./value.ts";
+import { UNKNOWN } from "./values.ts";
 
 /** The state at the end of one path. */
 export interface Outcome {
@@ -42,9 +13,10 @@ export interface Outcome {
   dead: boolean;
 }
 
-export interface Summary {
+/** What a call leaves behind. */
+export interface Exit {
   value: Value;
-  /** `self`, then each parameter, as the function left them. */
+  /** `self`, then each parameter, where the function changed it. */
   written: (Value | undefined)[];
   checks: Check[];
 }
@@ -53,12 +25,12 @@ export interface Frame {
   module: Module;
   scope: Scope;
   closure?: Closure;
-  /** The function whose own analysis led here. */
-  entry: { path: string; name: string; fn?: FunctionIr };
-  /** Calls between that function and this one. */
-  depth: number;
-  watched: (Cell | undefined)[];
-  exit?: Summary;
+  entry?: Entry;
+  /** The function runs for a caller, and not as an entry. */
+  isCalled: boolean;
+  /** `self` and the parameters, with their first values. */
+  watched: ([Cell, Value] | undefined)[];
+  exit?: Exit;
   /** The sink that receives what this function returns. */
   returnsTo?: string;
   loops: { mark: number; breaks: Outcome[]; continues?: Outcome[] }[];
@@ -66,88 +38,156 @@ export interface Frame {
   pending: Pending[];
 }
 
-export interface Hit {
-  rule: Rule;
-  file: string;
+export interface Invocation {
+  args: Value[];
+  keywords?: ReadonlyMap<string, Value>;
+  self?: Value;
   line: number;
-  end: number;
-  /** The function around it. */
-  within: string;
-  /** For a sink with no traced source, the function whose callers may yet explain it. */
-  untracedIn?: FunctionIr;
-  /** Those callers pass it nothing unknown. */
-  explained?: boolean;
-  site: Pick<CallSite, "name" | "node">;
-  entry: Frame["entry"];
-  taint?: Taint;
-  /** It happens only under some condition. */
-  conditional: boolean;
+  constructs?: boolean;
+  /** A parameter with no argument is unknown, not its default. */
+  unknownRest?: boolean;
 }
 
-/** A call with input that was not followed, because the calls were too deep or too many. */
-export interface Cut {
-  path: string;
-  line: number;
-  callee: Closure;
-  callers: Closure[];
-}
+/** What is saved under one key, by its path of fields. */
+export type Slot = Record<string, { live: number; origin: Origin; text?: boolean; sealed?: boolean }>;
 
-/** The lowered files of one tree, in one language. */
-export interface Codebase {
-  program(path: string): (Program & { imports: { specifier: string }[] }) | undefined;
+export type ProgramFile = Program & { imports: { specifier: string }[] };
+
+/** The questions that the engine may ask of a tree. A result stays valid for as long as their answers do. */
+export interface Questions {
   resolve(from: string, specifier: string): string[];
   /** Files whose top-level names `path` sees without an import. */
   neighbours(path: string): string[];
-  /** The file itself, those that it imports, and those that may implement what it declares. */
+  /** The file itself, its neighbours and those that it imports. */
   related(path: string): string[];
+  /** Files with a method of this name; with a class that extends one of this name. */
+  declaring(method: string): string[];
+  extending(name: string): string[];
+  /** Whether a package offers the file's exports to its users. */
+  published(path: string): boolean;
+  /** What any code saves under this key: all of it, or what lies under one field. */
+  saved(key: string, field: string): Slot | null;
 }
 
-/** One analysis of one codebase. */
-export interface Run {
-  model: Model;
-  codebase: Codebase;
-  modules: Map<string, Module>;
+export interface Codebase {
+  program(path: string): ProgramFile | undefined;
+  answer(question: string): unknown;
+}
+
+/** Work that is done once, and may call for itself before it is done. */
+export interface Memo<Result> {
+  sheet: Sheet;
+  result: Result;
+  state?: "running" | "provisional" | "done";
+  /** Its place in the order of starts, and the earliest unfinished work that it relies on. */
+  index: number;
+  low: number;
+  wasRead?: boolean;
+  weight?: number;
+}
+
+export interface Summary {
+  /** Undefined if the function never returns. */
+  exit?: Exit;
+  /** The functions that it defines, and the routes that it registers. */
+  pending: Pending[];
+  /** Its result keeps input in a variable, which only running it again can fill for another caller. */
+  isPrivate?: boolean;
+}
+
+/** What belongs to the work in hand, and is set aside while other work is done. */
+export interface Work {
+  sheet: Sheet;
   frame: Frame;
   /** Each write with the value before it, so that a branch can be undone. */
   journal: [Cell, Value][];
+  /** Its own copies of the variables of other work. */
+  copies?: Map<Cell, Cell>;
   checks: Check[];
   /** Control has left the current path. */
   dead: boolean;
-  /** Summaries for unknown arguments; null while one is being made. */
-  general: WeakMap<Closure, Summary | null>;
-  /** Summaries by the input in the arguments, kept for one entry function. */
-  specific: Map<Closure, Map<string, Summary | null>>;
-  instances: WeakMap<Class, Value>;
-  /** What each function that a framework calls to fill a handler's parameter returns. */
-  provided: WeakMap<Closure, Value>;
-  /** Functions that are called or registered somewhere, and so are what their callers make them. */
-  used: Set<FunctionIr>;
-  /** What holds of the request in a handler, whichever of its routes led there. */
-  routeChecks: Map<FunctionIr, Check[]>;
-  hits: Map<string, Hit>;
-  stack: number;
   repeats: number;
-  /** Nodes left to spend on following calls from the current entry function. */
+  /** Nodes left to spend on functions that cannot be summarised. */
   budget: number;
-  /** Nodes left to spend on the current file. */
-  allowance: number;
   /** How often the host of a URL from the request has been looked at. */
   hostReads: number;
-  /** Functions that some caller hands a value of unknown origin. */
-  fedUnknown: Set<FunctionIr>;
-  /** The current entry function has met input. */
   hasInput: boolean;
-  /** The functions that are being run, outermost first. */
-  running: Closure[];
-  /** Functions that have been run with input while this file is analysed. */
-  followed: Set<FunctionIr>;
-  /** By the function that was called and the entry that led there. */
-  cuts: Map<string, Cut>;
 }
 
-export function newFrame(module: Module, scope: Scope, entry: Frame["entry"], depth = 0): Frame {
-  return { module, scope, entry, depth, watched: [], loops: [], conditions: 0, pending: [] };
+/** One analysis of one tree, in one language. */
+export interface Run extends Work {
+  model: Model;
+  codebase: Codebase;
+  /** The interpreter's three ways back into itself. */
+  evaluate(node: Ir): Value;
+  invoke(closure: Closure, call: Invocation): Exit | undefined;
+  call(callee: Value, site: CallSite, node: Call): Value;
+
+  modules: Map<string, Module>;
+  packages: Map<string, Memo<Map<string, string>>>;
+  instances: WeakMap<Class, Memo<Value>>;
+  subclasses: WeakMap<Class, Memo<Class[]>>;
+  /** By function, then by what is known of its arguments. */
+  summaries: WeakMap<Closure, Map<string, Memo<Summary>>>;
+  /** Each distinct value that holds no input, by its description. */
+  plainValues: Map<string, [Value, string]>;
+  unfinished: Memo<unknown>[];
+  solving?: Memo<unknown>;
+  started: number;
+  /** A recursive function turned out to do more than its callers were told. */
+  hasGrown: boolean;
+
+  /** Nodes left to spend on the current file. */
+  allowance: number;
+  /** The functions that are being run, outermost first; and how often each is. */
+  running: Closure[];
+  depths: Map<Ir, number>;
+  /** The summaries made of each function for the current file. */
+  contexts: Map<Ir, number>;
 }
+
+/** Nodes that one piece of work may run before it stops following calls that have no summary. */
+const BUDGET = 200_000;
+
+export function newWork(sheet: Sheet, frame: Frame): Work {
+  const path = { journal: [], copies: undefined, checks: [], dead: false, repeats: 0 };
+  return { sheet, frame, ...path, budget: BUDGET, hostReads: 0, hasInput: false };
+}
+
+export function newFrame(module: Module, scope: Scope, entry?: Entry): Frame {
+  return { module, scope, entry, isCalled: false, watched: [], loops: [], conditions: 0, pending: [] };
+}
+
+export function newModule(path: string, reassigned: string[] = [], numbers: Module["numbers"] = new Map()): Module {
+  const scope = { cells: new Map(), sheet: new Sheet() };
+  scope.sheet.owner = path;
+  const found = { neighbours: [], wildcards: [], pending: [], classes: [] };
+  return { path, scope, reassigned: new Set(reassigned), numbers, ...found };
+}
+
+export function ask<Kind extends keyof Questions>(
+  run: Run,
+  kind: Kind,
+  ...args: Parameters<Questions[Kind]>
+): ReturnType<Questions[Kind]> {
+  const question = `${kind}\n${args.join("\0")}`;
+  run.sheet.asked.add(question);
+  return run.codebase.answer(question) as ReturnType<Questions[Kind]>;
+}
+
+export function answerFrom(questions: Questions, question: string): unknown {
+  const at = question.indexOf("\n");
+  const answer = questions[question.slice(0, at) as keyof Questions] as (...args: string[]) => unknown;
+  return answer(...question.slice(at + 1).split("\0"));
+}
+
+/** A file's code outside its functions. A result depends on a function's body only once it has run it. */
+export function programOf(run: Run, path: string): ProgramFile | undefined {
+  run.sheet.ran.add(`${path}#`);
+  return run.codebase.program(path);
+}
+
+export const functionId = ({ module, top }: Closure): string => `${module.path}#${top}`;
 
 export function findCell(scope: Scope | undefined, name: string): [Cell, Scope] | undefined {
   for (; scope; scope = scope.parent) {
@@ -157,13 +197,4 @@ export function findCell(scope: Scope | undefined, name: string): [Cell, Scope] 
   return undefined;
 }
 
-export function read(cell: Cell): Value {
-  const { load } = cell;
-  if (load) {
-    cell.load = undefined;
-    cell.value = load();
-  }
-  return cell.value;
-}
-
-export const EMPTY_SUMMARY: Summary = { value: UNKNOWN, written: [], checks: [] };
+export const NO_EXIT: Exit = { value: UNKNOWN, written: [], checks: [] };

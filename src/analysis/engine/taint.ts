@@ -1,4 +1,4 @@
-import type { FunctionIr } from "../ir.ts";
+import type { Origin } from "../origins.ts";
 
 /** What input can do harm to. */
 const INJECTIONS = [
@@ -18,26 +18,42 @@ const INJECTIONS = [
   "xxe",
   "prototype",
 ] as const;
-/** Facts about input that a later check relies on: it may still hold `..`, and it need not begin with a quote. */
-const FORMS = ["unnormalized", "unquoted"] as const;
+/** Facts about input that a later step relies on: it may still hold `..`, need not begin with a quote, begins its text. */
+const FORMS = ["unnormalized", "unquoted", "leading"] as const;
+/** What confidence rests on: no step was assumed, no unreadable check was passed, and its host was not looked at. */
+const GROUNDS = ["traced", "unvetted", "hostUnseen"] as const;
 /** Things other than input that are followed: a guessable number, a weak digest, an object picked by input. */
 const PRODUCTS = ["random", "digest", "picked"] as const;
 
-const HAZARDS = [...INJECTIONS, ...FORMS, ...PRODUCTS];
+const HAZARDS = [...INJECTIONS, ...FORMS, ...GROUNDS, ...PRODUCTS];
 export type Hazard = (typeof HAZARDS)[number];
 
+const BITS = Object.fromEntries(HAZARDS.map((name, at) => [name, 1 << at])) as Record<Hazard, number>;
+
 /** A set of hazards, as bits. */
-export const hazards = (...names: Hazard[]): number =>
-  names.reduce((bits, name) => bits | (1 << HAZARDS.indexOf(name)), 0);
+export function hazards(...names: Hazard[]): number {
+  let bits = 0;
+  for (const name of names) bits |= BITS[name];
+  return bits;
+}
 export const ANY_INJECTION = hazards(...INJECTIONS);
 const ANY_FORM = hazards(...FORMS);
 export const INPUT = ANY_INJECTION | ANY_FORM;
+export const SURE = hazards(...GROUNDS);
+/** Input as it enters. */
+export const FRESH = INPUT | SURE;
 
 export interface Step {
   file: string;
   line: number;
   note: string;
   previous?: Step;
+  assumed?: boolean;
+  /** The steps that were taken here inside a summary, back to its placeholder. */
+  inner?: Step;
+  isPlaceholder?: boolean;
+  /** Other code left the input there. */
+  slot?: { key: string; path: string };
 }
 
 export interface Taint {
@@ -47,6 +63,11 @@ export interface Taint {
   live: number;
   origin: Step;
   trail: Step;
+  kind?: Origin;
+  /** The source that it was read from, as its library names it. */
+  family?: string;
+  /** It went into an unknown call. The result may be text made from it, but the result's fields are not input. */
+  sealed?: boolean;
   /** A whole collection of inputs, not yet one of them. */
   whole?: boolean;
   /** Text, or a collection of texts, and never an object. */
@@ -54,7 +75,7 @@ export interface Taint {
   /** One segment of the URL's path, so it holds no slash. */
   segment?: boolean;
   /** Taken for input only because of how this function looks. Void if the function proves to be a helper. */
-  guessedFor?: FunctionIr;
+  guessedFor?: string;
   /** Passed in only to learn what comes out, so it is never reported. */
   standIn?: boolean;
 }
@@ -63,6 +84,8 @@ export interface Taint {
 export interface Check {
   id: string;
   clears: number;
+  /** The check that lowers confidence, to be shown in a flow. */
+  doubt?: Step;
 }
 
 const MAX_TAINTS = 12;
@@ -94,7 +117,7 @@ export function cleared(taints: Taint[] | undefined, bits: number | ((taint: Tai
   const left: Taint[] = [];
   for (const taint of taints ?? []) {
     const live = taint.live & ~(typeof bits === "number" ? bits : bits(taint));
-    if (live & ~ANY_FORM) left.push(live === taint.live ? taint : { ...taint, live });
+    if (live & ~(ANY_FORM | SURE)) left.push(live === taint.live ? taint : { ...taint, live });
   }
   return left.length > 0 ? left : undefined;
 }
@@ -113,7 +136,7 @@ export function asAnything(taints: Taint[] | undefined): Taint[] | undefined {
 
 /** The inputs that may have named fields. */
 export function withoutText(taints: Taint[] | undefined): Taint[] | undefined {
-  const left = taints?.filter(({ text, whole }) => whole || !text);
+  const left = taints?.filter(({ text, whole, sealed }) => !sealed && (whole || !text));
   return left?.length ? left : undefined;
 }
 
@@ -125,6 +148,36 @@ export function stepped(taints: Taint[] | undefined, file: string, line: number,
   );
 }
 
+/** Input past a step that is not understood. */
+export function assumed(taints: Taint[], step: Step): Taint[] {
+  return taints.map((taint) => ({
+    ...taint,
+    live: taint.live & ~BITS.traced,
+    trail: { ...step, assumed: true, previous: taint.trail },
+  }));
+}
+
+/** A caller's trail, continued by a summary's. The summary's is not copied, or a chain of calls would cost its square. */
+export function spliced(before: Step, inner: Step): Step {
+  return inner.isPlaceholder ? before : { file: inner.file, line: inner.line, note: "", previous: before, inner };
+}
+
+const MAX_STEPS = 200;
+
+/** The way that input came, from its source. Of a very long one, the first step and the last ones. */
+export function stepsOf({ origin, trail }: Taint): Step[] {
+  const [steps, outer]: [Step[], (Step | undefined)[]] = [[], []];
+  for (let step: Step | undefined = trail; step?.previous || outer.length > 0; ) {
+    if (!step?.previous) step = outer.pop();
+    else if (step.inner) {
+      outer.push(step.previous);
+      step = step.inner;
+    } else if (steps.push(step) < MAX_STEPS) step = step.previous;
+    else break;
+  }
+  return [origin, ...steps.reverse()];
+}
+
 const DOT = 46;
 
 export function clearedBy(checks: Check[], id: string): number {
@@ -134,7 +187,17 @@ export function clearedBy(checks: Check[], id: string): number {
     if (length === id.length ? check.id === id : id.charCodeAt(length) === DOT && id.startsWith(check.id))
       bits |= check.clears;
   }
-  return bits;
+  // Where one path makes input harmless and the other casts doubt on it, the doubt remains.
+  return (bits & ANY_INJECTION) === ANY_INJECTION ? bits | SURE : bits;
+}
+
+/** What is left of an input after these checks. */
+export function checked(taint: Taint, checks: Check[]): Taint | undefined {
+  const bits = taint.live & clearedBy(checks, taint.id);
+  if (!bits) return taint;
+  const [left] = cleared([taint], bits) ?? [];
+  const doubt = left && bits & SURE && checks.find((check) => check.doubt && clearedBy([check], taint.id))?.doubt;
+  return doubt ? { ...left, trail: { ...doubt, assumed: true, previous: taint.trail } } : left;
 }
 
 export function bothChecks(first: Check[], second: Check[] = []): Check[] {
@@ -150,7 +213,7 @@ export function commonChecks(first: Check[], second: Check[]): Check[] {
   const shared = (checks: Check[], others: Check[]): Check[] =>
     checks
       .map((check, at) =>
-        check === others[at] ? check : { id: check.id, clears: check.clears & clearedBy(others, check.id) },
+        check === others[at] ? check : { ...check, clears: check.clears & clearedBy(others, check.id) },
       )
       .filter(({ clears }) => clears);
   return bothChecks(shared(first, second), shared(second, first));

@@ -10,7 +10,7 @@ import {
   URL_HAZARDS,
   verdict,
 } from "./guards.ts";
-import type { Method } from "./methods.ts";
+import type { Method } from "./method.ts";
 import { applyOperator, iterable, numberFrom, slice } from "./operators.ts";
 import { cleared, hazards, INPUT, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";

@@ -12,7 +12,8 @@ export function fixesHost(start: string): boolean {
 }
 
 function asTextPart(taints: Taint[], before: string): Taint[] | undefined {
-  const harmless = NEEDS_OBJECT | (fixesHost(before) ? NEEDS_START : 0) | (before ? hazards("prototype", "option") : 0);
+  const harmless =
+    NEEDS_OBJECT | (fixesHost(before) ? NEEDS_START : 0) | (before ? hazards("prototype", "option", "leading") : 0);
   const kept = cleared(taints, before === "/" ? harmless | hazards("ssrf") : harmless);
   return kept?.map((taint) => (taint.whole ? { ...taint, whole: false } : taint));
 }

@@ -1,5 +1,5 @@
 import { type Check, INPUT } from "./taint.ts";
-import type { Value } from "./values.ts";
+import type { Value } from "./value.ts";
 
 const markOf = (id: string): string => `parsed from ${id}`;
 const fallbackFor = (id: string): string => `${id}.unparsed()`;

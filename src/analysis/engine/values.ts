@@ -1,63 +1,9 @@
-import type { ClassIr, FunctionIr, Literal } from "../ir.ts";
 import { joinImplied } from "./implied.ts";
-import type { Module, Scope } from "./state.ts";
-import { asAnything, type Check, cleared, clearedBy, partOf, type Taint, unite } from "./taint.ts";
+import { asAnything, type Check, checked, clearedBy, partOf, type Taint, unite } from "./taint.ts";
 import { asFallback } from "./unparsed.ts";
+import type { Value } from "./value.ts";
 
-/** What the engine knows of a value. Never changed in place. */
-export interface Value {
-  /** Where it comes from, as rules spell it: `sqlite3.connect().cursor()`; `$db.query` below an unknown `db`. */
-  name?: string;
-  constant?: Literal;
-  /** Other code may have changed the constant since, so no branch is ruled out by it. */
-  soft?: boolean;
-  /** Its text, with HOLE for each unknown part. */
-  shape?: string;
-  regex?: string;
-  taints?: Taint[];
-  /** The first items of a list, the entries of a record, and whatever else either holds. */
-  items?: Value[];
-  fields?: ReadonlyMap<string, Value>;
-  element?: Value;
-  /** Any one of a record's keys that are not constant. */
-  keys?: Value;
-  /** Text that grows in place, like a StringBuilder. */
-  buffer?: boolean;
-  closure?: Closure;
-  /** The function that a decorator made this one from. */
-  wrapped?: Closure;
-  /** The object on which `closure` was looked up. */
-  self?: Value;
-  class?: Class;
-  instanceOf?: Class;
-  imported?: { from: string; specifier: string; paths: string[] };
-  /** Settings that earlier calls made on it, named by the language's model. */
-  marks?: string[];
-  /** What is known of the input when this value is true, and when it is false. */
-  ifTrue?: Check[];
-  ifFalse?: Check[];
-  /** It looks true, as an error does. False once it may be something that does not. */
-  truthy?: boolean;
-  /** It is an object for certain, so a branch for its absence is not taken. */
-  present?: boolean;
-  /** A check on this value speaks for the input's hazards only as far as these: it is the host of a URL. */
-  speaksFor?: number;
-}
-
-export interface Closure {
-  fn: FunctionIr;
-  scope: Scope;
-  module: Module;
-  owner?: Class;
-}
-
-export interface Class {
-  node: ClassIr;
-  scope: Scope;
-  module: Module;
-  bases: Value[];
-  members: Map<string, Value>;
-}
+export type { Class, Closure, Value } from "./value.ts";
 
 export const HOLE = "\0";
 export const UNKNOWN: Value = {};
@@ -66,6 +12,8 @@ export const HARMLESS: Value = { shape: "0" };
 
 /** Rules match patterns against text, so they are shown no more than this. */
 export const MAX_TEXT = 2000;
+/** How many functions one call may reach. */
+export const MAX_CHOICES = 40;
 const MAX_JOIN_DEPTH = 4;
 const NO_TAINTS: Taint[] = [];
 
@@ -81,6 +29,16 @@ export const isContainer = (value: Value): boolean => Boolean(value.items ?? val
 
 function contents({ items = [], fields, element }: Value): Value[] {
   return [...items, ...(fields?.values() ?? []), ...(element ? [element] : [])];
+}
+
+/** Whether a value, or one near its surface, passes a test. */
+export function someWithin(value: Value | undefined, test: (part: Value) => boolean, depth = 2): boolean {
+  if (!value) return false;
+  if (test(value) || value.choices?.some(test)) return true;
+  const isSmall = (value.fields?.size ?? 0) + (value.items?.length ?? 0) <= MAX_CHOICES;
+  return (
+    depth > 0 && isSmall && isContainer(value) && contents(value).some((part) => someWithin(part, test, depth - 1))
+  );
 }
 
 const deepTaints = new WeakMap<Value, Taint[]>();
@@ -125,7 +83,10 @@ export function mapTaints(
 
 export function afterChecks(value: Value, checks: Check[]): Value {
   if (checks.length === 0 || !taintsIn(value).some(({ id, live }) => live & clearedBy(checks, id))) return value;
-  return mapTaints(value, (taints) => cleared(taints, ({ id }) => clearedBy(checks, id)));
+  return mapTaints(value, (taints) => {
+    const left = taints?.flatMap((taint) => checked(taint, checks) ?? []);
+    return left?.length ? left : undefined;
+  });
 }
 
 const elements = new WeakMap<Value, Value | undefined>();
@@ -178,6 +139,25 @@ function joinContents(first: Value, second: Value, depth: number): Value {
   return { items: first.items || second.items ? items : undefined, fields, element, keys };
 }
 
+/** What calling a value, or a method of it, depends on. */
+function choicesIn(value: Value): Value[] | undefined {
+  const { choices, closure, wrapped, self, instanceOf, exact, name } = value;
+  if (choices) return choices;
+  if (closure) return [{ closure, wrapped, self, name }];
+  if (value.class) return [{ class: value.class, name }];
+  if (instanceOf) return [{ instanceOf, exact }];
+  return name?.includes(".") && !/[$(]/.test(name) && !value.taints ? [{ name }] : undefined;
+}
+
+function joinChoices(first: Value, second: Value): Value[] | undefined {
+  const these = choicesIn(first);
+  const those = these && choicesIn(second);
+  if (!these || !those) return first.choices ?? second.choices;
+  const idOf = ({ closure, class: of, instanceOf, name }: Value): unknown => closure?.fn ?? of ?? instanceOf ?? name;
+  const added = those.filter((each) => !these.some((other) => idOf(other) === idOf(each)));
+  return added.length > 0 && these.length < MAX_CHOICES ? [...these, ...added].slice(0, MAX_CHOICES) : first.choices;
+}
+
 /** A value that may be either. */
 export function join(one: Value, other: Value, depth = 0): Value {
   if (one === other) return one;
@@ -194,6 +174,9 @@ export function join(one: Value, other: Value, depth = 0): Value {
     self: first.closure ? first.self : second.self,
     class: first.class ?? second.class,
     instanceOf: first.instanceOf ?? second.instanceOf,
+    exact: first.instanceOf && second.instanceOf ? first.exact && second.exact : (first.exact ?? second.exact),
+    choices: joinChoices(first, second),
+    table: first.table ?? second.table,
     imported: first.imported ?? second.imported,
     marks:
       first.marks && second.marks ? [...new Set([...first.marks, ...second.marks])] : (first.marks ?? second.marks),

@@ -1,7 +1,8 @@
 import type { Violation } from "../../contracts/common/validate.ts";
 import { SHARED_TESTS } from "../conditions.ts";
-import type { Behaviour, Hooks, LanguageModel, Model, Rule, Sink, Source } from "../engine/model.ts";
+import type { Behaviour, Hooks, LanguageModel, Model, Sink, Source } from "../engine/model.ts";
 import { patternTable } from "../engine/patterns.ts";
+import type { Rule } from "../engine/sheet.ts";
 import { WEAKNESSES, type WeaknessId } from "../weaknesses.ts";
 import { compileParameter } from "./parameters.ts";
 import type { Entry, Library } from "./schema.ts";
@@ -67,17 +68,30 @@ export function faultIn(library: Library, language: LanguageModel): Violation | 
     : undefined;
 }
 
+/** The calls that a library says anything of. */
+function callsIn({
+  sources = [],
+  sinks = [],
+  sanitisers = [],
+  checks = [],
+  summaries = [],
+  banned = [],
+}: Library): string[] {
+  const results = sources.flatMap(({ name }) => name.split(/\s+/).filter((each) => each.endsWith("()")));
+  return [
+    ...results.map((name) => name.slice(0, -2)),
+    ...[sinks, sanitisers, checks, summaries, banned].flat().map(({ call }) => call),
+  ];
+}
+
 /** The tables that the engine looks names up in. Of two summaries of one call, the earlier library's counts. */
-export function compileModel(language: LanguageModel, libraries: Library[]): Model {
+export function compileModel(language: LanguageModel, builtIn: Library[], team: Library[] = []): Model {
+  const libraries = [...team, ...builtIn];
   const hooks = hooksOf(language);
   const standardFixes = libraries.find(({ library }) => library === STANDARD)?.fixes;
   const ruleOf = (weakness: WeaknessId, library?: Library): Rule => ({
     weakness,
-    fix:
-      library?.fixes?.[weakness] ??
-      standardFixes?.[weakness] ??
-      language.rules?.find((rule) => rule.weakness === weakness)?.fix ??
-      "",
+    fix: library?.fixes?.[weakness] ?? standardFixes?.[weakness] ?? "",
   });
   const all = <Item>(read: (library: Library) => Item[] | undefined): Item[] =>
     libraries.flatMap((library) => read(library) ?? []);
@@ -86,7 +100,6 @@ export function compileModel(language: LanguageModel, libraries: Library[]): Mod
     ...(library.sinks ?? []).map((entry): [Rule, Sink] => [ruleOf(entry.weakness, library), compileSink(entry, hooks)]),
     ...(library.banned ?? []).map((entry) => compileBan(entry, hooks)),
   ]);
-  for (const rule of language.rules ?? []) for (const sink of rule.sinks ?? []) sinks.push([rule, sink]);
   const behaviours = all(({ sanitisers = [], checks = [], summaries = [] }): [string, Behaviour][] => [
     ...sanitisers.map((entry): [string, Behaviour] => [entry.call, compileSanitiser(entry, hooks)]),
     ...checks.map((entry): [string, Behaviour] => [entry.call, compileCheck(entry, hooks)]),
@@ -103,18 +116,15 @@ export function compileModel(language: LanguageModel, libraries: Library[]): Mod
   return {
     ...language,
     ruleOf,
-    aliasesOf: patternTable([
-      ...all(({ aliases }) => aliases?.map(({ name, as }): [string, string] => [name, as])),
-      ...Object.entries(language.aliases ?? {}),
-    ]),
-    sourcesOf: patternTable([
-      ...all(({ sources }) =>
+    describesOwn: team.length > 0 ? names(team.flatMap(callsIn)) : undefined,
+    aliasesOf: patternTable(all(({ aliases }) => aliases?.map(({ name, as }): [string, string] => [name, as]))),
+    sourcesOf: patternTable(
+      all(({ sources }) =>
         sources?.filter(isFollowed).map((each): [string, Source] => [each.name, compileSource(each)]),
       ),
-      ...Object.entries(language.sources ?? {}),
-    ]),
+    ),
     parameterRules: all(({ parameters }) => parameters?.filter(isFollowed).map(compileParameter)),
-    behavioursOf: patternTable([...behaviours, ...(language.behaviours ?? [])]),
+    behavioursOf: patternTable(behaviours),
     sinksOf: patternTable(sinks.map((pair) => [pair[1].call, pair])),
     isShared: names(all(({ shared }) => shared)),
     isRecordBase: names(records.map((each) => each.extends)),

@@ -7,7 +7,8 @@ import type { Tree, TreeEntry } from "../../git/tree.ts";
 import { grammarOf } from "../names.ts";
 import type { Analysed, FileParts, Part } from "./file-parts.ts";
 import { MAX_PARSE_BYTES } from "./parse.ts";
-import { cacheOf, keyOf, type ParseJob, parseAndKeep } from "./part-cache.ts";
+import { type ParseJob, parseAndKeep } from "./part-cache.ts";
+import { cacheOf, keyOf } from "./part-keys.ts";
 
 export interface AnalysisContext {
   environment: Environment;

@@ -1,89 +1,123 @@
-import type { Hit } from "../../../analysis/engine/state.ts";
-import { ANY_INJECTION, hazards, type Step } from "../../../analysis/engine/taint.ts";
-import { dottedName } from "../../../analysis/ir.ts";
+import { sourceName } from "../../../analysis/engine/compose.ts";
+import type { Hit, Input, PlainStep } from "../../../analysis/engine/hits.ts";
+import { ANY_INJECTION, type Hazard, hazards } from "../../../analysis/engine/taint.ts";
+import { ORIGINS } from "../../../analysis/origins.ts";
 import { WEAKNESSES } from "../../../analysis/weaknesses.ts";
-import type { FlowStep, Severity } from "../../../contracts/review/findings.ts";
+import { type FlowStep, SEVERITIES, type Severity } from "../../../contracts/review/findings.ts";
 import { modelFor } from "../../../languages/models.ts";
 import type { Inflow, ScanFinding } from "../scanner.ts";
-import { skeleton } from "./compare.ts";
 
 const MAX_FLOW_STEPS = 12;
+const MAX_OTHER_FLOWS = 20;
 const MAX_LINES = 10;
 /** An attacker cannot choose these for a victim. */
 const BROWSER_HEADER = /(header|META|get\(\)).{0,200}(referr?er|host|origin|forwarded)|^request\.referr?er/i;
 
-const sourceName = (id: string): string =>
-  id.replace(/^([^.]*\..*?)\.(\w*\(\)|\[\d*\]|<key>).*/s, "$1").replace(/\(\)(?=\.)/, "");
+const plainStep = ({ file, line, note, assumed }: PlainStep): FlowStep => ({
+  file,
+  line,
+  note,
+  ...(assumed && { assumed }),
+});
 
-export function flowOf({ taint, file, line, site }: Hit): FlowStep[] | undefined {
-  if (!taint) return undefined;
-  const steps: FlowStep[] = [];
-  for (let step: Step | undefined = taint.trail; step; step = step.previous) {
-    steps.push({
-      file: step.file,
-      line: step.line,
-      note: step.previous ? step.note : `${sourceName(taint.id) || taint.id} ${step.note}`,
-    });
-  }
-  const sink =
-    site.node.kind === "return"
-      ? "the response"
-      : dottedName(site.node).replace(/^\./, "") || site.name.replace(/^(\$|record\.)|=$/g, "");
-  const flow = [
-    ...steps.reverse().filter((step, at) => at === 0 || step.file !== file || step.line !== line),
-    { file, line, note: `reaches ${sink}` },
-  ];
-  return flow.length > MAX_FLOW_STEPS
-    ? [...flow.slice(0, MAX_FLOW_STEPS / 2), ...flow.slice(-MAX_FLOW_STEPS / 2)]
-    : flow;
+export function flowOf({ input, file, line, spelled }: Hit): FlowStep[] | undefined {
+  if (!input) return undefined;
+  const [first, ...rest] = input.steps;
+  const source = first && !input.slot ? { ...first, note: `${sourceName(input.id)} ${first.note}` } : first;
+  const between = rest.filter((step) => step.assumed || step.file !== file || step.line !== line);
+  const flow = [source ?? [], between, { file, line, note: `reaches ${spelled}` }].flat().map(plainStep);
+  const [half, firstAssumed] = [MAX_FLOW_STEPS / 2, flow.findIndex(({ assumed }) => assumed)];
+  return flow.filter((_, at) => at < half || at >= flow.length - half || at === firstAssumed);
 }
 
-export function describe({ rule, taint, conditional }: Hit): {
-  severity: Severity;
-  title: string;
-  explanation: string;
-} {
+const milder = (one: Severity, other: Severity): Severity =>
+  SEVERITIES.indexOf(one) > SEVERITIES.indexOf(other) ? one : other;
+
+function isUnderstood({ live }: Input, hazard: Hazard): boolean {
+  const grounds = hazards("traced", "unvetted") | (hazard === "ssrf" ? hazards("hostUnseen") : 0);
+  return (live & grounds) === grounds;
+}
+
+/** The most that this input can make of a weakness, and why, where that is not plain. */
+function reachOf(input: Input, hazard: Hazard, harm: string): { atMost: Severity; explanation: string } {
+  const { subject, atMost } = ORIGINS[input.kind];
+  if (input.segment && hazard === "path") {
+    const explanation = `A segment of the URL reaches a file path. It holds no slash, but it may be "..", or hold backslashes on Windows.`;
+    return { atMost: "medium", explanation };
+  }
+  if (hazard === "redirect" && BROWSER_HEADER.test(input.id))
+    return { atMost: "medium", explanation: `A header that the browser sets reaches ${harm}.` };
+  const isMild = input.kind === "library" && !["command", "code", "picked"].includes(hazard);
+  return { atMost: isMild ? "medium" : atMost, explanation: `${subject} (${sourceName(input.id)}) reaches ${harm}.` };
+}
+
+export function describe({ rule, input, conditional }: Hit): Omit<Inflow["account"], "flow"> {
   const { title, severity, hazard, harm } = WEAKNESSES[rule.weakness];
+  if (rule.ban) return { title, severity: rule.ban.severity, confidence: "high", explanation: `${harm}.` };
   if (!hazard || !(hazards(hazard) & (ANY_INJECTION | hazards("picked")))) {
     // A check that is off only behind a switch is the operator's choice.
-    return { title, severity: conditional ? "medium" : severity, explanation: `${harm}.` };
+    return { title, severity: conditional ? "medium" : severity, confidence: "high", explanation: `${harm}.` };
   }
-  if (taint?.segment && hazard === "path") {
+  if (!input) {
     return {
-      title,
+      title: `Possible ${title.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())}`,
       severity: "medium",
-      explanation: `A segment of the URL reaches a file path. It holds no slash, but it may be "..", or hold backslashes on Windows.`,
+      confidence: "low",
+      explanation: `A value that is not constant reaches ${harm}. No request input was traced to it.`,
     };
   }
-  if (taint && hazard === "redirect" && BROWSER_HEADER.test(taint.id)) {
-    return { title, severity: "medium", explanation: `A header that the browser sets reaches ${harm}.` };
-  }
-  if (taint) return { title, severity, explanation: `Request input (${sourceName(taint.id)}) reaches ${harm}.` };
+  const { atMost, explanation } = reachOf(input, hazard, harm);
+  const [worst, isSure] = [milder(severity, atMost), isUnderstood(input, hazard)];
+  const lowered = SEVERITIES[SEVERITIES.indexOf(worst) + 1] ?? worst;
   return {
-    title: `Possible ${title.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())}`,
-    severity: "medium",
-    explanation: `A value that is not constant reaches ${harm}. No request input was traced to it.`,
+    title,
+    severity: isSure ? worst : lowered,
+    confidence: isSure ? "high" : "medium",
+    origin: input.kind,
+    explanation,
   };
 }
 
-export const identityOf = (hit: Hit): string => `${hit.within} ${skeleton(hit)}`;
+export const identityOf = ({ within, skeleton }: Hit): string => `${within} ${skeleton}`;
 
 export function accountOf(hit: Hit): Inflow["account"] {
-  return { ...describe(hit), ...(hit.taint && { flow: flowOf(hit) }) };
+  return { ...describe(hit), ...(hit.input && { flow: flowOf(hit) }) };
 }
 
-export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
+/** A helper's sink may stand for many holes. The flows that differ in their last steps show where each one is. */
+function otherFlows(shown: Hit, hits: Hit[]): FlowStep[][] {
+  const wayOf = ({ input }: Hit, count: number): string =>
+    (input?.steps ?? [])
+      .slice(-count)
+      .map(({ file, line }) => `${file}:${line}`)
+      .join();
+  const picked = new Set([shown]);
+  for (const count of [1, 2, 4, Number.POSITIVE_INFINITY]) {
+    const seen = new Set([...picked].map((hit) => wayOf(hit, count)));
+    for (const hit of hits) {
+      if (!hit.input || seen.has(wayOf(hit, count)) || picked.size > MAX_OTHER_FLOWS) continue;
+      seen.add(wayOf(hit, count));
+      picked.add(hit);
+    }
+  }
+  return [...picked].slice(1).map((hit) => flowOf(hit) ?? []);
+}
+
+/** `alike` are the flows of the same sink that the finding also stands for. */
+export function findingOf(hit: Hit, introduced: boolean, alike: Hit[]): ScanFinding {
   const { rule, file, line, end } = hit;
   const { cwe, category } = WEAKNESSES[rule.weakness];
+  const others = otherFlows(hit, alike);
   return {
     kind: "security",
-    rule: `${modelFor(file)?.id}/${rule.weakness}`,
+    rule: rule.ban ? `team/${rule.ban.id}` : `${modelFor(file)?.id}/${rule.weakness}`,
     category,
     cwe: `CWE-${cwe}`,
     file,
     line_start: line,
     line_end: Math.max(line, Math.min(end, line + MAX_LINES)),
     ...accountOf(hit),
+    ...(others.length > 0 && { other_flows: others }),
     fix_suggestion: rule.fix,
     identity: identityOf(hit),
     introduced,

@@ -1,13 +1,12 @@
 import { listed } from "../../../contracts/common/wording.ts";
 import { type FileChange, type LineRange, overlaps } from "../../../git/diff.ts";
 import { importGraph } from "../../../languages/import-graph.ts";
-import { task } from "../../../languages/programs.ts";
+import { outlinesOf } from "../../../languages/outlines.ts";
 import { isSpecimenPath, isTestPath } from "../../../languages/roles.ts";
 import { analyseFiles } from "../../../languages/syntax/each-file.ts";
 import { joined } from "../../../languages/syntax/faults.ts";
 import type { ToolContext } from "../../change/workspace.ts";
-import type { TreeScan } from "./flows.ts";
-import { functionsLeftOut } from "./unfollowed.ts";
+import type { TreeScan } from "./scan/index.ts";
 
 /** Why a changed file was not checked in full. It holds the change only if the change itself went unread. */
 export interface Gap {
@@ -29,17 +28,31 @@ function linesInWords(ranges: LineRange[]): string {
 }
 
 async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChange[]): Promise<[string, Gap][]> {
-  const broken = files.filter(({ path }) => head.entries.has(path) && head.codebase.program(path)?.unparsed.length);
+  const outlines = await outlinesOf(
+    context,
+    context.workspace.head,
+    files.map(({ path }) => path),
+  );
+  const broken = files.filter(
+    ({ path }) => head.roots.has(path) && outlines.get(path)?.partial && !head.failures.has(path),
+  );
   if (broken.length === 0) return [];
   const oldPaths = broken.flatMap(({ before }) => before?.path ?? []);
-  const atBase = await analyseFiles(context, context.workspace.base, oldPaths, task);
+  const atBase = await analyseFiles(context, context.workspace.base, oldPaths, "program");
+  const atHead = await analyseFiles(
+    context,
+    context.workspace.head,
+    broken.map(({ path }) => path),
+    "program",
+  );
   const { importers } = await importGraph(context, context.workspace.head);
   const isInUse = (path: string): boolean =>
     [...(importers.get(path) ?? [])].some((other) => !isTestPath(other) && !isSpecimenPath(other));
 
   return broken.map((file): [string, Gap] => {
     const { path, before } = file;
-    const { unparsed = [], template } = head.codebase.program(path) ?? {};
+    const now = atHead.get(path);
+    const { unparsed = [], template = false } = now && "value" in now ? now.value : {};
     const limited = (why: string): [string, Gap] => [
       path,
       { kind: "limited", reason: `${linesInWords(unparsed)}: ${why}` },
@@ -56,11 +69,10 @@ async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChang
 }
 
 function flowGaps(head: TreeScan, files: FileChange[]): [string, Gap][] {
-  const leftOut = functionsLeftOut(head);
-  const reason = "input was not followed into every call: they are too deep or too many";
+  const reason = "input was not followed into every call: they are too many";
   return files.flatMap((file): [string, Gap][] => {
     const edited = editedLines(file);
-    const spans = leftOut.get(file.path);
+    const spans = head.unfollowed.get(file.path);
     if (!spans) return [];
     const isMet = spans.some(({ start, end }) => overlaps(edited, start, end));
     return [[file.path, { kind: isMet ? "unchecked" : "limited", reason }]];
@@ -69,7 +81,7 @@ function flowGaps(head: TreeScan, files: FileChange[]): [string, Gap][] {
 
 /** By path, the worst gap of each of the changed `files` that has one. */
 export async function gapsIn(context: ToolContext, head: TreeScan, files: FileChange[]): Promise<Map<string, Gap>> {
-  const tests = files.filter(({ path }) => isTestPath(path) && !head.entries.has(path));
+  const tests = files.filter(({ path }) => isTestPath(path) && !head.roots.has(path));
   const all: [string, Gap][] = [
     ...tests.map(({ path }): [string, Gap] => [
       path,
@@ -77,7 +89,7 @@ export async function gapsIn(context: ToolContext, head: TreeScan, files: FileCh
     ]),
     ...flowGaps(head, files),
     ...(await syntaxGaps(context, head, files)),
-    ...[...head.codebase.failures].map(([path, failure]): [string, Gap] => [
+    ...[...head.failures].map(([path, failure]): [string, Gap] => [
       path,
       { kind: "unchecked", reason: `the code rules could not run: ${failure}` },
     ]),

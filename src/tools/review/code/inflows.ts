@@ -1,4 +1,4 @@
-import type { Hit } from "../../../analysis/engine/state.ts";
+import type { Hit } from "../../../analysis/engine/hits.ts";
 import { WEAKNESSES } from "../../../analysis/weaknesses.ts";
 import { SEVERITIES } from "../../../contracts/review/findings.ts";
 import { append } from "../../../git/folders.ts";
@@ -19,13 +19,13 @@ export function byConcern(introduced: Set<Hit>): (a: Hit, b: Hit) => number {
 /** Names each flow by its input and the file that reads it. Alike ones are numbered, the old ones first. */
 function keysOf(hits: Hit[], sinkOf: (hit: Hit) => string, introduced: Set<Hit>): Map<Hit, string> {
   const counts = new Map<string, number>();
-  const lineOf = ({ taint }: Hit): number => taint?.origin.line ?? 0;
+  const lineOf = ({ input }: Hit): number => input?.steps[0]?.line ?? 0;
   const ordered = hits.toSorted(
     (a, b) => Number(introduced.has(a)) - Number(introduced.has(b)) || a.line - b.line || lineOf(a) - lineOf(b),
   );
   return new Map(
     ordered.map((hit) => {
-      const input = `${hit.taint?.origin.file ?? ""} ${sourceOf(hit)}`;
+      const input = `${hit.input?.steps[0]?.file ?? ""} ${sourceOf(hit)}`;
       const count = counts.get(sinkOf(hit) + input) ?? 0;
       counts.set(sinkOf(hit) + input, count + 1);
       return [hit, `${input} ${count}`];
@@ -58,7 +58,7 @@ export function inflowsBetween(
     const inflow = (hit: Hit): Inflow => ({
       key: keys.get(hit) ?? "",
       introduced: introduced.has(hit),
-      isOtherInput: hit.taint !== undefined && before.length > 0 && !oldInputs.has(sourceOf(hit)),
+      isOtherInput: hit.input !== undefined && before.length > 0 && !oldInputs.has(sourceOf(hit)),
       account: accountOf(hit),
     });
     return { flows: flows.map(inflow), atBase: before.map(inflow) };

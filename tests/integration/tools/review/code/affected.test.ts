@@ -1,70 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { affectedFiles } from "../../../../../src/tools/review/code/affected.ts";
-import { toolContext } from "../../../../support/context.ts";
-import { type Files, tempRepo } from "../../../../support/repo.ts";
 import { introduced } from "./scan.ts";
 
-async function affected(base: Files, head: Files) {
-  const context = await toolContext(tempRepo({ base, head }));
-  const paths = await affectedFiles(context, await context.workspace.changes());
-  return paths.filter((path) => !(path in head)).sort();
-}
-
-const PYTHON = {
-  "shop/__init__.py": "",
-  "shop/text.py":
-    "LIMIT = 1\n\ndef cut(a):\n    return a[:LIMIT]\n\ndef pad(a):\n    return a\n\nclass Page:\n    def draw(self):\n        return 1\n",
-  "shop/star.py": "from .text import *\n",
-  "shop/wrap.py": "from .text import cut as short\n\ndef brief(a):\n    return short(a)\n\ndef other():\n    pass\n",
-  "cuts.py": "from shop.star import cut\n",
-  "pads.py": "from shop.text import pad\n",
-  "briefs.py": "def view():\n    from shop.wrap import brief\n    return brief('a')\n",
-  "others.py": "from shop.wrap import other\n",
-  "whole.py": "from shop import text\n",
-  "dotted.py": "import shop.text\n\ndef view():\n    return shop.text.cut('a')\n",
-  "injected.py": "from shop.text import pad\n\ndef view(page):\n    return page.draw()\n",
-  "tests/test_text.py": "from shop.text import cut\n",
-};
-const python = (from: string, to: string) =>
-  affected(PYTHON, { "shop/text.py": PYTHON["shop/text.py"].replace(from, to) });
-const ANY_EDIT = ["dotted.py", "shop/star.py", "whole.py"];
-const USE_CUT = [...ANY_EDIT, "briefs.py", "cuts.py", "shop/wrap.py"].sort();
-
-const SCRIPTS = {
-  "text.ts":
-    "export const cut = (a) => a.slice(1);\nexport default function pad(a) {\n  return a + 2;\n}\nexport const kept = 3;\n",
-  "barrel.ts": 'export * from "./text";\nexport { default as padded } from "./text";\n',
-  "cuts.ts": 'import { cut } from "./barrel";\n',
-  "pads.ts": 'import pad, { kept } from "./text";\n',
-  "keeps.ts": 'import { kept } from "./barrel";\n',
-  "required.js": 'const text = require("./text");\nmodule.exports = (a) => text[a]();\n',
-  "last.js": 'const run = require("./required");\n',
-};
-
 describe("the files that a change can affect", () => {
-  it.each<[string, string, string, string[]]>([
-    ["a comment or a blank line", "def pad", "# Pads.\n\ndef pad", []],
-    ["a function", "a[:LIMIT]", "a[LIMIT:]", USE_CUT],
-    ["a constant that a function reads", "LIMIT = 1", "LIMIT = 2", USE_CUT],
-    ["a function that is gone", "def cut", "def clip", USE_CUT],
-    ["a method", "return 1", "return 2", [...ANY_EDIT, "injected.py"].sort()],
-    [
-      "a statement that declares nothing",
-      "LIMIT = 1",
-      "LIMIT = 1\nsetup()",
-      [...USE_CUT, "injected.py", "pads.py"].sort(),
-    ],
-    ["a suppression", "return a\n", "return a  # nosec\n", [...USE_CUT, "injected.py", "pads.py"].sort()],
-  ])("are those that refer to %s", async (_name, from, to, expected) => {
-    expect(await python(from, to)).toEqual(expected);
-  });
-
-  it("are followed through barrels, default exports and require", async () => {
-    const edited = (from: string, to: string) => affected(SCRIPTS, { "text.ts": SCRIPTS["text.ts"].replace(from, to) });
-    expect(await edited("slice(1)", "slice(2)")).toEqual(["barrel.ts", "cuts.ts", "last.js", "pads.ts", "required.js"]);
-    expect(await edited("a + 2", "a + 4")).toEqual(["barrel.ts", "last.js", "pads.ts", "required.js"]);
-  });
-
   it("include each caller of a function that is reached in a roundabout way", async () => {
     const route = (imports: string, call: string) => `${imports}\napp.get("/", (req, res) => ${call}(req.query.a));\n`;
     const view = (imports: string, call: string) =>

@@ -57,12 +57,14 @@ describe("files as people save them", () => {
     );
   });
 
-  it("says so when calls go deeper than it follows", async () => {
-    const head = {
-      "deep.js": `${repeat(30, (at) => `function f${at}(a){f${at + 1}(a)}`)}${handler("f0(req.query.c)")}`,
-    };
-    expect((await scan({ head })).unchecked).toEqual([
-      { path: "deep.js", reason: expect.stringContaining("too deep") },
-    ]);
+  it("follows a chain of calls of any depth, and shows its two ends", async () => {
+    const chain = repeat(3000, (at) => `function f${at}(a){f${at + 1}(a)}\n`);
+    const { findings, unchecked } = await scan({
+      head: { "deep.js": `${chain}function f3000(a){eval(a)}\n${handler("f0(req.query.c)")}` },
+    });
+    expect(unchecked).toEqual([]);
+    expect(findings).toMatchObject([{ severity: "critical", line_start: 3001 }]);
+    expect(findings[0]!.flow!.map(({ line }) => line).slice(-3)).toEqual([2999, 3000, 3001]);
+    expect(findings[0]!.flow![0]!.line).toBe(3002);
   });
 });

@@ -1,8 +1,9 @@
-import { childrenOf, type FunctionIr, type Ir } from "../../../analysis/ir.ts";
-import type { LineRange } from "../../../git/diff.ts";
-import { append } from "../../../git/folders.ts";
-import { oncePerText } from "../../../languages/memo.ts";
-import type { TreeScan } from "./flows.ts";
+import type { LineRange } from "../../git/diff.ts";
+import { append } from "../../git/folders.ts";
+import { oncePer } from "../../git/once-per.ts";
+import { childrenOf, type FunctionIr, type Ir, type Program } from "../ir.ts";
+import type { Cut } from "./sheet.ts";
+import { ask, programOf, type Run } from "./state.ts";
 
 function nodesIn(roots: Ir[]): Ir[] {
   const nodes = [...roots];
@@ -19,7 +20,7 @@ function spanOf(fn: FunctionIr): LineRange {
 }
 
 /** A file's functions, under their own names and those that they are assigned to or imported by. */
-function functionsByName(body: Ir[]): Map<string, FunctionIr[]> {
+const functionsByName = oncePer(({ body }: Program): Map<string, FunctionIr[]> => {
   const byName = new Map<string, FunctionIr[]>();
   for (const node of nodesIn(body)) {
     if (node.kind === "function") append(byName, node.name, node);
@@ -27,24 +28,25 @@ function functionsByName(body: Ir[]): Map<string, FunctionIr[]> {
       append(byName, nameOf(node.target) ?? "", node.value);
   }
   return byName;
-}
+});
 
 /**
  * By file, the functions on a flow that ran into a limit: those that led there, and all that the call which was not
  * followed may go on to, told by name.
  */
-export function functionsLeftOut({ cuts, codebase }: TreeScan): Map<string, LineRange[]> {
-  const functionsOf = oncePerText((path) => functionsByName(codebase.program(path)?.body ?? []));
-  // Two steps, for a module that only passes names on.
-  const inSightOf = oncePerText((path) => [...new Set(codebase.related(path).flatMap(codebase.related))]);
-  const ahead = new Map(cuts.map(({ callee }) => [callee.fn, callee.module.path]));
+export function functionsLeftOut(run: Run, cuts: Cut[]): Map<string, LineRange[]> {
+  const related = (path: string): string[] => ask(run, "related", path);
+  const ahead = new Map(cuts.map(({ callee }) => [callee.fn, callee.path]));
   for (const [fn, path] of ahead) {
     const names = new Set(nodesIn([fn]).flatMap((node) => nameOf(node) ?? []));
-    for (const other of inSightOf(path)) {
-      for (const name of names) for (const next of functionsOf(other).get(name) ?? []) ahead.set(next, other);
+    // Two steps, for a module that only passes names on.
+    for (const other of new Set(related(path).flatMap(related))) {
+      const program = programOf(run, other);
+      for (const name of program ? names : [])
+        for (const next of functionsByName(program as Program).get(name) ?? []) ahead.set(next, other);
     }
   }
-  const behind = cuts.flatMap(({ callers }) => callers.map(({ fn, module }) => [fn, module.path] as const));
+  const behind = cuts.flatMap(({ callers }) => callers.map(({ fn, path }) => [fn, path] as const));
   const spans = new Map<string, LineRange[]>();
   for (const [fn, path] of new Map([...behind, ...ahead])) append(spans, path, spanOf(fn));
   for (const { path, line } of cuts) append(spans, path, { start: line, end: line });

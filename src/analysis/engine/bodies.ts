@@ -1,0 +1,72 @@
+import type { Parameter } from "../ir.ts";
+import { declare } from "./cells.ts";
+import { anyInstance, evaluateIn, typedValue } from "./classes.ts";
+import { leave } from "./control.ts";
+import type { Entry, Sheet } from "./sheet.ts";
+import { type Exit, type Frame, functionId, type Invocation, newFrame, type Run } from "./state.ts";
+import type { Cell, Closure, Value } from "./value.ts";
+import { UNKNOWN } from "./values.ts";
+
+export function frameFor(closure: Closure, sheet: Sheet, entry?: Entry): Frame {
+  return { ...newFrame(closure.module, { cells: new Map(), sheet, parent: closure.scope }, entry), closure };
+}
+
+export function ownSelf(run: Run, closure: Closure): Value | undefined {
+  const owner = closure.fn.owner ? evaluateIn(run, closure, closure.fn.owner).class : closure.owner;
+  return owner && closure.fn.self ? anyInstance(run, owner) : undefined;
+}
+
+/** A parameter's value, with what its type adds. */
+export function seeded(run: Run, closure: Closure, { type }: Parameter, value: Value = UNKNOWN): Value {
+  return type && !value.instanceOf ? typedValue(run, evaluateIn(run, closure, type), value) : value;
+}
+
+/** Runs the body of the current frame's function. An absent value is the parameter's default. */
+export function runBody(run: Run, self: Value | undefined, values: (Value | undefined)[]): Exit | undefined {
+  const { frame, depths } = run;
+  const closure = frame.closure as Closure;
+  const { fn } = closure;
+  if (!closure.isNested && run.sheet.general?.function !== functionId(closure)) run.sheet.ran.add(functionId(closure));
+  const watch = (name: string, value: Value): [Cell, Value] => [declare(frame.scope, name, value), value];
+  frame.watched.push(fn.self ? watch(fn.self, self ?? UNKNOWN) : undefined);
+  for (const [at, { name, fallback }] of fn.parameters.entries())
+    frame.watched.push(watch(name, values[at] ?? (fallback ? run.evaluate(fallback) : UNKNOWN)));
+  run.running.push(closure);
+  depths.set(fn, (depths.get(fn) ?? 0) + 1);
+  run.evaluate(fn.body);
+  depths.set(fn, (depths.get(fn) ?? 1) - 1);
+  run.running.pop();
+  if (!run.dead) leave(run, { constant: null, soft: true });
+  run.dead = false;
+  return frame.exit;
+}
+
+function argumentFor(parameters: Parameter[], at: number, { args, keywords }: Invocation): Value | undefined {
+  const { name, rest } = parameters[at] as Parameter;
+  if (rest === "positional") return { items: args.slice(at) };
+  const spread = keywords?.get("**");
+  if (rest === "keywords") {
+    const others = [...(keywords ?? [])].filter(
+      ([key]) => key !== "**" && !parameters.some((each) => each.name === key),
+    );
+    return { ...spread, fields: new Map([...(spread?.fields ?? []), ...others]) };
+  }
+  const isAfterRest = parameters.slice(0, at).some((each) => each.rest);
+  return (
+    keywords?.get(name) ??
+    (isAfterRest ? undefined : args[at]) ??
+    (spread && (spread.fields?.get(name) ?? { taints: spread.taints }))
+  );
+}
+
+/** Runs the current frame's function with a call's arguments. */
+export function runCalled(run: Run, call: Invocation): Exit | undefined {
+  const closure = run.frame.closure as Closure;
+  const { parameters } = closure.fn;
+  run.frame.isCalled = true;
+  const values = parameters.map((parameter, at) => {
+    const value = argumentFor(parameters, at, call);
+    return value || call.unknownRest ? seeded(run, closure, parameter, value) : undefined;
+  });
+  return runBody(run, call.self ?? ownSelf(run, closure), values);
+}

@@ -1,0 +1,91 @@
+import { startAnalysis } from "../../../analysis/engine/analyse.ts";
+import { areSame, hitsOf, MAX_ROUNDS, type Slots, savedIn, slotsOf } from "../../../analysis/engine/compose.ts";
+import type { Hit } from "../../../analysis/engine/hits.ts";
+import type { LanguageModel, Model } from "../../../analysis/engine/model.ts";
+import { answerFrom, type ProgramFile } from "../../../analysis/engine/state.ts";
+import { compileModel } from "../../../analysis/library/compile.ts";
+import type { Library } from "../../../analysis/library/schema.ts";
+import type { Tree, TreeEntry } from "../../../git/tree.ts";
+import type { Outline } from "../../../languages/language.ts";
+import { builtInLibraries } from "../../../languages/libraries.ts";
+import { MODELS, modelFor } from "../../../languages/models.ts";
+import { readParts } from "../../../languages/syntax/file-parts.ts";
+import { sourcesOf } from "./scan/questions.ts";
+import { flowsBySink } from "./sinks.ts";
+
+export interface ExampleResult {
+  rule: string;
+  code: string;
+  fires: boolean;
+  found: string[];
+  passed: boolean;
+}
+
+/** An example is the body of a handler, or whole files, each under a line `--- path`. */
+function filesOf(code: string, { example }: LanguageModel): Map<string, string> {
+  if (!code.startsWith("--- ")) return new Map([[example.path, example.inHandler(code)]]);
+  const parts = code.split(/^--- /m).slice(1);
+  return new Map(parts.map((part) => [part.split("\n", 1)[0]?.trim() ?? "", part.slice(part.indexOf("\n") + 1)]));
+}
+
+function treeOf(texts: Map<string, string>): Tree {
+  const files = new Map(
+    [...texts].map(([path, text]) => [path, { path, mode: "100644", blob: path, size: text.length }]),
+  );
+  return {
+    commit: "",
+    files,
+    links: new Map(),
+    text: async (path) => texts.get(path),
+    async *texts(paths) {
+      for (const path of paths) if (files.has(path)) yield [files.get(path) as TreeEntry, texts.get(path) as string];
+    },
+  };
+}
+
+/** Each example is a repository of its own, too small to need threads or a cache. */
+async function findingsIn(texts: Map<string, string>, model: Model): Promise<string[]> {
+  const [outlines, programs] = [new Map<string, Outline>(), new Map<string, ProgramFile>()];
+  for (const [path, text] of texts) {
+    if (modelFor(path)?.id !== model.id) continue;
+    const { outline, program } = await readParts(path, text, "program");
+    if ("failure" in program || "failure" in outline || outline.value.partial) return [`${path} does not parse`];
+    outlines.set(path, outline.value);
+    programs.set(path, program.value);
+  }
+  const { roots, questions } = await sourcesOf(treeOf(texts), outlines, new Set(texts.keys()));
+  let slots: Slots = new Map();
+  for (let round = 1; ; round++) {
+    const saved = savedIn.bind(undefined, slots);
+    const answer = (question: string): unknown => answerFrom({ ...questions, saved }, question);
+    const analyse = startAnalysis(model, { program: (path) => programs.get(path), answer });
+    const summaries = roots.map((path) => analyse(path).summary);
+    const next = slotsOf(summaries);
+    if (round === MAX_ROUNDS || areSame(slots, next))
+      return flowsBySink(hitsOf(summaries), new Set()).map(([hit]) => labelOf(hit as Hit));
+    slots = next;
+  }
+}
+
+/** An untraced finding is told apart, so that it cannot pass for a traced one. */
+const labelOf = ({ rule, isUntraced }: Hit): string =>
+  `${rule.ban?.id ?? rule.weakness}${isUntraced ? " (no source traced)" : ""}`;
+
+/** Runs a library's examples under the built-in rules and a `team`'s. One that fires must give just that finding. */
+export async function testExamples(library: Library, team: Library[]): Promise<ExampleResult[]> {
+  const { language, examples = {} } = library;
+  const model = compileModel(
+    MODELS[language],
+    builtInLibraries(language),
+    team.filter((each) => each.language === language),
+  );
+  const results: ExampleResult[] = [];
+  for (const [rule, { fires = [], quiet = [] }] of Object.entries(examples)) {
+    for (const [at, code] of [...fires, ...quiet].entries()) {
+      const found = await findingsIn(filesOf(code, model), model);
+      const shouldFire = at < fires.length;
+      results.push({ rule, code, fires: shouldFire, found, passed: found.join() === (shouldFire ? rule : "") });
+    }
+  }
+  return results;
+}

@@ -1,0 +1,24 @@
+import type { Analysed } from "../../../../analysis/engine/analyse.ts";
+import type { Slots } from "../../../../analysis/engine/compose.ts";
+import type { Library } from "../../../../analysis/library/schema.ts";
+
+export interface Job {
+  language: Library["language"];
+  team: Library[];
+  cacheDir: string;
+  /** Jobs of one epoch see the same tree and slots, so a thread keeps what it has summarised between them. */
+  epoch: number;
+  slots: Slots;
+  paths: string[];
+}
+
+/** A thread waits for the reply to a question. A program's key lets it read the cache itself. */
+export type Request = { question: string } | { keyOf: string } | { program: string };
+export type FileResult = Analysed | { failure: string };
+export type Message = Request | { path: string; result: string } | { isDone: true };
+
+export interface KeyReply {
+  key?: string;
+  /** What it is about to ask. */
+  answers: [question: string, answer: unknown][];
+}

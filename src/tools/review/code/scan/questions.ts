@@ -1,0 +1,74 @@
+import type { Questions } from "../../../../analysis/engine/state.ts";
+import { append, folderOf } from "../../../../git/folders.ts";
+import type { Tree } from "../../../../git/tree.ts";
+import { languageFor, resolverOf } from "../../../../languages/index.ts";
+import type { Outline } from "../../../../languages/language.ts";
+import { modelFor } from "../../../../languages/models.ts";
+import { isTestPath, roleOf } from "../../../../languages/roles.ts";
+
+const MIN_LIBRARY_BYTES = 16 * 1024;
+
+/** A large minified file is taken for a library, like those under node_modules. */
+function isLibrary(tree: Tree, path: string, { minified, definitions }: Outline): boolean {
+  if (!minified || (tree.files.get(path)?.size ?? 0) <= MIN_LIBRARY_BYTES) return false;
+  // One long line of data makes any file look minified, but leaves its functions on lines of their own.
+  const starts = definitions.map(({ start }) => start);
+  return starts.length > 2 * new Set(starts).size;
+}
+
+/** One language's part of a tree. */
+export interface Sources {
+  /** The files whose functions are analysed. */
+  roots: string[];
+  questions: Omit<Questions, "saved">;
+}
+
+/**
+ * `outlines` are those of one language. Libraries and generated code are analysed only where they are `changed`, and
+ * test code only where the rest imports it: then it ships.
+ */
+export async function sourcesOf(
+  tree: Tree,
+  outlines: ReadonlyMap<string, Outline>,
+  changed: ReadonlySet<string>,
+): Promise<Sources> {
+  const [first = ""] = outlines.keys();
+  const [resolver, published] = await Promise.all([resolverOf(tree), languageFor(first)?.published?.(tree)]);
+  const { hasSubmodules, sharesFolderScope } = modelFor(first) ?? {};
+  const readable = new Set(
+    [...outlines].flatMap(([path, outline]) => (changed.has(path) || !isLibrary(tree, path, outline) ? path : [])),
+  );
+  const roots = new Set(
+    [...readable].filter((path) => !isTestPath(path) && (changed.has(path) || roleOf(path) !== "generated")).sort(),
+  );
+  const importsOf = (path: string): string[] =>
+    (outlines.get(path)?.imports ?? [])
+      .flatMap((imported) => resolver(path, imported))
+      .filter((target) => readable.has(target));
+  for (const path of roots) for (const target of importsOf(path)) if (isTestPath(target)) roots.add(target);
+
+  const [packages, declaring, extending] = [0, 1, 2].map(() => new Map<string, string[]>()) as [Index, Index, Index];
+  for (const path of sharesFolderScope ? readable : [])
+    if (!path.endsWith("_test.go")) append(packages, folderOf(path), path);
+  for (const path of roots) {
+    const { methods = [], extends: bases = [] } = outlines.get(path)?.declares ?? {};
+    for (const method of methods) append(declaring, method, path);
+    for (const base of bases) append(extending, base, path);
+  }
+  const neighbours = (path: string): string[] => packages.get(folderOf(path)) ?? [];
+  const questions: Sources["questions"] = {
+    neighbours,
+    related: (path) => [...new Set([path, ...neighbours(path), ...importsOf(path)])],
+    declaring: (method) => declaring.get(method) ?? [],
+    extending: (name) => extending.get(name) ?? [],
+    published: (path) => published?.has(path) ?? false,
+    resolve(from, specifier) {
+      const paths = resolver(from, { specifier, names: [] }).filter((path) => readable.has(path));
+      // Python lists the packages on the way to a module before it.
+      return hasSubmodules ? paths.slice(-1) : paths;
+    },
+  };
+  return { roots: [...roots], questions };
+}
+
+type Index = Map<string, string[]>;

@@ -1,0 +1,87 @@
+import { type BlobCache, blobCache } from "../../../../analysis/blob-cache.ts";
+import type { Analysed } from "../../../../analysis/engine/analyse.ts";
+import { digestOf } from "../../../../analysis/engine/digests.ts";
+import type { Basis, FileSummary } from "../../../../analysis/engine/hits.ts";
+import { oncePer } from "../../../../git/once-per.ts";
+import type { Tree, TreeEntry } from "../../../../git/tree.ts";
+
+/** Raise the number when the engine would say anything else of the same code. */
+const CACHE_NAME = "flows-1";
+/** A file has a record for each round of a scan, and for the versions of the code that it calls. */
+const MAX_RECORDS = 6;
+
+type Flows = Pick<FileSummary, "hits" | "saves" | "unfollowed">;
+
+/** A file's summary, and what must still hold for it to be reused. */
+export interface FileRecord extends Basis {
+  summary: FileSummary;
+  /** For each file that was read, a digest of its blob's id. The id itself would open that file's cache entries. */
+  blobs: Record<string, string>;
+  /** Its flows quote these other files, so they are kept apart, under the ids of those files as well. */
+  quoted?: { paths: string[]; id: string };
+}
+
+const blobDigest = oncePer(({ blob }: TreeEntry): string => digestOf(blob));
+
+export function blobIn(tree: Tree, path: string): string {
+  const entry = tree.files.get(path);
+  return entry ? blobDigest(entry) : "";
+}
+
+function filesQuoted({ hits, saves, unfollowed }: Flows): Set<string> {
+  const steps = [...hits, ...saves].flatMap(({ file, input }) => [{ file }, ...(input?.steps ?? [])]);
+  return new Set([...steps.map(({ file }) => file), ...unfollowed.map(([path]) => path)]);
+}
+
+/** The cached summaries of one language's files, under one set of rules. */
+export class Records {
+  private readonly known = new Map<string, FileRecord[]>();
+  private readonly cache: BlobCache<unknown>;
+
+  constructor(
+    cacheDir: string,
+    private readonly rules: string,
+  ) {
+    this.cache = blobCache(cacheDir, CACHE_NAME);
+  }
+
+  private keyOf(tree: Tree, ...paths: string[]): string {
+    return [this.rules, ...paths.flatMap((path) => [path, tree.files.get(path)?.blob])].join("\0");
+  }
+
+  /** Newest first. */
+  of(tree: Tree, path: string): FileRecord[] {
+    const key = this.keyOf(tree, path);
+    const records = this.known.get(key) ?? (this.cache.get(key) as FileRecord[] | undefined) ?? [];
+    this.known.set(key, records);
+    return records;
+  }
+
+  private readonly flows = new Map<string, Flows | undefined>();
+
+  /** Undefined if a file that its flows pass through has changed at all, since their lines may have moved. */
+  summaryOf(tree: Tree, path: string, { summary, quoted }: FileRecord): FileSummary | undefined {
+    if (!quoted) return summary;
+    const key = this.keyOf(tree, path, ...quoted.paths) + quoted.id;
+    if (!this.flows.has(key)) this.flows.set(key, this.cache.get(key) as Flows | undefined);
+    const flows = this.flows.get(key);
+    return flows && { ...summary, ...flows };
+  }
+
+  add(tree: Tree, path: string, { summary, basis }: Analysed): void {
+    const blobs = Object.fromEntries(Object.keys(basis.read).map((file) => [file, blobIn(tree, file)]));
+    const record: FileRecord = { ...basis, summary, blobs };
+    const paths = [...filesQuoted(summary)].filter((file) => file !== path);
+    if (paths.length > 0) {
+      const { hits, saves, unfollowed } = summary;
+      record.quoted = { paths, id: digestOf(JSON.stringify(basis)) };
+      record.summary = { ...summary, hits: [], saves: [], unfollowed: [] };
+      const key = this.keyOf(tree, path, ...paths) + record.quoted.id;
+      this.flows.set(key, { hits, saves, unfollowed });
+      this.cache.set(key, this.flows.get(key));
+    }
+    const records = [record, ...this.of(tree, path)].slice(0, MAX_RECORDS);
+    this.known.set(this.keyOf(tree, path), records);
+    this.cache.set(this.keyOf(tree, path), records);
+  }
+}

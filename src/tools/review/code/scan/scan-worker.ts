@@ -1,0 +1,76 @@
+import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import { type Analysed, startAnalysis } from "../../../../analysis/engine/analyse.ts";
+import { savedIn } from "../../../../analysis/engine/compose.ts";
+import type { Model } from "../../../../analysis/engine/model.ts";
+import type { Codebase, ProgramFile } from "../../../../analysis/engine/state.ts";
+import { compileModel } from "../../../../analysis/library/compile.ts";
+import { messageOf } from "../../../../contracts/common/errors.ts";
+import { builtInLibraries } from "../../../../languages/libraries.ts";
+import { MODELS } from "../../../../languages/models.ts";
+import { cacheOf } from "../../../../languages/syntax/part-keys.ts";
+import type { FileResult, Job, KeyReply, Message, Request } from "./messages.ts";
+
+const { replies, flag } = workerData as { replies: MessagePort; flag: Int32Array };
+const post = (message: Message): void => parentPort?.postMessage(message);
+
+/** The interpreter cannot await, so the thread sleeps until the reply has come. */
+function request<Reply>(message: Request): Reply {
+  Atomics.store(flag, 0, 0);
+  post(message);
+  Atomics.wait(flag, 0, 0);
+  return receiveMessageOnPort(replies)?.message;
+}
+
+let programs = new Map<string, ProgramFile | undefined>();
+const models = new Map<string, Model>();
+let current: { epoch: number; codebase: Codebase; analyse: (path: string) => Analysed } | undefined;
+
+function codebaseFor({ cacheDir, slots }: Job): Codebase {
+  const cache = cacheOf<ProgramFile>(cacheDir, "program");
+  const [answers, byPath] = [new Map<string, unknown>(), new Map<string, ProgramFile | undefined>()];
+  const read = (path: string): ProgramFile | undefined => {
+    const { key, answers: given } = request<KeyReply>({ keyOf: path });
+    for (const [question, answer] of given) answers.set(question, answer);
+    if (key && !programs.has(key)) programs.set(key, cache.get(key) ?? request({ program: path }));
+    return programs.get(key ?? "");
+  };
+  return {
+    program(path) {
+      if (!byPath.has(path)) byPath.set(path, read(path));
+      return byPath.get(path);
+    },
+    answer(question) {
+      if (!answers.has(question)) {
+        const [key = "", field = ""] = question.slice("saved\n".length).split("\0");
+        answers.set(question, question.startsWith("saved\n") ? savedIn(slots, key, field) : request({ question }));
+      }
+      return answers.get(question);
+    },
+  };
+}
+
+function work(job: Job): void {
+  const { language, team, epoch, paths } = job;
+  const id = JSON.stringify([language, team]);
+  const model = models.get(id) ?? compileModel(MODELS[language], builtInLibraries(language), team);
+  models.set(id, model);
+  if (current?.epoch !== epoch) {
+    const codebase = codebaseFor(job);
+    current = { epoch, codebase, analyse: startAnalysis(model, codebase) };
+  }
+  for (const path of paths) {
+    let result: FileResult;
+    try {
+      result = current.codebase.program(path) ? current.analyse(path) : { failure: "it could not be read" };
+    } catch (error) {
+      result = { failure: messageOf(error) };
+    }
+    post({ path, result: JSON.stringify(result) });
+  }
+  post({ isDone: true });
+}
+
+parentPort?.on("message", (job: Job | "forget") => {
+  if (job !== "forget") return work(job);
+  [programs, current] = [new Map(), undefined];
+});
