@@ -1,22 +1,39 @@
-library: gin
+library: Gin
 language: go
 aliases:
-  - { name: "{gin,echo}.Context() fiber.Ctx()", as: web }
-  - { name: "web.{Request,Request()}", as: request }
-  - { name: web.Writer, as: response }
+  - { name: gin.Context() ginContext.Copy(), as: ginContext }
+  - { name: ginContext.Request, as: request }
+  - { name: ginContext.Writer gin.ResponseWriter(), as: response }
+  - { name: ginContext.FormFile(), as: multipart.FileHeader() }
+  - { name: ginContext.MultipartForm(), as: multipart.Form() }
 sources:
-  - name: web.{Query,GetQuery,QueryArray,GetPostForm,DefaultQuery,Param,Params,PostForm,DefaultPostForm,GetHeader,QueryParam,FormValue,Cookie,FormFile}()
+  - name: >-
+      ginContext.{,Get}{Query,PostForm}{,Array,Map}() ginContext.{DefaultQuery,DefaultPostForm,Param,GetHeader,Cookie,GetRawData}()
+      ginContext.Params.{ByName,Get}()
     many: true
 summaries:
-  - call: web.{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery,ShouldBindUri,BindQuery,BodyParser,QueryParser}
+  - call: ginContext.{Bind,ShouldBind}{,JSON} ginContext.ShouldBindBodyWith{,JSON}
+    when: { matches: '^(any|bson\.[MD])\(\)$' }
+    fills: 0
+    reads: request.Document
+  - call: ginContext.{Bind,ShouldBind}{,JSON,XML,YAML,TOML,Query,Uri,Header,With} ginContext.{MustBindWith,ShouldBindBodyWith,ShouldBindBodyWithJSON}
     fills: 0
     reads: request.Body
+  - { call: ginContext.Set, saves: { in: request, under: 0, value: 1 } }
+  - {
+      call: "ginContext.{Get,MustGet,GetString,GetStringSlice,GetStringMap,GetStringMapString}",
+      loads: { in: request, under: 0 },
+    }
 sinks:
-  - { call: "web.{File,FileAttachment,Attachment,SendFile}", weakness: path-traversal }
-  - { call: "web.{SaveUploadedFile,SaveFile}", argument: 1, weakness: path-traversal }
-  - { call: web.Data, argument: 2, when: { of: 1, matches: html }, weakness: xss }
-  - { call: web.HTML, argument: 1, when: { arguments: 2 }, weakness: xss }
-  - { call: web.Redirect, argument: all, weakness: open-redirect }
+  - { call: "ginContext.{File,FileAttachment}", weakness: path-traversal }
+  - { call: ginContext.SaveUploadedFile, argument: 1, weakness: path-traversal }
+  - { call: ginContext.Data, argument: 2, when: { of: 1, matches: (?i)html }, weakness: xss }
+  - { call: ginContext.String, argument: [1...], as: format, when: { test: serves-html, mentions: Content-Type }, weakness: xss }
+  - { call: ginContext.Redirect, argument: 1, weakness: open-redirect }
+  - { call: ginContext.Header, argument: 1, when: { text: "(?i)^location$" }, weakness: open-redirect }
+  - call: ginContext.SetCookie
+    when: { test: names-login-cookie, any: [{ of: 5, is: [false] }, { of: 6, is: [false] }], not: { of: 1, is: [""] } }
+    weakness: insecure-cookie
 examples:
   sql-injection:
     fires:
@@ -29,6 +46,31 @@ examples:
         func show(c *gin.Context, s *Store) { s.find(c.Query("name")) }
     quiet:
       - |
-        --- page.go
-        package app
-        func show(c *gin.Context) { db.Raw("SELECT * FROM t WHERE a = ?", c.Query("name")) }
+        var c *gin.Context
+        var page struct { Sort string `form:"sort" binding:"required,oneof=name age"` }
+        c.ShouldBindQuery(&page)
+        db.Order(page.Sort)
+  nosql-injection:
+    fires:
+      - |
+        var c *gin.Context
+        var users *mongo.Collection
+        var filter bson.M
+        c.ShouldBindJSON(&filter)
+        users.Find(c, filter)
+  path-traversal:
+    fires:
+      - |
+        var c *gin.Context
+        file, err := c.FormFile("photo")
+        if err != nil { return }
+        c.SaveUploadedFile(file, "/srv/"+file.Filename)
+  xss:
+    quiet:
+      - |
+        var c *gin.Context
+        c.HTML(200, "page.html", gin.H{"name": c.Query("name")})
+        c.String(200, "<b>%s</b>", c.Query("name"))
+  insecure-cookie:
+    fires: ["var c *gin.Context\nc.SetCookie(\"token\", newID(), 3600, \"/\", \"\", false, true)"]
+    quiet: ["var c *gin.Context\nc.SetCookie(\"token\", \"\", -1, \"/\", \"\", false, true)"]

@@ -1,4 +1,17 @@
 import type { LanguageModel } from "../../../analysis/engine/model.ts";
+import { likelyPackageName } from "../syntax/imports.ts";
+import { BUFFER_TYPES } from "../syntax/lower-calls.ts";
+import { HOOKS } from "./hooks.ts";
+import { handlerSeeds } from "./seeds.ts";
+
+/** Packages whose own name another package has too. */
+const NAMESAKES: [RegExp, string][] = [
+  [/^crypto\/rand$/, "crypto/rand"],
+  [/^text\/template$/, "text/template"],
+  [/\/beego\/(v2\/server\/web(\/context)?|(v2\/adapter\/)?context)$/, "beego"],
+  [/\/iris\/(v\d\d\/)?context$/, "iris"],
+  [/\/hertz\/pkg\/app$/, "hertz"],
+];
 
 export const go: LanguageModel = {
   id: "go",
@@ -7,11 +20,12 @@ export const go: LanguageModel = {
     inHandler: (body) =>
       `package app\nimport "net/http"\nfunc view(w http.ResponseWriter, r *http.Request) {\nvalue := r.URL.Query().Get("q")\n${body}\n}\n`,
   },
-  hooks: { summaries: { new: { result: ({ args }) => ({ instanceOf: args[0]?.class }) } } },
-  harmlessTypes: /^(u?int\d*|float\d+|bool|time\.Time|uuid\.UUID)$/,
-  bufferTypes: /^(strings\.Builder|bytes\.Buffer)$/,
-  frameworkObjects: /^(request|response|web)$/,
-  seeds: () => [],
-  moduleName: (specifier) => specifier.replace(/[/.]v\d+$/, "").replace(/^.*[/-]/, ""),
+  hooks: HOOKS,
+  harmlessTypes:
+    /^(u?int\d*|float\d+|bool|time\.(Time|Duration)|(uuid\.UUID|ulid\.ULID|decimal\.Decimal)|(primitive|bson)\.ObjectID|sql\.Null(Int\d\d|Bool|Time|Float64))$/,
+  bufferTypes: BUFFER_TYPES,
+  frameworkObjects: /^(request|response|[a-z]{3,10}(Context|Controller))$/,
+  seeds: handlerSeeds,
+  moduleName: (specifier) => NAMESAKES.find(([path]) => path.test(specifier))?.[1] ?? likelyPackageName(specifier),
   sharesFolderScope: true,
 };

@@ -1,0 +1,24 @@
+library: squirrel and goqu
+language: go
+aliases:
+  - name: >-
+      squirrel.{StatementBuilder,StatementBuilderType(),SelectBuilder(),UpdateBuilder(),DeleteBuilder(),InsertBuilder()}
+      squirrel.{Select,Update,Delete,Insert,Columns,Column,From,Join,LeftJoin,RightJoin,InnerJoin,Where,GroupBy,Having,OrderBy}()
+      squirrel.{OrderByClause,Limit,Offset,Prefix,Suffix,Distinct,Set,SetMap,Values,PlaceholderFormat,RunWith}()
+    as: squirrel
+summaries:
+  - { call: "squirrel.{Values,SetMap,Limit,Offset,ToSql,MustSql} *.{ToSql,ToSQL}", passes: nothing }
+sinks:
+  - call: >-
+      squirrel.{Where,Having,Column,From,Join,LeftJoin,RightJoin,InnerJoin,OrderByClause,Prefix,Suffix,Set,Expr,Update,Delete,Insert}
+      goqu.{L,Literal}
+    when: { not: { any: [{ kind: container }, { kind: instance }] } }
+    weakness: sql-injection
+  - { call: "squirrel.{Select,Columns,GroupBy,OrderBy}", argument: all, weakness: sql-injection }
+examples:
+  sql-injection:
+    fires: ['squirrel.Select("id").From("users").OrderBy("city", value)']
+    quiet:
+      - |
+        query, args, _ := squirrel.Select("id").From("users").Where(squirrel.Eq{"name": value}).Where("city = ?", value).ToSql()
+        db.Query(query, args...)

@@ -1,0 +1,35 @@
+library: xorm
+language: go
+aliases:
+  - name: >-
+      xorm.{Engine,EngineGroup,Interface,NewEngine,NewEngineGroup}()
+      xorm.Session().{NewSession,Context,Table,Alias,ID,Id,Where,And,Or,In,NotIn,SQL,Sql,Select,Cols,AllCols,MustCols,Omit,Distinct}()
+      xorm.Session().{Join,GroupBy,Having,OrderBy,Asc,Desc,Limit,UseBool,Unscoped,NoAutoTime,NoAutoCondition,ForUpdate,Prepare,SetExpr}()
+    as: xorm.Session()
+summaries:
+  - { call: "xorm.Session().{Insert,InsertOne,InsertMulti,Update}", saves: { in: database, value: 0 } }
+  - { call: "xorm.Session().{Get,Find,FindAndCount}", loads: { in: database, under: 0, into: 0 } }
+  - { call: "xorm.Session().{ID,Id,Table,Cols,Omit,Limit,Count,Exist,Delete} builder.{And,Or,Not}", passes: nothing }
+sinks:
+  - call: >-
+      xorm.Session().{Where,And,Or,SQL,Sql,Exec,Query,QueryString,QueryInterface,Select,GroupBy,Having,OrderBy,Asc,Desc,In,NotIn}
+      builder.Expr
+    when: { not: { any: [{ kind: container }, { kind: instance }] } }
+    untraced: sql
+    weakness: sql-injection
+  - { call: xorm.Session().Join, argument: 2, when: { not: { of: 2, kind: container } }, weakness: sql-injection }
+  # A session is often behind an interface. Then the text itself shows that it is a condition.
+  - call: "*.{Where,And,Or,Having}"
+    when: { text: '(?i)\w ?(=|<|>| like | in ?\() ?[''"%$]{0,4}\x00' }
+    weakness: sql-injection
+examples:
+  sql-injection:
+    fires:
+      - |
+        var engine *xorm.Engine
+        engine.Limit(10).Desc(value).Find(&users)
+      - session.And("name like '%" + value + "%'").Find(&users)
+    quiet:
+      - |
+        var engine *xorm.Engine
+        engine.Where("name = ?", value).And(builder.Eq{"city": value}).In("id", value).Find(&users)
