@@ -28,7 +28,13 @@ sinks:
   - { call: "ginContext.{File,FileAttachment}", weakness: path-traversal }
   - { call: ginContext.SaveUploadedFile, argument: 1, weakness: path-traversal }
   - { call: ginContext.Data, argument: 2, when: { of: 1, matches: (?i)html }, weakness: xss }
-  - { call: ginContext.String, argument: [1...], as: format, when: { test: serves-html, mentions: Content-Type }, weakness: xss }
+  - {
+      call: ginContext.String,
+      argument: [1...],
+      as: format,
+      when: { test: serves-html, mentions: Content-Type },
+      weakness: xss,
+    }
   - { call: ginContext.Redirect, argument: 1, weakness: open-redirect }
   - { call: ginContext.Header, argument: 1, when: { text: "(?i)^location$" }, weakness: open-redirect }
   - call: ginContext.SetCookie

@@ -11,12 +11,8 @@ summaries:
 sinks:
   - { call: exec.Command, argument: [0...], as: program, weakness: command-injection }
   - { call: exec.CommandContext, argument: [1...], as: program, weakness: command-injection }
-  - {
-      call: "{syscall,unix}.{Exec,ForkExec} os.StartProcess",
-      argument: [0, 1...],
-      as: program,
-      weakness: command-injection,
-    }
+  - { call: &starts "{syscall,unix}.{Exec,ForkExec} os.StartProcess", as: program, weakness: command-injection }
+  - { call: *starts, argument: 1, as: program, weakness: command-injection }
   - { call: "exec.Cmd.{Path=,Args=}", as: program, weakness: command-injection }
   - { call: "ssh.Session().{Run,Start,Output,CombinedOutput}", weakness: command-injection }
   - { call: exec.Command, argument: [0...], as: options, weakness: argument-injection }
