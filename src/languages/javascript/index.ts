@@ -1,4 +1,5 @@
 import type { LanguageSupport } from "../language.ts";
+import { publishedScripts } from "./published.ts";
 import { javaScriptResolver } from "./resolver.ts";
 import { lowerScript } from "./syntax/lower.ts";
 import { outlineJavaScript } from "./syntax/outline.ts";
@@ -9,4 +10,5 @@ export const javascript: LanguageSupport = {
   lower: lowerScript,
   respell: respellScript,
   resolver: javaScriptResolver,
+  published: publishedScripts,
 };

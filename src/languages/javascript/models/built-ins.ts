@@ -51,6 +51,12 @@ function visitEntries({ args: [object = UNKNOWN, visit] }: CallSite, call: Calle
   return object;
 }
 
+/** Unlike `new URL`, the older parser leaves `..` in a path, so its result must not pass for a URL's. */
+const legacyUrl = ({ args: [address] }: CallSite): Value => ({
+  ...address,
+  name: address?.name === "request.url" ? "request.rawUrl" : undefined,
+});
+
 /** multer asks these functions where an upload goes, and they answer through a callback. */
 function diskStorage(site: CallSite, call: Caller): Value {
   for (const ask of [option(site, "destination"), option(site, "filename")])
@@ -65,6 +71,7 @@ export const BUILT_IN_SUMMARIES: Record<string, Behaviour> = {
   "is-number": { result: isNumber },
   "is-not-number": { result: (site) => negate(isNumber(site)) },
   "needs-time-zone": { ensures: (site) => checksOn(option(site, "timeZone"), INPUT) ?? [] },
+  "legacy-url": { result: legacyUrl },
   bytes: { result: asBytes },
   extension: { passes: "part", clears: ["path"] },
   "from-entries": { result: fromEntries },

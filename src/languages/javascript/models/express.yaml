@@ -9,16 +9,16 @@ aliases:
   - { name: express-validator.matchedData(), as: request.body }
 sources:
   - { name: "{request,maybeRequest}.{query,body}", many: true, structured: true }
-  - { name: "{request,maybeRequest}.{params,cookies} request.{headers,url.query}", many: true }
+  - { name: "{request,maybeRequest}.{params,cookies} request.{headers,url.query,rawUrl.query}", many: true }
   - { name: "request.{param,header,get}()", many: true }
-  - { name: "request.{url,originalUrl}", except: [open-redirect, ssrf, xss] }
-  - { name: request.path, except: [open-redirect, ssrf, xss, path-traversal] }
+  # A browser encodes these, but any other client may send `..` as it is.
+  - { name: "request.{url,originalUrl,path} parseurl().{pathname,path}", except: [open-redirect, ssrf, xss] }
   - { name: "request.{on.data,rawBody}" }
 sinks:
   - call: "response.{sendFile,sendfile,download}"
     when: { not: { of: root, kind: given } }
     weakness: path-traversal
-  - { call: response.send, when: { not: { of: receiver, marked: not html } }, as: page, weakness: xss }
+  - { call: response.send, when: { not: { of: receiver, marked: not html } }, picks: sent-page, weakness: xss }
   - call: "response.{write,end}"
     when: { any: [{ of: receiver, marked: html }, { kind: markup, not: { of: receiver, marked: not html } }] }
     as: page
@@ -53,6 +53,8 @@ summaries:
     marks: not html
   - { call: response.attachment, marks: not html }
   - { call: "response.{json,jsonp,sendStatus} request.{accepts,is,acceptsLanguages}", passes: nothing }
+shared:
+  - request maybeRequest request.session response.locals
 examples:
   xss:
     fires:
@@ -74,9 +76,11 @@ examples:
   path-traversal:
     fires:
       - res.sendFile(require("path").join(__dirname, "files", req.params.name));
+      - require("fs").readFileSync("/srv" + require("url").parse(req.url).pathname);
     quiet:
       - |-
         res.sendFile(value, { root: "/srv" });
+      - require("fs").readFileSync("/srv" + new URL(req.url, ORIGIN).pathname);
   open-redirect:
     fires:
       - res.redirect(302, value || '/');

@@ -10,6 +10,11 @@ sources:
   - { name: request.json(), many: true, structured: true }
   - { name: "request.{formData,text}()", many: true }
   - { name: request.url.searchParams, many: true, text: true }
+  # A service that the code chose is trusted to name addresses and files, but not to write markup or code.
+  - name: "fetch().{json,text}()"
+    origin: content
+    many: true
+    except: [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution]
 sinks:
   - { call: "fetch undici.{request,stream,Client,Pool}", picks: address, weakness: ssrf }
   - { call: Response, when: { of: headers.Content-Type|headers.content-type, text: html }, as: page, weakness: xss }
@@ -17,6 +22,7 @@ sinks:
 summaries:
   - { call: Request, returns: 0 }
   - { call: Response.json, passes: nothing }
+  - { call: fetch().then, calls: { function: 0, with: [receiver] } }
 examples:
   ssrf:
     fires:
@@ -31,3 +37,13 @@ examples:
       - |-
         if (!HOSTS.has(new URL(value).hostname)) return;
         await fetch(value);
+      - |-
+        const { next } = await (await fetch(FEED)).json();
+        await fetch(next);
+  xss:
+    fires:
+      - |-
+        --- page.js
+        fetch("/api/note").then((reply) => reply.json()).then((note) => { panel.innerHTML = note.body; });
+    quiet:
+      - res.send((await (await fetch(FEED)).json()).items);

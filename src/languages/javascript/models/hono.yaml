@@ -10,6 +10,8 @@ summaries:
   - { call: "@hono/zod-validator.zValidator", builtin: hono-validator }
   - { call: hono/factory.createMiddleware, registers: true }
   - { call: "hono/html.html context.{json,text}", passes: nothing }
+  - { call: "{context,maybeContext}.set", saves: { in: request, under: 0, value: 1 } }
+  - { call: "{context,maybeContext}.get", loads: { in: request, under: 0 } }
 examples:
   xss:
     fires:

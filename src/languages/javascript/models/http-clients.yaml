@@ -18,6 +18,11 @@ sinks:
     picks: address
     weakness: ssrf
   - { call: "http-proxy*.{web,ws}", argument: target, weakness: ssrf }
+sources:
+  - name: "{got,needle,superagent}{,.get,.post}().{body,text} {got,ky}{,.get,.post}().{json,text}()"
+    origin: content
+    many: true
+    except: [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution]
 examples:
   ssrf:
     fires:

@@ -4,8 +4,10 @@ import { registersRoute, scriptReturnsTo, scriptSeeds } from "./handlers.ts";
 import { routeChecks } from "./route-checks.ts";
 import { SCHEMA_SUMMARIES } from "./schemas.ts";
 import { SINK_PICKS, SINK_TESTS } from "./sink-hooks.ts";
+import { STORAGE_SUMMARIES } from "./storage.ts";
 
-const FRAMEWORK_OBJECT = /^(request|response|reply|context|toolkit|routeEvent|peerSocket)$/;
+/** What a handler is handed, and the replies of HTTP clients: input is read from these wherever they are passed. */
+const FRAMEWORK_OBJECT = /^(request|response|reply|context|toolkit|routeEvent|peerSocket|(fetch|axios(\.\w+)?)\(\))$/;
 
 function moduleName(specifier: string): string {
   // The `request` package is not a handler's request.
@@ -22,7 +24,7 @@ export const javascript: LanguageModel = {
   hooks: {
     tests: { ...SINK_TESTS, "registers-route": registersRoute },
     picks: SINK_PICKS,
-    summaries: { ...BUILT_IN_SUMMARIES, ...SCHEMA_SUMMARIES },
+    summaries: { ...BUILT_IN_SUMMARIES, ...SCHEMA_SUMMARIES, ...STORAGE_SUMMARIES },
   },
   harmlessTypes: /^(number|boolean|bigint)$/,
   frameworkObjects: FRAMEWORK_OBJECT,

@@ -9,8 +9,14 @@ sinks:
   - { call: "jquery.{globalEval,getScript}", weakness: code-injection }
 summaries:
   - call: "jquery $$ $jQuery {jquery,$$,$jQuery}()*.{text,attr,prop,val,css,data,addClass,removeClass}"
+    when: { not: { test: takes-callback } }
     passes: nothing
   - { call: jquery.trim, passes: all }
+sources:
+  - name: "jquery.{ajax,get,post,getJSON}()"
+    origin: content
+    many: true
+    except: [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution]
 examples:
   xss:
     fires:

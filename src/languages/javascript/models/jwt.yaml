@@ -10,7 +10,7 @@ summaries:
   - call: >-
       jsonwebtoken.{sign,verify} jose.{jwtVerify,SignJWT} jwt-simple.encode hono/jwt.{sign,verify}
       @nestjs/jwt.JwtService().{sign,verify}{,Async}
-    when: { not: { of: -1, kind: function } }
+    when: { not: { test: takes-callback } }
     passes: nothing
 examples:
   jwt-unverified:

@@ -14,6 +14,8 @@ sinks:
   - { call: koa-send, argument: 1, when: { of: root, is: [/] }, weakness: path-traversal }
 summaries:
   - { call: context.throw, exits: true }
+shared:
+  - "{context,maybeContext}.state"
 examples:
   xss:
     fires:

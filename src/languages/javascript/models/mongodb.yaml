@@ -14,6 +14,17 @@ sanitisers:
   - { call: "{mongodb,bson,mongoose}*.ObjectId {mongodb,bson}.ObjectID", clears: all }
 checks:
   - { call: "*.ObjectId.isValid mongoose.isValidObjectId", tests: [nosql-injection] }
+summaries:
+  - { call: "mongoose*.model *.collection", when: { kind: constant }, builtin: names-table }
+  - { call: "mongoose*.model()", builtin: new-document }
+  - { call: "*.save", when: { test: on-table }, saves: { in: database, value: receiver } }
+  - { call: "*.{insertOne,insertMany}", saves: { in: database, value: 0 } }
+  - call: "*.{updateOne,updateMany,findOneAndUpdate,findByIdAndUpdate,replaceOne}"
+    when: { of: 1, kind: container }
+    saves: { in: database, value: 1.$set|1 }
+  - call: "*.{find,findById}"
+    when: { spelled: '[ .](?!Object\.)[A-Z]\w*\.\w+$', not: { test: takes-callback } }
+    loads: { in: database }
 examples:
   nosql-injection:
     fires:
@@ -45,3 +56,16 @@ examples:
     fires:
       - |-
         users.find({ $where: `this.name == '${value}'` });
+  xss:
+    fires:
+      - |-
+        --- app.js
+        const Note = require("mongoose").model("Note", schema);
+        app.post("/", async (req, res) => { await new Note({ kind: "note", body: req.body.text }).save(); });
+        app.get("/", async (req, res) => { const note = await Note.findById(FIRST).lean(); res.send(`<p>${note.body}</p>`); });
+    quiet:
+      - |-
+        --- app.js
+        const Note = require("mongoose").model("Note", schema);
+        app.post("/", async (req, res) => { await new Note({ kind: "note", body: req.body.text }).save(); });
+        app.get("/", async (req, res) => { const note = await Note.findById(FIRST).lean(); res.send(`<p>${note.kind}</p>`); });

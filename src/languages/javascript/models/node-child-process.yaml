@@ -24,6 +24,12 @@ sinks:
     as: options
     weakness: argument-injection
   - { call: child_process.fork, when: { text: '^\x00$' }, weakness: code-injection }
+  # cmd.exe reads all that follows /c as one command line.
+  - call: "child_process.{spawn,execFile}{,Sync}"
+    when: { matches: '(?i)(^|\\)cmd(\.exe)?$|\.comspec$' }
+    argument: [1|args...]
+    as: text
+    weakness: command-injection
 sanitisers:
   - call: "shell-quote.quote shell-escape any-shell-escape shlex.{quote,join} shescape.{,Shescape().}{quote,quoteAll}"
     clears: [command-injection]
@@ -38,6 +44,7 @@ examples:
         require("child_process").spawn("ping", [value], { shell: true });
       - require("child_process").execFile("sh", ["-c", "echo " + value]);
       - require("cross-spawn").sync(value, ["--version"]);
+      - require("child_process").spawn("cmd.exe", ["/c", "start", value]);
     quiet:
       - require("child_process").execFile("ping", ["-c", "1", value]);
       - |-

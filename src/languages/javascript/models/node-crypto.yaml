@@ -14,6 +14,7 @@ summaries:
   - call: >-
       {bcrypt,bcryptjs,argon2,@node-rs/argon2,@node-rs/bcrypt}.{hash,hashSync,compare,compareSync,verify} uuid.{v3,v5}
       object-hash
+    when: { not: { test: takes-callback } }
     passes: nothing
 examples:
   weak-hash:

@@ -24,6 +24,8 @@ sinks:
 sanitisers:
   - call: "querystring.{escape,stringify,encode} {qs,query-string}.stringify"
     clears: [xss, ssrf, open-redirect, path-traversal]
+  - { call: "*.toString", when: { is: [hex, base64url] }, clears: all }
+  - { call: "*.toString", when: { is: [base64] }, clears: [xss, sql-injection, command-injection, code-injection] }
 checks:
   - { call: "net.{isIP,isIPv4,isIPv6}", tests: all }
 summaries:
@@ -31,7 +33,8 @@ summaries:
   - { call: "{http,https}.{createServer,Server}().on", when: { is: [request] }, registers: true }
   - { call: process.exit, exits: true }
   - { call: util.format, formats: true }
-  - { call: "util.{promisify,callbackify,deprecate} pify Promise.{promisify,promisifyAll} url.{URL,parse}", returns: 0 }
+  - { call: "util.{promisify,callbackify,deprecate} pify Promise.{promisify,promisifyAll} url.URL", returns: 0 }
+  - { call: url.parse, builtin: legacy-url }
   - call: >-
       Buffer.concat util.inspect url.{format,fileURLToPath,pathToFileURL} string_decoder.StringDecoder().write
       stream/consumers.{text,buffer} zlib.{gunzip,inflate,unzip}Sync
@@ -42,6 +45,7 @@ summaries:
   - { call: url.URLSearchParams, makes: record }
   - call: >-
       Buffer.{alloc,byteLength} dns.{,promises.}{lookup,resolve4,resolve6} dns/promises.{lookup,resolve4,resolve6}
+    when: { not: { test: takes-callback } }
     passes: nothing
 examples:
   code-injection:

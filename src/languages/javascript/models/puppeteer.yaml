@@ -7,6 +7,11 @@ sinks:
     when: { not: { kind: function } }
     weakness: code-injection
   - { call: "{puppeteer,playwright}*.{pdf,screenshot}", argument: path, weakness: path-traversal }
+sources:
+  - name: "{puppeteer,playwright}*.{content,title}()"
+    origin: content
+    many: true
+    except: [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution]
 examples:
   ssrf:
     fires:

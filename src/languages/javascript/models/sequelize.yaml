@@ -6,6 +6,13 @@ sinks:
   - { call: "sequelize*.query", when: { not: { kind: container } }, weakness: sql-injection }
 summaries:
   - { call: "sequelize*.{col,fn,where}", passes: nothing }
+  # A model is known by its capital letter.
+  - call: "*.{create,bulkCreate,upsert,update}"
+    when: { spelled: '[ .](?!Object\.)[A-Z]\w*\.\w+$' }
+    saves: { in: database, value: 0 }
+  - call: "*.{findAll,findOne,findByPk,findAndCountAll}"
+    when: { spelled: '[ .](?!Object\.)[A-Z]\w*\.\w+$', not: { test: takes-callback } }
+    loads: { in: database }
 examples:
   sql-injection:
     fires:
@@ -16,3 +23,14 @@ examples:
     quiet:
       - |-
         User.findAll({ where: { name: value }, order: [[value, "ASC"]] });
+  xss:
+    fires:
+      - |-
+        --- app.js
+        app.post("/", async (req, res) => { await models.Note.create({ kind: "note", body: req.body.text }); });
+        app.get("/", async (req, res) => { const note = await models.Note.findByPk(1); res.send(`<p>${note.body}</p>`); });
+    quiet:
+      - |-
+        --- app.js
+        app.post("/", async (req, res) => { await models.Note.create({ kind: "note", body: req.body.text }); });
+        app.get("/", async (req, res) => { const note = await models.Note.findByPk(1); res.send(`<p>${note.kind}</p>`); });

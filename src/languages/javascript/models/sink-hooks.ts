@@ -1,4 +1,12 @@
-import { mentions, namesLoginCookie, option, optionsOf, spelling } from "../../../analysis/conditions.ts";
+import {
+  asPage,
+  hasMarkup,
+  mentions,
+  namesLoginCookie,
+  option,
+  optionsOf,
+  spelling,
+} from "../../../analysis/conditions.ts";
 import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
 import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
@@ -30,6 +38,12 @@ function gitOptions({ args }: CallSite): Value | undefined {
   return optionsOf({ constant: "git" }, words);
 }
 
+/** A part of another service's reply is mostly an object, which is sent on as JSON. */
+function sentPage({ args: [body] }: CallSite): Value | undefined {
+  const page = asPage(body);
+  return hasMarkup(body) ? page : { taints: page?.taints?.filter(({ kind }) => kind !== "content") };
+}
+
 function exposesCookie(site: CallSite): boolean {
   const [secure, httpOnly] = [option(site, "secure"), option(site, "httpOnly")];
   if (secure?.constant === false) return true;
@@ -46,6 +60,8 @@ function trustsToken(site: CallSite, within?: FunctionIr): boolean {
 export const SINK_TESTS: Hooks["tests"] = {
   "uses-shell": (site) => Boolean(option(site, "shell")?.constant),
   "has-no-prototype": ({ args }) => args[0]?.constant === null,
+  "takes-callback": ({ args }) => args.some(({ closure }) => closure),
+  "on-table": ({ receiver }) => receiver?.table !== undefined,
   "exposes-cookie": exposesCookie,
   "trusts-token": trustsToken,
   "allows-no-algorithm": (site) => option(site, "algorithms")?.items?.some((each) => shapeOf(each) === "none") ?? false,
@@ -53,6 +69,7 @@ export const SINK_TESTS: Hooks["tests"] = {
 
 export const SINK_PICKS: Hooks["picks"] = {
   address,
+  "sent-page": sentPage,
   "git-options": gitOptions,
   "mongo-filter": mongoFilter,
   "mongo-match": ({ args }) => outsideOperators(args[0]),

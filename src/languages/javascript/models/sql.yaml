@@ -31,6 +31,13 @@ sanitisers:
 summaries:
   - { call: "pg-format pg-format.format", formats: true }
   - { call: "{sqlstring,mysql,mysql2,mysql2/promise}*.format", passes: all, from: 0 }
+  - { call: "*.prepare", when: { kind: sql }, builtin: prepares-sql }
+  - { call: "*.{query,execute,run,all,get,any,one,many,none,oneOrNone}", when: { kind: sql }, builtin: writes-row }
+  - call: "*.{query,execute,all,get,any,one,many,oneOrNone}"
+    when: { kind: sql, not: { test: takes-callback } }
+    builtin: reads-rows
+  - { call: "*.prepare().run", builtin: writes-row }
+  - { call: "*.prepare().{all,get}", builtin: reads-rows }
 examples:
   sql-injection:
     fires:
@@ -58,3 +65,14 @@ examples:
       - db.query('SELECT * FROM users WHERE name = ' + db.escape(value));
       - db.query(require("pg-format")("SELECT * FROM %I WHERE a = %L", value, value));
       - db.query(require("sqlstring").format("SELECT * FROM t WHERE a = ?", [value]));
+  xss:
+    fires:
+      - |-
+        --- app.js
+        app.post("/", async (req, res) => { await db.query("INSERT INTO notes (kind, body) VALUES ($1, $2)", ["note", req.body.text]); });
+        app.get("/", async (req, res) => { const { rows } = await db.query("SELECT * FROM notes"); res.send(`<p>${rows[0].body}</p>`); });
+    quiet:
+      - |-
+        --- app.js
+        app.post("/", async (req, res) => { await db.query("INSERT INTO notes (kind, body) VALUES ($1, $2)", ["note", req.body.text]); });
+        app.get("/", async (req, res) => { const { rows } = await db.query("SELECT * FROM notes"); res.send(`<p>${rows[0].kind}</p>`); });

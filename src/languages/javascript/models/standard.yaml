@@ -43,6 +43,9 @@ summaries:
       console.{log,info,warn,error,debug,trace} Symbol Promise.reject Array.isArray Object.{getPrototypeOf,is}
       Object.prototype.toString.call Intl.*.format
     passes: nothing
+  - { call: Promise, makes: promise }
+  - { call: "*.slice.call", makes: list }
+  - { call: "*.hasOwnProperty.call", as_method: hasOwnProperty }
 fixes:
   sql-injection: >-
     Keep the query constant and pass the value as a parameter: db.query("... WHERE name = $1", [name]). Pick a column

@@ -14,6 +14,8 @@ sinks:
 summaries:
   - { call: "@sveltejs/kit.error", exits: true }
   - { call: "@sveltejs/kit.{json,fail}", passes: nothing }
+shared:
+  - routeEvent.locals
 examples:
   open-redirect:
     fires:

@@ -24,6 +24,10 @@ import {
 export interface ScriptState {
   reassigned: Set<string>;
   exportsActions: boolean;
+  /** The values that the file declares at its top. */
+  values: Set<string>;
+  /** The function being lowered has named `arguments`. */
+  readsArguments?: boolean;
 }
 export type Lower = Lowerer<ScriptState>;
 
@@ -149,7 +153,10 @@ function lowerUnary(node: PlainNode, lower: Lower): Ir {
 }
 
 export const EXPRESSIONS: Lowerings<ScriptState> = {
-  identifier: lowerName,
+  identifier: (node, lower) => {
+    lower.state.readsArguments ||= node.text === "arguments";
+    return lowerName(node);
+  },
   type_identifier: lowerName,
   shorthand_property_identifier: lowerName,
   shorthand_property_identifier_pattern: lowerName,

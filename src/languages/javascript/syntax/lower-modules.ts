@@ -42,3 +42,21 @@ export function lowerExport(node: PlainNode, lower: Lower): Ir {
     renamed.map((each) => exported(each.children.at(-1)?.text ?? "default", from(each.get("name")?.text))),
   );
 }
+
+/** The names of the values that a statement declares. */
+export function declaredNames(node: PlainNode): string[] {
+  const declaration = node.get("declaration") ?? node;
+  if (/^(interface|type_alias|ambient)_|^function_signature$/.test(declaration.type)) return [];
+  const declarators = declaration.ofType("variable_declarator");
+  return (declarators.length > 0 ? declarators : [declaration]).flatMap((each) => each.get("name")?.text ?? []);
+}
+
+/** The names that a statement exports, as `lowerExport` declares them. */
+export function exportedNames(node: PlainNode): string[] {
+  if (node.type !== "export_statement") return [];
+  if (node.get("declaration")) return node.tokens.includes("default") ? ["default"] : declaredNames(node);
+  const [clause] = node.children;
+  if (clause?.type === "namespace_export") return [clause.children[0]?.text ?? ""];
+  if (clause?.type !== "export_clause") return node.get("source") ? [] : ["default"];
+  return clause.children.map((each) => each.children.at(-1)?.text ?? "default");
+}

@@ -18,8 +18,11 @@ import {
 import type { Syntax } from "../../syntax/parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../../syntax/plain-tree.ts";
 import { lowerFirstChild, lowerIfChain, lowerReturn, lowerSwitch, lowerThrow } from "../../syntax/shared-lowerings.ts";
+import { asStatePair } from "./component-state.ts";
+import { basesOf, lowerInterface } from "./interfaces.ts";
 import { bind, declare, decoratorsOf, EXPRESSIONS, type Lower, type ScriptState } from "./lower-expressions.ts";
-import { isServerCode, lowerExport, lowerImport } from "./lower-modules.ts";
+import { declaredNames, exportedNames, isServerCode, lowerExport, lowerImport } from "./lower-modules.ts";
+import { withPrototypeClasses } from "./prototypes.ts";
 
 /** `prelude` receives the statements that take a pattern apart, or copy a parameter to a property. */
 function lowerParameter(node: PlainNode, prelude: Ir[], lower: Lower): Parameter {
@@ -42,7 +45,19 @@ function lowerParameter(node: PlainNode, prelude: Ir[], lower: Lower): Parameter
   };
 }
 
+/** `arguments` is a list of the parameters, and of one more that gathers the rest. */
+function declareArguments(parameters: Parameter[], line: number, lower: Lower): Ir {
+  if (!parameters.at(-1)?.rest) parameters.push({ name: lower.temporary(), rest: "positional" });
+  const items = parameters.map(
+    ({ name, rest }): Ir => (rest ? { kind: "spread", value: variable(name) } : variable(name)),
+  );
+  return assign(variable("arguments"), { kind: "list", items }, line, "function");
+}
+
 function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
+  const self = node.type === "arrow_function" ? undefined : "this";
+  const { readsArguments } = lower.state;
+  if (self) lower.state.readsArguments = false;
   const prelude: Ir[] = [];
   const listed = (node.get("parameters")?.children ?? node.all("parameter")).filter(
     (each) => each.get("pattern")?.type !== "this",
@@ -53,7 +68,8 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
     code?.type === "statement_block"
       ? hoisted(code, lower)
       : [{ kind: "return", value: lower(code), line: code?.line ?? node.line }];
-  const self = node.type === "arrow_function" ? undefined : "this";
+  if (self && lower.state.readsArguments) prelude.push(declareArguments(parameters, node.line, lower));
+  if (self) lower.state.readsArguments = readsArguments;
   const name = node.get("name")?.text ?? "";
   return {
     kind: "function",
@@ -65,6 +81,10 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
     line: node.line,
   };
 }
+
+/** A leading underscore is how JavaScript said "private" before it had a word for it. */
+const isInternal = (node: PlainNode, name: string): boolean =>
+  /^[#_]/.test(name) || node.ofType("accessibility_modifier").some(({ text }) => text !== "public");
 
 function lowerClass(node: PlainNode, lower: Lower): ClassIr {
   const members: ClassIr["members"] = [];
@@ -78,6 +98,7 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
         Object.assign(value, {
           name,
           self: "this",
+          internal: isInternal(child, name) || undefined,
           decorators: [
             ...(/\b[gs]et\b/.test(child.tokens) ? [variable("property")] : []),
             ...pending,
@@ -99,12 +120,10 @@ function lowerClass(node: PlainNode, lower: Lower): ClassIr {
       pending = [];
     }
   }
-  const [parent] = node.ofType("class_heritage")[0]?.children ?? [];
-  const bases = parent && parent.type !== "implements_clause" ? [lower(parent.get("value") ?? parent)] : [];
   return {
     kind: "class",
     name: node.get("name")?.text ?? "",
-    bases,
+    bases: basesOf(node, lower),
     members,
     decorators: decoratorsOf(node, lower),
     line: node.line,
@@ -115,7 +134,12 @@ function lowerDeclarations(node: PlainNode, lower: Lower): Ir {
   const bindings = node.ofType("variable_declarator").map((declarator) => {
     const [target, type, value] = [declarator.get("name"), declarator.get("type"), lower(declarator.get("value"))];
     if (value.kind === "function") value.name ||= target?.text ?? "";
-    const binding = bind(target, value, lower, node.type === "variable_declaration" ? "function" : "block");
+    const binding = bind(
+      target,
+      asStatePair(declarator, value),
+      lower,
+      node.type === "variable_declaration" ? "function" : "block",
+    );
     return binding.kind === "assign" && type ? { ...binding, type: lower(type) } : binding;
   });
   return sequence(bindings);
@@ -132,11 +156,12 @@ function lowerLoop(node: PlainNode, lower: Lower): Ir {
   return block([...lower.each(node.all("initializer")), { kind: "loop", test, body }]);
 }
 
-/** A block's statements with its imports and function declarations first, as JavaScript runs them. */
+/** A block's statements with its imports, interfaces and function declarations first, as JavaScript runs them. */
 function hoisted(node: PlainNode, lower: Lower): Ir[] {
   const isEarly = (each: PlainNode): boolean =>
-    /^import_|function_declaration$/.test((each.get("declaration") ?? each).type);
-  return lower.each([...node.children.filter(isEarly), ...node.children.filter((each) => !isEarly(each))]);
+    /^import_|(function|interface)_declaration$/.test((each.get("declaration") ?? each).type);
+  const ordered = [...node.children.filter(isEarly), ...node.children.filter((each) => !isEarly(each))];
+  return withPrototypeClasses(lower.each(ordered));
 }
 
 const lowerNamed = (node: PlainNode, lower: Lower): Ir => {
@@ -193,7 +218,7 @@ const STATEMENTS: Lowerings<ScriptState> = {
     }));
     return declare(node.get("name")?.text ?? "", { kind: "record", entries }, node.line);
   },
-  interface_declaration: () => opaque(),
+  interface_declaration: lowerInterface,
   type_alias_declaration: () => opaque(),
   ambient_declaration: () => opaque(),
   function_signature: () => opaque(),
@@ -201,7 +226,11 @@ const STATEMENTS: Lowerings<ScriptState> = {
 
 export function lowerScript(syntax: Syntax): Program {
   const root = plainTree(syntax);
-  const state: ScriptState = { reassigned: new Set(), exportsActions: isServerCode(root) };
+  const state: ScriptState = {
+    reassigned: new Set(),
+    exportsActions: isServerCode(root),
+    values: new Set(root.children.flatMap(declaredNames)),
+  };
   const body = hoisted(root, lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state));
-  return { body, reassigned: [...state.reassigned] };
+  return { body, exported: root.children.flatMap(exportedNames), reassigned: [...state.reassigned] };
 }
