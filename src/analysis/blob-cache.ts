@@ -1,6 +1,6 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createCipheriv, createDecipheriv, createHash, randomBytes, randomInt } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { threadId } from "node:worker_threads";
 import { VERSION } from "../config/package.ts";
 
@@ -11,7 +11,13 @@ export interface BlobCache<Value> {
 
 const CIPHER = "aes-256-gcm";
 const [IV_BYTES, TAG_BYTES] = [12, 16];
-const NUMBERED = /^([a-z]+)-(\d+)(-|$)/;
+/** A folder's name: the cache's family, its number if it has one, and Sentinel's version. */
+const FOLDER = /^([a-z]+)(?:-(\d+))?-(\d+\..*)$/;
+/** A cache has 256 shards, which its entries fill evenly: 2 GiB in all. */
+const MAX_SHARD_BYTES = 8 * 1024 * 1024;
+const BLOCK_BYTES = 4096;
+/** A shard is measured at one write in so many, and at every large one. */
+const MEASURED_EVERY = 32;
 
 function seal(secret: Buffer, text: string): Buffer {
   const iv = randomBytes(IV_BYTES);
@@ -25,14 +31,27 @@ function unseal(secret: Buffer, bytes: Buffer): string {
   return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString();
 }
 
-/** Nothing will read the cache's earlier numbers again, and they may hold source in the clear. */
-function removeEarlier(root: string, name: string): void {
-  const [, family, number] = NUMBERED.exec(name) ?? [];
-  for (const other of readdirSync(root)) {
-    const [, otherFamily, otherNumber] = NUMBERED.exec(other) ?? [];
-    if (otherFamily === family && Number(otherNumber) < Number(number)) {
-      rmSync(join(root, other), { recursive: true, force: true });
-    }
+/** Nothing will read the cache's earlier numbers and versions again, and they may hold source in the clear. */
+function removeEarlier(folder: string): void {
+  const [, family, number = 0, version = ""] = FOLDER.exec(basename(folder)) ?? [];
+  for (const other of readdirSync(dirname(folder))) {
+    const [, otherFamily, otherNumber = 0, otherVersion = ""] = FOLDER.exec(other) ?? [];
+    const order = Number(otherNumber) - Number(number) || otherVersion.localeCompare(version, "en", { numeric: true });
+    if (family && otherFamily === family && order < 0)
+      rmSync(join(dirname(folder), other), { recursive: true, force: true });
+  }
+}
+
+/** Removes the entries that were used longest ago, until the shard fits. The newest stays, however large it is. */
+function trim(shard: string): void {
+  const entries = readdirSync(shard).flatMap((name) => {
+    const stats = statSync(join(shard, name), { throwIfNoEntry: false });
+    return stats ? { name, size: stats.size, used: Math.max(stats.atimeMs, stats.mtimeMs) } : [];
+  });
+  let bytes = 0;
+  for (const [at, { name, size }] of entries.sort((a, b) => b.used - a.used).entries()) {
+    bytes += Math.ceil(size / BLOCK_BYTES) * BLOCK_BYTES;
+    if (at > 0 && bytes > MAX_SHARD_BYTES) rmSync(join(shard, name), { force: true });
   }
 }
 
@@ -46,7 +65,7 @@ export function blobCache<Value>(cacheDir: string, name: string): BlobCache<Valu
   const entryOf = (key: string): { path: string; secret: Buffer } => {
     const digest = createHash("sha512").update(`${name}\0${key}`).digest();
     const file = digest.toString("hex", 32, 52);
-    return { path: join(folder, file.slice(0, 2), file.slice(2)), secret: digest.subarray(0, 32) };
+    return { path: `${folder}/${file.slice(0, 2)}/${file.slice(2)}`, secret: digest.subarray(0, 32) };
   };
   return {
     get(key) {
@@ -63,9 +82,11 @@ export function blobCache<Value>(cacheDir: string, name: string): BlobCache<Valu
         const isFirst = !existsSync(folder);
         mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
         const draft = `${path}.${process.pid}.${threadId}`;
-        writeFileSync(draft, seal(secret, JSON.stringify(value)));
+        const sealed = seal(secret, JSON.stringify(value));
+        writeFileSync(draft, sealed);
         renameSync(draft, path);
-        if (isFirst) removeEarlier(dirname(folder), name);
+        if (isFirst) removeEarlier(folder);
+        if (sealed.length > MAX_SHARD_BYTES / MEASURED_EVERY || randomInt(MEASURED_EVERY) === 0) trim(dirname(path));
       } catch {}
     },
   };
