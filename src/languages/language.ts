@@ -46,7 +46,7 @@ export interface Outline {
   /** Some of it did not parse. */
   partial: boolean;
   minified?: boolean;
-  /** The names of its methods, and of the types that its classes extend. A test has none. */
+  /** The names of its methods, and of the types that its classes extend. A test or a minified library has none. */
   declares?: { methods: string[]; extends: string[] };
   /** Handlers that catch every error and do nothing. */
   emptyHandlers?: LineRange[];

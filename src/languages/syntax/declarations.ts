@@ -1,5 +1,5 @@
 import { childrenOf, dottedName, type Ir, type Program } from "../../analysis/ir.ts";
-import type { Outline } from "../language.ts";
+import type { Import, Outline } from "../language.ts";
 
 const isFunction = ({ value }: { value: Ir }): boolean => value.kind === "function";
 const textOf = (key: Ir | undefined): string => (key?.kind === "literal" ? String(key.value) : "");
@@ -17,16 +17,31 @@ function baseName(base: Ir): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }
 
-export function declarationsIn({ body }: Program): Outline["declares"] {
+export interface Declarations {
+  imports: Pick<Import, "specifier" | "names">[];
+  declares: Outline["declares"];
+}
+
+/** What a program imports and declares, from one walk. */
+export function declarationsIn({ body }: Program): Declarations {
+  const imported = new Map<string, Set<string>>();
   const [methods, bases] = [new Set<string>(), new Set<string>()];
   const [topLevel, inFunctions]: [Ir[], Ir[]] = [[...body], []];
   for (const queue of [topLevel, inFunctions]) {
     for (const node of queue) {
-      for (const child of childrenOf(node)) (node.kind === "function" ? inFunctions : queue).push(child);
-      for (const name of methodsOf(node, queue === topLevel)) methods.add(name);
-      if (node.kind === "class") for (const base of node.bases) bases.add(baseName(base));
+      if (node.kind === "import") {
+        const names = imported.get(node.specifier) ?? new Set();
+        imported.set(node.specifier, node.name ? names.add(node.name) : names);
+      } else if (node.kind !== "name" && node.kind !== "literal") {
+        for (const child of childrenOf(node)) (node.kind === "function" ? inFunctions : queue).push(child);
+        for (const name of methodsOf(node, queue === topLevel)) methods.add(name);
+        if (node.kind === "class") for (const base of node.bases) bases.add(baseName(base));
+      }
     }
   }
   for (const names of [methods, bases]) names.delete("");
-  return methods.size + bases.size > 0 ? { methods: [...methods], extends: [...bases] } : undefined;
+  return {
+    imports: [...imported].map(([specifier, names]) => ({ specifier, names: [...names] })),
+    declares: methods.size + bases.size > 0 ? { methods: [...methods], extends: [...bases] } : undefined,
+  };
 }

@@ -1,12 +1,12 @@
-import { childrenOf, type Ir, type Program } from "../../analysis/ir.ts";
+import type { Program } from "../../analysis/ir.ts";
 import { messageOf } from "../../contracts/common/errors.ts";
 import { languageFor } from "../index.ts";
-import type { Import, Outline } from "../language.ts";
+import type { Import, LanguageSupport, Outline } from "../language.ts";
 import { grammarOf } from "../names.ts";
 import { isTestPath } from "../roles.ts";
 import { declarationsIn } from "./declarations.ts";
 import { emptyHandlersIn } from "./empty-handlers.ts";
-import { isMinified } from "./parse.ts";
+import { isMinified, type Syntax } from "./parse.ts";
 import { type Gaps, withMeaning } from "./reading.ts";
 
 export interface LoweredFile extends Program, Gaps {
@@ -31,19 +31,24 @@ function attempt<Value>(work: () => Value): Analysed<Value> {
   }
 }
 
-function importsIn(program: Program): LoweredFile["imports"] {
-  const found = new Map<string, Set<string>>();
-  const queue: Ir[] = [...program.body];
-  for (const node of queue) {
-    for (const child of childrenOf(node)) queue.push(child);
-    if (node.kind !== "import") continue;
-    const names = found.get(node.specifier) ?? new Set();
-    found.set(node.specifier, node.name ? names.add(node.name) : names);
-  }
-  return [...found].map(([specifier, names]) => ({ specifier, names: [...names] }));
+const MIN_LIBRARY_LENGTH = 16 * 1024;
+
+/** One long line of data makes any file look minified, but leaves its functions on lines of their own. */
+function isMinifiedLibrary(text: string, { minified, definitions }: Outline): boolean {
+  if (!minified || text.length <= MIN_LIBRARY_LENGTH) return false;
+  return definitions.length > 2 * new Set(definitions.map(({ start }) => start)).size;
 }
 
-/** Parses a file once for all its parts. Few tests are ever lowered, so a test's program is made only when `wanted`. */
+function outlineOf(language: LanguageSupport, syntax: Syntax, { unparsed }: Gaps, minified: boolean): Outline {
+  const emptyHandlers = emptyHandlersIn(syntax);
+  const outline = { ...language.outline(syntax), partial: unparsed.length > 0, minified };
+  return emptyHandlers.length > 0 ? { ...outline, emptyHandlers } : outline;
+}
+
+/**
+ * Parses a file once for all its parts. The engine seldom reads a test or a minified library, so they declare nothing,
+ * and their programs are made only when `wanted`.
+ */
 export async function readParts(
   path: string,
   text: string,
@@ -54,20 +59,14 @@ export async function readParts(
   try {
     if (!grammar || !language) throw new Error("its language has no rules");
     return await withMeaning(grammar, language, text, (syntax, gaps) => {
-      const lower = (): LoweredFile => {
+      const outline = attempt(() => outlineOf(language, syntax, gaps, minified));
+      const isSeldomRead = isTest || ("value" in outline && isMinifiedLibrary(text, outline.value));
+      if (isSeldomRead && wanted !== "program") return { outline, program: { failure: "not asked for" } };
+      const program = attempt((): LoweredFile => {
         const lowered = language.lower(syntax);
-        return { ...lowered, ...gaps, imports: importsIn(lowered), minified };
-      };
-      const program = isTest && wanted !== "program" ? { failure: "not asked for" } : attempt(lower);
-      const outline = attempt((): Outline => {
-        const emptyHandlers = emptyHandlersIn(syntax);
-        return {
-          ...language.outline(syntax),
-          partial: gaps.unparsed.length > 0,
-          minified,
-          declares: "value" in program && !isTest ? declarationsIn(program.value) : undefined,
-          emptyHandlers: emptyHandlers.length > 0 ? emptyHandlers : undefined,
-        };
+        const { imports, declares } = declarationsIn(lowered);
+        if (declares && !isSeldomRead && "value" in outline) outline.value.declares = declares;
+        return { ...lowered, ...gaps, imports, minified };
       });
       return { outline, program };
     });

@@ -199,3 +199,12 @@ test("a file is read once for its outline and its program, and a test again only
   await Promise.all(parts.map((part) => analyseFiles(context, { ...head, texts }, head.files.keys(), part)));
   expect(read).toEqual(["a.py", "tests/test_a.py", "tests/test_a.py"]);
 });
+
+test("a minified library declares nothing, and is lowered when asked for", async () => {
+  const text = Array.from({ length: 1000 }, (_, at) => `class A${at}{b(){}}`)
+    .join(";")
+    .repeat(2);
+  expect((await outline("a.js", text)).declares).toBeUndefined();
+  expect((await outline("a.js", text.replaceAll(";", "\n"))).declares?.methods).toEqual(["b"]);
+  expect((await partOf("program", "a.js", text)).body.length).toBeGreaterThan(0);
+});
