@@ -7,7 +7,6 @@ sources:
   - { name: "rest_framework.*().initial_data", many: true, structured: true }
 summaries:
   - { call: "rest_framework.response.Response rest_framework.reverse.reverse", passes: nothing }
-  - { call: rest_framework.generics.get_object_or_404, loads: { in: database, under: 0 } }
 examples:
   ssrf:
     fires:
@@ -47,3 +46,36 @@ examples:
             url = serializers.ChoiceField(choices=URLS)
             def validate(self, attrs):
                 requests.get(attrs["url"])
+  command-injection:
+    fires:
+      - |-
+        --- api.py
+        import os
+        from django.db import models
+        from rest_framework import serializers, viewsets
+        class Printer(models.Model):
+            queue = models.CharField()
+            def pause(self):
+                os.system("cupsdisable " + self.queue)
+        class PrinterSerializer(serializers.ModelSerializer):
+            class Meta:
+                model = Printer
+                fields = ["queue"]
+        class Printers(viewsets.ModelViewSet):
+            serializer_class = PrinterSerializer
+  path-traversal:
+    quiet:
+      - |-
+        --- api.py
+        from django.db import models
+        from rest_framework import serializers, viewsets
+        class Export(models.Model):
+            path = models.CharField()
+            def read(self):
+                open(self.path)
+        class ExportSerializer(serializers.ModelSerializer):
+            class Meta:
+                model = Export
+                fields = ["path"]
+        class Exports(viewsets.ReadOnlyModelViewSet):
+            serializer_class = ExportSerializer

@@ -15,7 +15,7 @@ sources:
 records:
   - extends: "django.db.models.Model django.contrib.gis.db.models.Model django.contrib.auth.models.{AbstractUser,AbstractBaseUser} mptt.models.MPTTModel model_utils.models.TimeStampedModel"
 sinks:
-  - { call: "*.objects*.raw django.db.*.RawSQL", weakness: sql-injection, untraced: sql }
+  - { call: "*.objects*.raw django.db.models.QuerySet*.raw django.db.*.RawSQL", weakness: sql-injection, untraced: sql }
   - { call: "*.extra", argument: [where, select, order_by, tables], weakness: sql-injection }
   - { call: "django.db.*.{Func,Aggregate}", argument: [function, template], weakness: sql-injection }
   - call: "django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError,HttpResponseGone}"
@@ -72,13 +72,21 @@ summaries:
   - call: "django.{db.models,forms}.CharField rest_framework.serializers.CharField"
     when: { of: choices|validators, kind: given }
     builtin: narrow-field
+  - { call: "django.db.models.QuerySet django.shortcuts.get_list_or_404", builtin: rows }
+  - call: "django.shortcuts.{get_object_or_404,aget_object_or_404} rest_framework.generics.get_object_or_404"
+    builtin: row
+  - call: "django.db.models.QuerySet().{all,filter,exclude,order_by,select_related,prefetch_related,select_for_update,annotate,distinct,only,defer,using,values,iterator}"
+    returns: receiver
+  - call: "django.db.models.QuerySet().{get,aget,first,afirst,last,latest,earliest,create,acreate}"
+    returns: "receiver.[]"
+  - call: "django.db.models.QuerySet().{create,acreate,get_or_create,update_or_create,update,aupdate}"
+    saves: { in: database, under: receiver, value: [keywords, defaults] }
+  # A manager of the repository's own is known by its spelling alone.
   - call: "*.objects.{create,acreate,get_or_create,update_or_create}"
     saves: { in: database, value: [keywords, defaults] }
   - { call: "*.objects.*().{update,aupdate}", saves: { in: database, value: keywords } }
   - call: "*.objects.{all,get,aget,filter,exclude,first,last,latest,earliest,order_by,select_related,prefetch_related,select_for_update,annotate,only,values}"
     loads: { in: database }
-  - call: "django.shortcuts.{get_object_or_404,aget_object_or_404,get_list_or_404}"
-    loads: { in: database, under: 0 }
   - call: >-
       django.shortcuts.{render,resolve_url} django.template.loader.{render_to_string,get_template}
       django.template.*.render django.template.response.TemplateResponse django.urls.{reverse,reverse_lazy,resolve}
@@ -149,6 +157,39 @@ examples:
                 fields = ["name"]
         def add(request):
             os.system("ping " + HostForm(request.POST).cleaned_data["name"])
+      - |-
+        --- site.py
+        import os
+        class Tenants:
+            def __call__(self, request):
+                request.tenant = request.headers["X-Tenant"]
+                return self.get_response(request)
+        def usage(request):
+            os.system("du /srv/" + request.tenant)
+      - |-
+        --- views.py
+        import os
+        from django.db import models
+        class Host(models.Model):
+            name = models.CharField()
+            def ping(self):
+                os.system("ping " + self.name)
+        def add(request):
+            Host.objects.create(name=request.POST["name"])
+      - |-
+        --- views.py
+        import os
+        from django import forms
+        from django.db import models
+        class Server(models.Model):
+            name = models.CharField()
+        class ServerForm(forms.ModelForm):
+            class Meta:
+                model = Server
+                fields = ["name"]
+        def ping_all():
+            for server in Server.objects.filter(live=True).order_by("name"):
+                os.system("ping " + server.name)
     quiet:
       - |-
         --- views.py
@@ -169,6 +210,15 @@ examples:
         from django.core.mail import EmailMessage
         EmailMessage("Report").attach_file("/srv/reports/" + value)
     quiet:
+      - |-
+        --- views.py
+        from django.db import models
+        class Scan(models.Model):
+            file = models.FileField()
+        def add(request):
+            Scan.objects.create(file=request.FILES["scan"])
+        def show(request):
+            open(Scan.objects.first().file.path)
       - |-
         from django.core.files.storage import default_storage
         open(default_storage.path(value))

@@ -35,6 +35,20 @@ examples:
         @FastAPI().post("/import")
         def load(request: ImportRequest):
             httpx.get(request.url)
+  command-injection:
+    fires:
+      - |-
+        --- api.py
+        import os
+        from fastapi import FastAPI, Request
+        app = FastAPI()
+        @app.middleware("http")
+        async def tenants(request: Request, call_next):
+            request.state.tenant = request.headers["x-tenant"]
+            return await call_next(request)
+        @app.get("/usage")
+        def usage(request: Request):
+            os.system("du /srv/" + request.state.tenant)
   sql-injection:
     fires:
       - |-

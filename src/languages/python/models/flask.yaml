@@ -22,6 +22,7 @@ sanitisers:
   - { call: "werkzeug.utils.secure_filename werkzeug.secure_filename", clears: all }
   - { call: "{werkzeug.utils,werkzeug.security,flask,flask.helpers}.safe_join", clears: [path-traversal] }
 summaries:
+  - { call: "flask.{g,session}.{get,pop}", builtin: item }
   - { call: "*.add_url_rule", registers: true }
   - { call: "*.as_view", builtin: view-methods }
   - { call: "flask.abort werkzeug.exceptions.abort abort", exits: true }
@@ -78,33 +79,34 @@ examples:
       - |-
         from flask import render_template
         return render_template(f"pages/{value}.html")
-  template-injection:
+  command-injection:
     fires:
       - |-
-        from flask import render_template_string
-        render_template_string("<p>" + value + "</p>")
-    quiet:
-      - |-
-        from flask import render_template_string
-        render_template_string("<p>{{ name }}</p>", name=value)
-  path-traversal:
-    fires:
-      - |-
+        --- page.py
         import os
-        from flask import send_file
-        send_file(os.path.join(FOLDER, value))
-      - |-
-        upload = request.files["file"]
-        upload.save("/srv/" + upload.filename)
-    quiet:
-      - |-
-        from flask import send_from_directory
-        send_from_directory("/srv", value)
+        from flask import Flask, g, request
+        app = Flask(__name__)
+        @app.before_request
+        def load():
+            g.tenant = request.headers["X-Tenant"]
+        @app.get("/usage")
+        def usage():
+            os.system("du /srv/" + g.tenant)
   open-redirect:
     fires:
       - |-
         from flask import redirect
         return redirect(value or "/")
+      - |-
+        --- page.py
+        from flask import Flask, redirect, request, session
+        app = Flask(__name__)
+        @app.get("/login")
+        def login():
+            session["back"] = request.args["next"]
+        @app.get("/done")
+        def done():
+            return redirect(session.get("back"))
     quiet:
       - |-
         from flask import redirect
@@ -129,3 +131,25 @@ examples:
         if not value or urlsplit(value).netloc != "":
             value = "/"
         return redirect(value)
+  template-injection:
+    fires:
+      - |-
+        from flask import render_template_string
+        render_template_string("<p>" + value + "</p>")
+    quiet:
+      - |-
+        from flask import render_template_string
+        render_template_string("<p>{{ name }}</p>", name=value)
+  path-traversal:
+    fires:
+      - |-
+        import os
+        from flask import send_file
+        send_file(os.path.join(FOLDER, value))
+      - |-
+        upload = request.files["file"]
+        upload.save("/srv/" + upload.filename)
+    quiet:
+      - |-
+        from flask import send_from_directory
+        send_from_directory("/srv", value)

@@ -1,9 +1,10 @@
 import { option, optionsOf } from "../../../analysis/conditions.ts";
-import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import type { Caller, CallSite, Hooks } from "../../../analysis/engine/model.ts";
 import { elementOf, iterable } from "../../../analysis/engine/operators.ts";
-import { anyElement, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import { anyElement, join, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
 import { verbsOf } from "./handlers.ts";
 import { commonFolder, isResolved, isUpload, locationOf, splitPath } from "./paths.ts";
+import { rowOf, rowsOf } from "./records.ts";
 import { bodyOf, replyTo, sendsHtml } from "./responses.ts";
 import { declaredArgument, modelFields, parsedArguments, schemaFields, validatedModel } from "./schemas.ts";
 
@@ -15,6 +16,12 @@ function hasSafeLoader(site: CallSite): boolean {
 
 const allowsNoAlgorithm = (site: CallSite): boolean =>
   option(site, "algorithms")?.items?.some((algorithm) => /^none$/i.test(shapeOf(algorithm))) ?? false;
+
+/** `session.get("user", fallback)` reads what `session["user"]` does. */
+function itemOf({ receiver = UNKNOWN, args: [key = UNKNOWN, fallback] }: CallSite, call: Caller): Value {
+  const item = call({ name: "getattr" }, [receiver, key]);
+  return fallback ? join(item, { ...fallback, soft: true }) : item;
+}
 
 export const HOOKS: Hooks = {
   tests: {
@@ -37,11 +44,14 @@ export const HOOKS: Hooks = {
     "common-folder": { result: commonFolder },
     "declare-argument": { marks: declaredArgument },
     fetch: { result: replyTo },
+    item: { result: itemOf },
     map: { calls: ({ args: [callee, list = UNKNOWN] }) => ({ callee, args: [elementOf(iterable(list))] }), maps: true },
     "model-fields": { result: modelFields },
     "named-module": { result: ({ args }): Value => ({ name: args[0]?.constant?.toString() }) },
     "narrow-field": { result: (): Value => ({ name: "django.forms.ChoiceField()" }) },
     "parsed-arguments": { result: parsedArguments },
+    row: { result: rowOf },
+    rows: { result: rowsOf },
     "schema-fields": { result: schemaFields },
     "split-path": { result: splitPath },
     "validated-model": { result: validatedModel },

@@ -9,7 +9,19 @@ sanitisers:
   - { call: "bson.ObjectId bson.objectid.ObjectId", clears: all }
 checks:
   - { call: "{bson,bson.objectid}.ObjectId.is_valid", tests: all }
+summaries:
+  - { call: "*.{insert_one,insert_many}", saves: { in: database, value: 0|document } }
+  - { call: "*.{find,find_one}", when: { spelled: '(?i)mongo|motor|(^|[\s$.])db\.' }, loads: { in: database } }
 examples:
+  command-injection:
+    fires:
+      - |-
+        --- hosts.py
+        import os
+        def add(request):
+            db.routers.insert_one({"name": request.form["name"]})
+        def ping():
+            os.system("ping " + db.routers.find_one({"main": True})["name"])
   code-injection:
     fires:
       - |-

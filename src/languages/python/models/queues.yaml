@@ -37,6 +37,15 @@ examples:
         def count(name):
             os.system("wc " + name)
         count.send(value)
+      - |-
+        --- mail.py
+        import os
+        def send(address):
+            os.system("sendmail " + address)
+        --- views.py
+        import mail
+        def invite(request):
+            mail.send(request.POST["to"])
     quiet:
       - |-
         def note(text, name):

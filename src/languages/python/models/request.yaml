@@ -18,6 +18,8 @@ shared: [request, request.session]
 sinks:
   - { call: "*.headers.{Location=,location=}", weakness: open-redirect }
   - { call: "*.save", when: { test: receiver-is-upload }, weakness: path-traversal }
+summaries:
+  - { call: "request.session.{get,pop}", builtin: item }
 examples:
   command-injection:
     fires:

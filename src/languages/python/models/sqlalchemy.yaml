@@ -2,8 +2,8 @@ library: sqlalchemy
 language: python
 aliases:
   - { name: "sqlalchemy.sql sqlalchemy.sql.expression sqlalchemy.future", as: sqlalchemy }
-  - name: "{sqlalchemy,sqlmodel}.select().{where,filter,filter_by,join,outerjoin,options,order_by,group_by,having,limit,offset,distinct}()"
-    as: sqlalchemy.select()
+  - { name: "{sqlmodel,flask_sqlalchemy.SQLAlchemy()}.select()", as: sqlalchemy.select() }
+  - { name: "*.{session,db}.query() {$session,$db}.query() sqlalchemy.*().query()", as: sqlalchemy.orm.Query() }
 records:
   - extends: "flask_sqlalchemy.SQLAlchemy().Model sqlalchemy.*.declarative_base() sqlalchemy.orm.DeclarativeBase sqlmodel.SQLModel"
 sinks:
@@ -13,18 +13,26 @@ sinks:
 sanitisers:
   - { call: "*.identifier_preparer.{quote,quote_identifier}", clears: [sql-injection] }
 summaries:
-  - call: "*.query.{all,first,one,get,get_or_404,first_or_404,filter,filter_by,order_by,join,options,paginate}"
-    loads: { in: database }
+  - { call: sqlalchemy.orm.Query, builtin: rows }
   - call: >-
-      *.{session,db}.query $session.query $db.query sqlalchemy.*().query {sqlalchemy,sqlmodel}.select
-      flask_sqlalchemy.SQLAlchemy().{select,get_or_404}
+      *.{session,db}.query {$session,$db}.query sqlalchemy.*().query
+      {sqlalchemy,sqlmodel,flask_sqlalchemy.SQLAlchemy()}.select
     when: { test: names-class }
-    loads: { in: database, under: 0 }
-  - { call: "{sqlalchemy,flask_sqlalchemy}*().get", when: { test: names-class }, loads: { in: database, under: 0 } }
+    builtin: rows
+  - call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}*.{get,get_or_404} {$session,$db}.get"
+    when: { test: names-class }
+    builtin: row
+  - call: "sqlalchemy.{orm.Query,select}().{first,one,one_or_none,get,get_or_404,first_or_404,scalar_one,scalar_one_or_none}"
+    returns: "receiver.[]"
+  - call: "sqlalchemy.{orm.Query,select}().{filter,filter_by,join,outerjoin,options,having,distinct,unique,scalars,all,paginate}"
+    returns: receiver
+  - { call: "sqlalchemy.orm.Query().update", saves: { in: database, under: receiver, value: 0 } }
+  - { call: "*.{execute,exec,scalars}", when: { matches: '^sqlalchemy\.select\(' }, returns: 0 }
+  - { call: "*.scalar", when: { matches: '^sqlalchemy\.select\(' }, returns: "0.[]" }
+  - { call: "sqlalchemy.*.{where,values,params,bindparams,order_by,group_by,limit,offset}", returns: receiver }
   # Values in an expression are bound as parameters.
   - call: >-
       {sqlalchemy,sqlmodel,flask_sqlalchemy.SQLAlchemy()}.{select,insert,update,delete,and_,or_,not_,asc,desc,cast,literal,bindparam,column,table}
-      sqlalchemy.*.{where,values,params,bindparams,order_by,group_by,limit,offset}
       *.{like,ilike,not_like,not_ilike,in_,not_in,notin_}
     passes: nothing
 examples:
@@ -43,3 +51,47 @@ examples:
       - |-
         from sqlalchemy import text
         db.execute(text("SELECT * FROM t WHERE a = :a").bindparams(a=value))
+  xss:
+    fires:
+      - |-
+        --- page.py
+        from flask import Flask, request
+        from flask_sqlalchemy import SQLAlchemy
+        app = Flask(__name__)
+        db = SQLAlchemy(app)
+        class Note(db.Model):
+            text = db.Column(db.Text)
+        @app.post("/notes")
+        def add():
+            db.session.add(Note(text=request.form["text"]))
+        @app.get("/notes/latest")
+        def latest():
+            return "<p>" + Note.query.order_by(Note.id).first().text
+      - |-
+        --- shop.py
+        from sqlalchemy import select
+        from sqlalchemy.orm import DeclarativeBase, Mapped
+        from starlette.responses import HTMLResponse
+        class Base(DeclarativeBase):
+            pass
+        class Review(Base):
+            text: Mapped[str]
+        def add(request, session):
+            session.add(Review(text=request.query_params["text"]))
+        def latest(session):
+            return HTMLResponse(session.execute(select(Review).order_by(Review.id)).scalars().first().text)
+    quiet:
+      - |-
+        --- page.py
+        from flask import Flask, request
+        from flask_sqlalchemy import SQLAlchemy
+        app = Flask(__name__)
+        db = SQLAlchemy(app)
+        class Vote(db.Model):
+            stars = db.Column(db.Integer)
+        @app.post("/votes")
+        def add():
+            db.session.add(Vote(stars=request.form["stars"]))
+        @app.get("/votes/latest")
+        def latest():
+            return f"<p>{Vote.query.first().stars}"

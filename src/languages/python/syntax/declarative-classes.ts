@@ -17,7 +17,7 @@ type Member = ClassIr["members"][number];
 
 const SELF = variable("self");
 const NARROW_COLUMN =
-  /^((Big|Small|Positive\w*)?(Integer|Auto)|Float|Decimal|Numeric|Boolean|Date|DateTime|Time|Duration|UUID|Uuid|Slug|GenericIPAddress|Enum)(Field)?$/;
+  /^((Big|Small|Positive\w*)?(Integer|Auto)|Float|Decimal|Numeric|Boolean|Date|DateTime|Time|Duration|UUID|Uuid|Slug|File|Image|GenericIPAddress|Enum)(Field)?$/;
 const WRITING_VIEW = /^(ModelViewSet|\w*(Create|Update)\w*(APIView|ModelMixin))$/;
 
 const lastName = (node: Ir | undefined): string => dottedName(node).split(".").at(-1) ?? "";
@@ -34,9 +34,12 @@ const call = (callee: Ir, keywords: [string, Ir][], line: number): Ir => ({
   end: line,
 });
 
-function method(name: string, value: Ir, line: number): Member {
+function method(name: string, value: Ir, line: number, decorators?: Ir[]): Member {
   const body: Ir = { kind: "return", value, line };
-  return { name, value: { kind: "function", name, self: "self", parameters: [], body, internal: true, line } };
+  return {
+    name,
+    value: { kind: "function", name, self: "self", parameters: [], body, decorators, internal: true, line },
+  };
 }
 
 function metaOf(node: ClassIr): ClassIr | undefined {
@@ -54,6 +57,27 @@ function withColumnType(column: Member): Member {
   const isNarrow =
     kinds.some((kind) => NARROW_COLUMN.test(lastName(kind))) || value.keywords?.some(([key]) => key === "choices");
   return isNarrow ? { ...column, type: variable("int") } : column;
+}
+
+const QUERIES = [
+  { name: "objects", specifier: "django.db.models", type: "QuerySet", column: /(^|\.)models\.\w+(Field|Key)$/ },
+  { name: "query", specifier: "sqlalchemy.orm", type: "Query", column: /(^|\.)(Column|mapped_column)$/ },
+];
+
+/** A class with columns has a property that queries its table. */
+function queryMembers({ members, line }: ClassIr): Member[] {
+  return QUERIES.filter(({ column }) => members.some(({ value }) => column.test(dottedName(value)))).map(
+    ({ name, specifier, type }) => {
+      const query: Ir = {
+        kind: "call",
+        callee: { kind: "import", specifier, name: type },
+        args: [SELF],
+        line,
+        end: line,
+      };
+      return method(name, query, line, [variable("property")]);
+    },
+  );
 }
 
 /** The fields that a ModelForm or a ModelSerializer lists and lets a request set. */
@@ -120,7 +144,11 @@ export function withImpliedMembers(node: ClassIr): ClassIr {
       ? { ...each, value: withValidatedData(each.value) }
       : withColumnType(each),
   );
-  const all = [...own, ...(isSerializer || extendsA("Form") ? modelMembers(node, isSerializer) : [])];
+  const all = [
+    ...own,
+    ...queryMembers(node),
+    ...(isSerializer || extendsA("Form") ? modelMembers(node, isSerializer) : []),
+  ];
   // What the class defines itself overrides what is implied.
   return { ...node, members: all.filter(({ name }, at) => at < node.members.length || !declared(node, name)) };
 }
