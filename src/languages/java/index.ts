@@ -1,4 +1,5 @@
 import type { LanguageSupport } from "../language.ts";
+import { publishedJava } from "./published.ts";
 import { javaResolver } from "./resolver.ts";
 import { lowerJava } from "./syntax/lower.ts";
 import { outlineJava } from "./syntax/outline.ts";
@@ -9,4 +10,5 @@ export const java: LanguageSupport = {
   lower: lowerJava,
   respell: respellJava,
   resolver: javaResolver,
+  published: publishedJava,
 };

@@ -1,9 +1,14 @@
 library: snakeyaml
 language: java
 sinks:
-  - { call: Yaml().load, when: { not: { of: receiver, marked: safe } }, weakness: unsafe-deserialization }
+  - {
+      call: "Yaml().{load,loadAll,loadAs}",
+      when: { not: { of: receiver, marked: safe } },
+      weakness: unsafe-deserialization,
+    }
 summaries:
-  - { call: Yaml, marks: safe, when: { matches: SafeConstructor } }
+  - { call: Yaml, when: { matches: SafeConstructor }, marks: safe }
+  - { call: "Yaml().{load,loadAll,loadAs}", when: { of: receiver, marked: safe }, passes: all, from: 0 }
 examples:
   unsafe-deserialization:
     fires:

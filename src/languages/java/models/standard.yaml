@@ -1,80 +1,94 @@
 library: standard
 language: java
+# java.lang: text, numbers, processes, scripts and reflection. The other parts of the JDK are in the jdk-* files.
 aliases:
-  - { name: "Runtime.getRuntime()", as: Runtime() }
-  - { name: "{Paths.get,Path.of,Path().resolve,Path().normalize,Path().toAbsolutePath}()", as: Path() }
+  - { name: Runtime.getRuntime(), as: Runtime() }
+  - name: ProcessBuilder().{command,directory,inheritIO,redirectErrorStream,redirectInput,redirectOutput,redirectError}()
+    as: ProcessBuilder()
+  - { name: "*.getEngineBy{Name,Extension,MimeType}() *.getScriptEngine() Compilable()", as: ScriptEngine() }
+  - { name: "*.{getClassLoader,getContextClassLoader,getSystemClassLoader}() URLClassLoader()", as: ClassLoader() }
+sources:
+  - { name: "System.{getenv,getProperty}() System.console().readLine() System.in", origin: local }
+parameters:
+  - { function: main, type: "String[]", origin: local }
 sinks:
-  - {
-      call: "*.{execute,executeQuery,executeUpdate,addBatch,prepareStatement,prepareCall,createQuery,createNativeQuery,query,queryForObject,queryForList,queryForMap,update}",
-      when: { not: { kind: instance }, any: [{ kind: sql }, { spelled: "Statement|Connection|Jdbc|EntityManager" }] },
-      untraced: sql,
-      weakness: sql-injection,
-    }
-  - { call: Runtime().exec, when: { kind: container }, as: program, weakness: command-injection }
   - { call: Runtime().exec, when: { not: { kind: container } }, weakness: command-injection }
+  - { call: Runtime().exec, when: { kind: container }, as: program, weakness: command-injection }
+  - { call: Runtime().exec, as: options, weakness: argument-injection }
   - { call: ProcessBuilder ProcessBuilder().command, argument: [0...], as: program, weakness: command-injection }
-  - { call: "ScriptEngine*.eval InitialContext().lookup", weakness: code-injection }
-  - { call: ObjectInputStream().readObject, argument: receiver, weakness: unsafe-deserialization }
-  - { call: XMLDecoder, weakness: unsafe-deserialization }
-  - { call: "*{DirContext,LdapContext}().search", argument: 1, weakness: ldap-injection }
-  - { call: "*XPath().{evaluate,compile}", weakness: xpath-injection }
+  - { call: ProcessBuilder ProcessBuilder().command, argument: [0...], as: options, weakness: argument-injection }
+  - { call: Runtime().exec ProcessBuilder ProcessBuilder().command, picks: windows-line, weakness: command-injection }
+  - { call: Runtime().exec ProcessBuilder().environment().put, picks: environment, weakness: command-injection }
+  - { call: "ProcessBuilder().{redirectInput,redirectOutput,redirectError}", weakness: path-traversal }
   - {
-      call: "*{DocumentBuilder,SAXParser,XMLReader}().parse {SAXReader,SAXBuilder}().{read,build} XMLInputFactory*.{createXMLStreamReader,createXMLEventReader}",
-      when: { not: { of: receiver, marked: no entities } },
-      weakness: xxe,
+      call: "{System,Runtime()}.{load,loadLibrary} URLClassLoader URLClassLoader.newInstance",
+      weakness: code-injection,
     }
-  - {
-      call: "{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile} Files.{readAllBytes,readString,readAllLines,lines,write,writeString,delete,deleteIfExists,newInputStream,newOutputStream,newBufferedReader} *.transferTo",
-      weakness: path-traversal,
-    }
-  - { call: "Files.{copy,move}", picks: paths, weakness: path-traversal }
-  - { call: "File().{delete,createNewFile}", argument: receiver, weakness: path-traversal }
-  - { call: "*.{openConnection,openStream}", argument: receiver, weakness: ssrf }
-  - { call: "HttpRequest.newBuilder HttpRequest.newBuilder().uri", weakness: ssrf }
+  - { call: "ScriptEngine*.{eval,compile} JShell*.eval", weakness: code-injection }
+  - call: Class.forName ClassLoader().loadClass
+    when: { text: '^\0$', mentions: '\bnewInstance\b' }
+    weakness: code-injection
+  - call: ClassLoader().{getResource,getResourceAsStream} *.getResourceAsStream
+    weakness: path-traversal
 sanitisers:
+  - call: >-
+      {Integer,Long,Short,Byte,Double,Float}.{parseInt,parseLong,parseShort,parseByte,parseDouble,parseFloat,valueOf,decode}
+      {Integer,Long}.{parseUnsignedInt,parseUnsignedLong} Integer Long Double BigDecimal UUID.fromString
+      {LocalDate,LocalTime,LocalDateTime,OffsetDateTime,ZonedDateTime,Instant,Duration,YearMonth}.parse
+    clears: all
+    throws: true
+  - { call: BigInteger, when: { arguments: 1 }, clears: all, throws: true }
+  - call: >-
+      Boolean.{parseBoolean,valueOf} BigInteger {Integer,Long}.{toString,toHexString} UUID.nameUUIDFromBytes
+      Math.{abs,min,max,round,floor,ceil,floorMod} HexFormat*.formatHex DatatypeConverter.printHexBinary
+      {SimpleDateFormat,DateFormat,DateTimeFormatter,DecimalFormat,NumberFormat}().{parse,format}
+    clears: all
+checks:
   - {
-      call: "{Integer,Long,Double,Boolean}.{parseInt,parseLong,parseDouble,parseBoolean,valueOf} UUID.fromString",
-      clears: all,
-      throws: true,
+      call: "Character.{isDigit,isLetter,isLetterOrDigit,isAlphabetic,isJavaIdentifierPart,isJavaIdentifierStart}",
+      tests: all,
     }
-  - { call: URLEncoder.encode, clears: [xss, ssrf, open-redirect, path-traversal] }
-  - { call: "{File,Path}().{getName,getFileName}", clears: [path-traversal] }
 summaries:
-  - { call: "{File,Path}().{getCanonicalPath,getCanonicalFile,normalize,toRealPath}", resolves: true }
-  - { call: String.format, formats: true }
-  - { call: String String.valueOf, joins: "" }
-  - { call: File Paths.get Path.of, joins: / }
-  - { call: URL URI.create URI, returns: 0 }
+  - { call: "%overloads", builtin: overloads }
+  - { call: System.exit, exits: true }
+  - { call: String.format, builtin: format }
+  - { call: MessageFormat.format, builtin: message-format }
+  - { call: String.join, builtin: join }
+  - { call: "String.valueOf Character.{toString,valueOf}", when: { arguments: 1 }, joins: "" }
+  - call: String String.{valueOf,copyValueOf} Character.{toLowerCase,toUpperCase} Normalizer.normalize Arrays.{toString,deepToString}
+    passes: all
+    from: 0
+  - { call: Objects.requireNonNull, returns: 0 }
+  - { call: "Objects.{toString,requireNonNullElse}", builtin: either }
   - {
-      call: "{ByteArrayInputStream,ObjectInputStream,InputStreamReader,BufferedReader,StringReader,InputSource,Scanner} Path().{resolve,toFile,toUri,toAbsolutePath} String.join",
-      passes: all,
+      call: "StringBuilder StringBuffer StringWriter CharArrayWriter ByteArrayOutputStream StringJoiner",
+      makes: buffer,
     }
-  - { call: "URLDecoder.decode Base64.*().decode", decodes: true }
-  - { call: StringBuilder StringBuffer, makes: buffer }
-  - { call: ArrayList LinkedList HashSet, makes: list }
-  - { call: Arrays.asList List.of Set.of, makes: items }
-  - { call: HashMap LinkedHashMap TreeMap, makes: record }
+  - { call: "{StringBuilder,StringBuffer}().{insert,replace}", keeps: true }
+  - {
+      call: "*.{toCharArray,intern,stripLeading,stripTrailing,stripIndent,toByteArray}",
+      returns: receiver,
+      when: { of: receiver, kind: input },
+    }
+  - { call: "*.replaceFirst", passes: all, from: [receiver, 1] }
+  # A guessable position gives a guessable character.
+  - { call: "*.charAt", when: { kind: input }, passes: part }
+  - { call: StringTokenizer, passes: all, from: 0 }
   - { call: Pattern.compile, makes: regex }
+  - { call: "Pattern.quote Matcher.quoteReplacement", passes: all }
+  - { call: Pattern.matches, builtin: matches }
+  - { call: Matcher().group, passes: part, from: "receiver.[]" }
+  - { call: System.arraycopy, fills: 2 }
+  # An enum's constant, a hash, or the outcome of a comparison.
   - {
-      call: "*.setFeature",
-      marks: no entities,
-      when:
-        {
-          any:
-            [
-              { matches: disallow-doctype, all: [{ of: 1, is: [true] }] },
-              { matches: external-general, all: [{ of: 1, is: [false] }] },
-            ],
-        },
-    }
-  - {
-      call: "*.{setAttribute,setProperty}",
-      marks: no entities,
-      when: { matches: "(?i)ACCESS_EXTERNAL_DTD|SUPPORT_?DTD|EXTERNAL_?ENTITIES" },
+      call: "*.{valueOf,ordinal,hashCode,compareTo,compareToIgnoreCase,getClass} Objects.hash Locale Locale.forLanguageTag Charset.forName",
+      passes: nothing,
     }
 fixes:
   sql-injection: 'Keep the query constant and bind the value: prepareStatement("... WHERE name = ?"), then setString(1, name).'
+  nosql-injection: 'Build the filter from values, not from text: Filters.eq("name", name).'
   command-injection: 'Run a fixed program with separate arguments and no shell: new ProcessBuilder("ping", "--", host).'
+  argument-injection: 'Put "--" before the value, or refuse one that starts with a dash.'
   code-injection: Do not evaluate input. Keep the script or expression constant, and pass the value as a variable.
   template-injection: Keep the template constant and put the value in its context.
   unsafe-deserialization: Read untrusted data as JSON into a fixed type.
@@ -85,68 +99,53 @@ fixes:
   ssrf: Fix the scheme and host in code, or check the URL's getHost() against a list of allowed hosts.
   xss: Render through a template that escapes, or wrap the value in HtmlUtils.htmlEscape.
   open-redirect: Redirect to a fixed path, or check the target's host against your own first.
+  weak-hash: Hash passwords with bcrypt, Argon2 or PBKDF2, and anything else with SHA-256.
+  weak-random: Use java.security.SecureRandom.
+  weak-cipher: 'Use Cipher.getInstance("AES/GCM/NoPadding"), with a new random IV for each message.'
+  tls-unverified: Keep the default trust manager and host name verifier. For a private authority, load its certificate into a trust store.
+  jwt-unverified: Verify the signature with a fixed key and algorithm before you read the claims.
+  insecure-cookie: Call setSecure(true) and setHttpOnly(true) on the cookie.
 examples:
-  sql-injection:
-    fires:
-      - statement.executeQuery("SELECT * FROM users WHERE name = '" + value + "'");
-      - |-
-        StringBuilder sql = new StringBuilder("SELECT * FROM t");
-        sql.append(" WHERE a = ").append(value);
-        connection.prepareStatement(sql.toString());
-    quiet:
-      - |-
-        PreparedStatement query = connection.prepareStatement("SELECT * FROM users WHERE name = ?");
-        query.setString(1, value);
-      - |-
-        int id = Integer.parseInt(value);
-        statement.executeQuery("SELECT * FROM users WHERE id = " + id);
-      - |-
-        if (!value.matches("[a-z]+")) throw new IllegalArgumentException();
-        statement.executeQuery("SELECT * FROM users ORDER BY " + value);
   command-injection:
     fires:
       - Runtime.getRuntime().exec("ping " + value);
+      - Runtime runtime = Runtime.getRuntime(); runtime.exec(new String[] {"sh", "-c", "ls " + value}, null, folder);
+      - Runtime.getRuntime().exec(new String[] {"report"}, new String[] {value});
+      - Runtime.getRuntime().exec("report", new String[] {"LD_PRELOAD=" + value});
       - new ProcessBuilder(new String[] {"sh", "-c", "ls " + value}).start();
+      - new ProcessBuilder("cmd.exe", "/c", "dir", value).start();
+      - new ProcessBuilder().directory(folder).command(value, "--help");
+      - new ProcessBuilder("report").environment().put(value, "1");
+      - Runtime.getRuntime().exec(String.format(Locale.ROOT, "head -%2$d %1$s%n", value, 3));
+      - Runtime.getRuntime().exec(MessageFormat.format("ls {0}", value));
+      - Runtime.getRuntime().exec(String.join(" ", "ls", value));
+      - StringBuilder line = new StringBuilder(" -l"); line.insert(0, value); Runtime.getRuntime().exec(line.toString());
+      - StringJoiner line = new StringJoiner(" "); line.add("ls").add(value); Runtime.getRuntime().exec(line.toString());
+      - Runtime.getRuntime().exec("ls " + new String(value.toCharArray()).replaceFirst("a", "b"));
+      - Runtime.getRuntime().exec("ls " + new StringTokenizer(value, ",").nextToken());
+      - Matcher found = Pattern.compile("a=(.*)").matcher(value); if (found.find()) Runtime.getRuntime().exec("ls " + found.group(1));
     quiet:
       - new ProcessBuilder("ping", "-c", "1", value).start();
-  unsafe-deserialization:
+      - Runtime.getRuntime().exec(new String[] {"report"}, new String[] {"TITLE=" + value});
+      - new ProcessBuilder("report").environment().put("TITLE", value);
+      - Runtime.getRuntime().exec(String.format("head -%2$d %1$s", "log", value.length()));
+      - Runtime.getRuntime().exec("report " + Level.valueOf(value));
+      - Runtime.getRuntime().exec("report " + LocalDate.parse(value));
+      - if (Pattern.matches("[a-z]+", value)) Runtime.getRuntime().exec("ls " + value);
+      - Runtime.getRuntime().exec("ls " + System.getenv("HOME"));
+  argument-injection:
     fires:
-      - new ObjectInputStream(request.getInputStream()).readObject();
+      - new ProcessBuilder("git", "clone", value).start();
+      - Runtime.getRuntime().exec(new String[] {"curl", value});
     quiet:
-      - new ObjectInputStream(new FileInputStream("state.bin")).readObject();
-  ldap-injection:
+      - new ProcessBuilder("git", "clone", "--", value).start();
+  code-injection:
     fires:
-      - new InitialDirContext().search("ou=people", "(uid=" + value + ")", controls);
+      - new ScriptEngineManager().getEngineByName("js").eval(value);
+      - Class.forName(value).getConstructor().newInstance();
     quiet:
-      - new InitialDirContext().search("ou=people", "(uid={0})", new Object[] {value}, controls);
-  xpath-injection:
-    fires:
-      - XPathFactory.newInstance().newXPath().evaluate("//user[@name='" + value + "']", document);
-    quiet:
-      - XPathFactory.newInstance().newXPath().evaluate("//user[@name=$name]", document);
-  xxe:
-    fires:
-      - DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(request.getInputStream());
-      - XMLInputFactory.newInstance().createXMLStreamReader(new StringReader(value));
-    quiet:
-      - |-
-        var factory = XMLInputFactory.newInstance();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        factory.createXMLStreamReader(new StringReader(value));
-      - |-
-        DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();
-        factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-        factory.newDocumentBuilder().parse(request.getInputStream());
+      - ScriptEngine engine = engines.getEngineByName("js"); engine.put("name", value); engine.eval("greet(name)");
+      - Class.forName("shop.reports." + value).getConstructor().newInstance();
   path-traversal:
     fires:
-      - new FileInputStream(new File("/srv", value));
-    quiet:
-      - |-
-        Path file = Paths.get("/srv").resolve(value).normalize();
-        if (!file.startsWith("/srv")) return;
-        Files.readAllBytes(file);
-  ssrf:
-    fires:
-      - new URL(value).openStream();
-    quiet:
-      - new URL("https://api.example.com/users/" + value).openStream();
+      - getClass().getResourceAsStream("/static/" + value);

@@ -2,6 +2,8 @@ library: velocity
 language: java
 sinks:
   - { call: "{Velocity,VelocityEngine()}.evaluate", argument: 3, weakness: template-injection }
+  - { call: StringResourceRepository().putStringResource, argument: 1, weakness: template-injection }
+  - { call: "{Velocity,VelocityEngine()}.{getTemplate,mergeTemplate}", weakness: path-traversal }
 examples:
   template-injection:
     fires:
