@@ -1,5 +1,6 @@
+import { basisOf, markStale, splitId } from "./basis.ts";
 import { callValue } from "./calls.ts";
-import { answerDigest, partDigest } from "./digests.ts";
+import { answerDigest } from "./digests.ts";
 import { analysePending } from "./entries.ts";
 import { evaluate } from "./evaluate.ts";
 import { analyseExports } from "./exports.ts";
@@ -46,39 +47,16 @@ function newRun(model: Model, codebase: Codebase): Run {
   return run;
 }
 
-function sheetsUnder(root: Sheet, isWanted: (sheet: Sheet) => boolean): Sheet[] {
-  const found = new Set([root]);
-  for (const sheet of found) for (const used of sheet.uses) if (isWanted(used)) found.add(used);
-  return [...found];
-}
-
-function basisOf({ codebase }: Run, root: Sheet, path: string, answers: Map<string, string>): Basis {
-  const asked = new Set<string>();
-  const parts = new Map<string, string | undefined>();
-  for (const { asked: questions, ran, general, owner } of sheetsUnder(root, () => true)) {
-    for (const question of questions) asked.add(question);
-    for (const part of ran) parts.set(part, undefined);
-    if (general && !parts.has(general.function))
-      parts.set(general.function, owner === path ? undefined : general.digest);
-  }
-  const read: Basis["read"] = Object.create(null);
-  for (const [id, result] of parts) {
-    const [file, part] = [id.slice(0, id.lastIndexOf("#")), id.slice(id.lastIndexOf("#") + 1)];
-    const digest = partDigest(codebase.program(file), part);
-    read[file] ??= [];
-    read[file].push(result ? [part, digest, result] : [part, digest]);
-  }
-  for (const question of asked)
-    if (!answers.has(question)) answers.set(question, answerDigest(codebase.answer(question)));
-  return { asked: [...asked].map((question) => [question, answers.get(question) as string]), read };
-}
-
 function summaryOf(run: Run, root: Sheet, path: string): FileSummary {
-  const own = sheetsUnder(root, ({ owner }) => owner === undefined || owner === path);
+  const found = new Set([root]);
+  for (const sheet of found) for (const used of sheet.uses) if ((used.owner ?? path) === path) found.add(used);
+  const own = [...found];
   const called = new Map<string, boolean>();
   for (const sheet of own)
     for (const [key, isFed] of sheet.called) called.set(key, isFed || (called.get(key) ?? false));
-  const results = own.flatMap(({ general }) => (general?.digest ? [[general.function, general.digest]] : []));
+  const results = own.flatMap(({ general }) =>
+    general?.result ? [[splitId(general.function)[1], general.result.digest]] : [],
+  );
   return {
     ...hitsAndSaves(reachesOf(root), { path, name: "" }),
     called: [...called],
@@ -93,23 +71,49 @@ function summaryOf(run: Run, root: Sheet, path: string): FileSummary {
   };
 }
 
-/** Returns a function that analyses every function of one file, following input wherever it goes. */
-export function startAnalysis(model: Model, codebase: Codebase): (path: string) => Analysed {
+export interface Analysis {
+  /** Analyses every function of one file, following input wherever it goes. */
+  analyse(path: string): Analysed;
+  /** Says that the codebase may now answer otherwise what is saved. Work that did not ask is kept. */
+  refresh(): void;
+}
+
+export function startAnalysis(model: Model, codebase: Codebase): Analysis {
   let kept: Run | undefined;
-  const answers = new Map<string, string>();
-  return (path) => {
-    const run = kept ?? newRun(model, codebase);
-    // Work that ends in an error, or runs out of allowance, must not serve the next file.
-    kept = undefined;
-    const root = new Sheet();
-    Object.assign(run, newWork(root, run.frame), { allowance: FILE_ALLOWANCE, contexts: new Map() });
-    const module = loadModule(run, path);
-    if (module) {
-      passOn(run, module.scope.sheet);
-      analysePending(run, module.pending);
-      if (ask(run, "published", path)) analyseExports(run, module);
-    }
-    if (run.allowance >= 0) kept = run;
-    return { summary: summaryOf(run, root, path), basis: basisOf(run, root, path, answers) };
+  let roots: Sheet[] = [];
+  const digests = new Map<string, string>();
+  const saved = new Map<string, string>();
+  const noting: Codebase = {
+    ...codebase,
+    answer(question) {
+      const answer = codebase.answer(question);
+      if (!saved.has(question) && question.startsWith("saved\n")) saved.set(question, answerDigest(answer));
+      return answer;
+    },
+  };
+  return {
+    analyse(path) {
+      if (!kept) roots = [];
+      const run = kept ?? newRun(model, noting);
+      // Work that ends in an error, or runs out of allowance, must not serve the next file.
+      kept = undefined;
+      const root = new Sheet();
+      roots.push(root);
+      Object.assign(run, newWork(root, run.frame), { allowance: FILE_ALLOWANCE, contexts: new Map() });
+      const module = loadModule(run, path);
+      if (module) {
+        passOn(run, module.scope.sheet);
+        analysePending(run, module.pending);
+        if (ask(run, "published", path)) analyseExports(run, module);
+      }
+      // No other file calls into a bundle's thousands of summaries.
+      if (run.allowance >= 0 && !(module?.isMinified && run.allowance < FILE_ALLOWANCE * 0.99)) kept = run;
+      return { summary: summaryOf(run, root, path), basis: basisOf(run, root, path, digests) };
+    },
+    refresh() {
+      const changed = [...saved].filter(([question, digest]) => answerDigest(codebase.answer(question)) !== digest);
+      for (const [question] of changed) for (const known of [saved, digests]) known.delete(question);
+      markStale(roots, new Set(changed.map(([question]) => question)));
+    },
   };
 }

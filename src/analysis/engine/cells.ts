@@ -11,8 +11,8 @@ export function declare(scope: Scope, name: string, value: Value, load?: () => V
 
 export function read(run: Run, cell: Cell): Value {
   const { load } = cell;
-  if (load) {
-    [cell.load, cell.loadedBy] = [undefined, new Sheet()];
+  if (load && (!cell.loadedBy || cell.loadedBy.isStale)) {
+    cell.loadedBy = new Sheet();
     cell.value = apart(run, cell.loadedBy, run.frame, load);
   } else if (cell.loadedBy) run.sheet.uses.add(cell.loadedBy);
   return (run.copies?.get(cell) ?? cell).value;
@@ -30,5 +30,5 @@ export function writable(run: Run, cell: Cell): Cell {
 export function write(run: Run, cell: Cell, value: Value): void {
   const own = writable(run, cell);
   run.journal.push([own, read(run, own)]);
-  own.value = value;
+  [own.value, own.load] = [value, undefined];
 }

@@ -7,7 +7,7 @@ import { type Invocation, newFrame, type Run } from "./state.ts";
 import { cleared, INPUT } from "./taint.ts";
 import type { Class, Module, Scope, Value } from "./value.ts";
 import { HARMLESS, UNKNOWN } from "./values.ts";
-import { newMemo, once } from "./work.ts";
+import { once, renewed } from "./work.ts";
 
 /** The member name under which Java's overloads are told apart. */
 export const overload = (name: string, arity: number): string => `${name}/${arity}`;
@@ -49,7 +49,7 @@ export function construct(run: Run, of: Class, call: Invocation): Value {
 
 /** An instance of which nothing is known but its class. */
 export function anyInstance(run: Run, of: Class): Value {
-  const memo = run.instances.get(of) ?? newMemo<Value>({ instanceOf: of });
+  const memo = renewed<Value>(run.instances.get(of), { instanceOf: of });
   run.instances.set(of, memo);
   return once(
     run,

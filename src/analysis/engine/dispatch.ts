@@ -7,7 +7,7 @@ import { loadModule } from "./modules.ts";
 import { ask, functionId, newFrame, type Run } from "./state.ts";
 import type { CallSite, Class, Closure, Value } from "./value.ts";
 import { isContainer, MAX_CHOICES } from "./values.ts";
-import { newMemo, once } from "./work.ts";
+import { once, renewed } from "./work.ts";
 
 /** Names so common in libraries that a method of the repository with the same name proves nothing. */
 const COMMON =
@@ -21,7 +21,7 @@ export interface Dispatch {
 }
 
 function subclassesOf(run: Run, of: Class): Class[] {
-  const memo = run.subclasses.get(of) ?? newMemo<Class[]>([]);
+  const memo = renewed<Class[]>(run.subclasses.get(of), []);
   run.subclasses.set(of, memo);
   return once(
     run,

@@ -5,7 +5,7 @@ import { assume } from "./paths.ts";
 import { Sheet } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
 import { functionId, NO_EXIT, type Run, type Summary } from "./state.ts";
-import { resultDigest, summaryMemo, weightOf } from "./summaries.ts";
+import { resultOf, summaryMemo, weightOf } from "./summaries.ts";
 import type { CallSite, Closure, Pending, Value } from "./value.ts";
 import { taintsIn } from "./values.ts";
 import { apart, solve } from "./work.ts";
@@ -53,7 +53,7 @@ export function generalSummary(run: Run, closure: Closure, isForOwnFile = false)
     [sheet.owner, sheet.general] = [closure.module.path, { function: functionId(closure) }];
   const compute = (): Summary => {
     const summary = analyseEntry(run, sheet, { closure });
-    if (sheet.general) sheet.general.digest = resultDigest((summary.exit ?? NO_EXIT).value);
+    if (sheet.general) sheet.general.result = resultOf((summary.exit ?? NO_EXIT).value);
     return summary;
   };
   const summary = solve(run, memo, compute, ({ exit }) => weightOf({ exit, pending: [] }, new Sheet()));

@@ -95,15 +95,20 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
       run.hasInput = hasInput;
       const summary = runThrough(run, binding.withPlaceholders(memo));
       const left = [summary.exit?.value, ...(summary.exit?.written ?? [])];
-      return { ...summary, isPrivate: binding.hasInput && left.some((value) => seesOwnVariables(run, value)) };
+      return {
+        ...summary,
+        readsHost: run.hostReads > 0,
+        isPrivate: binding.hasInput && left.some((value) => seesOwnVariables(run, value)),
+      };
     });
-  const { exit, pending, isPrivate } = solve(run, memo, compute, (summary) => weightOf(summary, memo.sheet));
+  const { exit, pending, isPrivate, readsHost } = solve(run, memo, compute, (summary) => weightOf(summary, memo.sheet));
   if (isPrivate && run.budget > 0) return runInPlace(run, closure, call);
 
   const step = passedTo(run, closure, call);
   const filler = binding.filler(memo, (taint) => step([taint])?.[0] ?? taint);
   passOn(run, memo.sheet, (taint) => filler.taint(taint));
   run.frame.pending.push(...pending);
+  if (readsHost) run.hostReads++;
   if (!exit) return undefined;
   const filled = isPrivate ? NO_EXIT : exit;
   if (taintsIn(filled.value).length > 0) run.hasInput = true;

@@ -53,7 +53,7 @@ export interface FileSummary {
   routes: [key: string, checks: Check[]][];
   /** By file, the functions on a flow that was too wide to follow. */
   unfollowed: [path: string, spans: LineRange[]][];
-  /** The digest of what each of its own top-level functions returns for no input. */
+  /** By number, the digest of what each of its top-level functions returns for no input. */
   results: Record<string, string>;
 }
 
@@ -61,8 +61,10 @@ export interface FileSummary {
 export interface Basis {
   /** Each question with the digest of its answer. */
   asked: [question: string, digest: string][];
-  /** By file and part, the digest of the code; and of the result, where that is all that was used of it. */
-  read: Record<string, [part: string, digest: string, result?: string][]>;
+  /** Each part of a file that it ran or read, with the digest of its code. */
+  read: Record<string, [part: string, digest: string][]>;
+  /** Other files' functions of which it used only the result, with the digest of that. */
+  results: [path: string, number: string, digest: string][];
 }
 
 const MAX_SKELETON_NODES = 60;

@@ -7,11 +7,11 @@ import { named } from "./sources.ts";
 import { ask, newFrame, newModule, programOf, type Run } from "./state.ts";
 import type { Module, Value } from "./value.ts";
 import { isContainer, join } from "./values.ts";
-import { apart, newMemo, once } from "./work.ts";
+import { apart, once, renewed } from "./work.ts";
 
 export function loadModule(run: Run, path: string): Module | undefined {
   const known = run.modules.get(path);
-  if (known) {
+  if (known && !known.scope.sheet.isStale) {
     run.sheet.uses.add(known.scope.sheet);
     return known;
   }
@@ -22,6 +22,7 @@ export function loadModule(run: Run, path: string): Module | undefined {
   const frame = { ...newFrame(module, module.scope, { path, name: "" }), pending: module.pending };
   apart(run, module.scope.sheet, frame, () => {
     programOf(run, path);
+    module.isMinified = program.minified;
     if (run.model.sharesFolderScope) module.neighbours = ask(run, "neighbours", path);
     for (const node of program.body) {
       run.evaluate(node);
@@ -30,6 +31,11 @@ export function loadModule(run: Run, path: string): Module | undefined {
     }
   });
   return module;
+}
+
+function resolve(run: Run, from: string, specifier: string): string[] {
+  const links = ask(run, "links", from);
+  return Object.hasOwn(links, specifier) ? (links[specifier] as string[]) : ask(run, "resolve", from, specifier);
 }
 
 const namesDeclaredIn = oncePer((program: Program): string[] => {
@@ -46,7 +52,7 @@ const namesDeclaredIn = oncePer((program: Program): string[] => {
 function homeOf(run: Run, paths: string[], name: string): string | undefined {
   if (paths.length === 0) return undefined;
   const key = `${paths[0]}\0${paths.length}`;
-  const memo = run.packages.get(key) ?? newMemo(new Map<string, string>());
+  const memo = renewed(run.packages.get(key), new Map<string, string>());
   run.packages.set(key, memo);
   const homes = once(
     run,
@@ -109,11 +115,11 @@ export function moduleMember(
   }
   if (!run.model.hasSubmodules) return undefined;
   const submodule = specifier.endsWith(".") ? specifier + name : `${specifier}.${name}`;
-  return ask(run, "resolve", from, submodule).length > 0 ? importModule(run, from, submodule) : undefined;
+  return resolve(run, from, submodule).length > 0 ? importModule(run, from, submodule) : undefined;
 }
 
 export function importModule(run: Run, from: string, specifier: string): Value {
-  const imported = { from, specifier, paths: ask(run, "resolve", from, specifier) };
+  const imported = { from, specifier, paths: resolve(run, from, specifier) };
   const isOwn = specifier.startsWith(".") || (imported.paths.length > 0 && !run.model.hasSubmodules);
   const module: Value = { ...(isOwn ? undefined : named(run, run.model.moduleName(specifier), 1)), imported };
   // CommonJS: the module is whatever it assigned to `module.exports`.

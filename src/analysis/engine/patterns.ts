@@ -1,6 +1,7 @@
 /** Finds the entries whose pattern matches a dotted name. */
 export type PatternTable<Entry> = (name: string) => Entry[];
 
+const MAX_REMEMBERED = 20_000;
 const NONE: never[] = [];
 
 function expand(pattern: string): string[] {
@@ -27,6 +28,13 @@ export function patternTable<Entry>(rows: [patterns: string, entry: Entry][]): P
       byLastSegment.set(key, [...(byLastSegment.get(key) ?? []), [matcher(pattern), entry]]);
     }
   }
-  return (name) =>
-    byLastSegment.get(lastSegment(name))?.flatMap(([matches, entry]) => (matches(name) ? [entry] : [])) ?? NONE;
+  const known = new Map<string, Entry[]>();
+  return (name) => {
+    let found = known.get(name);
+    if (found) return found;
+    found = byLastSegment.get(lastSegment(name))?.flatMap(([matches, entry]) => (matches(name) ? [entry] : [])) ?? NONE;
+    if (known.size >= MAX_REMEMBERED) known.clear();
+    known.set(name, found);
+    return found;
+  };
 }

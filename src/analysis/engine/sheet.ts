@@ -49,6 +49,12 @@ export interface Cut {
   callers: FunctionAt[];
 }
 
+/** All that a function's callers learn of it when they give it no input: a digest, and the modules that it names. */
+export interface Result {
+  digest: string;
+  modules: Sheet[];
+}
+
 /** The record of one piece of work that is done once and shared: loading a module, or summarising a function. */
 export class Sheet {
   /** By target, and by the place where the input entered. */
@@ -63,8 +69,10 @@ export class Sheet {
   cuts?: Cut[];
   /** The file whose summary reports what this work found. Without one, every user of the work does. */
   owner?: string;
-  /** The top-level function that it summarises for no input, and the digest of that summary. */
-  general?: { function: string; digest?: string };
+  /** The top-level function that it summarises for no input. */
+  general?: { function: string; result?: Result };
+  /** An answer that it relied on has changed. */
+  isStale?: boolean;
 }
 
 /** One input can reach a target under endless names, by way of recursion. */

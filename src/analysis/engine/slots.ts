@@ -20,7 +20,8 @@ function isWorthSaving(key: string, { kind = "remote", live }: Taint): boolean {
 
 /** Leaves the input in `value` under a key, at a path of fields. */
 export function save(run: Run, key: string, path: string[], value: Value, line: number): void {
-  if (taintsIn(value).length === 0) return;
+  // A bundle's short names say nothing of who reads them.
+  if (taintsIn(value).length === 0 || run.frame.module.isMinified) return;
   const isLeaf = path.length >= MAX_DEPTH;
   const { module, entry } = run.frame;
   for (const taint of (isLeaf ? taintsIn(value) : value.taints) ?? []) {

@@ -51,11 +51,13 @@ export interface Invocation {
 /** What is saved under one key, by its path of fields. */
 export type Slot = Record<string, { live: number; origin: Origin; text?: boolean; sealed?: boolean }>;
 
-export type ProgramFile = Program & { imports: { specifier: string }[] };
+export type ProgramFile = Program & { imports: { specifier: string }[]; minified?: boolean };
 
 /** The questions that the engine may ask of a tree. A result stays valid for as long as their answers do. */
 export interface Questions {
   resolve(from: string, specifier: string): string[];
+  /** What each of its imports resolves to. */
+  links(path: string): Record<string, string[]>;
   /** Files whose top-level names `path` sees without an import. */
   neighbours(path: string): string[];
   /** The file itself, its neighbours and those that it imports. */
@@ -63,6 +65,8 @@ export interface Questions {
   /** Files with a method of this name; with a class that extends one of this name. */
   declaring(method: string): string[];
   extending(name: string): string[];
+  /** Whether the file is analysed for its own sake, and so reports its functions' results. */
+  analysed(path: string): boolean;
   /** Whether a package offers the file's exports to its users. */
   published(path: string): boolean;
   /** What any code saves under this key: all of it, or what lies under one field. */
@@ -93,6 +97,8 @@ export interface Summary {
   pending: Pending[];
   /** Its result keeps input in a variable, which only running it again can fill for another caller. */
   isPrivate?: boolean;
+  /** It looks at the host of a URL from the request. */
+  readsHost?: boolean;
 }
 
 /** What belongs to the work in hand, and is set aside while other work is done. */

@@ -1,14 +1,14 @@
-import { createHash } from "node:crypto";
-import { reachesOf, type Sheet } from "./sheet.ts";
+import { digestOf } from "./digests.ts";
+import { type Result, reachesOf, type Sheet } from "./sheet.ts";
 import { type Memo, NO_EXIT, type Run, type Summary } from "./state.ts";
 import type { Taint } from "./taint.ts";
 import type { Class, Closure, Value } from "./value.ts";
 import { taintsIn } from "./values.ts";
-import { newMemo } from "./work.ts";
+import { renewed } from "./work.ts";
 
 export function summaryMemo(run: Run, closure: Closure, key: string): Memo<Summary> {
   const memos = run.summaries.get(closure) ?? new Map<string, Memo<Summary>>();
-  const memo = memos.get(key) ?? newMemo<Summary>({ exit: NO_EXIT, pending: [] });
+  const memo = renewed(memos.get(key), { exit: NO_EXIT, pending: [] });
   run.summaries.set(closure, memos.set(key, memo));
   return memo;
 }
@@ -27,20 +27,21 @@ export function weightOf({ exit }: Summary, sheet: Sheet): number {
 
 const MAX_NODES = 400;
 
-/**
- * A digest of what a function returns when it is given no input, which is all that its callers then learn of it.
- * There is none for a result that is large, holds input, or holds a function whose variables no digest shows.
- */
-export function resultDigest(result: Value): string | undefined {
-  let [nodes, isPlain] = [0, taintsIn(result).length === 0];
-  const text = JSON.stringify(result, (key, part: unknown) => {
-    isPlain &&= ++nodes < MAX_NODES;
+/** There is none for a value that is large, holds input, or holds a function whose variables no digest shows. */
+export function resultOf(value: Value): Result | undefined {
+  let [nodes, isPlain] = [0, taintsIn(value).length === 0];
+  const modules = new Set<Sheet>();
+  const text = JSON.stringify(value, (key, part: unknown) => {
+    if (part === undefined || key === "ifTrue" || key === "ifFalse")
+      isPlain &&= !(part as unknown[] | undefined)?.length;
+    else isPlain &&= ++nodes < MAX_NODES;
     if (!part || !isPlain) return isPlain ? part : undefined;
-    if (part instanceof Map) return [...part].map(([name, value]) => ({ name, value }));
+    if (part instanceof Map) return [...part].map(([name, field]) => ({ name, field }));
     if (!/^(closure|wrapped|class|instanceOf)$/.test(key)) return part;
     const made = part as Closure | Class;
     isPlain &&= made.scope === made.module.scope;
+    modules.add(made.module.scope.sheet);
     return "key" in made ? made.key : `${made.module.path} ${made.node.name}`;
   });
-  return isPlain ? createHash("sha1").update(text).digest("base64").slice(0, 10) : undefined;
+  return isPlain ? { digest: digestOf(text), modules: [...modules] } : undefined;
 }

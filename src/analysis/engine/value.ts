@@ -94,6 +94,7 @@ export interface Scope {
 export interface Module {
   path: string;
   scope: Scope;
+  isMinified?: boolean;
   reassigned: Set<string>;
   /** Files whose top-level names it sees without an import. */
   neighbours: string[];

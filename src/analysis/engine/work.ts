@@ -16,9 +16,9 @@ export function apart<Result>(run: Run, sheet: Sheet, frame: Frame, body: () => 
   return result;
 }
 
-/** `result` is what its own callers are told while it is not done. */
-export function newMemo<Result>(result: Result): Memo<Result> {
-  return { sheet: new Sheet(), result, index: 0, low: 0 };
+/** The memo, if it still holds, or a new one. `result` is what its own callers are told while it is not done. */
+export function renewed<Result>(memo: Memo<Result> | undefined, result: Result): Memo<Result> {
+  return memo && !memo.sheet.isStale ? memo : { sheet: new Sheet(), result, index: 0, low: 0 };
 }
 
 /** For work that is not worth repeating when it turns out to need itself. */

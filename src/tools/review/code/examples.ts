@@ -58,7 +58,7 @@ async function findingsIn(texts: Map<string, string>, model: Model): Promise<str
   for (let round = 1; ; round++) {
     const saved = savedIn.bind(undefined, slots);
     const answer = (question: string): unknown => answerFrom({ ...questions, saved }, question);
-    const analyse = startAnalysis(model, { program: (path) => programs.get(path), answer });
+    const { analyse } = startAnalysis(model, { program: (path) => programs.get(path), answer });
     const summaries = roots.map((path) => analyse(path).summary);
     const next = slotsOf(summaries);
     if (round === MAX_ROUNDS || areSame(slots, next))

@@ -60,7 +60,7 @@ export function openScanner(context: AnalysisContext, libraries: Library[]): Tre
       const outlines = await outlinesOf(context, tree, [...tree.files.keys()].filter(isOwn));
       const sources = await sourcesOf(tree, outlines, changed);
       const tools = { context, records: recordsOf(language), threads, language, team: teamOf(language) };
-      const summaries = await summariseTree({ ...sources, ...tools, tree, outlines, failures, analysed });
+      const summaries = await summariseTree({ ...sources, ...tools, tree, failures, analysed });
       // Bundles are full of `eval` and its like, so only what is high or critical counts in one.
       const isBundle = (path: string): boolean => roleOf(path) === "generated" || outlines.get(path)?.minified === true;
       result.hits = result.hits.concat(hitsOf(summaries).filter((hit) => !isBundle(hit.file) || isSerious(hit)));

@@ -6,8 +6,9 @@ export interface Job {
   language: Library["language"];
   team: Library[];
   cacheDir: string;
-  /** Jobs of one epoch see the same tree and slots, so a thread keeps what it has summarised between them. */
-  epoch: number;
+  /** A thread keeps what it has summarised for as long as its jobs are of one scan. */
+  scan: number;
+  round: number;
   slots: Slots;
   paths: string[];
 }

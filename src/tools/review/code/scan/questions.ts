@@ -51,22 +51,29 @@ export async function sourcesOf(
   for (const path of sharesFolderScope ? readable : [])
     if (!path.endsWith("_test.go")) append(packages, folderOf(path), path);
   for (const path of roots) {
-    const { methods = [], extends: bases = [] } = outlines.get(path)?.declares ?? {};
+    const { declares, minified } = outlines.get(path) ?? {};
+    const { methods = [], extends: bases = [] } = (!minified && declares) || {};
     for (const method of methods) append(declaring, method, path);
     for (const base of bases) append(extending, base, path);
   }
   const neighbours = (path: string): string[] => packages.get(folderOf(path)) ?? [];
+  const resolve = (from: string, specifier: string): string[] => {
+    const paths = resolver(from, { specifier, names: [] }).filter((path) => readable.has(path));
+    // Python lists the packages on the way to a module before it.
+    return hasSubmodules ? paths.slice(-1) : paths;
+  };
   const questions: Sources["questions"] = {
+    resolve,
+    links: (path) =>
+      Object.fromEntries(
+        (outlines.get(path)?.imports ?? []).map(({ specifier }) => [specifier, resolve(path, specifier)]),
+      ),
+    analysed: (path) => roots.has(path),
     neighbours,
     related: (path) => [...new Set([path, ...neighbours(path), ...importsOf(path)])],
     declaring: (method) => declaring.get(method) ?? [],
     extending: (name) => extending.get(name) ?? [],
     published: (path) => published?.has(path) ?? false,
-    resolve(from, specifier) {
-      const paths = resolver(from, { specifier, names: [] }).filter((path) => readable.has(path));
-      // Python lists the packages on the way to a module before it.
-      return hasSubmodules ? paths.slice(-1) : paths;
-    },
   };
   return { roots: [...roots], questions };
 }

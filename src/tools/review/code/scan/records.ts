@@ -13,10 +13,13 @@ const MAX_RECORDS = 6;
 type Flows = Pick<FileSummary, "hits" | "saves" | "unfollowed">;
 
 /** A file's summary, and what must still hold for it to be reused. */
-export interface FileRecord extends Basis {
+export interface FileRecord extends Omit<Basis, "read"> {
   summary: FileSummary;
-  /** For each file that was read, a digest of its blob's id. The id itself would open that file's cache entries. */
-  blobs: Record<string, string>;
+  /**
+   * Each file that was read, a digest of its blob's id, and its parts as JSON, which few checks need to parse. The id
+   * itself would open that file's cache entries.
+   */
+  read: [path: string, blob: string, parts: string][];
   /** Its flows quote these other files, so they are kept apart, under the ids of those files as well. */
   quoted?: { paths: string[]; id: string };
 }
@@ -27,6 +30,9 @@ export function blobIn(tree: Tree, path: string): string {
   const entry = tree.files.get(path);
   return entry ? blobDigest(entry) : "";
 }
+
+export const partsIn = ({ read }: FileRecord, path: string): Basis["read"][string] =>
+  JSON.parse(read.find(([file]) => file === path)?.[2] ?? "[]");
 
 function filesQuoted({ hits, saves, unfollowed }: Flows): Set<string> {
   const steps = [...hits, ...saves].flatMap(({ file, input }) => [{ file }, ...(input?.steps ?? [])]);
@@ -69,8 +75,12 @@ export class Records {
   }
 
   add(tree: Tree, path: string, { summary, basis }: Analysed): void {
-    const blobs = Object.fromEntries(Object.keys(basis.read).map((file) => [file, blobIn(tree, file)]));
-    const record: FileRecord = { ...basis, summary, blobs };
+    const read: FileRecord["read"] = Object.entries(basis.read).map(([file, parts]) => [
+      file,
+      blobIn(tree, file),
+      JSON.stringify(parts),
+    ]);
+    const record: FileRecord = { ...basis, summary, read };
     const paths = [...filesQuoted(summary)].filter((file) => file !== path);
     if (paths.length > 0) {
       const { hits, saves, unfollowed } = summary;

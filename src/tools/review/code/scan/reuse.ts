@@ -2,15 +2,12 @@ import { partDigest } from "../../../../analysis/engine/digests.ts";
 import type { Program } from "../../../../analysis/ir.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { type AnalysisContext, analyseFiles } from "../../../../languages/syntax/each-file.ts";
-import { blobIn, type FileRecord } from "./records.ts";
-
-/** An edited function, and what it must still return for a record that only used its result to hold. */
-export type Proviso = [path: string, id: string, result: string];
+import { blobIn, type FileRecord, partsIn } from "./records.ts";
 
 /** Compares the code that records were made from with a tree's. */
 export class CodeCheck {
   private readonly programs = new Map<string, Program | undefined>();
-  private readonly verdicts = new WeakMap<FileRecord, Proviso[] | false>();
+  private readonly verdicts = new WeakMap<FileRecord, boolean>();
   private readonly edited = new WeakMap<FileRecord, string[]>();
 
   constructor(
@@ -20,8 +17,7 @@ export class CodeCheck {
 
   private editedIn(record: FileRecord): string[] {
     const paths =
-      this.edited.get(record) ??
-      Object.keys(record.blobs).filter((path) => record.blobs[path] !== blobIn(this.tree, path));
+      this.edited.get(record) ?? record.read.flatMap(([path, blob]) => (blob === blobIn(this.tree, path) ? [] : path));
     this.edited.set(record, paths);
     return paths;
   }
@@ -38,21 +34,11 @@ export class CodeCheck {
     }
   }
 
-  private compare(record: FileRecord): Proviso[] | false {
-    const provisos: Proviso[] = [];
-    for (const path of this.editedIn(record)) {
-      for (const [part, digest, result] of record.read[path] ?? []) {
-        if (partDigest(this.programs.get(path), part) === digest) continue;
-        if (!result) return false;
-        provisos.push([path, `${path}#${part}`, result]);
-      }
-    }
-    return provisos;
-  }
-
-  /** False if the record ran code that has changed. */
-  provisosOf(record: FileRecord): Proviso[] | false {
-    const verdict = this.verdicts.get(record) ?? this.compare(record);
+  /** Whether all the code that a record ran or read is as it was. */
+  holds(record: FileRecord): boolean {
+    const isSame = (path: string): boolean =>
+      partsIn(record, path).every(([part, digest]) => partDigest(this.programs.get(path), part) === digest);
+    const verdict = this.verdicts.get(record) ?? this.editedIn(record).every(isSame);
     this.verdicts.set(record, verdict);
     return verdict;
   }

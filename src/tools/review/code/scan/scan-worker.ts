@@ -1,6 +1,6 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
-import { type Analysed, startAnalysis } from "../../../../analysis/engine/analyse.ts";
-import { savedIn } from "../../../../analysis/engine/compose.ts";
+import { type Analysis, startAnalysis } from "../../../../analysis/engine/analyse.ts";
+import { type Slots, savedIn } from "../../../../analysis/engine/compose.ts";
 import type { Model } from "../../../../analysis/engine/model.ts";
 import type { Codebase, ProgramFile } from "../../../../analysis/engine/state.ts";
 import { compileModel } from "../../../../analysis/library/compile.ts";
@@ -23,9 +23,11 @@ function request<Reply>(message: Request): Reply {
 
 let programs = new Map<string, ProgramFile | undefined>();
 const models = new Map<string, Model>();
-let current: { epoch: number; codebase: Codebase; analyse: (path: string) => Analysed } | undefined;
+let current: { scan: number; round: number; codebase: Codebase; analysis: Analysis } | undefined;
+let slots: Slots = new Map();
+let saved = new Map<string, unknown>();
 
-function codebaseFor({ cacheDir, slots }: Job): Codebase {
+function codebaseFor({ cacheDir }: Job): Codebase {
   const cache = cacheOf<ProgramFile>(cacheDir, "program");
   const [answers, byPath] = [new Map<string, unknown>(), new Map<string, ProgramFile | undefined>()];
   const read = (path: string): ProgramFile | undefined => {
@@ -40,28 +42,33 @@ function codebaseFor({ cacheDir, slots }: Job): Codebase {
       return byPath.get(path);
     },
     answer(question) {
-      if (!answers.has(question)) {
+      const known = question.startsWith("saved\n") ? saved : answers;
+      if (!known.has(question)) {
         const [key = "", field = ""] = question.slice("saved\n".length).split("\0");
-        answers.set(question, question.startsWith("saved\n") ? savedIn(slots, key, field) : request({ question }));
+        known.set(question, known === saved ? savedIn(slots, key, field) : request({ question }));
       }
-      return answers.get(question);
+      return known.get(question);
     },
   };
 }
 
 function work(job: Job): void {
-  const { language, team, epoch, paths } = job;
+  const { language, team, scan, round, paths } = job;
   const id = JSON.stringify([language, team]);
   const model = models.get(id) ?? compileModel(MODELS[language], builtInLibraries(language), team);
   models.set(id, model);
-  if (current?.epoch !== epoch) {
+  if (current?.scan !== scan || current.round !== round) [slots, saved] = [job.slots, new Map()];
+  if (current?.scan !== scan) {
     const codebase = codebaseFor(job);
-    current = { epoch, codebase, analyse: startAnalysis(model, codebase) };
+    current = { scan, round, codebase, analysis: startAnalysis(model, codebase) };
+  } else if (current.round !== round) {
+    current.round = round;
+    current.analysis.refresh();
   }
   for (const path of paths) {
     let result: FileResult;
     try {
-      result = current.codebase.program(path) ? current.analyse(path) : { failure: "it could not be read" };
+      result = current.codebase.program(path) ? current.analysis.analyse(path) : { failure: "it could not be read" };
     } catch (error) {
       result = { failure: messageOf(error) };
     }

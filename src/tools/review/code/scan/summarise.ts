@@ -3,21 +3,19 @@ import { answerDigest } from "../../../../analysis/engine/digests.ts";
 import type { FileSummary } from "../../../../analysis/engine/hits.ts";
 import { answerFrom, type Questions } from "../../../../analysis/engine/state.ts";
 import type { Tree } from "../../../../git/tree.ts";
-import type { Outline } from "../../../../languages/language.ts";
 import { oncePerText } from "../../../../languages/memo.ts";
 import { type AnalysisContext, analyseFiles } from "../../../../languages/syntax/each-file.ts";
 import { keyOf } from "../../../../languages/syntax/part-keys.ts";
 import type { Job, KeyReply, Request } from "./messages.ts";
 import type { Sources } from "./questions.ts";
-import type { Records } from "./records.ts";
-import { CodeCheck, type Proviso } from "./reuse.ts";
+import type { FileRecord, Records } from "./records.ts";
+import { CodeCheck } from "./reuse.ts";
 import type { Threads } from "./threads.ts";
 
 /** One language's files in one tree, and what there is to analyse them with. */
 export interface Scan extends Sources, Pick<Job, "language" | "team"> {
   context: AnalysisContext;
   tree: Tree;
-  outlines: ReadonlyMap<string, Outline>;
   records: Records;
   threads: Threads;
   /** Why each file that could not be analysed could not. */
@@ -27,21 +25,14 @@ export interface Scan extends Sources, Pick<Job, "language" | "team"> {
 }
 
 type Summaries = Map<string, FileSummary>;
-let epochs = 0;
+let scans = 0;
 
-async function reply(
-  { context, tree, outlines, failures }: Scan,
-  questions: Questions,
-  request: Request,
-): Promise<unknown> {
+async function reply({ context, tree, failures }: Scan, questions: Questions, request: Request): Promise<unknown> {
   if ("question" in request) return answerFrom(questions, request.question);
   if ("keyOf" in request) {
     const [path, entry] = [request.keyOf, tree.files.get(request.keyOf)];
-    const asked = (outlines.get(path)?.imports ?? []).map(({ specifier }) => `resolve\n${path}\0${specifier}`);
-    const answers: KeyReply["answers"] = [...asked, `published\n${path}`].map((each) => [
-      each,
-      answerFrom(questions, each),
-    ]);
+    const asked = ["links", "analysed", "published"].map((kind) => `${kind}\n${path}`);
+    const answers: KeyReply["answers"] = asked.map((each) => [each, answerFrom(questions, each)]);
     return { key: entry && keyOf(entry), answers } satisfies KeyReply;
   }
   const result = (await analyseFiles(context, tree, [request.program], "program")).get(request.program);
@@ -49,19 +40,27 @@ async function reply(
   return result && "value" in result ? result.value : undefined;
 }
 
+/** What the rounds of one scan share. */
+interface Progress {
+  id: number;
+  code: CodeCheck;
+  /** The digest of the answer to a question about anything but what is saved. */
+  fixedDigest(question: string): string;
+}
+
 /** Every file's summary, given what is saved in `slots`: from a record where one still holds, else made anew. */
-async function round(
+async function summariseAll(
   scan: Scan,
-  code: CodeCheck,
+  { id, code, fixedDigest }: Progress,
+  round: number,
   slots: Slots,
-  fixedDigest: (question: string) => string,
 ): Promise<Summaries> {
   const { context, tree, records, failures, language, team } = scan;
   const questions = { ...scan.questions, saved: (key: string, field: string) => savedIn(slots, key, field) };
   const savedDigest = oncePerText((question) => answerDigest(answerFrom(questions, question)));
   const digestOf = (question: string): string => (question.startsWith("saved\n") ? savedDigest : fixedDigest)(question);
   const summaries: Summaries = new Map();
-  const job = { language, team, slots, cacheDir: context.environment.cacheDir, epoch: ++epochs };
+  const job = { language, team, slots, cacheDir: context.environment.cacheDir, scan: id, round };
   const analyse = async (paths: string[]): Promise<void> => {
     if (paths.length === 0) return;
     await scan.threads.run({ ...job, paths }, (path) => tree.files.get(path)?.size ?? 0, {
@@ -76,31 +75,29 @@ async function round(
     });
   };
 
-  const [stale, waiting] = [[] as string[], new Map<string, [Proviso[], FileSummary][]>()];
-  for (const path of scan.roots.filter((each) => !failures.has(each))) {
-    const candidates: [Proviso[], FileSummary][] = [];
-    for (const record of records.of(tree, path)) {
-      const provisos = code.provisosOf(record);
-      const holds = provisos && record.asked.every(([question, digest]) => digestOf(question) === digest);
-      const summary = holds && records.summaryOf(tree, path, record);
-      if (summary && provisos.length === 0) summaries.set(path, summary);
-      else if (summary) candidates.push([provisos, summary]);
-      if (summaries.has(path)) break;
-    }
-    if (summaries.has(path)) continue;
-    if (candidates.length > 0) waiting.set(path, candidates);
-    else stale.push(path);
-  }
-  await analyse(stale);
+  // A record may also rest on what other files' functions return. Each is believed until their summaries say otherwise.
+  const believed = new Map<string, FileRecord[]>();
+  const adopt = (path: string, candidates: FileRecord[]): boolean => {
+    const record = candidates.find((each) => records.summaryOf(tree, path, each));
+    if (!record) return false;
+    believed.set(path, candidates.slice(candidates.indexOf(record)));
+    summaries.set(path, records.summaryOf(tree, path, record) as FileSummary);
+    return true;
+  };
+  const mayHold = (record: FileRecord): boolean =>
+    code.holds(record) && record.asked.every(([question, digest]) => digestOf(question) === digest);
+  const resultsHold = ({ results }: FileRecord): boolean =>
+    results.every(([path, number, digest]) => summaries.get(path)?.results[number] === digest);
 
+  const roots = scan.roots.filter((path) => !failures.has(path));
+  await analyse(roots.filter((path) => !adopt(path, records.of(tree, path).filter(mayHold))));
   // An edit that leaves a function's result as it was goes no further.
-  const holds = ([path, id, result]: Proviso): boolean => summaries.get(path)?.results[id] === result;
-  for (const [path, candidates] of waiting) {
-    const [, summary] = candidates.find(([provisos]) => provisos.every(holds)) ?? [];
-    if (summary) summaries.set(path, summary);
+  for (;;) {
+    const doubted = [...believed].filter(([, [record]]) => record && !resultsHold(record));
+    if (doubted.length === 0) return summaries;
+    for (const [path] of doubted) believed.delete(path);
+    await analyse(doubted.flatMap(([path, [, ...others]]) => (adopt(path, others.filter(resultsHold)) ? [] : path)));
   }
-  await analyse([...waiting.keys()].filter((path) => !summaries.has(path)));
-  return summaries;
 }
 
 /** Summarises every file. Those that read what another saves are summarised again, until nothing more is saved. */
@@ -109,9 +106,10 @@ export async function summariseTree(scan: Scan): Promise<FileSummary[]> {
   const code = new CodeCheck(context, tree);
   await code.prepare(roots.flatMap((path) => records.of(tree, path)));
   const fixedDigest = oncePerText((question) => answerDigest(answerFrom(scan.questions as Questions, question)));
+  const progress = { id: ++scans, code, fixedDigest };
   let slots: Slots = new Map();
   for (let count = 1; ; count++) {
-    const byPath = await round(scan, code, slots, fixedDigest);
+    const byPath = await summariseAll(scan, progress, count, slots);
     const summaries = roots.flatMap((path) => byPath.get(path) ?? []);
     const next = slotsOf(summaries);
     if (count === MAX_ROUNDS || areSame(slots, next)) return summaries;
