@@ -12,6 +12,14 @@ sanitisers:
 summaries:
   - { call: "sqlx.{In,Named} sql.DB().{Rebind,BindNamed}", returns: 0 }
   - { call: sqlx.Rebind, returns: 1 }
+  - call: "*.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec}{,Context}"
+    when: &statement { any: [{ kind: sql }, { of: 1, kind: sql }, { of: receiver, kind: sql }] }
+    builtin: statement
+  - { call: "*.{Prepare,Preparex}{,Context}", when: *statement, builtin: prepared }
+  - { call: sql.Rows().Scan, builtin: scan }
+  # The statement's summary reads what was stored through these two.
+  - { call: sql.table, loads: { in: database, under: 0 } }
+  - { call: sql.column, as_method: getattr }
   - { call: "sql.Stmt().{Query,QueryRow,Queryx,QueryRowx,Exec}{,Context}", passes: nothing }
   - { call: sql.DB().NamedExec, saves: { in: database, value: 1 } }
   - { call: sql.DB().NamedExecContext, saves: { in: database, value: 2 } }
@@ -58,3 +66,17 @@ examples:
       - |
         query, args, _ := sqlx.In("SELECT * FROM users WHERE name IN (?)", strings.Split(value, ","))
         db.Query(query, args...)
+  xss:
+    fires:
+      - |
+        insert, _ := db.Prepare("INSERT INTO notes (state, body_text) VALUES (?, ?)")
+        insert.Exec("new", value)
+        var body string
+        db.QueryRow("SELECT body_text FROM notes").Scan(&body)
+        fmt.Fprintf(w, "<p>%s</p>", body)
+    quiet:
+      - |
+        db.Exec("UPDATE drafts SET state = 'seen' WHERE owner = ?", value)
+        var owner string
+        db.QueryRow("SELECT owner FROM drafts").Scan(&owner)
+        fmt.Fprintf(w, "<p>%s</p>", owner)

@@ -23,9 +23,15 @@ sanitisers:
   - { call: "json.{Marshal,MarshalIndent} xml.{Marshal,MarshalIndent}", clears: [xss] }
 summaries:
   - { call: "{json,xml,gob,yaml,toml,jsoniter,sonic,msgpack}.NewDecoder json.RawMessage yaml.Marshal", passes: all }
-  - { call: decoder.Decode, when: { matches: &anything '^(any|bson\.[MD])\(\)$' }, fills: 0, parses: true }
+  - call: decoder.Decode
+    when: { matches: &anything '^(any|bson\.[MD])\(\)$', test: from-request }
+    fills: 0
+    reads: request.Document
   - { call: "decoder.{Decode,DecodeElement}", fills: 0 }
-  - { call: "{json,yaml,jsoniter,sonic}.Unmarshal", when: { of: 1, matches: *anything }, fills: 1, parses: true }
+  - call: "{json,yaml,jsoniter,sonic}.Unmarshal"
+    when: { of: 1, matches: *anything, test: from-request }
+    fills: 1
+    reads: request.Document
   - {
       call: "{json,xml,yaml,toml,jsoniter,sonic,msgpack,proto,protojson}.Unmarshal mapstructure.{Decode,WeakDecode}",
       fills: 1,

@@ -14,6 +14,7 @@ import {
   type Value,
 } from "../../../analysis/engine/values.ts";
 import { namesSecret } from "../../../analysis/secret-words.ts";
+import { STORED_COLUMNS } from "./stored-columns.ts";
 
 const GIT: Value = { constant: "git" };
 const OPTIONS_ENDED = "options-ended";
@@ -79,10 +80,15 @@ const SUMMARIES: Record<string, NonNullable<Behaviour["result"]>> = {
 };
 
 export const HOOKS: Hooks = {
-  summaries: Object.fromEntries(Object.entries(SUMMARIES).map(([name, result]) => [name, { result }])),
+  summaries: {
+    ...STORED_COLUMNS,
+    ...Object.fromEntries(Object.entries(SUMMARIES).map(([name, result]) => [name, { result }])),
+  },
   tests: {
     "on-buffer": ({ receiver }) => receiver?.buffer === true,
     "to-buffer": ({ args }) => args[0]?.buffer === true,
+    "from-request": ({ receiver, args }) =>
+      [receiver, ...args].some((value) => value?.taints?.some(({ kind, sealed }) => kind === "remote" && !sealed)),
     "allows-raw-html": ({ node }) => wordsIn(node).includes("WithUnsafe"),
     "fills-secret": ({ node }, within) =>
       [...wordsIn(node), within?.name ?? ""].some((name) => namesSecret(name, "random")),

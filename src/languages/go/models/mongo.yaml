@@ -8,7 +8,12 @@ aliases:
   - { name: primitive.M, as: bson.M }
 summaries:
   - { call: "{primitive,bson}.ObjectIDFromHex", builtin: parsed }
-  - { call: bson.UnmarshalExtJSON, fills: 2, parses: true }
+  - {
+      call: bson.UnmarshalExtJSON,
+      when: { test: from-request, not: { of: 2, kind: instance } },
+      fills: 2,
+      reads: request.Document,
+    }
   - { call: "mongo.Collection().{InsertOne,InsertMany}", saves: { in: database, value: 1 } }
   - { call: mongo.Collection().ReplaceOne, saves: { in: database, value: 2 } }
   - { call: mongo.Cursor().Decode, loads: { in: database, under: 0, into: 0 } }
@@ -24,6 +29,12 @@ examples:
   code-injection:
     fires: ['users.Find(r.Context(), bson.M{"$where": "this.name == " + value})']
   nosql-injection:
+    fires:
+      - |
+        var users *mongo.Collection
+        var filter bson.M
+        json.Unmarshal([]byte(value), &filter)
+        users.Find(r.Context(), filter)
     quiet:
       - |
         var users *mongo.Collection

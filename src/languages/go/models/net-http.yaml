@@ -51,6 +51,14 @@ sinks:
     weakness: xss
   - { call: "fmt.{Fprint,Fprintln} io.WriteString", argument: [1...], when: *writes-page, weakness: xss }
   - { call: "response.{Write,WriteString}", when: { any: [{ kind: markup }, { test: serves-html }] }, weakness: xss }
+  # And so whoever writes its first bytes can make it one.
+  - call: fmt.{Fprint,Fprintln,Fprintf} io.WriteString
+    argument: [1, 2]
+    when:
+      all: [{ matches: ^response$ }, { of: 1, text: '^(\x00|%[sv])' }]
+      <<: &untyped { test: from-request, not: { mentions: "(?i)header|content-?type" } }
+    weakness: xss
+  - { call: "response.{Write,WriteString}", when: { text: '^\x00', <<: *untyped }, weakness: xss }
   - { call: http.Redirect, argument: 2, weakness: open-redirect }
   - { call: http.RedirectHandler, weakness: open-redirect }
   - { call: "response.Header().{Set,Add}", argument: 1, when: { text: "(?i)^location$" }, weakness: open-redirect }
@@ -92,8 +100,11 @@ examples:
         title, _ := io.ReadAll(answer.Body)
         db.Exec("INSERT INTO news VALUES ('" + string(title) + "')")
   xss:
-    fires: ['fmt.Fprintf(w, "<h1>%s</h1>", value)', 'w.Write([]byte("<p>" + value))']
+    fires: ['fmt.Fprintf(w, "<h1>%s</h1>", value)', 'w.Write([]byte("<p>" + value))', "fmt.Fprint(w, value)"]
     quiet:
+      - |
+        w.Header().Set("Content-Type", "text/plain")
+        w.Write([]byte(value))
       - fmt.Fprintf(w, "<h1>%s</h1>", html.EscapeString(value))
       - fmt.Fprintf(os.Stderr, "<h1>%s</h1>", value)
       - fmt.Fprintf(w, "Hello, %s", value)

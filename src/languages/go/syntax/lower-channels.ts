@@ -36,5 +36,7 @@ export function lowerSend(node: PlainNode, lower: Lower): Ir {
 /** `value`, or what other functions send if `channel` is one that they share. */
 export function orSent(value: Ir, channel: PlainNode | undefined, lower: Lower): Ir {
   const name = sharedName(channel, lower);
-  return name && channel ? either(value, channelCall("receive", [literal(name)], channel.line)) : value;
+  if (!name || !channel) return value;
+  // An event holds a list of values, of which a send gives the first.
+  return either(value, member(channelCall("receive", [literal(name)], channel.line), "0", channel.line));
 }

@@ -55,9 +55,9 @@ function lowerStruct(name: string, struct: PlainNode, lower: Lower): ClassIr {
   const members = fields.flatMap((field) => {
     const [type, names] = [lower(field.get("type")), field.all("name").map(({ text }) => text)];
     if (names.length === 0) {
-      // An embedded type is a base, and also a field under its own name.
+      // An embedded type is a base, but it keeps its place among the fields of a literal.
       bases.push(type);
-      names.push(plainType(field.get("type"))?.text.split(".").at(-1) ?? "");
+      names.push(`%embedded${bases.length}`);
     }
     return names.map((name) => ({ name, value: opaque(), type, constraints: constraintsOf(field.get("tag")?.text) }));
   });
