@@ -10,9 +10,13 @@ sanitisers:
 summaries:
   - { call: lodash.pick, builtin: picks-keys }
   - { call: lodash.get, builtin: reads-path }
+  - call: "lodash.{merge,assign,extend,defaults} extend jquery.extend"
+    when: { of: -1, kind: input, not: { of: -1, kind: container } }
+    builtin: merges
+    fills: 0
   - call: >-
       lodash.{merge,mergeWith,assign,assignIn,extend,defaults,defaultsDeep} deepmerge extend xtend object-assign
-      defu.defu
+      defu.defu jquery.extend
     builtin: merges
   - call: >-
       lodash.{clone,cloneDeep,omit,omitBy,pickBy,compact,uniq,uniqBy,sortBy,orderBy,flatten,take,set,debounce,throttle,memoize,once}

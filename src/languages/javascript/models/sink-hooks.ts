@@ -8,7 +8,7 @@ import {
   spelling,
 } from "../../../analysis/conditions.ts";
 import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
-import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
+import { HOLE, shapeOf, type Value } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
 const ADDRESS_OPTIONS = ["url", "uri", "hostname", "host"];
@@ -38,10 +38,16 @@ function gitOptions({ args }: CallSite): Value | undefined {
   return optionsOf({ constant: "git" }, words);
 }
 
-/** A part of another service's reply is mostly an object, which is sent on as JSON. */
+/** A part of another service's reply, or what an unknown call returns, is mostly an object, which is sent as JSON. */
 function sentPage({ args: [body] }: CallSite): Value | undefined {
   const page = asPage(body);
-  return hasMarkup(body) ? page : { taints: page?.taints?.filter(({ kind }) => kind !== "content") };
+  return hasMarkup(body) ? page : { taints: page?.taints?.filter(({ kind, sealed }) => kind !== "content" && !sealed) };
+}
+
+/** A path that starts with a slash, as a request's does, loses every `..` when it is normalised. */
+function isRooted({ args: [path] }: CallSite): boolean {
+  const isOfRequest = path?.taints?.every(({ family = "" }) => /^request\.(url|originalUrl|path)$/.test(family));
+  return shapeOf(path) === `/${HOLE}` || (shapeOf(path) === HOLE && isOfRequest === true);
 }
 
 function exposesCookie(site: CallSite): boolean {
@@ -62,6 +68,8 @@ export const SINK_TESTS: Hooks["tests"] = {
   "has-no-prototype": ({ args }) => args[0]?.constant === null,
   "takes-callback": ({ args }) => args.some(({ closure }) => closure),
   "on-table": ({ receiver }) => receiver?.table !== undefined,
+  "is-rooted": isRooted,
+  "strips-parents": ({ args }) => /^\^\((\?:)?\\\.\\\..*\)[+*]$/.test(args[0]?.regex ?? ""),
   "exposes-cookie": exposesCookie,
   "trusts-token": trustsToken,
   "allows-no-algorithm": (site) => option(site, "algorithms")?.items?.some((each) => shapeOf(each) === "none") ?? false,

@@ -33,6 +33,7 @@ summaries:
   - { call: Promise.all, returns: 0 }
   - { call: "Promise.{race,any}", returns: "0.[]" }
   - { call: Promise.allSettled, builtin: settled }
+  - { call: Array.from, when: { arguments: 2 }, calls: { function: 1, with: ["0.[]"], maps: true } }
   - { call: "{Set,Array.from}", makes: list }
   - { call: Array.of, makes: items }
   - { call: "{Map,URLSearchParams}", makes: record }
@@ -46,6 +47,7 @@ summaries:
   - { call: Promise, makes: promise }
   - { call: "*.slice.call", makes: list }
   - { call: "*.hasOwnProperty.call", as_method: hasOwnProperty }
+  - { call: Object.assign, when: { of: -1, kind: input, not: { of: -1, kind: container } }, builtin: merges, fills: 0 }
 fixes:
   sql-injection: >-
     Keep the query constant and pass the value as a parameter: db.query("... WHERE name = $1", [name]). Pick a column

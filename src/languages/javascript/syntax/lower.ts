@@ -22,6 +22,7 @@ import { asStatePair } from "./component-state.ts";
 import { basesOf, lowerInterface } from "./interfaces.ts";
 import { bind, declare, decoratorsOf, EXPRESSIONS, type Lower, type ScriptState } from "./lower-expressions.ts";
 import { declaredNames, exportedNames, isServerCode, lowerExport, lowerImport } from "./lower-modules.ts";
+import { withPlainExports } from "./module-wrappers.ts";
 import { withPrototypeClasses } from "./prototypes.ts";
 
 /** `prelude` receives the statements that take a pattern apart, or copy a parameter to a property. */
@@ -146,7 +147,13 @@ function lowerDeclarations(node: PlainNode, lower: Lower): Ir {
 }
 
 function lowerForEach(node: PlainNode, lower: Lower): Ir {
-  const item = operator(/\bin$/.test(node.tokens) ? "key" : "element", lower(node.get("right")));
+  const all = lower(node.get("right"));
+  // To wait for each part of a stream is to listen for its data.
+  const isStream =
+    all.kind === "name" && /^req(uest)?$/.test(all.name) && node.source.startsWith("for await", node.start);
+  const item = isStream
+    ? member(member(all, "on", node.line), "data", node.line)
+    : operator(/\bin$/.test(node.tokens) ? "key" : "element", all);
   return { kind: "loop", body: block([bind(node.get("left"), item, lower, "block"), lower(node.get("body"))]) };
 }
 
@@ -231,6 +238,6 @@ export function lowerScript(syntax: Syntax): Program {
     exportsActions: isServerCode(root),
     values: new Set(root.children.flatMap(declaredNames)),
   };
-  const body = hoisted(root, lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state));
+  const body = withPlainExports(hoisted(root, lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state)));
   return { body, exported: root.children.flatMap(exportedNames), reassigned: [...state.reassigned] };
 }
