@@ -62,7 +62,7 @@ export function anyInstance(run: Run, of: Class): Value {
 /** Adds to `value` what its declared type says. */
 export function typedValue(run: Run, type: Value, value: Value): Value {
   if (value.constant !== undefined || value.closure) return value;
-  if (run.model.harmlessTypes.test(type.name ?? "") && (value === UNKNOWN || run.model.hasImplicitSelf)) {
+  if (run.model.harmlessTypes.test(type.name ?? "") && (value === UNKNOWN || run.model.sharesFolderScope)) {
     return value.taints
       ? { ...HARMLESS, taints: cleared(value.taints, INPUT), ifTrue: value.ifTrue, ifFalse: value.ifFalse }
       : value === UNKNOWN

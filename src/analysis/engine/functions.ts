@@ -86,8 +86,9 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   const [depth, contexts] = [run.depths.get(closure.fn) ?? 0, run.contexts.get(closure.fn) ?? 0];
   if (depth >= MAX_RECURSION.summarised) return NO_EXIT;
   const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS;
-  const given = isFlat || depth >= 2 || contexts >= MANY_CONTEXTS ? widenedCall(call, isFlat ? 0 : 2) : call;
+  const given = widenedCall(call, isFlat ? 1 : depth >= 2 || contexts >= MANY_CONTEXTS ? 2 : undefined);
   const binding = new Binding(run, given);
+  run.allowance -= binding.key.length >> 2;
   const memo = summaryMemo(run, closure, binding.key);
   const compute = (): Summary =>
     apart(run, memo.sheet, frameFor(closure, memo.sheet), () => {

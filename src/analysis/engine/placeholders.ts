@@ -78,6 +78,7 @@ export class Binding {
   private readonly inputs: Taint[] = [];
   /** The ids that lie below no other, so that a check on one covers the rest as it would in the caller. */
   private readonly roots: string[] = [];
+  private readonly rootOf = new Map<string, number>();
 
   constructor(
     private readonly run: Run,
@@ -93,8 +94,14 @@ export class Binding {
       return `${value.taints?.map((taint) => this.numberOf(taint))}:${describe(value, textOf)}`;
     };
     const described = values.map((value) => (value ? textOf(value) : "")).join(";");
-    const ids = [...new Set(this.inputs.map(({ id }) => id))];
-    this.roots = ids.filter((id) => !ids.some((other) => id.startsWith(`${other}.`)));
+    const ids = new Set(this.inputs.map(({ id }) => id));
+    for (const id of ids) {
+      let end = id.indexOf(".");
+      while (end > 0 && !ids.has(id.slice(0, end))) end = id.indexOf(".", end + 1);
+      const root = end > 0 ? id.slice(0, end) : id;
+      if (!this.roots.includes(root)) this.roots.push(root);
+      this.rootOf.set(id, this.roots.indexOf(root));
+    }
     const inputs = this.inputs.map((taint) => {
       const { live, whole, text, sealed, kind } = taint;
       return `${this.idOf(taint, "")} ${live} ${[whole, text, sealed].map(Number).join("")} ${kind}`;
@@ -109,7 +116,7 @@ export class Binding {
 
   /** A rule may ask what kind of input it has, so the placeholder's id begins with that of its source. */
   private idOf({ id, family = "" }: Taint, mark: string): string {
-    const at = this.roots.findIndex((root) => id === root || id.startsWith(`${root}.`));
+    const at = this.rootOf.get(id) ?? 0;
     return `${family}\x02${mark}_${at}\x03${id.slice(this.roots[at]?.length)}`;
   }
 

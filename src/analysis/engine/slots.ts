@@ -4,7 +4,7 @@ import { record } from "./sheet.ts";
 import { ask, type Run, type Slot } from "./state.ts";
 import { ANY_INJECTION, hazards, newTaint, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
-import { afterChecks, taintsIn } from "./values.ts";
+import { afterChecks, flattened, taintsIn } from "./values.ts";
 
 const MAX_DEPTH = 3;
 const ELEMENT = "[]";
@@ -22,9 +22,11 @@ function isWorthSaving(key: string, { kind = "remote", live }: Taint): boolean {
 export function save(run: Run, key: string, path: string[], value: Value, line: number): void {
   // A bundle's short names say nothing of who reads them.
   if (taintsIn(value).length === 0 || run.frame.module.isMinified) return;
+  // Another record that a record refers to has a table of its own.
+  if (key.startsWith("database:") && (key.endsWith(":") || (path.length > 0 && value.instanceOf))) return;
   const isLeaf = path.length >= MAX_DEPTH;
   const { module, entry } = run.frame;
-  for (const taint of (isLeaf ? taintsIn(value) : value.taints) ?? []) {
+  for (const taint of (isLeaf ? flattened(value) : value.taints) ?? []) {
     const slot = { key, path: path.join(".") };
     const target = { key: `${key}\0${slot.path}`, file: module.path, line, needs: ANY_INJECTION, slot };
     if (isWorthSaving(key, taint)) record(run.sheet, { target, taint, entry, conditional: false });

@@ -1,5 +1,5 @@
 import { joinImplied } from "./implied.ts";
-import { asAnything, type Check, checked, clearedBy, partOf, type Taint, unite } from "./taint.ts";
+import { asAnything, type Check, checked, clearedBy, hazards, partOf, type Taint, unite } from "./taint.ts";
 import { asFallback } from "./unparsed.ts";
 import type { Value } from "./value.ts";
 
@@ -27,7 +27,7 @@ export function truthOf({ constant, soft, present }: Value): boolean | undefined
 
 export const isContainer = (value: Value): boolean => Boolean(value.items ?? value.fields ?? value.element);
 
-function contents({ items = [], fields, element }: Value): Value[] {
+export function contents({ items = [], fields, element }: Value): Value[] {
   return [...items, ...(fields?.values() ?? []), ...(element ? [element] : [])];
 }
 
@@ -60,13 +60,29 @@ export function taintsOfAll(values: (Value | undefined)[]): Taint[] | undefined 
   return all.length > 0 ? all : undefined;
 }
 
+/**
+ * The input of an object whose fields are no longer told apart. Which field held it is then a guess, and stored input
+ * is dropped: reading a column finds it again.
+ */
+export function flattened(value: Value): Taint[] | undefined {
+  if (!value.fields) return taintsOfAll([value]);
+  const inner = taintsIn({ ...value, taints: undefined }).filter(({ kind }) => kind !== "stored");
+  const guessed = inner.map((taint) => ({
+    ...taint,
+    live: taint.live & ~hazards("traced"),
+    sealed: Boolean(value.instanceOf) || taint.sealed,
+  }));
+  return unite(value.taints, guessed.length > 0 ? guessed : undefined);
+}
+
 export function mapTaints(
   value: Value,
   change: (taints: Taint[] | undefined) => Taint[] | undefined,
   depth = 0,
 ): Value {
   if (taintsIn(value).length === 0) return value;
-  if (depth > MAX_JOIN_DEPTH) return { name: value.name, taints: change(taintsIn(value)) };
+  if (depth > MAX_JOIN_DEPTH)
+    return { name: value.name, instanceOf: value.instanceOf, taints: change(flattened(value)) };
   const inner = (part: Value): Value => mapTaints(part, change, depth + 1);
   const { items, fields, element, keys } = value;
   const taints = change(value.taints);
@@ -184,6 +200,6 @@ export function join(one: Value, other: Value, depth = 0): Value {
     speaksFor: first.speaksFor ?? second.speaksFor,
   };
   if (!isContainer(first) && !isContainer(second)) return joined;
-  if (depth >= MAX_JOIN_DEPTH) return { ...joined, taints: taintsOfAll([first, second]) };
+  if (depth >= MAX_JOIN_DEPTH) return { ...joined, taints: unite(flattened(first), flattened(second)) };
   return Object.assign(joined, joinContents(first, second, depth + 1));
 }

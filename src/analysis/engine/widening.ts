@@ -1,6 +1,6 @@
 import type { Invocation } from "./state.ts";
 import type { Value } from "./value.ts";
-import { anyElement, HOLE, isContainer, shapeOf, taintsIn, taintsOfAll } from "./values.ts";
+import { anyElement, contents, flattened, HOLE, isContainer, shapeOf, taintsIn } from "./values.ts";
 
 /** The little that rules ask of a text: whether it is SQL, markup, or holds nothing unknown. */
 function kindOfText(value: Value): string | undefined {
@@ -10,12 +10,21 @@ function kindOfText(value: Value): string | undefined {
   return /<[a-z]/i.test(shape) ? `<p>${HOLE}` : undefined;
 }
 
+const widenings = new WeakMap<Value, Value[]>();
+
 function widened(value: Value, depth: number): Value {
+  const known = widenings.get(value) ?? [];
+  known[depth] ??= widenedAnew(value, depth);
+  widenings.set(value, known);
+  return known[depth];
+}
+
+function widenedAnew(value: Value, depth: number): Value {
   const { closure, instanceOf, imported, table, marks, constant } = value;
   if (typeof constant === "boolean" || constant === null) return { constant, soft: value.soft };
   const name = /^[^$][^(]*(\(\))?$/.test(value.name ?? "") && !value.taints ? value.name : undefined;
   const kept = { name, closure, class: value.class, instanceOf, imported, table, marks };
-  if (depth === 0 || !isContainer(value)) return { ...kept, taints: taintsOfAll([value]), shape: kindOfText(value) };
+  if (depth === 0 || !isContainer(value)) return { ...kept, taints: flattened(value), shape: kindOfText(value) };
   const telling = [...(value.fields ?? [])].filter(([, field]) => taintsIn(field).length > 0);
   const element = value.items ? anyElement(value) : value.element;
   return {
@@ -28,9 +37,29 @@ function widened(value: Value, depth: number): Value {
   };
 }
 
-/** A call that says less, so that recursion, or a function with very many callers, runs out of new ones. */
-export function widenedCall(call: Invocation, depth: number): Invocation {
-  const widen = (value: Value): Value => widened(value, depth);
+const sizes = new WeakMap<Value, number>();
+
+/** How many inputs a value holds, and in how many parts. */
+function sizeOf(value: Value): number {
+  if (!isContainer(value) || taintsIn(value).length === 0) return value.taints?.length ?? 0;
+  const size =
+    sizes.get(value) ?? contents(value).reduce((sum, part) => sum + sizeOf(part), 1 + (value.taints?.length ?? 0));
+  sizes.set(value, size);
+  return size;
+}
+
+const MAX_SIZE = 48;
+
+/** An argument that is a whole graph of objects is told apart only as deep as fits. */
+function bounded(value: Value): Value {
+  let smaller = value;
+  for (let depth = 3; depth > 0 && sizeOf(smaller) > MAX_SIZE; depth--) smaller = widened(value, depth);
+  return smaller;
+}
+
+/** With a depth, the call says less, so that recursion, or a function with very many callers, runs out of new ones. */
+export function widenedCall(call: Invocation, depth?: number): Invocation {
+  const widen = (value: Value): Value => bounded(depth === undefined ? value : widened(value, depth));
   const keywords = call.keywords && new Map([...call.keywords].map(([key, value]) => [key, widen(value)]));
   return { ...call, self: call.self && widen(call.self), args: call.args.map(widen), keywords };
 }

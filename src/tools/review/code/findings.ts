@@ -20,9 +20,11 @@ const plainStep = ({ file, line, note, assumed }: PlainStep): FlowStep => ({
   ...(assumed && { assumed }),
 });
 
-export function flowOf({ input, file, line, spelled }: Hit): FlowStep[] | undefined {
+export function flowOf({ input, rule, file, line, spelled }: Hit): FlowStep[] | undefined {
   if (!input) return undefined;
-  const [first, ...rest] = input.steps;
+  const isDoubted = isCheckedElsewhere(input, WEAKNESSES[rule.weakness].hazard);
+  const doubtAt = isDoubted ? input.steps.findLastIndex(({ note }) => note.endsWith(ORIGINS[input.kind].note)) : -1;
+  const [first, ...rest] = input.steps.map((step, at) => (at === doubtAt ? { ...step, assumed: true } : step));
   const source = first && !input.slot ? { ...first, note: `${sourceName(input.id)} ${first.note}` } : first;
   const between = rest.filter((step) => step.assumed || step.file !== file || step.line !== line);
   const flow = [source ?? [], between, { file, line, note: `reaches ${spelled}` }].flat().map(plainStep);
@@ -33,7 +35,15 @@ export function flowOf({ input, file, line, spelled }: Hit): FlowStep[] | undefi
 const milder = (one: Severity, other: Severity): Severity =>
   SEVERITIES.indexOf(one) > SEVERITIES.indexOf(other) ? one : other;
 
-function isUnderstood({ live }: Input, hazard: Hazard): boolean {
+/** Such a value is checked where it is saved or chosen, and not where it is used, so that any one writer may mislead. */
+const isCheckedElsewhere = ({ kind }: Input, hazard: Hazard | undefined): boolean =>
+  kind === "stored"
+    ? ["path", "ssrf", "redirect", "option"].includes(hazard ?? "")
+    : kind === "content" && hazard === "ssrf";
+
+function isUnderstood(input: Input, hazard: Hazard): boolean {
+  if (isCheckedElsewhere(input, hazard)) return false;
+  const { live } = input;
   const grounds = hazards("traced", "unvetted") | (hazard === "ssrf" ? hazards("hostUnseen") : 0);
   return (live & grounds) === grounds;
 }
