@@ -21,4 +21,12 @@ export function register(program: Command): void {
     .action(async (id: string, dir: string | undefined, flags) =>
       (await import("../rules/describe.ts")).explainRule(id, dir, flags),
     );
+  rules
+    .command("test")
+    .description("run the examples of your team's rules, as they are in the working tree")
+    .argument("[dir]", DIR)
+    .option("--built-in", "run the examples of Sentinel's own rules instead")
+    .addOption(format())
+    .addHelpText("after", "\nExit status: 0 every example passed, 1 one failed, 2 a file is faulty or there is none.")
+    .action(async (dir: string | undefined, flags) => (await import("../rules/test.ts")).testRules(dir, flags));
 }

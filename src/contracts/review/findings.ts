@@ -7,8 +7,7 @@ export const Severity = Type.Enum(SEVERITIES);
 export type Severity = Type.Static<typeof Severity>;
 
 /** High: every step is understood. Medium: a step is assumed. Low: no source was traced. */
-export const Confidence = Type.Enum(["high", "medium", "low"]);
-export type Confidence = Type.Static<typeof Confidence>;
+const Confidence = Type.Enum(["high", "medium", "low"]);
 
 /** Where input comes from. */
 export const Origin = Type.Enum(["remote", "client", "stored", "content", "model", "library", "local"]);

@@ -17,8 +17,6 @@ type Suppressions = ReadonlyMap<string, string>;
 /** A sink with more flows than this is looked up by each, by the new ones and by all, not by every set of them. */
 const MAX_COMBINED = 8;
 
-const MAX_OTHER_FLOWS = 10;
-
 const digest = (...parts: (string | number)[]): string =>
   createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 16);
 
@@ -41,11 +39,12 @@ function acceptedFlows(sink: string, flows: Inflow[], suppressions: Suppressions
   return reasons;
 }
 
-/** Two inputs that are read on one line may take the very same steps. */
-function otherFlowsOf(shown: Inflow[]): Pick<Finding, "other_flows"> {
-  const flows = shown.flatMap(({ account: { flow } }) => (flow ? [flow] : []));
-  const distinct = [...new Map(flows.map((flow) => [JSON.stringify(flow), flow])).values()];
-  return distinct.length > 1 ? { other_flows: distinct.slice(1, MAX_OTHER_FLOWS + 1) } : {};
+/** Of a finding's flows, those beside the first that are neither old nor suppressed. */
+function otherFlowsOf({ flow = [], other_flows = [] }: Finding, shown: Inflow[]): Pick<Finding, "other_flows"> {
+  const [first, ...rest] = shown.map(({ account }) => JSON.stringify(account.flow));
+  const wanted = new Set(rest.filter((each) => each !== first));
+  const others = [flow, ...other_flows].filter((each) => wanted.has(JSON.stringify(each)));
+  return { other_flows: others.length > 0 ? others : undefined };
 }
 
 /**
@@ -70,7 +69,12 @@ function ofSink(
   const open = answered.filter((flow) => !reasons.has(flow));
   const shown = open.length > 0 ? open : answered;
   return {
-    finding: { ...finding, ...shown[0]?.account, ...otherFlowsOf(shown), fingerprint: fingerprintOf(sink, shown) },
+    finding: {
+      ...finding,
+      ...shown[0]?.account,
+      ...otherFlowsOf(finding, shown),
+      fingerprint: fingerprintOf(sink, shown),
+    },
     introduced: introduced || fresh.length > 0,
     hasOtherInput: flows.some(({ isOtherInput }) => isOtherInput),
     accepted: open.length > 0 ? undefined : reasons.get(answered[0] as Inflow),

@@ -65,6 +65,21 @@ test("judges a commit at its own date, and names one that cannot be gated", asyn
   expect(report.not_gated).toEqual([{ commit: broken, reason: expect.stringContaining("no_such_key") }]);
 });
 
+test("judges a commit by the rules that its parent had, and anew when the operator's change", async () => {
+  const ban = (call: string) => `library: shop\nlanguage: python\nbanned: [{ id: old, call: ${call}, message: No. }]\n`;
+  const repo = tempRepo();
+  repo.commit({ "early.py": "import shop\nshop.first()\nshop.second()\n" });
+  repo.commit({ ".sentinel/rules/shop.yaml": ban("shop.first") });
+  repo.commit({ "late.py": "import shop\nshop.first()\n" });
+  const guards = async (env = {}) => {
+    const { stdout } = await sentinel(["backtest", repo.dir, "--last", "3", "--format", "json"], { env });
+    return (JSON.parse(stdout) as Backtest).commits.map((commit) => commit.guards.join());
+  };
+  expect(await guards()).toEqual(["", "gate_changed", "high_finding"]);
+  const SENTINEL_CONFIG_DIR = tempDir({ "rules/all.yaml": ban("shop.second") });
+  expect((await guards({ SENTINEL_CONFIG_DIR }))[0]).toBe("high_finding");
+});
+
 test("a history long enough to share among threads comes back whole and in order", async () => {
   const repo = tempRepo();
   for (let step = 1; step <= 31; step++) repo.git("commit", "--quiet", "--allow-empty", "--message", `Step ${step}`);

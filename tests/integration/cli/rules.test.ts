@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { sentinel } from "../../support/cli.ts";
 import { tempDir, tempRepo } from "../../support/repo.ts";
@@ -32,6 +33,55 @@ describe("rules list and explain", () => {
     const { code, stderr } = await sentinel(["rules", "explain", "ruby/ssrf"], { cwd: tempDir() });
     expect([code, stderr]).toEqual([2, expect.stringMatching(/no rule "ruby\/ssrf"\. Did you mean .*go\/ssrf/)]);
   });
+});
+
+describe("rules test", () => {
+  it("passes every file and fragment that the manual shows", async () => {
+    const blocks = readFileSync("docs/own-rules.md", "utf8").split("```yaml\n").slice(1);
+    const files = blocks.map((block, at) => {
+      const text = block.slice(0, block.indexOf("```"));
+      return [
+        `.sentinel/rules/${at}.yaml`,
+        /^library:/m.test(text) ? text : `library: part\nlanguage: python\n${text}`,
+      ];
+    });
+    const { code, stdout, stderr } = await sentinel(["rules", "test"], workingTree(Object.fromEntries(files)));
+    expect([code, stderr], stdout).toEqual([0, ""]);
+    expect(stdout).toContain("0.yaml: 5 of 5 examples passed");
+  });
+
+  it("shows the example that fails, and the rule that has none", async () => {
+    const examples = "examples:\n  no-mktemp:\n    fires: [tempfile.other()]\n";
+    const { code, stdout } = await sentinel(["rules", "test"], workingTree({ [PATH]: SHOP + examples }));
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/should fire once, but the example gave no finding:\n +tempfile\.other\(\)/);
+    expect(stdout).toContain("No example fires for sql-injection.");
+  });
+
+  it.each([
+    [{}, "There are no rules to test"],
+    [{ [PATH]: "library: shop\n" }, "language is missing"],
+  ])("does not pass when it could run nothing (%#)", async (files, words) => {
+    expect(await sentinel(["rules", "test"], workingTree(files))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(words),
+    });
+  });
+});
+
+it("a banned call holds a change once its rule is merged, and the run replays", async () => {
+  const rule = { [PATH]: SHOP.replace(", severity: medium", "") };
+  const code = { "files.py": "import tempfile\ntempfile.mktemp()\n" };
+  const check = async (dir: string) => (await sentinel(["check", dir, "--no-tests", "--format", "json"])).stdout;
+  const guardsOf = (run: string) => JSON.parse(run).decision.guards.map(({ id }: { id: string }) => id);
+
+  expect(guardsOf(await check(tempRepo({ head: { ...rule, ...code } }).dir))).toEqual(["gate_changed"]);
+  const run = await check(tempRepo({ base: rule, head: code }).dir);
+  expect(guardsOf(run)).toEqual(["high_finding"]);
+  expect(JSON.parse(run).review_report.findings).toMatchObject([
+    { rule: "team/no-mktemp", fix_suggestion: "Use mkstemp." },
+  ]);
+  expect((await sentinel(["replay", "run.json"], { cwd: tempDir({ "run.json": run }) })).code).toBe(0);
 });
 
 it.each([

@@ -42,7 +42,7 @@ function nameFault(name: string, key: string): string | undefined {
   const bare = name.replace(/\{[^{}]*\}/g, "x");
   if (/[{}]/.test(bare)) return "has a { or a } out of place: write choices as {a,b}, with no space and no nesting";
   if (/[,|\\]/.test(bare)) return "must part names with spaces, and choices as in {a,b}: it is no regular expression";
-  if (/\([^)]/.test(name) || (key !== "name" && name.endsWith(")")))
+  if (/\([^)]/.test(name) || (["call", "access_checks"].includes(key) && name.endsWith(")")))
     return "must name the function alone, with no brackets or arguments after it";
   if (!name.includes("*")) return undefined;
   if (name.lastIndexOf("*") > name.lastIndexOf(".")) return "may have a * only before its last dot, as in *.runQuery";

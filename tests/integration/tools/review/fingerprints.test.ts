@@ -52,6 +52,17 @@ test("a finding shows the flow that is not suppressed, and one fingerprint hides
   expect(await outcome([], [A, B], [both.fingerprint])).toMatchObject({ reported: [], suppressed: 1 });
 });
 
+test("a finding's other flows leave out those that are old or suppressed", async () => {
+  const [C, D] = ['args["c"]', 'args["d"]'];
+  const suppress = [{ fingerprint: (await outcome([], [B], [])).fingerprint, reason: "accepted" }];
+  const { findings } = await review(app([A]), app([A, B, C, D]), { settings: { suppress } });
+  const { flow, other_flows = [] } = findings.find(({ kind }) => kind === "security")!;
+  expect([flow, ...other_flows].map((steps) => steps?.[0]?.note.split(" ")[0])).toEqual([
+    "request.args.c",
+    "request.args.d",
+  ]);
+});
+
 test("other input to a hole that nobody accepted is still the old hole", async () => {
   expect(await outcome([A], [B], [])).toMatchObject({ reported: [], suppressed: 0 });
 });
