@@ -1,52 +1,55 @@
-// Audits generated services of two sizes, as many files and as one long file: node bench/code-scaling.mjs
+// Usage: node bench/code-scaling.mjs [--size N] [WORD]
+// Audits generated services at two sizes, one ten times the other. WORD keeps only the shapes with it in their names.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
 import { measureAudit } from "./code/measure.mjs";
+import { callChain, flaskRoutes, javaHandlers } from "./code/services.mjs";
 
-const HEADER = "from flask import Flask, request\napp = Flask(__name__)\n";
-const HOLE_EVERY = 100;
+const { values, positionals } = parseArgs({
+  options: { size: { type: "string", default: "200" } },
+  allowPositionals: true,
+});
 
-const route = (at) => `
-def find_${at}(name, limit):
-    if limit > 100:
-        limit = 100
-    query = "SELECT * FROM items_${at} WHERE name = " + ${at % HOLE_EVERY === 0 ? "name" : '"?"'}
-    return db.execute(query, (name, limit))
+const SHAPES = {
+  "many Python files": (size) => flaskRoutes(size, 5),
+  "one long Python file": (size) => flaskRoutes(1, 4 * size),
+  "Java handlers that share helper classes": javaHandlers,
+  "a call chain in one file": (size) => callChain(size, size),
+  "a call chain across files": (size) => callChain(size, 5),
+};
 
-@app.route("/items/${at}")
-def items_${at}():
-    rows = []
-    for name in request.args.getlist("name"):
-        rows.extend(find_${at}(name.strip(), int(request.args["limit"])))
-    return {"rows": rows}
-`;
-
-function audit(files, routesInEach) {
+function audit({ files, holes }) {
   const dir = mkdtempSync(join(tmpdir(), "sentinel-bench-"));
-  for (let file = 0; file < files; file++) {
-    const routes = Array.from({ length: routesInEach }, (_, at) => route(file * routesInEach + at));
-    writeFileSync(join(dir, `views_${file}.py`), HEADER + routes.join(""));
+  try {
+    for (const [path, text] of files) {
+      mkdirSync(dirname(join(dir, path)), { recursive: true });
+      writeFileSync(join(dir, path), text);
+    }
+    const git = (...args) =>
+      execFileSync("git", ["-C", dir, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
+    git("init", "--quiet");
+    git("add", "--all");
+    git("commit", "--quiet", "--message", "Add the service");
+    const { findings, ...cost } = measureAudit(dir);
+    // A sink is also reported, with no flow, where the input was lost on the way.
+    const traced = findings.filter(({ cwe, flow }) => cwe === "CWE-89" && flow?.length > 0).length;
+    return { files: files.length, holes, traced, ...cost };
+  } finally {
+    rmSync(dir, { recursive: true });
   }
-  const git = (...args) =>
-    execFileSync("git", ["-C", dir, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
-  git("init", "--quiet");
-  git("add", "--all");
-  git("commit", "--quiet", "--message", "Add the service");
-  const { findings, ...cost } = measureAudit(dir);
-  rmSync(dir, { recursive: true });
-  const found = findings.filter(({ cwe }) => cwe === "CWE-89").length;
-  if (found !== (files * routesInEach) / HOLE_EVERY) throw new Error(`${found} of the planted holes were found.`);
-  return { files, routes: files * routesInEach, ...cost };
 }
 
-for (const [small, large] of [
-  [audit(200, 5), audit(2000, 5)],
-  [audit(1, 800), audit(1, 8000)],
-]) {
-  console.table([small, large]);
-  console.log(
-    `Ten times the size: ${(large.wall_s / small.wall_s).toFixed(1)}x the wall time, ${(large.cpu_s / small.cpu_s).toFixed(1)}x the CPU time`,
-  );
+for (const [name, make] of Object.entries(SHAPES).filter(([name]) => name.includes(positionals[0] ?? ""))) {
+  const [small, large] = [1, 10].map((factor) => audit(make(factor * Number(values.size))));
+  const growth = (measure) => `${(large[measure] / small[measure]).toFixed(1)}x`;
+  console.log(name);
+  console.table({ small, large });
+  console.log(`Ten times the size: ${growth("wall_s")} the wall time, ${growth("cpu_s")} the CPU time\n`);
+  if ([small, large].some(({ holes, traced }) => traced !== holes)) {
+    console.log("These times do not count: the traced holes are not the planted ones.\n");
+    process.exitCode = 1;
+  }
 }
