@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { Socket } from "node:net";
 import { failureOf, GitError, type GitOptions, spawnGit } from "./command.ts";
 
-export interface GitObject {
+interface GitObject {
   id: string;
   /** `missing` or `ambiguous` where the name gives no object. */
   type: string;

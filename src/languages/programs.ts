@@ -1,4 +1,2 @@
-export type { LoweredFile } from "./syntax/file-parts.ts";
-
 /** What to ask `analyseFiles` for, to have files as the taint engine reads them. */
 export const task = "program";

@@ -9,7 +9,7 @@ import { emptyHandlersIn } from "./empty-handlers.ts";
 import { isMinified, type Syntax } from "./parse.ts";
 import { type Gaps, withMeaning } from "./reading.ts";
 
-export interface LoweredFile extends Program, Gaps {
+interface LoweredFile extends Program, Gaps {
   imports: Pick<Import, "specifier" | "names">[];
   minified: boolean;
 }
