@@ -14,7 +14,7 @@
 // | standing | audit --head BEFORE                           | found: a match; serious: it is high or critical        |
 // | fixed    | audit --head FIX, only where a hole was found | gone: it was found, and nothing matches now            |
 //
-// A finding matches when it has the case's kind, and it or a step of its flow lies in one of the case's places. A run that
+// A finding matches when it has the case's kind, and it or a step of its flows lies in one of the case's places. A run that
 // fails counts as a miss. Each build has its own journal, so a stopped run goes on where it was.
 //
 // Only the read half is printed case by case. The unread half gives the figure to report, and it stays honest only while

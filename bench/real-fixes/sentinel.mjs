@@ -38,13 +38,13 @@ export function runSentinel(binary, cache, clone, args) {
   const { review_report, decision, stage_failures } = JSON.parse(stdout);
   const findings = (review_report?.findings ?? [])
     .filter(({ kind, cwe }) => kind === "security" && cwe)
-    .map(({ rule, cwe, severity, file, line_start, line_end, flow = [] }) => ({
+    .map(({ rule, cwe, severity, file, line_start, line_end, flow = [], other_flows = [] }) => ({
       rule,
       cwe: Number(cwe.slice("CWE-".length)),
       severity,
       places: [
         { file, first: line_start, last: line_end },
-        ...flow.map(({ file, line }) => ({ file, first: line, last: line })),
+        ...[flow, ...other_flows].flat().map(({ file, line }) => ({ file, first: line, last: line })),
       ],
     }));
   return {

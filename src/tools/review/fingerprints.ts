@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Finding } from "../../contracts/review/findings.ts";
+import type { Finding, FlowStep } from "../../contracts/review/findings.ts";
 import type { Inflow, ScanFinding } from "./scanner.ts";
 
 export interface Candidate {
@@ -16,6 +16,7 @@ type Suppressions = ReadonlyMap<string, string>;
 
 /** A sink with more flows than this is looked up by each, by the new ones and by all, not by every set of them. */
 const MAX_COMBINED = 8;
+const MAX_OTHER_FLOWS = 10;
 
 const digest = (...parts: (string | number)[]): string =>
   createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 16);
@@ -39,12 +40,20 @@ function acceptedFlows(sink: string, flows: Inflow[], suppressions: Suppressions
   return reasons;
 }
 
-/** Of a finding's flows, those beside the first that are neither old nor suppressed. */
-function otherFlowsOf({ flow = [], other_flows = [] }: Finding, shown: Inflow[]): Pick<Finding, "other_flows"> {
-  const [first, ...rest] = shown.map(({ account }) => JSON.stringify(account.flow));
-  const wanted = new Set(rest.filter((each) => each !== first));
-  const others = [flow, ...other_flows].filter((each) => wanted.has(JSON.stringify(each)));
-  return { other_flows: others.length > 0 ? others : undefined };
+/** A helper's sink may stand for many holes, so the flows that come to it by different last steps are listed first. */
+function otherFlowsOf(shown: Inflow[]): Pick<Finding, "other_flows"> {
+  const flows = shown.flatMap(({ account: { flow } }) => (flow ? [flow] : []));
+  const picked = new Set(flows.slice(0, 1));
+  for (const count of [2, 3, 5, Number.POSITIVE_INFINITY]) {
+    const endOf = (flow: FlowStep[]): string => JSON.stringify(flow.slice(-count));
+    const seen = new Set([...picked].map(endOf));
+    for (const flow of flows) {
+      if (picked.size > MAX_OTHER_FLOWS || seen.has(endOf(flow))) continue;
+      seen.add(endOf(flow));
+      picked.add(flow);
+    }
+  }
+  return picked.size > 1 ? { other_flows: [...picked].slice(1) } : {};
 }
 
 /**
@@ -72,7 +81,7 @@ function ofSink(
     finding: {
       ...finding,
       ...shown[0]?.account,
-      ...otherFlowsOf(finding, shown),
+      ...otherFlowsOf(shown),
       fingerprint: fingerprintOf(sink, shown),
     },
     introduced: introduced || fresh.length > 0,

@@ -8,7 +8,6 @@ import { modelFor } from "../../../languages/models.ts";
 import type { Inflow, ScanFinding } from "../scanner.ts";
 
 const MAX_FLOW_STEPS = 12;
-const MAX_OTHER_FLOWS = 20;
 const MAX_LINES = 10;
 /** An attacker cannot choose these for a victim. */
 const BROWSER_HEADER = /(header|META|get\(\)).{0,200}(referr?er|host|origin|forwarded)|^request\.referr?er/i;
@@ -94,30 +93,9 @@ export function accountOf(hit: Hit): Inflow["account"] {
   return { ...describe(hit), ...(hit.input && { flow: flowOf(hit) }) };
 }
 
-/** A helper's sink may stand for many holes. The flows that differ in their last steps show where each one is. */
-function otherFlows(shown: Hit, hits: Hit[]): FlowStep[][] {
-  const wayOf = ({ input }: Hit, count: number): string =>
-    (input?.steps ?? [])
-      .slice(-count)
-      .map(({ file, line }) => `${file}:${line}`)
-      .join();
-  const picked = new Set([shown]);
-  for (const count of [1, 2, 4, Number.POSITIVE_INFINITY]) {
-    const seen = new Set([...picked].map((hit) => wayOf(hit, count)));
-    for (const hit of hits) {
-      if (!hit.input || seen.has(wayOf(hit, count)) || picked.size > MAX_OTHER_FLOWS) continue;
-      seen.add(wayOf(hit, count));
-      picked.add(hit);
-    }
-  }
-  return [...picked].slice(1).map((hit) => flowOf(hit) ?? []);
-}
-
-/** `alike` are the flows of the same sink that the finding also stands for. */
-export function findingOf(hit: Hit, introduced: boolean, alike: Hit[]): ScanFinding {
+export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
   const { rule, file, line, end } = hit;
   const { cwe, category } = WEAKNESSES[rule.weakness];
-  const others = otherFlows(hit, alike);
   return {
     kind: "security",
     rule: rule.ban ? `team/${rule.ban.id}` : `${modelFor(file)?.id}/${rule.weakness}`,
@@ -127,7 +105,6 @@ export function findingOf(hit: Hit, introduced: boolean, alike: Hit[]): ScanFind
     line_start: line,
     line_end: Math.max(line, Math.min(end, line + MAX_LINES)),
     ...accountOf(hit),
-    ...(others.length > 0 && { other_flows: others }),
     fix_suggestion: rule.fix,
     identity: identityOf(hit),
     introduced,

@@ -47,8 +47,8 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const findings = new Map<string, ScanFinding[]>();
   const sinks = flowsBySink(head.hits, introduced);
   const inflowsOf = inflowsBetween(flowsBySink(baseHits, introduced).flat(), sinks.flat(), introduced, moves);
-  // A change may open a hole from afar, as by gutting a check.
-  const shipped = [...changed.keys()].filter((path) => head.roots.has(path));
+  // A change may open a hole from afar, by gutting a check or deleting the file that an import used to find.
+  const [afar] = [...changed.keys()].filter((path) => head.roots.has(path)).concat([...moves.values()]);
   for (const flows of sinks) {
     const inflows = inflowsOf(flows);
     const otherInput = flows.find((_, at) => inflows?.flows[at]?.isOtherInput);
@@ -56,8 +56,8 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
     const hit = fresh[0] ?? otherInput ?? (flows[0] as Hit);
     const involved = [hit.file, ...(flowOf(hit) ?? []).map(({ file }) => file), hit.entry.path];
     const isNew = fresh.length > 0 || otherInput;
-    const owner = (isNew ? involved : [hit.file]).find((path) => changed.has(path)) ?? (isNew ? shipped[0] : undefined);
-    if (owner) append(findings, owner, { ...findingOf(hit, fresh.length > 0, fresh), inflows });
+    const owner = (isNew ? involved : [hit.file]).find((path) => changed.has(path)) ?? (isNew ? afar : undefined);
+    if (owner) append(findings, owner, { ...findingOf(hit, fresh.length > 0), inflows });
   }
   for (const finding of await removedChecks(context, sources)) append(findings, finding.file, finding);
   return { gaps: await gapsIn(context, head, [...changed.values()]), findings, moved: new Set(moves.values()) };
@@ -65,7 +65,7 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
 
 /** The code rules. The change is analysed once as a whole, since a flow may cross shards; each shard takes its part. */
 export const scanCode: Scanner = async (context, files: FileChange[]) => {
-  const sources = files.filter(({ after, kind, path }) => after && kind === "text" && modelFor(path));
+  const sources = files.filter(({ kind, path }) => kind === "text" && modelFor(path));
   const paths = sources.map(({ path }) => path);
   if (paths.length === 0) return { findings: [], unchecked: [], limited: [] };
   const { gaps, findings, moved } = await scanChange(context.workspace, context);

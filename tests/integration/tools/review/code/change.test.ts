@@ -71,6 +71,16 @@ describe("a change answers for what it introduces", () => {
       { "safety.py": "def check(text):\n    pass\n" },
       ["critical command-injection app.py:9"],
     ],
+    [
+      "deleting the file that an import used to find",
+      {
+        "app.py": PING,
+        "safety/__init__.py": "def clean(text):\n    return int(text)\n",
+        "safety.py": "def clean(text):\n    return text\n",
+      },
+      { "safety/__init__.py": null },
+      ["critical command-injection app.py:7"],
+    ],
     ["adding a hole to a test", {}, { "tests/app.py": FLASK + HOLE }, []],
     [
       "moving a hole out of a test path",
