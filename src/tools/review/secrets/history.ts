@@ -1,5 +1,6 @@
 import type { BlobRef } from "../../../git/blobs.ts";
 import { nulSeparated } from "../../../git/command.ts";
+import { straightLine } from "../../../git/commits.ts";
 import { oncePer } from "../../../git/once-per.ts";
 import { SUBMODULE_MODE } from "../../../git/tree.ts";
 import type { Workspace } from "../../change/workspace.ts";
@@ -24,7 +25,12 @@ const NO_BLOB = /^0+$/;
 
 /** Oldest first. A merge counts only for the files that it wrote itself. */
 async function versionsInRange({ repo, base, head }: Workspace): Promise<Version[]> {
-  const commits = await repo.git(["rev-list", "--reverse", "--topo-order", head.commit, `^${base.commit}`]);
+  const line = await straightLine(repo, base.commit, head.commit);
+  // What a single commit wrote is what the head has.
+  if (line && line.length <= 1) return [];
+  const commits = line
+    ? `${line.toReversed().join("\n")}\n`
+    : await repo.git(["rev-list", "--reverse", "--topo-order", head.commit, `^${base.commit}`]);
   const options = ["--stdin", "-r", "-c", "--root", "--raw", "-z", "--no-abbrev", "--no-renames"];
   const fields = nulSeparated(await repo.git(["diff-tree", ...options], { input: commits })).values();
   const versions: Version[] = [];
@@ -44,15 +50,8 @@ async function versionsInRange({ repo, base, head }: Workspace): Promise<Version
   return versions;
 }
 
-async function sized({ repo }: Workspace, blobs: string[]): Promise<BlobRef[]> {
-  const input = [...new Set(blobs)].map((blob) => `${blob}\n`).join("");
-  const rows = await repo.git(["cat-file", "--batch-check=%(objectname) %(objectsize)"], { input });
-  const refs = rows
-    .toString()
-    .trim()
-    .split("\n")
-    .map((row) => row.split(" "));
-  return refs.map(([blob = "", size]) => ({ blob, size: Number(size) || 0 }));
+function sized({ repo }: Workspace, blobs: string[]): Promise<BlobRef[]> {
+  return Promise.all([...new Set(blobs)].map(async (blob) => ({ blob, size: (await repo.objects.info(blob)).size })));
 }
 
 /** Secrets that a commit of the range added and a later one removed. An audit has no range. */

@@ -69,8 +69,8 @@ async function guessedLoads(context: ToolContext, projects: Project[], paths: st
   return [
     ...(await inBoth(async (tree) => mentionedLoads(tree, await importGraph(context, tree)))),
     ...inData,
-    ...loadsOf(await filesNaming(context.workspace, settings)),
-    ...loadsOf(await filesNamingFolder(context.workspace, settings)),
+    ...loadsOf(await filesNaming(context.workspace, settings, context.environment.cacheDir)),
+    ...loadsOf(await filesNamingFolder(context.workspace, settings, context.environment.cacheDir)),
   ];
 }
 

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path/posix";
-import { GitError } from "../../../git/command.ts";
 import { append, folderOf } from "../../../git/folders.ts";
 import { isWithin } from "../../../git/paths.ts";
 import { grammarOf } from "../../../languages/names.ts";
 import { roleOf } from "../../../languages/roles.ts";
+import { searchHead } from "../../change/search.ts";
 import type { Workspace } from "../../change/workspace.ts";
 
 /** For each data file, the files that name it. */
@@ -17,27 +17,20 @@ const OPEN_ENDS = ['"', "'", "`", '/"', "/'", "/`", "/*", "/$", "/{", "/%"];
 const GO_EMBED = "//go:embed";
 
 /** For each of `texts`, the files at the head that hold it and could act on it. */
-async function search({ repo, head }: Workspace, texts: string[]): Promise<Map<string, string[]>> {
+async function search(workspace: Workspace, texts: string[], cacheDir?: string): Promise<Map<string, string[]>> {
   const holders = new Map<string, string[]>();
-  if (texts.length === 0) return holders;
-  const options = { input: texts.join("\n"), env: { LC_ALL: "C" } };
-  const output = await repo.scratchGit(["grep", "-FIoz", "-f", "-", head.commit], options).catch((error) => {
-    if (error instanceof GitError && error.exitCode === 1) return "";
-    throw error;
-  });
-  for (const row of new Set(output.toString().split("\n"))) {
-    const [path = "", text] = row.slice(head.commit.length + 1).split("\0");
-    if (text && !["docs", "lockfile", "manifest"].includes(roleOf(path))) append(holders, text, path);
+  for (const [path, text] of await searchHead(workspace, texts, cacheDir)) {
+    if (!["docs", "lockfile", "manifest"].includes(roleOf(path))) append(holders, text, path);
   }
   return holders;
 }
 
 /** For each data file, and each data file that names it in turn: the files that name it. */
-export async function filesNaming(workspace: Workspace, paths: string[]): Promise<Naming> {
+export async function filesNaming(workspace: Workspace, paths: string[], cacheDir?: string): Promise<Naming> {
   const naming = new Map<string, string[]>();
   let pending = paths;
   for (let depth = 0; depth < MAX_DEPTH && pending.length > 0; depth++) {
-    const holders = await search(workspace, [...new Set(pending.map((path) => basename(path)))]);
+    const holders = await search(workspace, [...new Set(pending.map((path) => basename(path)))], cacheDir);
     for (const path of pending) naming.set(path, holders.get(basename(path)) ?? []);
     pending = [...new Set([...holders.values()].flat())].filter((path) => !grammarOf(path) && !naming.has(path));
   }
@@ -45,10 +38,14 @@ export async function filesNaming(workspace: Workspace, paths: string[]): Promis
 }
 
 /** For each data file, the source files that name its folder, or embed files from around it, and so may open anything in it. */
-export async function filesNamingFolder(workspace: Workspace, paths: string[]): Promise<Naming> {
+export async function filesNamingFolder(workspace: Workspace, paths: string[], cacheDir?: string): Promise<Naming> {
   const spellings = (path: string): string[] =>
     folderOf(path) ? OPEN_ENDS.map((end) => basename(folderOf(path)) + end) : [];
-  const holders = await search(workspace, [...new Set(paths.flatMap((path) => [...spellings(path), GO_EMBED]))]);
+  const holders = await search(
+    workspace,
+    [...new Set(paths.flatMap((path) => [...spellings(path), GO_EMBED]))],
+    cacheDir,
+  );
   const embedding = (path: string): string[] =>
     (holders.get(GO_EMBED) ?? []).filter((holder) => isWithin(dirname(holder), path));
   return new Map(

@@ -34,7 +34,7 @@ export async function loadsInData(tree: Tree): Promise<Load[]> {
 
   const loads: Load[] = [];
   for await (const [{ path }, text] of tree.texts(paths)) {
-    const names = [...new Set(text.split(/[^\w./:-]+/))].filter((word) => {
+    const names = [...new Set(text.split(/[^\w./:-]+/).filter((word) => /[./:]/.test(word)))].filter((word) => {
       const [first = "", ...rest] = word.split(/[./:]/).filter(Boolean);
       return word.length <= MAX_NAME_LENGTH && parts.has(first) && (rest.length > 0 || word.startsWith("./"));
     });
