@@ -1,7 +1,6 @@
 import { Language, type Node, Parser, Query } from "web-tree-sitter";
 import { packagePath } from "../../config/package.ts";
 import type { Grammar } from "../names.ts";
-import { wasm } from "./raw-cursor.ts";
 
 /** Parsing takes about a second for 3 MB, and a tree some thirty times the size of its text. */
 export const MAX_PARSE_BYTES = 4 * 1024 * 1024;
@@ -23,7 +22,7 @@ let runtime: Promise<void> | undefined;
 const loaded = new Map<Grammar, Promise<LoadedGrammar>>();
 
 async function load(grammar: Grammar): Promise<LoadedGrammar> {
-  runtime ??= Parser.init(wasm as object);
+  runtime ??= Parser.init();
   await runtime;
   const language = await Language.load(packagePath(`dist/grammars/tree-sitter-${grammar}.wasm`));
   const queries = new Map<string, Query>();

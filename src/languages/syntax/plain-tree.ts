@@ -1,8 +1,5 @@
-import type { Language } from "web-tree-sitter";
 import { type Ir, opaque } from "../../analysis/ir.ts";
-import { oncePer } from "../../git/once-per.ts";
 import type { Syntax } from "./parse.ts";
-import { rawCursor } from "./raw-cursor.ts";
 
 /** Hand-written code stays under 50. Chains of one operator and of `else if` do not count. */
 const MAX_NESTING = 400;
@@ -44,16 +41,6 @@ export class PlainNode {
   }
 }
 
-/** By type id, what is copied: a node, a token, or a token only where it fills a field. */
-const treatmentsOf = oncePer((language: Language): ("node" | "token" | "field" | "nothing")[] =>
-  Array.from(language.types, (type = "ERROR", id) => {
-    if (EXTRAS.test(type)) return "nothing";
-    if (type === "ERROR" || language.nodeTypeIsNamed(id)) return "node";
-    if (KEPT_TOKENS.has(type)) return "token";
-    return "(),.{}[];".includes(type) ? "nothing" : "field";
-  }),
-);
-
 export function plainTree({ root }: Syntax): PlainNode {
   const { language } = root.tree;
   const source = " ".repeat(root.startIndex) + root.text;
@@ -62,36 +49,35 @@ export function plainTree({ root }: Syntax): PlainNode {
     for (; nextBreak >= 0 && nextBreak < offset; line++) nextBreak = source.indexOf("\n", nextBreak + 1);
     return line;
   };
-  const [{ types, fields }, treatments] = [language, treatmentsOf(language)];
+  const kept = language.types.map((type, id) => language.nodeTypeIsNamed(id) && !EXTRAS.test(type));
 
   const top = new PlainNode(root.type, null, 0, source.length, line, source);
   const parents = [top];
-  const { tree, down, next, up, typeId, fieldId, start, end, free } = rawCursor(root.tree);
-  for (let more = down(tree) === 1; more; ) {
-    const parent = parents[parents.length - 1] as PlainNode;
-    const id = typeId(tree);
-    const type = types[id] ?? "ERROR";
-    const treatment = treatments[id] ?? "node";
-    if (treatment === "node") {
-      const from = start(tree);
-      const node = new PlainNode(type, fields[fieldId(tree)] ?? null, from, end(tree), lineAt(from), source);
+  const cursor = root.walk();
+  for (let more = cursor.gotoFirstChild(); more; ) {
+    const parent = parents.at(-1) as PlainNode;
+    const id = cursor.nodeTypeId;
+    const type = language.types[id] ?? "ERROR";
+    if (kept[id] || type === "ERROR") {
+      const start = cursor.startIndex;
+      const node = new PlainNode(type, cursor.currentFieldName, start, cursor.endIndex, lineAt(start), source);
       if (parent.children === NO_CHILDREN) parent.children = [node];
       else parent.children.push(node);
-      if (down(tree) === 1) {
+      if (cursor.gotoFirstChild()) {
         parents.push(node);
         continue;
       }
       node.endLine = lineAt(node.end - 1);
-    } else if (treatment === "token" || (treatment === "field" && fieldId(tree) !== 0)) {
+    } else if (KEPT_TOKENS.has(type) || (!"(),.{}[];".includes(type) && cursor.currentFieldId && !EXTRAS.test(type))) {
       parent.tokens = parent.tokens && parent.tokens.length < 40 ? `${parent.tokens} ${type}` : type;
     }
-    while (more && next(tree) !== 1) {
+    while (more && !cursor.gotoNextSibling()) {
       const done = parents.pop() as PlainNode;
       done.endLine = lineAt(done.end - 1);
-      more = parents.length > 0 && up(tree) === 1;
+      more = parents.length > 0 && cursor.gotoParent();
     }
   }
-  free(tree);
+  cursor.delete();
   return top;
 }
 
