@@ -46,7 +46,9 @@ function saveProperty(run: Run, object: Value, { constant }: Value, value: Value
 
 function saveGlobal(run: Run, name: string, value: Value, line: number): void {
   const { scope, module, closure } = run.frame;
-  const isGlobal = closure && taintsIn(value).length > 0 && findCell(scope, name)?.[1] === module.scope;
+  // A name such as `window` is the platform's, though the file has written to it.
+  const isGlobal =
+    closure && taintsIn(value).length > 0 && findCell(scope, name)?.[1] === module.scope && value.name !== name;
   if (isGlobal && !value.imported && !value.name?.includes("."))
     save(run, globalKey(module), [name], value, line || closure.fn.line);
 }

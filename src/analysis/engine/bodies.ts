@@ -21,9 +21,20 @@ export function seeded(run: Run, closure: Closure, { type }: Parameter, value: V
   return type && !value.instanceOf ? typedValue(run, evaluateIn(run, closure, type), value) : value;
 }
 
+/** A function counts as running while those that it defines are analysed, since they may call it again. */
+export function whileRunning<Result>({ running, depths }: Run, closure: Closure, work: () => Result): Result {
+  const depth = depths.get(closure.fn) ?? 0;
+  running.push(closure);
+  depths.set(closure.fn, depth + 1);
+  const result = work();
+  depths.set(closure.fn, depth);
+  running.pop();
+  return result;
+}
+
 /** Runs the body of the current frame's function. An absent value is the parameter's default. */
 export function runBody(run: Run, self: Value | undefined, values: (Value | undefined)[]): Exit | undefined {
-  const { frame, depths } = run;
+  const { frame } = run;
   const closure = frame.closure as Closure;
   const { fn } = closure;
   if (!closure.isNested && run.sheet.general?.function !== functionId(closure)) run.sheet.ran.add(functionId(closure));
@@ -31,11 +42,7 @@ export function runBody(run: Run, self: Value | undefined, values: (Value | unde
   frame.watched.push(fn.self ? watch(fn.self, self ?? UNKNOWN) : undefined);
   for (const [at, { name, fallback }] of fn.parameters.entries())
     frame.watched.push(watch(name, values[at] ?? (fallback ? run.evaluate(fallback) : UNKNOWN)));
-  run.running.push(closure);
-  depths.set(fn, (depths.get(fn) ?? 0) + 1);
   run.evaluate(fn.body);
-  depths.set(fn, (depths.get(fn) ?? 1) - 1);
-  run.running.pop();
   if (!run.dead) leave(run, { constant: null, soft: true });
   run.dead = false;
   return frame.exit;

@@ -87,10 +87,14 @@ function asGuess(run: Run, site: CallSite, method: string): CallSite {
   return { ...site, args: site.args.map(guessed), keywords };
 }
 
+/** Whether a call is worth looking for more targets. For an export's parameter, that would be most of the package. */
 function passesInput({ args, keywords, receiver }: CallSite, { model }: Run): boolean {
   const values = [...args, ...(keywords?.values() ?? []), ...(receiver?.instanceOf ? [receiver] : [])];
   return values.some(
-    (value) => taintsIn(value).length > 0 || value.table || model.frameworkObjects.test(value.name ?? ""),
+    (value) =>
+      taintsIn(value).some(({ kind }) => kind !== "library") ||
+      value.table ||
+      model.frameworkObjects.test(value.name ?? ""),
   );
 }
 

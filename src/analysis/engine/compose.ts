@@ -4,7 +4,7 @@ import { WEAKNESSES } from "../weaknesses.ts";
 import type { FileSummary, Hit, Input, PlainStep, Save } from "./hits.ts";
 import type { Entry } from "./sheet.ts";
 import type { Slot } from "./state.ts";
-import { ANY_INJECTION, type Check, clearedBy, commonChecks, hazards } from "./taint.ts";
+import { ANY_INJECTION, type Check, clearedBy, commonChecks, hazards, OF_LIBRARY } from "./taint.ts";
 
 export type Slots = ReadonlyMap<string, Slot>;
 
@@ -89,10 +89,13 @@ function stepsFromSource(input: Input, needs: number, saves: Map<string, Save[]>
 export const sourceName = (id: string): string =>
   id.replace(/^([^.]*\..*?)\.(\w*\(\)|\[\d*\]|<key>).*/s, "$1").replace(/\(\)(?=\.)/, "") || id;
 
-/** Where a package's caller can do harm. Input that begins its text is what the function was asked to run or open. */
-const OF_LIBRARY = hazards("command", "code", "sql", "path", "xss", "ldap", "xpath", "template");
+/** A package's function that is handed the start of a command, a query or a path was asked to run or open it. */
 const isPurpose = ({ live }: Input, needs: number): boolean =>
-  !(needs & hazards("picked", "option")) && Boolean(!(needs & OF_LIBRARY) || live & hazards("leading"));
+  !(needs & OF_LIBRARY) || (!(needs & hazards("picked", "option")) && Boolean(live & hazards("leading")));
+
+/** That a caller passes input is a guess already, which bears a second only where the harm is worst. */
+const isFarFetched = ({ live }: Input, needs: number): boolean =>
+  !(live & hazards("traced")) && !(needs & hazards("command", "code"));
 
 /** Each flow once, from its true source. */
 export function hitsOf(summaries: FileSummary[]): Hit[] {
@@ -104,7 +107,11 @@ export function hitsOf(summaries: FileSummary[]): Hit[] {
     const { rule, file, line, input, entry, untracedIn } = hit;
     const { hazard } = WEAKNESSES[rule.weakness];
     const needs = hazard ? hazards(hazard) : 0;
-    if (input && (!(wiring.live(input, entry) & needs) || (input.kind === "library" && isPurpose(input, needs))))
+    if (
+      input &&
+      (!(wiring.live(input, entry) & needs) ||
+        (input.kind === "library" && (isPurpose(input, needs) || isFarFetched(input, needs))))
+    )
       continue;
     const [first] = input?.steps ?? [];
     const key = [rule.ban?.id ?? rule.weakness, file, line, first?.file, first?.line, input?.id].join("\0");

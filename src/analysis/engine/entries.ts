@@ -1,8 +1,8 @@
-import { frameFor, ownSelf, runBody, seeded } from "./bodies.ts";
+import { frameFor, ownSelf, runBody, seeded, whileRunning } from "./bodies.ts";
 import { callerAt } from "./callers.ts";
 import { entryPoint, seedsOf, seedValue } from "./entry-points.ts";
 import { assume } from "./paths.ts";
-import { Sheet } from "./sheet.ts";
+import { MAX_LIBRARY_HOPS, Sheet } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
 import { functionId, NO_EXIT, type Run, type Summary } from "./state.ts";
 import { resultOf, summaryMemo, weightOf } from "./summaries.ts";
@@ -24,24 +24,29 @@ function providedBy(run: Run, closure: Closure, registration: CallSite): Value |
 
 /** Analyses a function with no caller: its parameters hold whatever the language's model says that they do. */
 function analyseEntry(run: Run, sheet: Sheet, { closure, registration, checks, args }: Pending): Summary {
-  const { fn, module, key } = closure;
+  const { fn, module, key, isNested } = closure;
+  // A function that calls the one around it makes a new closure of itself each time.
+  if (isNested && (run.depths.get(fn) ?? 0) >= 2) return { exit: NO_EXIT, pending: [] };
+  const hops = isNested ? run.hops : 0;
   return apart(run, sheet, frameFor(closure, sheet, { path: module.path, name: fn.name, key }), () => {
     const entry = entryPoint(run, closure, registration);
     const seeds = seedsOf(run, entry);
     assume(run, checks);
     for (const decorator of entry.decorators) assume(run, run.model.routeChecks?.(decorator, callerAt(run, decorator)));
     run.frame.returnsTo = run.model.returnsTo?.(entry);
-    run.hasInput = args !== undefined;
+    [run.hasInput, run.hops] = [args !== undefined, hops];
     const values = fn.parameters.map((parameter, at) => {
       const seed = seeds[at];
       if (args?.[at]) return seeded(run, closure, parameter, args[at]);
       if (typeof seed !== "object" || !("provider" in seed)) return seedValue(run, closure, parameter, seed);
       return providedBy(run, seed.provider, seed.route) ?? seeded(run, closure, parameter);
     });
-    const exit = runBody(run, ownSelf(run, closure), values) ?? NO_EXIT;
-    run.checks = [];
-    analysePending(run, run.frame.pending);
-    return { exit, pending: run.frame.pending };
+    return whileRunning(run, closure, () => {
+      const exit = runBody(run, ownSelf(run, closure), values) ?? NO_EXIT;
+      run.checks = [];
+      analysePending(run, run.frame.pending);
+      return { exit, pending: run.frame.pending };
+    });
   });
 }
 
@@ -53,20 +58,25 @@ export function generalSummary(run: Run, closure: Closure, isForOwnFile = false)
     [sheet.owner, sheet.general] = [closure.module.path, { function: functionId(closure) }];
   const compute = (): Summary => {
     const summary = analyseEntry(run, sheet, { closure });
-    if (sheet.general) sheet.general.result = resultOf((summary.exit ?? NO_EXIT).value);
+    if (sheet.general) sheet.general.result = resultOf((summary.exit ?? NO_EXIT).value, sheet);
     return summary;
   };
   const summary = solve(run, memo, compute, ({ exit }) => weightOf({ exit, pending: [] }, new Sheet()));
+  run.sheet.sinkDistance = Math.min(run.sheet.sinkDistance, sheet.sinkDistance + (closure.isNested ? 0 : 1));
   if (isForOwnFile || !sheet.owner) passOn(run, sheet);
   return summary;
+}
+
+/** Whether input given to a function could reach a sink at all. */
+export function isNearSink(run: Run, closure: Closure): boolean {
+  generalSummary(run, closure);
+  return summaryMemo(run, closure, "").sheet.sinkDistance < MAX_LIBRARY_HOPS;
 }
 
 /** Says that a callback has been run where it was handed over, and needs no analysis of its own. */
 export function markAnalysed(run: Run, closure: Closure): void {
   summaryMemo(run, closure, "").state ??= "done";
 }
-
-const isInProgress = new WeakSet<Closure>();
 
 export function analysePending(run: Run, pending: Pending[]): void {
   const isRoute = ({ registration, args }: Pending): boolean => Boolean(registration ?? args);
@@ -80,11 +90,9 @@ export function analysePending(run: Run, pending: Pending[]): void {
       continue;
     }
     // A handler may register itself again.
-    if (isInProgress.has(closure)) continue;
+    if ((run.depths.get(closure.fn) ?? 0) >= 2) continue;
     const sheet = new Sheet();
-    isInProgress.add(closure);
     analyseEntry(run, sheet, each);
-    isInProgress.delete(closure);
     passOn(run, sheet);
   }
 }

@@ -2,6 +2,7 @@
 import { CONSTRUCTOR, type Parameter } from "../ir.ts";
 import { frameFor, seeded } from "./bodies.ts";
 import { construct } from "./classes.ts";
+import { generalSummary, isNearSink } from "./entries.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { lineage } from "./lineage.ts";
 import { moduleMember } from "./modules.ts";
@@ -44,6 +45,10 @@ function offerClass(run: Run, of: Class, seen: Set<object>): void {
   const maker = lineage(of)
     .map(({ members }) => members.get(CONSTRUCTOR)?.closure)
     .find(Boolean);
+  const isExposed = [maker, ...[...of.members.values()].map(({ closure }) => closure)].some(
+    (each) => each && isNearSink(run, each),
+  );
+  if (!isExposed) return;
   const self = maker && withArguments(run, maker, (args) => construct(run, of, { args, line: maker.fn.line }));
   for (const [name, { closure }] of of.members)
     if (closure && closure !== maker && !name.startsWith(CONSTRUCTOR)) offer(run, { closure, self }, seen, MAX_DEPTH);
@@ -57,15 +62,18 @@ function offer(run: Run, value: Value | undefined, seen: Set<object>, depth = 0)
   let self = value.self;
   if (closure && isPublic(closure)) {
     const constructs = fields?.has("prototype");
-    const result = withArguments(run, closure, (args) => {
-      const exit = run.invoke(closure, {
-        args,
-        self: constructs ? { fields: new Map() } : self,
-        constructs,
-        line: closure.fn.line,
-      });
-      return constructs ? exit?.written[0] : exit?.value;
-    });
+    const isWorthIt = constructs || isNearSink(run, closure);
+    const result = !isWorthIt
+      ? generalSummary(run, closure).exit?.value
+      : withArguments(run, closure, (args) => {
+          const exit = run.invoke(closure, {
+            args,
+            self: constructs ? { fields: new Map() } : self,
+            constructs,
+            line: closure.fn.line,
+          });
+          return constructs ? exit?.written[0] : exit?.value;
+        });
     const methods = fields?.get("prototype")?.fields;
     self = constructs ? { ...result, fields: new Map([...(methods ?? []), ...(result?.fields ?? [])]) } : undefined;
     for (const method of methods?.values() ?? []) offer(run, { ...method, self }, seen, MAX_DEPTH);

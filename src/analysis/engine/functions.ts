@@ -1,8 +1,9 @@
-import { frameFor, runCalled } from "./bodies.ts";
+import { frameFor, runCalled, whileRunning } from "./bodies.ts";
 import { analysePending, generalSummary } from "./entries.ts";
 import { asUrlCheck } from "./guards.ts";
 import { externalBase } from "./lineage.ts";
 import { Binding } from "./placeholders.ts";
+import { MAX_LIBRARY_HOPS } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
 import { type Exit, type Invocation, NO_EXIT, type Run, type Summary } from "./state.ts";
 import { summaryMemo, weightOf } from "./summaries.ts";
@@ -56,7 +57,10 @@ const passedTo =
     stepped(taints, run.frame.module.path, line, `passed to ${fn.name || "a callback"}`);
 
 /** Runs the current frame's function, and then those that it defines, which may see its input. */
-function runThrough(run: Run, call: Invocation): Summary {
+const runThrough = (run: Run, call: Invocation): Summary =>
+  whileRunning(run, run.frame.closure as Closure, () => runWithInner(run, call));
+
+function runWithInner(run: Run, call: Invocation): Summary {
   const { frame, hostReads } = run;
   const values = valuesOf(call);
   let exit = runCalled(run, call);
@@ -82,18 +86,27 @@ export function runInPlace(run: Run, closure: Closure, call: Invocation): Exit |
   return exit;
 }
 
+function withoutInput(run: Run, closure: Closure): Exit {
+  const { value } = generalSummary(run, closure).exit ?? NO_EXIT;
+  if (taintsIn(value).length > 0) run.hasInput = true;
+  return { ...NO_EXIT, value };
+}
+
 function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boolean): Exit | undefined {
   const [depth, contexts] = [run.depths.get(closure.fn) ?? 0, run.contexts.get(closure.fn) ?? 0];
   if (depth >= MAX_RECURSION.summarised) return NO_EXIT;
   const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS;
-  const given = widenedCall(call, isFlat ? 1 : depth >= 2 || contexts >= MANY_CONTEXTS ? 2 : undefined);
+  const isWide = depth >= 2 || contexts >= MANY_CONTEXTS || run.hops >= 2;
+  const given = widenedCall(call, isFlat || (isWide && run.hops > 0) ? 1 : isWide ? 2 : undefined);
   const binding = new Binding(run, given);
   run.allowance -= binding.key.length >> 2;
-  const memo = summaryMemo(run, closure, binding.key);
+  const hops = binding.isOfLibrary ? run.hops + 1 : 0;
+  if (hops > MAX_LIBRARY_HOPS || (hops > 1 && depth >= 2)) return withoutInput(run, closure);
+  const memo = summaryMemo(run, closure, `${hops} ${binding.key}`);
   const compute = (): Summary =>
     apart(run, memo.sheet, frameFor(closure, memo.sheet), () => {
       run.contexts.set(closure.fn, contexts + 1);
-      run.hasInput = hasInput;
+      [run.hasInput, run.hops] = [hasInput, hops];
       const summary = runThrough(run, binding.withPlaceholders(memo));
       const left = [summary.exit?.value, ...(summary.exit?.written ?? [])];
       return {
@@ -109,6 +122,7 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   const filler = binding.filler(memo, (taint) => step([taint])?.[0] ?? taint);
   passOn(run, memo.sheet, (taint) => filler.taint(taint));
   run.frame.pending.push(...pending);
+  run.sheet.sinkDistance = Math.min(run.sheet.sinkDistance, memo.sheet.sinkDistance + 1);
   if (readsHost) run.hostReads++;
   if (!exit) return undefined;
   const filled = isPrivate ? NO_EXIT : exit;
@@ -145,7 +159,5 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Exit | und
   // Past the budget, a summary still shows where the input goes, though not what it does to the caller's variables.
   if (isLocal && run.budget > 0) return runInPlace(run, closure, call);
   if (hasInput || call.constructs) return summarise(run, closure, call, hasInput);
-  const { value } = generalSummary(run, closure).exit ?? NO_EXIT;
-  if (taintsIn(value).length > 0) run.hasInput = true;
-  return { ...NO_EXIT, value };
+  return withoutInput(run, closure);
 }

@@ -145,6 +145,11 @@ export class Binding {
     };
   }
 
+  /** All its input is what a package's caller gave. */
+  get isOfLibrary(): boolean {
+    return this.hasInput && this.inputs.every(({ kind }) => kind === "library");
+  }
+
   get hasInput(): boolean {
     return this.inputs.length > 0;
   }

@@ -55,6 +55,10 @@ export interface Result {
   modules: Sheet[];
 }
 
+/** Every parameter of every export is input, and most of a package is behind some export. Its holes lie near them. */
+export const MAX_LIBRARY_HOPS = 4;
+const FAR = MAX_LIBRARY_HOPS + 1;
+
 /** The record of one piece of work that is done once and shared: loading a module, or summarising a function. */
 export class Sheet {
   /** By target, and by the place where the input entered. */
@@ -71,6 +75,8 @@ export class Sheet {
   owner?: string;
   /** The top-level function that it summarises for no input. */
   general?: { function: string; result?: Result };
+  /** The fewest calls from it to a sink that a package's caller could abuse, and that is given something unknown. */
+  sinkDistance = FAR;
   /** An answer that it relied on has changed. */
   isStale?: boolean;
 }

@@ -3,7 +3,7 @@ import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
 import { type Rule, record, type Sheet } from "./sheet.ts";
 import type { Run } from "./state.ts";
-import { checked, clearedBy, hazards, type Taint } from "./taint.ts";
+import { checked, clearedBy, hazards, OF_LIBRARY, type Taint } from "./taint.ts";
 import type { CallSite, Value } from "./value.ts";
 import { HOLE, shapeOf, taintsIn } from "./values.ts";
 
@@ -53,6 +53,8 @@ export function passOn(run: Run, from: Sheet, fill?: (taint: Taint) => Taint): v
 export function checkSinks(run: Run, site: CallSite): boolean {
   let isSink = false;
   for (const [rule, sink] of run.model.sinksOf(site.name)) {
+    // Its condition is that input chose the key, which shows only once there is input.
+    if (rule.weakness === "prototype-pollution" && site.args[1]?.constant === undefined) run.sheet.sinkDistance = 0;
     if (sink.when && !sink.when(site, run.frame.closure?.fn)) continue;
     const { hazard } = WEAKNESSES[rule.weakness];
     if (!hazard || hazards(hazard) & WEAK_PRODUCTS) {
@@ -63,6 +65,7 @@ export function checkSinks(run: Run, site: CallSite): boolean {
     const live = taintsIn(input).filter((taint) => taint.live & hazards(hazard));
     for (const taint of live) report(run, rule, site, taint);
     isSink = true;
+    if (input && hazards(hazard) & OF_LIBRARY && input.constant === undefined) run.sheet.sinkDistance = 0;
     const isUntraced = input && taintsIn(input).length === 0 && !run.frame.isCalled && shapeOf(input).includes(HOLE);
     if (isUntraced && sink.untraced?.(shapeOf(input))) {
       const { closure } = run.frame;

@@ -118,6 +118,8 @@ export interface Work {
   /** How often the host of a URL from the request has been looked at. */
   hostReads: number;
   hasInput: boolean;
+  /** How many calls lie between it and the export whose parameters it follows. */
+  hops: number;
 }
 
 /** One analysis of one tree, in one language. */
@@ -157,7 +159,7 @@ const BUDGET = 200_000;
 
 export function newWork(sheet: Sheet, frame: Frame): Work {
   const path = { journal: [], copies: undefined, checks: [], dead: false, repeats: 0 };
-  return { sheet, frame, ...path, budget: BUDGET, hostReads: 0, hasInput: false };
+  return { sheet, frame, ...path, budget: BUDGET, hostReads: 0, hasInput: false, hops: 0 };
 }
 
 export function newFrame(module: Module, scope: Scope, entry?: Entry): Frame {

@@ -28,7 +28,7 @@ export function weightOf({ exit }: Summary, sheet: Sheet): number {
 const MAX_NODES = 400;
 
 /** There is none for a value that is large, holds input, or holds a function whose variables no digest shows. */
-export function resultOf(value: Value): Result | undefined {
+export function resultOf(value: Value, { sinkDistance }: Sheet): Result | undefined {
   let [nodes, isPlain] = [0, taintsIn(value).length === 0];
   const modules = new Set<Sheet>();
   const text = JSON.stringify(value, (key, part: unknown) => {
@@ -43,5 +43,5 @@ export function resultOf(value: Value): Result | undefined {
     modules.add(made.module.scope.sheet);
     return "key" in made ? made.key : `${made.module.path} ${made.node.name}`;
   });
-  return isPlain ? { digest: digestOf(text), modules: [...modules] } : undefined;
+  return isPlain ? { digest: digestOf(text + sinkDistance), modules: [...modules] } : undefined;
 }

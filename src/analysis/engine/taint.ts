@@ -39,6 +39,19 @@ export function hazards(...names: Hazard[]): number {
 export const ANY_INJECTION = hazards(...INJECTIONS);
 const ANY_FORM = hazards(...FORMS);
 export const INPUT = ANY_INJECTION | ANY_FORM;
+/** Where a package's caller can do harm. */
+export const OF_LIBRARY = hazards(
+  "command",
+  "option",
+  "code",
+  "picked",
+  "sql",
+  "path",
+  "xss",
+  "ldap",
+  "xpath",
+  "template",
+);
 export const SURE = hazards(...GROUNDS);
 /** Input as it enters. */
 export const FRESH = INPUT | SURE;

@@ -13,6 +13,9 @@ const PREDICATE =
 /** What it refuses cannot be seen, so it lowers the confidence in a flow and does not end it. */
 const VALIDATOR = /^is_?(safe|allowed|trusted|permitted|valid)/i;
 
+const TEXT_METHOD =
+  /^(pad|sub|trim|strip|repeat|normal|toLocale|title|capital|partition|rpartition|remove(pre|suf)fix|[lr]just|zfill|split|resolve|with_)/i;
+
 const wordOf = (method: string): string => method.replace(/^[A-Z]/, (initial) => initial.toLowerCase());
 
 /** The input in arguments that are text, or lists of it. An object of options is seldom what comes back. */
@@ -36,7 +39,10 @@ export function unknownCall(run: Run, site: CallSite, callee: Value, result: Val
     };
 
   const isKeyOnly = LOOKUP.test(wordOf(method)) || PREDICATE.test(wordOf(method));
-  const own = (receiver ?? callee).taints?.filter(({ sealed }) => !(sealed && isKeyOnly));
+  // What a package is handed may be a connection or a plugin, and what its methods return is then not the caller's text.
+  const own = (receiver ?? callee).taints?.filter(
+    ({ sealed, kind }) => !(sealed && isKeyOnly) && (kind !== "library" || (receiver && TEXT_METHOD.test(method))),
+  );
   const given = isKeyOnly || isSink ? undefined : textArguments(site);
   const step = { ...at, note: `is taken to pass through ${method || "a call"}` };
   const passed = given?.map((taint) => ({ ...taint, live: taint.live & ~hazards("nosql", "prototype"), sealed: true }));

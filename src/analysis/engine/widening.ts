@@ -20,7 +20,9 @@ function widened(value: Value, depth: number): Value {
 }
 
 function widenedAnew(value: Value, depth: number): Value {
-  const { closure, instanceOf, imported, table, marks, constant } = value;
+  const { instanceOf, imported, table, marks, constant } = value;
+  // Each call makes its inner functions anew, so no two calls that hold one are alike.
+  const closure = value.closure?.isNested ? undefined : value.closure;
   if (typeof constant === "boolean" || constant === null) return { constant, soft: value.soft };
   const name = /^[^$][^(]*(\(\))?$/.test(value.name ?? "") && !value.taints ? value.name : undefined;
   const kept = { name, closure, class: value.class, instanceOf, imported, table, marks };
