@@ -6,6 +6,8 @@ aliases:
       gorm.DB().{Scopes,Unscoped,Session,WithContext,Debug,Begin,Clauses,Set,Attrs,Assign,Raw,Count,Find,First}()
     as: gorm.DB()
 summaries:
+  # A record that says what to look for is overwritten by the row that is found.
+  - { call: "gorm.DB().{First,Last,Take}", when: { kind: instance }, fills: 0, reads: sql.row }
   - {
       call: "gorm.DB().{Create,CreateInBatches,Save,FirstOrCreate,Updates,UpdateColumns}",
       saves: { in: database, value: 0 },

@@ -67,6 +67,11 @@ const SUMMARIES: Record<string, NonNullable<Behaviour["result"]>> = {
     taints: cleared(text.taints, INPUT & ~URL_HAZARDS),
     ifTrue: checksOn(text, INPUT & ~URL_HAZARDS),
   }),
+  /** One address or a list of them. A check on its `IP` is a check on the host that was looked up. */
+  "resolved-address"({ args: [, host] }) {
+    const address = { fields: new Map([["IP", { taints: cleared(host?.taints, INPUT & ~URL_HAZARDS) }]]) };
+    return { ...address, element: address };
+  },
   "is-internal": ({ receiver }) => verdict(receiver, 0, hazards("ssrf")),
   "contains-any": ({ args: [text, signs] }) => verdict(text, 0, harmlessWithout(`[${shapeOf(signs)}]`)),
   matched({ receiver, args: [text] }) {

@@ -31,9 +31,9 @@ summaries:
   - { call: net.JoinHostPort, joins: ":" }
   - { call: net.SplitHostPort, returns: 0 }
   - { call: "net.{ParseIP,ParseCIDR,LookupIP,LookupHost} netip.ParseAddr", builtin: ip-address }
-  - { call: "net.{DefaultResolver,Resolver()}.{LookupIPAddr,LookupHost} net.ResolveIPAddr", returns: 1 }
+  - { call: "net.{DefaultResolver,Resolver()}.LookupHost", returns: 1 }
+  - { call: "net.{DefaultResolver,Resolver()}.LookupIPAddr net.ResolveIPAddr", builtin: resolved-address }
   - { call: "net.{DefaultResolver,Resolver()}.{LookupIP,LookupNetIP}", returns: 2 }
-  - { call: "*.IP", stands_for_whole: true }
   - { call: "*.{IsPrivate,IsLoopback}", when: { arguments: 0 }, builtin: is-internal }
   - { call: "net.Listener().Accept().{RemoteAddr,LocalAddr}", passes: nothing }
 sinks:
@@ -65,7 +65,20 @@ examples:
           if ip.IsLoopback() || ip.IsPrivate() { return }
         }
         http.Get(value)
+      - |
+        address, _ := url.Parse(value)
+        found, _ := net.DefaultResolver.LookupIPAddr(r.Context(), address.Hostname())
+        for _, each := range found {
+          if each.IP.IsPrivate() { return }
+        }
+        http.Get(value)
   command-injection:
+    fires:
+      - |
+        var probe struct{ IP, Count string }
+        json.NewDecoder(r.Body).Decode(&probe)
+        if net.ParseIP(probe.IP) == nil { return }
+        exec.Command("sh", "-c", "ping -c "+probe.Count+" "+probe.IP)
     quiet:
       - |
         if net.ParseIP(value) == nil { return }

@@ -4,7 +4,11 @@ sanitisers:
   - { call: "{uuid,ulid}.MustParse uuid.FromStringOrNil", clears: all, throws: true }
   - call: >-
       cast.To{Int,Int32,Int64,Uint,Uint32,Uint64,Float64,Bool,Time,Duration,IntSlice} gconv.{Int,Int64,Uint,Float64,Bool}
-      com.StrTo().{MustInt,MustInt64,Int,Int64} slug.{Make,MakeLang} uuid.{NewSHA1,NewMD5}
+      slug.{Make,MakeLang} uuid.{NewSHA1,NewMD5}
+    clears: all
+  # What wraps text, as json.Number and gjson.Result do, has methods that make a number of it.
+  - call: "*.{,Must}{Int,Int32,Int64,Uint,Uint32,Uint64,Float,Float64,Bool}"
+    when: { of: receiver, kind: input, arguments: 0 }
     clears: all
 checks:
   - call: govalidator.Is{Alpha,Alphanumeric,Numeric,Int,Float,Hexadecimal,UUID,UUIDv4,MongoID} semver.IsValid slug.IsSlug
@@ -22,6 +26,7 @@ examples:
   sql-injection:
     fires: ['db.Query("SELECT * FROM t ORDER BY " + cast.ToString(value))']
     quiet:
+      - db.Query(fmt.Sprint("SELECT * FROM t LIMIT ", gjson.Get(value, "limit").Int()))
       - db.Query(fmt.Sprint("SELECT * FROM t LIMIT ", cast.ToInt(value)))
       - |
         if _, err := uuid.Parse(value); err != nil { return }

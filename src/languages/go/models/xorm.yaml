@@ -7,6 +7,11 @@ aliases:
       xorm.Session().{Join,GroupBy,Having,OrderBy,Asc,Desc,Limit,UseBool,Unscoped,NoAutoTime,NoAutoCondition,ForUpdate,Prepare,SetExpr}()
     as: xorm.Session()
 summaries:
+  # A record that says what to look for is overwritten by the row that is found.
+  - call: "*.Get"
+    when: { arguments: 1, kind: instance, spelled: '(?i)^xorm\.|(^|[ .$])(e|x|db|tx|sess|session|engine)\.' }
+    fills: 0
+    reads: sql.row
   - { call: "xorm.Session().{Insert,InsertOne,InsertMulti,Update}", saves: { in: database, value: 0 } }
   - { call: "xorm.Session().{Get,Find,FindAndCount}", loads: { in: database, under: 0, into: 0 } }
   - { call: "xorm.Session().{ID,Id,Table,Cols,Omit,Limit,Count,Exist,Delete} builder.{And,Or,Not}", passes: nothing }
@@ -33,3 +38,10 @@ examples:
       - |
         var engine *xorm.Engine
         engine.Where("name = ?", value).And(builder.Eq{"city": value}).In("id", value).Find(&users)
+  path-traversal:
+    quiet:
+      - |
+        type Upload struct{ Key string }
+        upload := &Upload{Key: value}
+        if found, _ := engine.Get(upload); !found { return }
+        os.Remove("/srv/" + upload.Key)
