@@ -8,7 +8,7 @@ const BUILT_IN = /^(string|bool|byte|rune|error|any|u?int\d{0,2}|uintptr|float\d
 const NARROWING_RULE =
   /\b(oneof|in\(|alpha(num|numeric|dash|dashdot|unicode|numunicode)?\b|(numeric|number|hexadecimal|hexcolor|uuid|uuid[345]|uuidv[345]|ulid|ip|ipv[46]|hostname|hostname_rfc1123|fqdn|datetime|e164|semver|boolean|mongodb)\b)/i;
 
-export const isBuiltIn = (type: PlainNode | undefined): boolean => BUILT_IN.test(type?.text ?? "");
+const isBuiltIn = (type: PlainNode | undefined): boolean => BUILT_IN.test(type?.text ?? "");
 
 /** A type without its pointer and its type arguments. */
 export function plainType(type: PlainNode | undefined): PlainNode | undefined {
