@@ -2,7 +2,7 @@ import { oncePer } from "../git/once-per.ts";
 import type { CallSite, Test } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
-import { childrenOf, dottedName, type FunctionIr, type Ir, type Literal } from "./ir.ts";
+import { childrenOf, dottedName, type FunctionIr, type Ir } from "./ir.ts";
 import { namesSecret } from "./secret-words.ts";
 
 const SQL =
@@ -20,22 +20,11 @@ export function option(site: CallSite, name: string): Value | undefined {
   );
 }
 
-export const optionIs =
-  (name: string, ...values: Literal[]) =>
-  (site: CallSite): boolean =>
-    values.includes(option(site, name)?.constant as Literal);
-export const argumentIs =
-  (position: number, ...values: Literal[]) =>
-  (site: CallSite): boolean =>
-    values.includes(site.args[position]?.constant as Literal);
-export const argumentMatches =
+const argumentMatches =
   (position: number, pattern: RegExp) =>
   ({ args }: CallSite): boolean =>
     pattern.test(args[position]?.name ?? "") || pattern.test(shapeOf(args[position]));
 export const isMarked = (value: Value | undefined, mark: string): boolean => value?.marks?.includes(mark) ?? false;
-
-export const receiver = (site: CallSite): Value | undefined => site.receiver;
-export const anyArgument = ({ args }: CallSite): Value => ({ items: args });
 
 /** The callee as the engine knows it and as the code spells it. */
 export function spelling({ name, node }: CallSite): string {
@@ -60,7 +49,7 @@ export const servesHtml = oncePer((fn: FunctionIr): boolean => namesHtmlType(fn.
 export const looksLikeSql = (value: Value | undefined): boolean => SQL.test(shapeOf(value));
 
 /** Methods named `query` or `execute` abound: this one is given SQL, or belongs to something named for a database. */
-export function runsSql(site: CallSite): boolean {
+function runsSql(site: CallSite): boolean {
   const [first = site.keywords?.values().next().value] = site.args;
   return first !== undefined && !isContainer(first) && (looksLikeSql(first) || DATABASE.test(spelling(site)));
 }
@@ -114,7 +103,7 @@ export function wordsIn(node: Ir): string[] {
 }
 
 /** The arguments of a hash call are named for a secret, or were read from a request under such a name. */
-export function hashesSecret({ node, args }: CallSite): boolean {
+function hashesSecret({ node, args }: CallSite): boolean {
   const names = [
     ...(node.kind === "call" ? node.args.flatMap(wordsIn) : []),
     ...args.flatMap(taintsIn).map(({ id }) => id),
@@ -122,7 +111,7 @@ export function hashesSecret({ node, args }: CallSite): boolean {
   return names.some((name) => /pass|pwd|secret/i.test(name) && namesSecret(name, "digest"));
 }
 
-export const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
+const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
 
 /** A cookie that carries a login is named for it. */
 export const namesLoginCookie = (name: Value | undefined): boolean =>

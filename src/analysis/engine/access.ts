@@ -144,7 +144,11 @@ function ownMember(run: Run, object: Value, name: string, line: number, node?: I
   const field = object.instanceOf && declaredField(object.instanceOf, name);
   const owners = /^\d+$/.test(name) ? object.taints : withoutText(object.taints);
   const taints = unite(partOf(owners, name), object.items ? undefined : object.element?.taints);
-  const part = { name: outside.name, taints: cleared(taints, harmless), instanceOf: field && classIn(run, ...field) };
+  const part = {
+    name: outside.name,
+    taints: cleared(taints, harmless | (name === "prototype" ? 0 : hazards("picked"))),
+    instanceOf: field && classIn(run, ...field),
+  };
   return afterChecks(part, run.checks);
 }
 

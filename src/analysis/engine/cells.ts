@@ -19,7 +19,7 @@ export function read(run: Run, cell: Cell): Value {
 }
 
 /** The cell to which the work in hand may write. */
-export function writable(run: Run, cell: Cell): Cell {
+function writable(run: Run, cell: Cell): Cell {
   if (cell.sheet === run.sheet) return cell;
   run.copies ??= new Map();
   const copy = run.copies.get(cell) ?? { value: read(run, cell), sheet: run.sheet };

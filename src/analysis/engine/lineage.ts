@@ -11,7 +11,7 @@ export function lineage(of: Class | undefined): Class[] {
 }
 
 /** The names of what a class extends from outside the repository, the farthest first. */
-export function outsideBases(of: Class): string[] {
+function outsideBases(of: Class): string[] {
   return lineage(of)
     .flatMap(({ bases }) =>
       bases.flatMap((base) => (!base.class && base.name && base.name[0] !== "$" ? base.name : [])),

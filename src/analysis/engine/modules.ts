@@ -80,13 +80,19 @@ export function withSaved(run: Run, module: Module, name: string, value: Value):
   return saved ? join(value, saved) : value;
 }
 
+/** Another file may set a switch, or fill in an empty setting. In a compiled language, any other value is a constant. */
+function isFixed({ model }: Run, { reassigned }: Module, name: string, { constant }: Value): boolean {
+  if (constant === undefined) return true;
+  return Boolean(model.sharesFolderScope && constant && constant !== true && !reassigned.has(name));
+}
+
 function ownName(run: Run, module: Module | undefined, name: string, seen: Set<Module>): Value | undefined {
   if (!module || seen.has(module)) return undefined;
   seen.add(module);
   const [exported, cell] = [module.scope.cells.get("exports")?.value, module.scope.cells.get(name)];
   const value = exported?.fields?.get(name) ?? (cell && read(run, cell));
   if (value && Object.keys(value).length > 0)
-    return withSaved(run, module, name, value.constant === undefined ? value : { ...value, soft: true });
+    return withSaved(run, module, name, isFixed(run, module, name, value) ? value : { ...value, soft: true });
   for (const { imported } of module.wildcards) {
     const paths = imported?.paths ?? [];
     for (const path of paths.length > 1 ? [homeOf(run, paths, name) ?? []].flat() : paths) {

@@ -158,12 +158,9 @@ function binary(operator: string, left: Value, right: Value): Value {
   return numberFrom([left, right]);
 }
 
-/** Go: one of a call's several results. After the first, a library returns a flag or an error, or more of the input. */
+/** Go: one of a call's several results. After the first, a library returns a flag or an error. */
 function resultAt(value: Value, position: number): Value {
-  if (value.name !== "results")
-    return position === 0
-      ? value
-      : { ifTrue: value.ifTrue, taints: value.name?.includes("FormFile") ? value.taints : undefined };
+  if (value.name !== "results") return position === 0 ? value : { ifTrue: value.ifTrue };
   return value.items?.[position] ?? UNKNOWN;
 }
 

@@ -36,7 +36,7 @@ export interface Reach {
   conditional: boolean;
 }
 
-export interface FunctionAt {
+interface FunctionAt {
   path: string;
   fn: FunctionIr;
 }

@@ -11,7 +11,7 @@ const ELEMENT = "[]";
 /** What is read back from a table is text, and no longer an object that its sender shaped. */
 const LOST_IN_STORAGE = hazards("nosql", "prototype");
 
-export const isLasting = (key: string): boolean => /^(database|global):/.test(key);
+const isLasting = (key: string): boolean => /^(database|global):/.test(key);
 
 function isWorthSaving(key: string, { kind = "remote", live }: Taint): boolean {
   if (!(live & ANY_INJECTION) || kind === "library") return false;

@@ -3,7 +3,7 @@ import { asAnything, type Check, checked, clearedBy, hazards, partOf, type Taint
 import { asFallback } from "./unparsed.ts";
 import type { Value } from "./value.ts";
 
-export type { Class, Closure, Value } from "./value.ts";
+export type { Class, Value } from "./value.ts";
 
 export const HOLE = "\0";
 export const UNKNOWN: Value = {};

@@ -54,10 +54,6 @@ const MARKERS: Marker[] = [
   { pattern: /\b(gitleaks:allow\b(.{0,300}))/i, above: false, covers: (finding) => finding.category === "secret" },
 ];
 
-export function hasMarker(text: string): boolean {
-  return MARKERS.some(({ pattern }) => pattern.test(text));
-}
-
 /** Returns a function that finds the comment which suppresses a finding in `lines`. */
 export function inlineSuppressions(lines: string[]): (finding: Finding) => InlineSuppression | undefined {
   // A minified file may hold thousands of findings on its one line, so each line is searched once.

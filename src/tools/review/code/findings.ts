@@ -56,7 +56,12 @@ function reachOf(input: Input, hazard: Hazard, harm: string): { atMost: Severity
   }
   if (hazard === "redirect" && BROWSER_HEADER.test(input.id))
     return { atMost: "medium", explanation: `A header that the browser sets reaches ${harm}.` };
-  const isMild = input.kind === "library" && !["command", "code", "picked"].includes(hazard);
+  // A key that a caller names outright is its own choice. One in its data, or in a path that it hands on, may not be.
+  const isWorst =
+    hazard === "picked"
+      ? /<key>|split\(\)|match\(\)|\[\d*\]|\.\d/.test(input.id)
+      : hazard === "command" || hazard === "code";
+  const isMild = input.kind === "library" && !isWorst;
   return { atMost: isMild ? "medium" : atMost, explanation: `${subject} (${sourceName(input.id)}) reaches ${harm}.` };
 }
 

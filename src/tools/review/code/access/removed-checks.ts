@@ -4,7 +4,6 @@ import type { Tree } from "../../../../git/tree.ts";
 import { builtInLibraries } from "../../../../languages/libraries.ts";
 import { oncePerText } from "../../../../languages/memo.ts";
 import { modelFor } from "../../../../languages/models.ts";
-import { task } from "../../../../languages/programs.ts";
 import { isTestPath } from "../../../../languages/roles.ts";
 import { analyseFiles } from "../../../../languages/syntax/each-file.ts";
 import type { ToolContext } from "../../../change/workspace.ts";
@@ -44,7 +43,7 @@ async function guardedByFile(
 ): Promise<Map<string, Map<string, Guarded>>> {
   const files = new Map<string, Map<string, Guarded>>();
   const written = new Map(changes.map(({ path, added }) => [path, added]));
-  for (const [path, result] of await analyseFiles(context, tree, paths, task)) {
+  for (const [path, result] of await analyseFiles(context, tree, paths, "program")) {
     const labels = new Map<string, Guarded>();
     const program = "value" in result ? result.value : undefined;
     const isInDoubt = program?.unparsed.some(({ start, end }) => overlaps(written.get(path) ?? [], start, end));
