@@ -1,7 +1,13 @@
 library: bean-validation
 language: java
 parameters:
-  - { extends: ConstraintValidator, function: isValid, position: 0 }
+  # An object of the application's own may as well be its settings.
+  - {
+      extends: ConstraintValidator,
+      function: isValid,
+      position: 0,
+      type: String CharSequence Object List Set Collection Map,
+    }
 sinks:
   - { call: "*.buildConstraintViolationWithTemplate", weakness: code-injection }
 sanitisers:
@@ -28,6 +34,15 @@ examples:
           }
         }
     quiet:
+      - |
+        --- Hosts.java
+        class Settings { String file; }
+        class Hosts implements ConstraintValidator<ValidHosts, Settings> {
+          public boolean isValid(Settings settings, ConstraintValidatorContext context) {
+            context.buildConstraintViolationWithTemplate("No file " + settings.file).addConstraintViolation();
+            return false;
+          }
+        }
       - |
         --- Code.java
         class Code implements ConstraintValidator<ValidCode, String> {

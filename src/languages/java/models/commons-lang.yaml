@@ -4,6 +4,7 @@ language: java
 sinks:
   - { call: "StringSubstitutor.createInterpolator().replace", weakness: code-injection }
 sanitisers:
+  - { call: StringUtils.substringAfterLast, when: { of: 1, is: [".", /] }, clears: [path-traversal] }
   - call: StringEscapeUtils.{escapeHtml,escapeHtml3,escapeHtml4,escapeEcmaScript,escapeJavaScript}
     clears: [xss]
   - { call: "StringEscapeUtils.{escapeXml,escapeXml10,escapeXml11}", clears: [xss, xpath-injection, xxe] }

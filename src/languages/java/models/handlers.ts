@@ -71,10 +71,17 @@ function ruledOut({ resolve }: EntryPoint, routes: Ir[], parameter: Parameter, b
   return Object.values(WEAKNESSES).flatMap(({ hazard }) => (hazard && bits & hazards(hazard) ? hazard : []));
 }
 
+function isStrutsProperty(entry: EntryPoint): boolean {
+  const { name, parameters } = entry.fn;
+  const isSetter = /^set[A-Z]/.test(name) && parameters.length === 1 && /^String/.test(dottedName(parameters[0]?.type));
+  return isSetter && entry.baseNames.includes("ActionSupport");
+}
+
 /** Spring, JAX-RS and Micronaut bind annotated parameters to the request, and a route's plain text and forms too. */
 export function seeds(entry: EntryPoint): Seed[] {
   const { fn, typeOf, isNarrow } = entry;
   if (!fn.self || fn.parameters.length === 0) return [];
+  if (isStrutsProperty(entry)) return [{ input: `request.${fn.parameters[0]?.name}` }];
   const { method, type, parameters } = annotated(entry);
   const isMicronaut = isAnnotated(method, MICRONAUT_ROUTE) && isAnnotated(type, /^Controller$/);
   const isRoute = isMicronaut || isAnnotated(method, SPRING_ROUTE) || isAnnotated(method, JAX_RS_ROUTE);

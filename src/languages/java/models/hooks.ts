@@ -3,7 +3,7 @@ import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
 import { elementOf, keyOf } from "../../../analysis/engine/operators.ts";
 import { concatenate, format, joinWith } from "../../../analysis/engine/text.ts";
 import { HOLE, join, shapeOf, taintsIn, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
-import { childrenOf, type Ir } from "../../../analysis/ir.ts";
+import { childrenOf, dottedName, type FunctionIr, type Ir } from "../../../analysis/ir.ts";
 import { servedIn } from "./media-types.ts";
 import { fittingOverloads } from "./overloads.ts";
 
@@ -63,12 +63,31 @@ function takesEntries({ receiver, args }: CallSite): boolean {
   return parameters.some(({ rest }) => rest) ? Boolean(receiver?.fields && !receiver.items) : parameters.length === 2;
 }
 
+function findsSeparator(node: Ir): boolean {
+  if (node.kind !== "call" || !dottedName(node).endsWith(".lastIndexOf")) return childrenOf(node).some(findsSeparator);
+  const [sought] = node.args;
+  return sought?.kind === "literal" ? /^[./]$/.test(String(sought.value)) : /separator/i.test(dottedName(sought));
+}
+
+/** `name.substring(name.lastIndexOf('/') + 1)`, with the position written in place or kept in a variable. */
+function cutsAtLastSeparator({ node }: CallSite, within?: FunctionIr): boolean {
+  const start = node.kind === "call" ? node.args[0] : undefined;
+  if (!start) return false;
+  const names = [start, ...childrenOf(start)].flatMap((each) => (each.kind === "name" ? each.name : []));
+  const isKept = (each: Ir): boolean =>
+    each.kind === "assign"
+      ? names.includes(dottedName(each.target)) && findsSeparator(each.value)
+      : childrenOf(each).some(isKept);
+  return findsSeparator(start) || (names.length > 0 && within !== undefined && isKept(within.body));
+}
+
 export const HOOKS: Hooks = {
   tests: {
     "serves-page": (_, within) => within !== undefined && servedIn(within) === "page",
     "serves-data": (_, within) => within !== undefined && servedIn(within) === "data",
     "accepts-anything": ({ args }) => args.flatMap((each) => each.items ?? each).some(acceptsAnything),
     "is-task": (site) => taskOf(site) !== undefined,
+    "cuts-at-last-separator": cutsAtLastSeparator,
     "takes-entries": takesEntries,
   },
   picks: {

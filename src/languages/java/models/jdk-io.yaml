@@ -41,6 +41,7 @@ sinks:
     weakness: unsafe-deserialization
   - { call: XMLDecoder, weakness: unsafe-deserialization }
 sanitisers:
+  - { call: "*.substring", when: { of: receiver, kind: input, test: cuts-at-last-separator }, clears: [path-traversal] }
   - { call: "{File,Path}().{getName,getFileName}", clears: [path-traversal] }
   - call: Base64.*().{encode,encodeToString} DatatypeConverter.printBase64Binary BASE64Encoder().encode
     when: { not: { spelled: Decoder } }

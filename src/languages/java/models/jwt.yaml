@@ -4,6 +4,9 @@ language: java
 aliases:
   - name: "Jwts.{parser,parserBuilder}() JwtParserBuilder() JwtParser().{setSigningKey,setSigningKeyResolver,verifyWith,unsecured,build}()"
     as: JwtParser()
+parameters:
+  # A token's header is read before its signature can be checked.
+  - { function: resolveSigningKey resolveSigningKeyBytes locate, type: JwsHeader }
 sinks:
   - {
       call: "JwtParser().{parseClaimsJwt,parsePlaintextJwt,parseUnsecuredClaims,parseUnsecuredContent}",
@@ -25,6 +28,13 @@ summaries:
   - call: "Jwts.builder*.compact JWT.create*.sign JwtParser().{parseClaimsJws,parseSignedClaims} {JWT.require*,JWTVerifier()}.verify JwtDecoder().decode"
     passes: nothing
 examples:
+  path-traversal:
+    fires:
+      - |
+        --- Keys.java
+        class Keys extends SigningKeyResolverAdapter {
+          public byte[] resolveSigningKeyBytes(JwsHeader header, Claims claims) { return Files.readAllBytes(Path.of("/keys", header.getKeyId())); }
+        }
   jwt-unverified:
     fires:
       - Jwts.parser().setSigningKey(KEY).parse(value);

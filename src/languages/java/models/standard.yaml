@@ -30,6 +30,11 @@ sinks:
     weakness: code-injection
   - call: ClassLoader().{getResource,getResourceAsStream} *.getResourceAsStream
     weakness: path-traversal
+  - {
+      call: "ProcessBuilder().{add,addAll}",
+      when: { of: receiver, marked: awaits script },
+      weakness: command-injection,
+    }
 sanitisers:
   - call: >-
       {Integer,Long,Short,Byte,Double,Float}.{parseInt,parseLong,parseShort,parseByte,parseDouble,parseFloat,valueOf,decode}
@@ -50,6 +55,9 @@ checks:
     }
 summaries:
   - { call: "%overloads", builtin: overloads }
+  - call: ProcessBuilder
+    when: { text: '(^|/)(sh|bash|cmd|cmd\.exe)$', all: [{ of: -1, is: [-c, /c] }] }
+    marks: awaits script
   - { call: System.exit, exits: true }
   - { call: String.format, builtin: format }
   - { call: MessageFormat.format, builtin: message-format }

@@ -8,6 +8,9 @@ aliases:
 sources:
   - { name: ActionContext().getParameters(), many: true }
   - { name: FormFile().getFileName(), origin: content }
+# An action's setters are given the request's parameters (see handlers.ts), and its other methods read them later.
+records:
+  - { extends: ActionSupport }
 parameters:
   - { type: ActionForm }
   - { decorated: StrutsParameter }
