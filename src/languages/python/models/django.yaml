@@ -190,6 +190,20 @@ examples:
         def ping_all():
             for server in Server.objects.filter(live=True).order_by("name"):
                 os.system("ping " + server.name)
+      - |-
+        --- views.py
+        import os
+        from django.db import models
+        from django.views.generic import CreateView, DetailView
+        class Switch(models.Model):
+            name = models.CharField()
+        class Add(CreateView):
+            model = Switch
+            fields = ["name"]
+        class Ping(DetailView):
+            model = Switch
+            def post(self, request):
+                os.system("ping " + self.get_object().name)
     quiet:
       - |-
         --- views.py

@@ -99,6 +99,7 @@ function modelMembers(node: ClassIr, isSerializer: boolean): Member[] {
   const saved = taken
     .filter((name) => !declared(node, `${isSerializer ? "validate" : "clean"}_${name}`))
     .map((name): [string, Ir] => [name, { kind: "index", object: data, key: literal(name), line }]);
+  if (isSerializer && names.includes("__all__")) saved.push(["**", data]);
   return [...fields, method("save", call(model, saved, line), line)];
 }
 
@@ -112,6 +113,19 @@ function withValidatedData(fn: FunctionIr): FunctionIr {
   const value: Ir = field ? { kind: "index", object: data, key: literal(field), line } : data;
   const given = variable(parameter.name);
   return { ...fn, body: sequence([assign(given, choice(opaque(), value, given), line, "function"), fn.body]) };
+}
+
+/** A generic view looks up a row of its model, and one that lists `fields` saves them as they are posted. */
+function modelViewMembers(node: ClassIr): Member[] {
+  const [model, { line }] = [declared(node, "model"), node];
+  const rows = declared(node, "queryset") ? member(SELF, "queryset", line) : model && member(model, "objects", line);
+  if (!rows || !node.bases.some((base) => /View(Set)?$/.test(lastName(base)))) return [];
+  const posted = member(member(SELF, "request", line), "POST", line);
+  const saved = stringsIn(declared(node, "fields")).map((name): [string, Ir] => [name, member(posted, name, line)]);
+  return [
+    method("get_object", call(member(rows, "get", line), [], line), line),
+    ...(model && saved.length > 0 ? [method("%post", call(model, saved, line), line)] : []),
+  ];
 }
 
 /** A generic view makes the form or the serializer that it names, and hands it to its own methods. */
@@ -146,6 +160,7 @@ export function withImpliedMembers(node: ClassIr): ClassIr {
   );
   const all = [
     ...own,
+    ...modelViewMembers(node),
     ...queryMembers(node),
     ...(isSerializer || extendsA("Form") ? modelMembers(node, isSerializer) : []),
   ];
