@@ -62,3 +62,20 @@ examples:
         def job(name, label):
             open("/srv/" + name)
         partial(job, "a.txt")(value)
+  path-traversal:
+    fires:
+      - |-
+        --- views.py
+        import asyncio, shutil
+        async def clear(request):
+            await asyncio.to_thread(shutil.rmtree, "/srv/" + request.query["name"])
+    quiet:
+      - |-
+        --- views.py
+        import asyncio
+        def check(name):
+            if not name.isalnum():
+                raise ValueError(name)
+        async def show(request):
+            await asyncio.to_thread(check, request.query["name"])
+            open("/srv/" + request.query["name"])

@@ -1,7 +1,8 @@
-import { option, optionsOf } from "../../../analysis/conditions.ts";
+import { option, optionsOf, wordsIn } from "../../../analysis/conditions.ts";
 import type { Caller, CallSite, Hooks } from "../../../analysis/engine/model.ts";
 import { elementOf, iterable } from "../../../analysis/engine/operators.ts";
 import { anyElement, join, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import { childrenOf, dottedName, type Ir } from "../../../analysis/ir.ts";
 import { verbsOf } from "./handlers.ts";
 import { commonFolder, isResolved, isUpload, locationOf, splitPath } from "./paths.ts";
 import { rowOf, rowsOf } from "./records.ts";
@@ -17,6 +18,16 @@ function hasSafeLoader(site: CallSite): boolean {
 const allowsNoAlgorithm = (site: CallSite): boolean =>
   option(site, "algorithms")?.items?.some((algorithm) => /^none$/i.test(shapeOf(algorithm))) ?? false;
 
+function verifiesToken(node: Ir): boolean {
+  const isVerifying =
+    node.kind === "call" &&
+    dottedName(node.callee).endsWith("jwt.decode") &&
+    node.keywords?.some(([key]) => key === "algorithms") &&
+    !node.keywords.some(([key]) => key === "verify") &&
+    !wordsIn(node).includes("verify_signature");
+  return isVerifying || childrenOf(node).some(verifiesToken);
+}
+
 /** `session.get("user", fallback)` reads what `session["user"]` does. */
 function itemOf({ receiver = UNKNOWN, args: [key = UNKNOWN, fallback] }: CallSite, call: Caller): Value {
   const item = call({ name: "getattr" }, [receiver, key]);
@@ -26,6 +37,7 @@ function itemOf({ receiver = UNKNOWN, args: [key = UNKNOWN, fallback] }: CallSit
 export const HOOKS: Hooks = {
   tests: {
     "allows-no-algorithm": allowsNoAlgorithm,
+    "also-verifies-token": (_, within) => within !== undefined && verifiesToken(within.body),
     "loader-is-safe": hasSafeLoader,
     "names-class": ({ args }) => args[0]?.class !== undefined,
     "receiver-is-class": ({ receiver }) => receiver?.class !== undefined,

@@ -4,7 +4,8 @@ sinks:
   - call: "{jwt,jose.jwt}.decode"
     when:
       any:
-        - { of: options.verify_signature, is: [false] }
+        # A function may read the issuer first, to pick the key with which it then verifies the token.
+        - { of: options.verify_signature, is: [false], not: { test: also-verifies-token } }
         - { of: verify, is: [false] }
         - { test: allows-no-algorithm }
     weakness: jwt-unverified
@@ -13,11 +14,6 @@ summaries:
   - { call: "{jwt,jose.jwt}.{encode,decode}", passes: nothing }
   - { call: "{jwt,jose.jwt}.{get_unverified_header,get_unverified_claims}", passes: part, from: 0 }
 examples:
-  path-traversal:
-    fires:
-      - |-
-        import jwt
-        open("/srv/keys/" + jwt.get_unverified_header(value)["kid"])
   jwt-unverified:
     fires:
       - |-
@@ -33,3 +29,12 @@ examples:
       - |-
         import jwt
         jwt.decode(value, KEY, algorithms=["HS256"], options={"verify_aud": False})
+      - |-
+        import jwt
+        issuer = jwt.decode(value, options={"verify_signature": False})["iss"]
+        jwt.decode(value, KEYS[issuer], algorithms=["RS256"])
+  path-traversal:
+    fires:
+      - |-
+        import jwt
+        open("/srv/keys/" + jwt.get_unverified_header(value)["kid"])

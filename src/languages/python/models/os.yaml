@@ -56,6 +56,10 @@ examples:
       - |-
         import os
         open(os.fspath(value))
+      - |-
+        if ".." in value.split(","):
+            abort(400)
+        open("/srv/" + value)
     quiet:
       - |-
         import os
@@ -71,6 +75,10 @@ examples:
         open("/srv/upload" + os.path.splitext(value)[1])
       - |-
         open("/srv/log.txt", "a").write(value)
+      - |-
+        if ".." in value.split("/"):
+            abort(400)
+        open("/srv/" + value)
       - |-
         import tempfile
         open(tempfile.mkstemp(suffix=value)[1])

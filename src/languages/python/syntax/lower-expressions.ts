@@ -120,8 +120,28 @@ function lowerSubscript(node: PlainNode, lower: Lower): Ir {
   return operator("slice", object, from ? lower(from) : literal(0), to ? lower(to) : literal(null));
 }
 
+/** Looking for `..` among a path's segments guards the whole path, as looking for it in the text does. */
+function withWholePath(operands: Ir[]): Ir[] {
+  const [needle, segments] = operands;
+  if (operands.length !== 2 || needle?.kind !== "literal" || needle.value !== "..") return operands;
+  if (segments?.kind !== "call" || segments.callee.kind !== "member" || segments.callee.name !== "split")
+    return operands;
+  const [separator] = segments.args;
+  const isSlash = separator?.kind === "literal" ? separator.value === "/" : dottedName(separator).endsWith(".sep");
+  return isSlash && segments.args.length === 1 ? [needle, segments.callee.object] : operands;
+}
+
+/** To await a function in a thread is to call it: what it refuses, or checks, holds for the code that follows. */
+function lowerAwait(node: PlainNode, lower: Lower): Ir {
+  const value = lowerFirstChild(node, lower);
+  if (value.kind !== "call" || !/(^|\.)(to_thread|to_thread\.run_sync|run_in_threadpool)$/.test(dottedName(value)))
+    return value;
+  const [callee, ...args] = value.args;
+  return callee && callee.kind !== "spread" ? { ...value, callee, args } : value;
+}
+
 function lowerComparison(node: PlainNode, lower: Lower): Ir {
-  const operands = lower.each(node.children);
+  const operands = withWholePath(lower.each(node.children));
   if (operands.length !== 2) return operator("number", ...operands);
   if (node.tokens === "not in") return operator("not", operator("in", ...operands));
   return operator({ is: "==", "is not": "!=" }[node.tokens] ?? node.tokens, ...operands);
@@ -170,7 +190,7 @@ export const EXPRESSIONS: Lowerings<PythonState> = {
   conditional_expression: ({ children: [yes, test, no] }, lower) => choice(lower(test), lower(yes), lower(no)),
   named_expression: (node, lower) => bind(node.get("name"), lower(node.get("value")), lower),
   parenthesized_expression: lowerFirstChild,
-  await: lowerFirstChild,
+  await: lowerAwait,
   type: (node, lower) => {
     const type = lowerFirstChild(node, lower);
     if (type.kind !== "index" || !dottedName(type.object).endsWith("Optional")) return type;
