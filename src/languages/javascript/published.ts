@@ -16,7 +16,7 @@ interface Manifest {
 const UNPUBLISHED_FOLDER = /(^|\/)(node_modules|examples?|samples?|demos?|playgrounds?|bench(marks?)?|scripts)\//;
 const REEXPORT = /^export \* from ["'](\.[^"'\n]*)/gm;
 /** Only a package that others install has a use for these. */
-const LIBRARY_KEYS = ["exports", "files", "module", "types", "typings", "peerDependencies", "publishConfig"];
+const LIBRARY_KEYS = ["exports", "files", "module", "types", "typings", "bin", "peerDependencies", "publishConfig"];
 const PUBLISHING_SCRIPTS = ["prepublish", "prepublishOnly", "prepack"];
 
 /** `npm init` gives an application a `main` too, and few say that they are private. */
@@ -26,7 +26,9 @@ function isLibrary(manifest: Manifest, hasIgnoreList: boolean): boolean {
   const scripts = manifest.scripts ?? {};
   const isMadeToInstall =
     hasIgnoreList || LIBRARY_KEYS.some((key) => manifest[key]) || PUBLISHING_SCRIPTS.some((key) => scripts[key]);
-  return isMadeToInstall || (manifest.version !== undefined && !scripts.start);
+  // Keywords are there to be found in the registry, and `start` may then only run a demonstration.
+  const isListed = Array.isArray(manifest.keywords) && manifest.keywords.length > 0 && manifest.main !== undefined;
+  return isMadeToInstall || (manifest.version !== undefined && (isListed || !scripts.start));
 }
 
 const isScript = (path: string): boolean =>
@@ -67,10 +69,13 @@ export async function publishedScripts(tree: Tree): Promise<Set<string>> {
   if (libraries.length === 0) return new Set();
 
   const resolve = await javaScriptResolver(tree);
+  // A build may be committed beside its source.
+  const sourceOf = (file: string): string =>
+    [file.replace(/\.js$/, ".ts")].find((each) => tree.files.has(each)) ?? file;
   const entries = libraries.flatMap(([path, { name, exports }]) => {
     const folder = path.slice(0, -basename(path).length);
     const isOwn = (file: string): boolean => file.startsWith(folder) && isScript(file);
-    const find = (specifier: string): string[] => resolve(path, { specifier, names: [] }).filter(isOwn);
+    const find = (specifier: string): string[] => resolve(path, { specifier, names: [] }).map(sourceOf).filter(isOwn);
     const behind = (key: string): string[] => {
       const specifier = `${name}${key.slice(1)}`;
       if (!key.includes("*")) return find(specifier);

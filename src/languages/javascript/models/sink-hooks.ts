@@ -8,7 +8,8 @@ import {
   spelling,
 } from "../../../analysis/conditions.ts";
 import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
-import { HOLE, shapeOf, type Value } from "../../../analysis/engine/values.ts";
+import { INPUT } from "../../../analysis/engine/taint.ts";
+import { HOLE, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
 const ADDRESS_OPTIONS = ["url", "uri", "hostname", "host"];
@@ -50,6 +51,20 @@ function isRooted({ args: [path] }: CallSite): boolean {
   return shapeOf(path) === `/${HOLE}` || (shapeOf(path) === HOLE && isOfRequest === true);
 }
 
+/**
+ * The object that a write with a key from input goes to. A package that files lists, instances or flags of its own
+ * under its caller's keys keeps an index, and copies nothing that a stranger sent.
+ */
+function writtenObject({ receiver, args: [value = UNKNOWN, key] }: CallSite): Value | undefined {
+  if (!key?.taints) return undefined;
+  // To go through an object's keys and write each back changes only that object.
+  const keysOfItself = receiver?.taints?.filter(({ live }) => live & INPUT).map(({ id }) => `${id}.<key>`);
+  const givenKeys = key.taints.filter(({ live }) => live & INPUT);
+  if (givenKeys.length > 0 && givenKeys.every(({ id }) => keysOfItself?.includes(id))) return undefined;
+  const isOwn = !value.taints && (value.items ?? value.instanceOf ?? value.closure ?? value.constant) !== undefined;
+  return { taints: receiver?.taints?.filter(({ kind }) => !isOwn || kind !== "library") };
+}
+
 function exposesCookie(site: CallSite): boolean {
   const [secure, httpOnly] = [option(site, "secure"), option(site, "httpOnly")];
   if (secure?.constant === false) return true;
@@ -81,5 +96,5 @@ export const SINK_PICKS: Hooks["picks"] = {
   "git-options": gitOptions,
   "mongo-filter": mongoFilter,
   "mongo-match": ({ args }) => outsideOperators(args[0]),
-  "written-object": ({ receiver, args: [, key] }) => key?.taints && { taints: receiver?.taints },
+  "written-object": writtenObject,
 };

@@ -114,6 +114,9 @@ examples:
       - |-
         const all = Object.create(null);
         all[value][req.body.key] = 1;
+      - |-
+        const current = req.body.all ? req.body.notes : saved[value];
+        for (const key in current) current[key] = current[key].trim();
   weak-random:
     fires:
       - const resetToken = Math.random().toString(36).slice(2);
