@@ -19,7 +19,7 @@ const CONFIG = words(".yml .yaml .toml .ini .cfg .conf .properties .tf .tfvars .
 
 const REQUIREMENTS = /(^|\/)((?=[\w.-]*?(requirements|constraints))[\w.-]+|requirements\/[^/]+)\.(txt|in)$/;
 const TEST_FOLDER =
-  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|testdata|e2e|[\w-]+[-_]tests)\//;
+  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|specs?|testdata|e2e|src\/it|[\w-]+[-_]tests)\//;
 const TEST_NAME =
   /^(test_.*\.py|.*_test\.(py|go)|conftest\.py|tests?\.(py|[cm]?[jt]s)|.*[._-](test|spec)(-d)?\.[cm]?[jt]sx?)$/;
 const SHIPPED_FOLDER = /(?<=^|\/)(src\/main|pages\/api)\//;

@@ -6,8 +6,9 @@ import { elementOf } from "./operators.ts";
 import { branch, merge } from "./paths.ts";
 import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
+import { assumed } from "./taint.ts";
 import type { CallSite, Value } from "./value.ts";
-import { afterChecks, HARMLESS, joinAll, shapeOf, taintsIn, UNKNOWN } from "./values.ts";
+import { afterChecks, HARMLESS, joinAll, mapTaints, shapeOf, taintsIn, UNKNOWN } from "./values.ts";
 
 const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|tap)$/;
 const MAPS = /^(map|flatMap)$/;
@@ -47,6 +48,13 @@ export function runCallbacks(run: Run, site: CallSite, method: string): Value | 
     if (isInline) markAnalysed(run, closure);
   }
   const result = joinAll(results);
+  const isKnown =
+    MAPS.test(method) || KEEPS_ELEMENTS.test(method) || /^(then|reduce|every|some|on$|forEach)/.test(method);
+  // A transaction, a retry or a lock gives what its callback does.
+  if (result && !isKnown && !isFed && taintsIn(result).length > 0) {
+    const step = { file: run.frame.module.path, line, note: "is taken to be what the call gives" };
+    return mapTaints(result, (taints) => taints && assumed(taints, step));
+  }
   if (!result || !receiver || !element) return undefined;
   if (MAPS.test(method)) return { items: [], element: result };
   if (method === "every" || method === "some") return { ...HARMLESS, ifTrue: result.ifTrue, ifFalse: result.ifFalse };

@@ -1,8 +1,9 @@
-import { type Call, dottedName, type Ir } from "../ir.ts";
+import { type Call, dottedName, type Ir, member, variable } from "../ir.ts";
 import { nameOf, readMember } from "./access.ts";
 import { update } from "./assignment.ts";
 import { construct, overload } from "./classes.ts";
 import { dispatch } from "./dispatch.ts";
+import { lineage } from "./lineage.ts";
 import { elementOf } from "./operators.ts";
 import { callOutside } from "./outside-calls.ts";
 import { assume, branch, merge } from "./paths.ts";
@@ -22,7 +23,11 @@ function callClass(run: Run, of: Class, { args, keywords, line }: CallSite): Val
 
 function callOwn(run: Run, callee: Value, site: CallSite, node: Call): Value {
   if (callee.class && !callee.closure) return callClass(run, callee.class, site);
-  const call = { args: site.args, keywords: site.keywords, line: site.line };
+  const call = {
+    args: callee.bound ? [...callee.bound, ...site.args] : site.args,
+    keywords: site.keywords,
+    line: site.line,
+  };
   const found = callee.closure as Closure;
   const closure = found.owner?.members.get(overload(found.fn.name, site.args.length))?.closure ?? found;
   if (node.constructs) {
@@ -39,7 +44,7 @@ function callOwn(run: Run, callee: Value, site: CallSite, node: Call): Value {
   const object = node.callee.kind === "member" ? node.callee.object : undefined;
   const isSuper = dottedName(object) === "super";
   const isImplicit = !object && run.model.hasImplicitSelf && callee.self;
-  const places = [isSuper || isImplicit ? own : object, ...node.args];
+  const places = [isSuper || isImplicit ? own : object, ...(callee.bound ? [] : node.args)];
   for (const [at, after] of exit.written.entries()) {
     if (!after) continue;
     if (at === 0 && isSuper) update(run, own, { ...after, instanceOf: run.frame.closure?.owner });
@@ -66,12 +71,32 @@ function callEach(run: Run, targets: Value[], call: (target: Value) => Value): V
 }
 
 /** The name under which a team's rules know a function of the repository, if they describe it. */
-function teamName({ model }: Run, { closure }: Value): string | undefined {
-  if (!closure || !model.describesOwn) return undefined;
-  const { module, owner, fn } = closure;
-  const path = [module.path.replace(/\.\w+$/, ""), owner?.node.name ?? dottedName(fn.owner), fn.name];
-  const name = path.filter(Boolean).join(".");
-  return model.describesOwn(name) ? name : undefined;
+function teamName({ model }: Run, { closure }: Value, { receiver, node }: CallSite): string | undefined {
+  const owner = closure ? closure.owner : receiver?.instanceOf;
+  const module = (closure ?? owner)?.module;
+  if (!module || !model.describesOwn) return undefined;
+  const file = module.path.replace(/\.\w+$/, "");
+  const [type, name] = [
+    owner?.node.name ?? dottedName(closure?.fn.owner),
+    closure?.fn.name ?? dottedName(node).replace(/^.*\./s, ""),
+  ];
+  const folder = file.split("/").at(-2) ?? "";
+  const imported = model.hasSubmodules
+    ? file.replace(/^src\/|\/__init__$/g, "").replaceAll("/", ".")
+    : model.hasImplicitSelf
+      ? ""
+      : folder;
+  const isImportable = model.hasSubmodules ?? model.sharesFolderScope;
+  const spellings = [
+    [file, type],
+    ...(isImportable
+      ? [
+          [imported, type],
+          [imported, type && `${type}()`],
+        ]
+      : []),
+  ];
+  return spellings.map((parts) => [...parts, name].filter(Boolean).join(".")).find(model.describesOwn);
 }
 
 /** Whether a library describes this very name, and not just any method that is called so. */
@@ -99,7 +124,7 @@ function passesInput({ args, keywords, receiver }: CallSite, { model }: Run): bo
 }
 
 function callOne(run: Run, callee: Value, given: CallSite, node: Call): Value {
-  const ownName = teamName(run, callee);
+  const ownName = teamName(run, callee, given);
   const site = ownName ? { ...given, name: ownName } : given;
   const isOwn = Boolean(callee.closure ?? callee.class);
   const isNamed = !isOwn || Boolean(callee.name ?? ownName);
@@ -120,7 +145,18 @@ export function callValue(run: Run, callee: Value, site: CallSite, node: Call): 
   return callEach(run, callee.choices, (target) => callOne(run, target, { ...site, name: target.name ?? "$" }, node));
 }
 
-export function runCall(run: Run, node: Call): Value {
+/** Java: a bare call to an abstract method, which has no body to be found by, is a call on `this`. */
+function withReceiver({ model, frame }: Run, node: Call): Call {
+  const { callee, args, line } = node;
+  if (!model.hasImplicitSelf || callee.kind !== "name") return node;
+  const isAbstract = lineage(frame.closure?.owner).some(({ members }) =>
+    members.has(`%${overload(callee.name, args.length)}`),
+  );
+  return isAbstract ? { ...node, callee: member(variable("this"), callee.name, line) } : node;
+}
+
+export function runCall(run: Run, written: Call): Value {
+  const node = withReceiver(run, written);
   const target = node.callee;
   const receiver = target.kind === "member" ? run.evaluate(target.object) : undefined;
   const calleeOn = (object: Value | undefined): Value =>
@@ -137,7 +173,7 @@ export function runCall(run: Run, node: Call): Value {
   const keywords = node.keywords && new Map(node.keywords.map(([key, value]) => [key, run.evaluate(value)]));
   if (run.dead) return UNKNOWN;
   const { line, end } = node;
-  const site: CallSite = { name: nameOf(run, callee, target), receiver, args, keywords, node, line, end };
+  const site: CallSite = { name: nameOf(run, callee, target), receiver, args, keywords, node: written, line, end };
   checkStoredArguments(run, site);
   const kinds = receiver?.choices?.filter((choice) => choice.instanceOf ?? choice.class);
   if (!kinds || kinds.length < 2 || !passesInput(site, run)) return callValue(run, callee, site, node);

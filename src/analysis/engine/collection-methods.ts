@@ -1,10 +1,11 @@
 import { readItem, readMember } from "./access.ts";
 import { withEntry } from "./assignment.ts";
 import { membershipVerdict } from "./guards.ts";
+import { lineage } from "./lineage.ts";
 import type { Method } from "./method.ts";
 import { appended, applyOperator, elementOf, extended, keyOf, unordered } from "./operators.ts";
 import { concatenate } from "./text.ts";
-import { HARMLESS, isContainer, join, joinAll, UNKNOWN, type Value } from "./values.ts";
+import { HARMLESS, HOLE, isContainer, join, joinAll, shapeOf, UNKNOWN, type Value } from "./values.ts";
 
 export const isCollection = (value: Value): boolean => isContainer(value) && !value.instanceOf && !value.imported;
 
@@ -50,6 +51,15 @@ const take: Method = (call) => {
 /** A record is added whole, where a list is added item by item. */
 const concatenated = (list: Value, other: Value): Value =>
   other.fields && !other.items ? appended(list, [other]) : extended(list, other);
+
+/** `getattr(self, "do_" + action)` is any method whose name begins so. */
+function methodsLike(self: Value, name: Value | undefined): Value | undefined {
+  const [start = ""] = shapeOf(name).split(HOLE);
+  const members = lineage(self.instanceOf).flatMap((of) => [...of.members]);
+  return joinAll(
+    members.flatMap(([key, { closure }]) => (closure && start && key.startsWith(start) ? { closure, self } : [])),
+  );
+}
 
 const contains: Method = ({ receiver, args: [needle = UNKNOWN] }) => applyOperator("in", [needle, receiver]);
 
@@ -108,7 +118,7 @@ export const COLLECTION_METHODS: [string, Method][] = [
   [
     "getattr",
     ({ run, receiver, args: [name], line }) =>
-      typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : undefined,
+      typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : methodsLike(receiver, name),
   ],
   ["issubset", ({ receiver, args: [others = UNKNOWN] }) => membershipVerdict(elementOf(receiver), others)],
   ["hasattr", ({ receiver, args: [name = UNKNOWN] }) => membershipVerdict(name, receiver)],

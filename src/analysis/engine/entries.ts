@@ -1,6 +1,7 @@
 import { frameFor, ownSelf, runBody, seeded, whileRunning } from "./bodies.ts";
 import { callerAt } from "./callers.ts";
 import { entryPoint, seedsOf, seedValue } from "./entry-points.ts";
+import { decoratorEffects } from "./middleware.ts";
 import { assume } from "./paths.ts";
 import { MAX_LIBRARY_HOPS, Sheet } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
@@ -41,6 +42,13 @@ function analyseEntry(run: Run, sheet: Sheet, { closure, registration, checks, a
       if (typeof seed !== "object" || !("provider" in seed)) return seedValue(run, closure, parameter, seed);
       return providedBy(run, seed.provider, seed.route) ?? seeded(run, closure, parameter);
     });
+    if (entry.decorators.length > 1 || (registration && fn.decorators)) {
+      const given = fn.parameters.flatMap(({ name }, at) => (seeds[at] ? [[name, values[at] as Value] as const] : []));
+      const { checks: passed, keywords } = decoratorEffects(run, closure, new Map(given));
+      assume(run, passed);
+      for (const [at, { name }] of fn.parameters.entries()) values[at] = keywords?.get(name) ?? (values[at] as Value);
+      run.hasInput ||= values.some((value) => taintsIn(value).length > 0);
+    }
     return whileRunning(run, closure, () => {
       const exit = runBody(run, ownSelf(run, closure), values) ?? NO_EXIT;
       run.checks = [];

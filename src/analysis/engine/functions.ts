@@ -5,7 +5,7 @@ import { externalBase } from "./lineage.ts";
 import { Binding } from "./placeholders.ts";
 import { MAX_LIBRARY_HOPS } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
-import { type Exit, type Invocation, NO_EXIT, type Run, type Summary } from "./state.ts";
+import { type Exit, type Invocation, NEXT, NO_EXIT, type Run, type Summary } from "./state.ts";
 import { summaryMemo, weightOf } from "./summaries.ts";
 import { stepped, type Taint } from "./taint.ts";
 import type { Closure, Value } from "./value.ts";
@@ -65,7 +65,7 @@ function runWithInner(run: Run, call: Invocation): Summary {
   const values = valuesOf(call);
   let exit = runCalled(run, call);
   if (exit && run.hostReads > hostReads) exit = { ...exit, ...asUrlCheck(frame, exit, values) };
-  if (values.some((value) => carriesInput(run, value))) {
+  if (!run.handovers && values.some((value) => carriesInput(run, value))) {
     analysePending(run, frame.pending);
     return { exit, pending: [] };
   }
@@ -147,6 +147,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Exit | und
   const { called } = run.sheet;
   called.set(closure.key, called.get(closure.key) || values.slice(1).some(isOfUnknownOrigin));
   const hasInput = values.some((value) => carriesInput(run, value));
+  const isTriedOut = run.handovers && (!run.frame.isCalled || values.some((value) => value?.name === NEXT));
   const isLocal =
     (run.hasInput || hasInput) &&
     (run.frame.closure
@@ -157,7 +158,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Exit | und
     return NO_EXIT;
   }
   // Past the budget, a summary still shows where the input goes, though not what it does to the caller's variables.
-  if (isLocal && run.budget > 0) return runInPlace(run, closure, call);
+  if ((isLocal || isTriedOut) && run.budget > 0) return runInPlace(run, closure, call);
   if (hasInput || call.constructs) return summarise(run, closure, call, hasInput);
   return withoutInput(run, closure);
 }

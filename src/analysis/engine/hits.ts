@@ -70,10 +70,13 @@ export interface Basis {
 const MAX_SKELETON_NODES = 60;
 
 function skeleton(root: Ir): string {
+  // A cast is lowered to an assignment, and is no part of what a fingerprint names.
+  const uncast = (node: Ir): Ir =>
+    node.kind === "assign" && dottedName(node.target) === "%typed" ? uncast(node.value) : node;
   const nodes: Ir[] = [root];
   for (const node of nodes)
     if (nodes.length < MAX_SKELETON_NODES && node.kind !== "function")
-      nodes.push(...childrenOf(node).slice(0, MAX_SKELETON_NODES));
+      nodes.push(...childrenOf(node).slice(0, MAX_SKELETON_NODES).map(uncast));
   return nodes
     .map((node) =>
       node.kind === "literal" ? String(node.value).replace(/\s+/g, "") : node.kind === "member" ? node.name : "",

@@ -6,12 +6,14 @@ import { runCallbacks } from "./callbacks.ts";
 import { callerAt, callHanded } from "./callers.ts";
 import { declaredField } from "./fields.ts";
 import { callMethod } from "./methods.ts";
+import { middlewareChecks } from "./middleware.ts";
 import type { Behaviour } from "./model.ts";
 import { markedBy } from "./sinks.ts";
 import { save } from "./slots.ts";
 import { named } from "./sources.ts";
-import type { Run } from "./state.ts";
+import { NEXT, type Run } from "./state.ts";
 import { isRecord, loadAt, saveAt, tableOf } from "./storage.ts";
+import { bothChecks, type Check } from "./taint.ts";
 import { unknownCall } from "./unknown-calls.ts";
 import type { CallSite, Closure, Value } from "./value.ts";
 import { afterChecks, join, UNKNOWN } from "./values.ts";
@@ -26,14 +28,25 @@ function closuresIn(values: (Value | undefined)[]): Closure[] {
 }
 
 function register(run: Run, site: CallSite): void {
-  const closures = closuresIn([...site.args, ...(site.keywords?.values() ?? [])]);
-  const checks = (closures.length > 0 && run.model.routeChecks?.(site, callerAt(run, site))) || [];
-  for (const closure of closures) {
-    run.sheet.called.set(closure.key, run.sheet.called.get(closure.key) ?? false);
-    run.sheet.routes ??= [];
-    run.sheet.routes.push([closure.key, checks]);
-    run.frame.pending.push({ closure, registration: site, checks });
+  const values = [...site.args, ...(site.keywords?.values() ?? [])];
+  if (closuresIn(values).length === 0 || run.handovers) return;
+  const nodes = site.node.kind === "call" && site.node.args.length === site.args.length ? site.node.args : [];
+  let checks = run.model.routeChecks?.(site, callerAt(run, site)) ?? [];
+  for (const [at, value] of values.entries()) {
+    const isLast = closuresIn(values.slice(at + 1)).length === 0;
+    const own = isLast && !value.wrapped ? [] : middlewareChecks(run, site, nodes[at], value);
+    // A wrapper's checks stand before the handler inside it, and middleware's only before those that follow.
+    if (value.wrapped) checks = bothChecks(checks, own);
+    for (const closure of closuresIn([value])) addRoute(run, site, closure, checks);
+    checks = bothChecks(checks, own);
   }
+}
+
+function addRoute(run: Run, site: CallSite, closure: Closure, checks: Check[]): void {
+  run.sheet.called.set(closure.key, run.sheet.called.get(closure.key) ?? false);
+  run.sheet.routes ??= [];
+  run.sheet.routes.push([closure.key, checks]);
+  run.frame.pending.push({ closure, registration: site, checks });
 }
 
 /** Hands what was saved to whatever the call puts it into, or else gives it as the result. */
@@ -67,7 +80,8 @@ function callFunction(run: Run, site: CallSite, method: string): Value | undefin
   if (!callee?.closure) return undefined;
   if (run.model.hasImplicitSelf) return callHanded(run, site, { callee, args });
   const [self, ...rest] = args;
-  if (method === "bind") return { ...callee, self };
+  if (method === "bind")
+    return { ...callee, self, bound: rest.length > 0 ? rest.map(({ constant }) => ({ constant })) : undefined };
   if (method !== "call" && method !== "apply") return undefined;
   return callHanded(run, site, {
     callee: { ...callee, self },
@@ -89,6 +103,7 @@ export function callOutside(run: Run, site: CallSite, callee: Value, node: Call,
   const { receiver, args, line } = site;
   const place = node.callee.kind === "member" ? node.callee.object : undefined;
   const method = node.callee.kind === "member" ? node.callee.name : "";
+  if (site.name.startsWith(NEXT)) run.handovers?.push({ args, keywords: site.keywords, checks: run.checks });
   const result = named(run, `${site.name}()`, line);
   const behaviours = run.model
     .behavioursOf(site.name)

@@ -42,6 +42,7 @@ function describe(value: Value, textOf: (part: Value) => string): string {
     value.regex,
     value.table,
     value.marks,
+    value.bound?.length,
     value.speaksFor,
   ];
   const parts = [element, keys, self].map((part) => (part ? textOf(part) : ""));

@@ -101,6 +101,13 @@ export interface Summary {
   readsHost?: boolean;
 }
 
+/** The name of a stand-in for the handler that middleware calls next. */
+export const NEXT = "%next";
+
+export interface Handover extends Pick<CallSite, "args" | "keywords"> {
+  checks: Check[];
+}
+
 /** What belongs to the work in hand, and is set aside while other work is done. */
 export interface Work {
   sheet: Sheet;
@@ -120,6 +127,8 @@ export interface Work {
   hasInput: boolean;
   /** How many calls lie between it and the export whose parameters it follows. */
   hops: number;
+  /** While middleware is tried out: each call of the handler after it. */
+  handovers?: Handover[];
 }
 
 /** One analysis of one tree, in one language. */
@@ -159,7 +168,7 @@ const BUDGET = 200_000;
 
 export function newWork(sheet: Sheet, frame: Frame): Work {
   const path = { journal: [], copies: undefined, checks: [], dead: false, repeats: 0 };
-  return { sheet, frame, ...path, budget: BUDGET, hostReads: 0, hasInput: false, hops: 0 };
+  return { sheet, frame, ...path, budget: BUDGET, hostReads: 0, hasInput: false, hops: 0, handovers: undefined };
 }
 
 export function newFrame(module: Module, scope: Scope, entry?: Entry): Frame {

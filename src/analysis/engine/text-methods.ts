@@ -25,8 +25,9 @@ const replace: Method = ({ run, receiver, args: [pattern = UNKNOWN, replacement 
   const removed = pattern.regex ?? shapeOf(pattern);
   // Taking `../` out of `....//` leaves `../`.
   const harmless = isEverywhere && !/^(\\?\.){2}\\?\/$/.test(removed) ? harmlessWithout(removed, isPattern) : 0;
+  const quotesForShell = isEverywhere && removed === "'" && /^'(\\{1,2}'|"'")'$/.test(shapeOf(replacement));
   const kept = {
-    taints: cleared(receiver.taints, harmless),
+    taints: cleared(receiver.taints, harmless | (quotesForShell ? hazards("command") : 0)),
     shape: harmless && !receiver.taints ? "0" : shapeOf(receiver),
   };
   return replacement.taints ? concatenate([kept, replacement]) : kept;

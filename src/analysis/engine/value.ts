@@ -27,6 +27,8 @@ export interface Value {
   wrapped?: Closure;
   /** The object on which `closure` was looked up. */
   self?: Value;
+  /** The arguments that `bind` put first, without their input. */
+  bound?: Pick<Value, "constant">[];
   class?: Class;
   instanceOf?: Class;
   /** It was made as just that class, so no subclass's method can stand in for its own. */

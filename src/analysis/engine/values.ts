@@ -162,7 +162,7 @@ function choicesIn(value: Value): Value[] | undefined {
   if (closure) return [{ closure, wrapped, self, name }];
   if (value.class) return [{ class: value.class, name }];
   if (instanceOf) return [{ instanceOf, exact }];
-  return name?.includes(".") && !/[$(]/.test(name) && !value.taints ? [{ name }] : undefined;
+  return name && !/[$(]/.test(name) && !value.taints ? [{ name }] : undefined;
 }
 
 function joinChoices(first: Value, second: Value): Value[] | undefined {

@@ -6,9 +6,9 @@ const MAX_ROUNDS = 8;
 
 /** Runs `body` as work of its own, on which the work in hand then depends. */
 export function apart<Result>(run: Run, sheet: Sheet, frame: Frame, body: () => Result): Result {
-  const { journal, copies, checks, dead, repeats, budget, hostReads, hasInput, hops } = run;
+  const { journal, copies, checks, dead, repeats, budget, hostReads, hasInput, hops, handovers } = run;
   const path = { journal, copies, checks, dead, repeats };
-  const outer: Work = { sheet: run.sheet, frame: run.frame, ...path, budget, hostReads, hasInput, hops };
+  const outer: Work = { sheet: run.sheet, frame: run.frame, ...path, budget, hostReads, hasInput, hops, handovers };
   run.sheet.uses.add(sheet);
   Object.assign(run, newWork(sheet, frame));
   const result = body();

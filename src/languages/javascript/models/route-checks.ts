@@ -1,4 +1,4 @@
-import { option, wordsIn } from "../../../analysis/conditions.ts";
+import { mentions, option, wordsIn } from "../../../analysis/conditions.ts";
 import type { Caller, CallSite } from "../../../analysis/engine/model.ts";
 import { type Check, hazards, INPUT, newTaint } from "../../../analysis/engine/taint.ts";
 import { taintsIn, type Value } from "../../../analysis/engine/values.ts";
@@ -67,11 +67,20 @@ export function routeChecks(route: CallSite, call: Caller): Check[] {
   const middleware = childrenOf(route.node)
     .slice(1)
     .filter(({ kind }) => kind !== "function");
-  // Whatever its schema, a validator refuses an object where text belongs.
-  const isValidated = middleware.some(
-    (node) =>
-      node.kind !== "member" && wordsIn(node).some((word) => /valid|celebrate|schema|^is(String|Email)$/i.test(word)),
-  );
+  // Whatever its schema, a validator refuses an object where text belongs. One that can be read must at least try.
+  const isValidator = (node: Ir): boolean => {
+    const { closure } = (route.node.kind === "call" && route.args[route.node.args.indexOf(node)]) || {};
+    if (closure)
+      return mentions(
+        closure.fn,
+        /\b(validate|validateAsync|validationResult|parse|parseAsync|safeParse|safeParseAsync)\b/,
+      );
+    return (
+      node.kind !== "member" &&
+      wordsIn(node).some((word) => /^valid|Valid|celebrate|[sS]chema|^is(String|Email)$/.test(word))
+    );
+  };
+  const isValidated = middleware.filter((node) => node !== childrenOf(route.node).at(-1)).some(isValidator);
   const typed = isValidated
     ? [
         { id: "request", clears: NEEDS_OBJECT },

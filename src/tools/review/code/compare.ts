@@ -1,5 +1,6 @@
 import type { Hit } from "../../../analysis/engine/hits.ts";
 import { append } from "../../../git/folders.ts";
+import { rank } from "./findings.ts";
 
 export const sourceOf = ({ input }: Hit): string => input?.id.replace(/\[\d+\]/g, "[]") ?? "";
 const sinkOf = ({ name }: Hit): string => name.slice(name.lastIndexOf(".") + 1);
@@ -35,7 +36,10 @@ export function introducedHits(
     const candidates = new Map<string, Hit[]>();
     for (const hit of spare) append(candidates, keyOf(hit, toHead), hit);
     for (const hit of unmatched) {
-      const twin = candidates.get(keyOf(hit, (path) => path))?.pop();
+      const alike = candidates.get(keyOf(hit, (path) => path)) ?? [];
+      // A flow that has lost the check which cast doubt on it is worse than it was.
+      const at = alike.findLastIndex((old) => !hit.input || !old.input || rank(old) <= rank(hit));
+      const [twin] = at < 0 ? [] : alike.splice(at, 1);
       if (twin && spare.delete(twin)) unmatched.delete(hit);
     }
   }

@@ -92,6 +92,9 @@ export function describe({ rule, input, conditional }: Hit): Omit<Inflow["accoun
   };
 }
 
+/** The worse, the lower. */
+export const rank = (hit: Hit): number => SEVERITIES.indexOf(describe(hit).severity);
+
 export const identityOf = ({ within, skeleton }: Hit): string => `${within} ${skeleton}`;
 
 export function accountOf(hit: Hit): Inflow["account"] {

@@ -1,15 +1,12 @@
 import type { Hit } from "../../../analysis/engine/hits.ts";
 import { WEAKNESSES } from "../../../analysis/weaknesses.ts";
-import { SEVERITIES } from "../../../contracts/review/findings.ts";
 import { append } from "../../../git/folders.ts";
 import type { Inflow, ScanFinding } from "../scanner.ts";
 import { sourceOf } from "./compare.ts";
-import { accountOf, describe, identityOf } from "./findings.ts";
+import { accountOf, identityOf, rank } from "./findings.ts";
 
 const isAboutInput = ({ rule: { weakness } }: Hit): boolean =>
   WEAKNESSES[weakness].hazard !== undefined && !weakness.startsWith("weak-");
-
-const rank = (hit: Hit): number => SEVERITIES.indexOf(describe(hit).severity);
 
 /** The new flows first, and of those the worst. */
 export function byConcern(introduced: Set<Hit>): (a: Hit, b: Hit) => number {

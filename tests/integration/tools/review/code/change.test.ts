@@ -81,6 +81,12 @@ describe("a change answers for what it introduces", () => {
       { "safety/__init__.py": null },
       ["critical command-injection app.py:7"],
     ],
+    [
+      "dropping a check that only cast doubt on a flow",
+      { "app.py": FLASK + view("run", `if is_allowed(request.args["a"]):\n        eval(request.args["a"])`) },
+      { "app.py": FLASK + view("run", `if ready():\n        eval(request.args["a"])`) },
+      ["critical code-injection app.py:7"],
+    ],
     ["adding a hole to a test", {}, { "tests/app.py": FLASK + HOLE }, []],
     [
       "moving a hole out of a test path",
