@@ -47,7 +47,11 @@ function methodsMadeBy(fn: FunctionIr): Set<string> {
 
 function methodsIn(run: Run, path: string, name: string): Closure[] {
   const module = loadModule(run, path);
-  const own = (module?.pending ?? []).map(({ closure }) => closure).filter((each) => each.module === module);
+  const isAbstract = ({ fn, owner }: Closure): boolean =>
+    owner?.members.get(`%${overload(fn.name, fn.parameters.length)}`)?.closure?.fn === fn;
+  const own = (module?.pending ?? [])
+    .map(({ closure }) => closure)
+    .filter((each) => each.module === module && !isAbstract(each));
   const named = own.filter(({ fn }) => fn.name === name);
   if (named.length > 0) return [...new Set(named)];
   return own.flatMap((outer) => {

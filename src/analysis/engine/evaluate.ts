@@ -10,9 +10,9 @@ import { appended, applyOperator, extended } from "./operators.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
-import { unite, withoutText } from "./taint.ts";
+import { partOf, unite, withoutText } from "./taint.ts";
 import { concatenate } from "./text.ts";
-import { type Class, joinAll, UNKNOWN, type Value } from "./values.ts";
+import { type Class, join, joinAll, UNKNOWN, type Value } from "./values.ts";
 
 function makeClosure(run: Run, fn: FunctionIr, owner?: Class): Value {
   const { scope, module, pending, closure: around } = run.frame;
@@ -71,6 +71,10 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
       checkStored(run, name, value, { ...entry.value, line });
     } else if (key) Object.assign(record, { element: joinAll([record.element, value]), keys: withKey(record, key) });
     else {
+      // Input that is spread over defaults may replace any of them.
+      const over = withoutText(value.taints);
+      for (const [name, field] of over ? fields : [])
+        if (!field.closure) fields.set(name, join(field, { taints: partOf(over, name) }));
       for (const [name, field] of value.fields ?? []) fields.set(name, field);
       record.element = joinAll([record.element, value.element]);
       record.keys = joinAll([record.keys, value.keys]);

@@ -14,7 +14,7 @@ import { widenedCall } from "./widening.ts";
 import { apart, solve } from "./work.ts";
 
 /** How many summaries one file may ask of a function before its arguments are widened, and then flattened. */
-const [MANY_CONTEXTS, TOO_MANY_CONTEXTS] = [48, 160];
+const [MANY_CONTEXTS, TOO_MANY_CONTEXTS] = [24, 64];
 /** How often a function may be running at once. Widened arguments have repeated themselves long before. */
 const MAX_RECURSION = { summarised: 8, inPlace: 2 };
 
@@ -97,7 +97,7 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   if (depth >= MAX_RECURSION.summarised) return NO_EXIT;
   const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS;
   const isWide = depth >= 2 || contexts >= MANY_CONTEXTS || run.hops >= 2;
-  const given = widenedCall(call, isFlat || (isWide && run.hops > 0) ? 1 : isWide ? 2 : undefined);
+  const given = widenedCall(call, isFlat ? 0 : isWide ? 2 - Math.sign(run.hops) : undefined);
   const binding = new Binding(run, given);
   run.allowance -= binding.key.length >> 2;
   const hops = binding.isOfLibrary ? run.hops + 1 : 0;
@@ -119,8 +119,8 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   if (isPrivate && run.budget > 0) return runInPlace(run, closure, call);
 
   const step = passedTo(run, closure, call);
-  const filler = binding.filler(memo, (taint) => step([taint])?.[0] ?? taint);
-  passOn(run, memo.sheet, (taint) => filler.taint(taint));
+  const filler = binding.filler(memo, (taints) => step(taints) ?? taints);
+  passOn(run, memo.sheet, (taint) => filler.taints(taint));
   run.frame.pending.push(...pending);
   run.sheet.sinkDistance = Math.min(run.sheet.sinkDistance, memo.sheet.sinkDistance + 1);
   if (readsHost) run.hostReads++;

@@ -172,7 +172,7 @@ export function asUrlCheck(
     ...doubted(arg, "hostUnseen", doubt),
   ]);
   const isAnswer = value.constant === undefined && taintsIn(value).every(({ sealed }) => sealed) && !isContainer(value);
-  if (mayThrow(body) && !isAnswer) return { checks: bothChecks(checks, passed) };
+  if (mayThrow(body) && (!isAnswer || value.truthy)) return { checks: bothChecks(checks, passed) };
   if (!isAnswer) return {};
   // Which answer means "safe" is not known: `isPrivate(url)` and `error != nil` are the other way round.
   const doubts = passed.filter((check) => check.doubt);

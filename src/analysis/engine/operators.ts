@@ -93,9 +93,10 @@ function equality(left: Value, right: Value): Value {
     // `found == -1`, `match == null` and `error == nil` are all ways to write "not".
     if (against.constant === true) return { ...tested, taints: undefined };
     if (against.constant === -1 || against.constant === null || against.constant === false) return negate(tested);
-    if (against.constant === 0)
-      return tested.name === "position" ? { ...HARMLESS, ifTrue: tested.element?.ifTrue } : negate(tested);
+    if (against.constant === 0 && tested.name !== "position") return negate(tested);
   }
+  if (against.constant === 0 && tested.name === "position")
+    return { ...HARMLESS, ifTrue: tested.element?.ifTrue, ifFalse: tested.element?.ifFalse };
   return equalityVerdict(left, right);
 }
 

@@ -1,4 +1,6 @@
 // A summary is made for placeholders, so that it serves every call whose input has the same shape.
+import { append } from "../../git/folders.ts";
+import { oncePer } from "../../git/once-per.ts";
 import type { Invocation, Run } from "./state.ts";
 import { type Check, type Step, spliced, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
@@ -73,13 +75,21 @@ function plainForm(run: Run, value: Value): [Value, string] {
   return form;
 }
 
+/** The inputs in one value that a function cannot tell apart. One placeholder stands for them all. */
+type Group = [Taint, ...Taint[]];
+
+const traitsOf = ({ live, whole, text, sealed, kind, family }: Taint): string =>
+  `${live} ${whole ? 1 : 0}${text ? 1 : 0}${sealed ? 1 : 0}${kind} ${family}`;
+
 /** The input of one call. */
 export class Binding {
   readonly key: string;
-  private readonly inputs: Taint[] = [];
+  private readonly groups: Group[] = [];
+  private readonly groupsOf = new Map<Taint[], number[]>();
   /** The ids that lie below no other, so that a check on one covers the rest as it would in the caller. */
-  private readonly roots: string[] = [];
-  private readonly rootOf = new Map<string, number>();
+  private readonly roots: string[][] = [];
+  /** For each group, its root and the rest of its id. */
+  private readonly places: string[];
 
   constructor(
     private readonly run: Run,
@@ -92,47 +102,55 @@ export class Binding {
       const known = texts.get(value);
       if (known) return known;
       texts.set(value, `^${texts.size}`);
-      return `${value.taints?.map((taint) => this.numberOf(taint))}:${describe(value, textOf)}`;
+      return `${value.taints && this.grouped(value.taints)}:${describe(value, textOf)}`;
     };
     const described = values.map((value) => (value ? textOf(value) : "")).join(";");
-    const ids = new Set(this.inputs.map(({ id }) => id));
-    for (const id of ids) {
-      let end = id.indexOf(".");
-      while (end > 0 && !ids.has(id.slice(0, end))) end = id.indexOf(".", end + 1);
-      const root = end > 0 ? id.slice(0, end) : id;
-      if (!this.roots.includes(root)) this.roots.push(root);
-      this.rootOf.set(id, this.roots.indexOf(root));
-    }
-    const inputs = this.inputs.map((taint) => {
-      const { live, whole, text, sealed, kind } = taint;
-      return `${this.idOf(taint, "")} ${live} ${[whole, text, sealed].map(Number).join("")} ${kind}`;
-    });
+    this.places = this.placeGroups();
+    const inputs = this.groups.map(([first], at) => `${this.places[at]} ${traitsOf(first)}`);
     this.key = `${call.constructs}${call.unknownRest}${[...(call.keywords?.keys() ?? [])]};${described};${inputs}`;
   }
 
-  private numberOf(taint: Taint): number {
-    const at = this.inputs.indexOf(taint);
-    return at >= 0 ? at : this.inputs.push(taint) - 1;
+  private grouped(taints: Taint[]): number[] {
+    const known = this.groupsOf.get(taints);
+    if (known) return known;
+    const byTraits = new Map<string, Taint[]>();
+    for (const taint of taints) append(byTraits, traitsOf(taint), taint);
+    const numbers = [...byTraits.keys()].sort().map((traits) => this.groups.push(byTraits.get(traits) as Group) - 1);
+    this.groupsOf.set(taints, numbers);
+    return numbers;
   }
 
-  /** A rule may ask what kind of input it has, so the placeholder's id begins with that of its source. */
-  private idOf({ id, family = "" }: Taint, mark: string): string {
-    const at = this.rootOf.get(id) ?? 0;
-    return `${family}\x02${mark}_${at}\x03${id.slice(this.roots[at]?.length)}`;
+  private placeGroups(): string[] {
+    const idsOf = this.groups.map((group) => [...new Set(group.map(({ id }) => id))]);
+    const single = new Set(idsOf.flatMap((ids) => (ids.length === 1 ? ids : [])));
+    const numbers = new Map<string, number>();
+    return idsOf.map((ids) => {
+      const id = ids.join("\0");
+      let end = ids.length === 1 ? id.indexOf(".") : -1;
+      while (end > 0 && !single.has(id.slice(0, end))) end = id.indexOf(".", end + 1);
+      const root = end > 0 ? id.slice(0, end) : id;
+      if (!numbers.has(root)) numbers.set(root, this.roots.push(end > 0 ? [root] : ids) - 1);
+      return `${numbers.get(root)}\x03${id.slice(root.length)}`;
+    });
   }
 
-  /** The call, with a placeholder for each input. `owner` is the summary that they belong to. */
+  /** A rule may ask what kind of input it has, so a placeholder's id begins with that of its source. */
+  private idsFor(mark: string): string[] {
+    return this.groups.map(([{ family = "" }], at) => `${family}\x02${mark}_${this.places[at]}`);
+  }
+
+  /** The call, with placeholders for its input. `owner` is the summary that they belong to. */
   withPlaceholders(owner: object): Invocation {
     const mark = String(numberOf(owner));
-    const placeholders = this.inputs.map((taint, at): Taint => {
+    const placeholders = this.idsFor(mark).map((id, at): Taint => {
       const origin: Step = { file: mark, line: at, note: "", isPlaceholder: true };
-      const { live, whole, text, sealed, kind, family } = taint;
-      return { id: this.idOf(taint, mark), live, whole, text, sealed, kind, family, origin, trail: origin };
+      const [{ live, whole, text, sealed, kind, family }] = this.groups[at] as Group;
+      return { id, live, whole, text, sealed, kind, family, origin, trail: origin };
     });
     const done = new Map<Value, Value>();
     const replace = (value: Value): Value => {
       if (!holdsInput(value)) return plainForm(this.run, value)[0];
-      const taints = value.taints?.map((taint) => placeholders[this.numberOf(taint)] as Taint);
+      const taints = value.taints && this.grouped(value.taints).map((at) => placeholders[at] as Taint);
       const made = done.get(value) ?? { ...mapParts(value, replace), taints, ifTrue: undefined, ifFalse: undefined };
       done.set(value, made);
       return made;
@@ -148,16 +166,17 @@ export class Binding {
 
   /** All its input is what a package's caller gave. */
   get isOfLibrary(): boolean {
-    return this.hasInput && this.inputs.every(({ kind }) => kind === "library");
+    return this.hasInput && this.groups.every(([{ kind }]) => kind === "library");
   }
 
   get hasInput(): boolean {
-    return this.inputs.length > 0;
+    return this.groups.length > 0;
   }
 
   /** Puts this call's input in the place of `owner`'s placeholders. `passed` adds the call to an input's trail. */
-  filler(owner: object, passed: (taint: Taint) => Taint): Filler {
-    return new Filler(String(numberOf(owner)), this.inputs.map(passed), this.roots);
+  filler(owner: object, passed: (taints: Taint[]) => Taint[]): Filler {
+    const mark = String(numberOf(owner));
+    return new Filler(mark, this.idsFor(mark), oncePer(passed), this.groups, this.roots);
   }
 }
 
@@ -169,47 +188,55 @@ export class Filler {
 
   constructor(
     private readonly mark: string,
-    private readonly inputs: Taint[],
-    private readonly roots: string[],
+    private readonly ids: string[],
+    private readonly passed: (taints: Taint[]) => Taint[],
+    private readonly groups: Group[],
+    private readonly roots: string[][],
   ) {
     this.opening = `\x02${mark}_`;
   }
 
-  private id(id: string): string {
+  /** The ids that a placeholder's id, or one below it, stands for. */
+  private idsOf(id: string): string[] {
     const at = id.indexOf(this.opening);
-    if (at < 0) return id;
+    if (at < 0) return [id];
     const end = id.indexOf("\x03", at);
-    return `${this.roots[Number(id.slice(at + this.opening.length, end))]}${id.slice(end + 1, end + MAX_ID_LENGTH)}`;
+    const roots = this.roots[Number(id.slice(at + this.opening.length, end))] ?? [];
+    return roots.map((root) => root + id.slice(end + 1));
   }
 
-  taint(taint: Taint): Taint {
-    const input = taint.origin.isPlaceholder && taint.origin.file === this.mark && this.inputs[taint.origin.line];
-    if (!input) return taint;
-    const { live, whole, text, sealed } = taint;
-    return { ...input, id: this.id(taint.id), live, whole, text, sealed, trail: spliced(input.trail, taint.trail) };
+  taints(taint: Taint): Taint[] {
+    const { origin, live, whole, text, sealed } = taint;
+    const group = origin.isPlaceholder && origin.file === this.mark && this.groups[origin.line];
+    if (!group) return [taint];
+    const rest = taint.id.slice(this.ids[origin.line]?.length);
+    return this.passed(group).map((input) => {
+      const id = rest ? (input.id + rest).slice(0, MAX_ID_LENGTH) : input.id;
+      return { ...input, id, live, whole, text, sealed, trail: spliced(input.trail, taint.trail) };
+    });
   }
 
   checks(checks: Check[]): Check[] {
-    return checks.map((check) => (check.id.includes(this.opening) ? { ...check, id: this.id(check.id) } : check));
+    return checks.flatMap((check) => this.idsOf(check.id).map((id) => (id === check.id ? check : { ...check, id })));
   }
 
   /** A mark may end in an id, after a space. */
-  private markText(mark: string): string {
+  private marks(mark: string): string[] {
     const start = mark.includes(this.opening) ? mark.lastIndexOf(" ", mark.indexOf(this.opening)) + 1 : mark.length;
-    return mark.slice(0, start) + this.id(mark.slice(start));
+    return this.idsOf(mark.slice(start)).map((id) => mark.slice(0, start) + id);
   }
 
   value(value: Value): Value {
-    if (this.inputs.length === 0 || isPlainForm.has(value)) return value;
+    if (this.groups.length === 0 || isPlainForm.has(value)) return value;
     let filled = this.done.get(value);
     if (filled) return filled;
     filled = mapParts(value, (part) => this.value(part));
     const { taints, ifTrue, ifFalse, marks } = value;
     if (taints)
-      filled.taints = taints.reduce<Taint[] | undefined>((all, each) => unite(all, [this.taint(each)]), undefined);
+      filled.taints = taints.reduce<Taint[] | undefined>((all, each) => unite(all, this.taints(each)), undefined);
     if (ifTrue) filled.ifTrue = this.checks(ifTrue);
     if (ifFalse) filled.ifFalse = this.checks(ifFalse);
-    if (marks) filled.marks = marks.map((mark) => this.markText(mark));
+    if (marks) filled.marks = marks.flatMap((mark) => this.marks(mark));
     this.done.set(value, filled);
     return filled;
   }

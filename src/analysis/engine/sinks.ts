@@ -1,7 +1,7 @@
 import { dottedName, type Ir } from "../ir.ts";
 import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
-import { type Rule, record, type Sheet } from "./sheet.ts";
+import { type Rule, reachesOf, record, type Sheet } from "./sheet.ts";
 import type { Run } from "./state.ts";
 import { checked, clearedBy, hazards, OF_LIBRARY, type Taint } from "./taint.ts";
 import type { CallSite, Value } from "./value.ts";
@@ -34,18 +34,20 @@ function report(
 }
 
 /** Makes what other work reached count for the work in hand, less what has been checked on the way here. */
-export function passOn(run: Run, from: Sheet, fill?: (taint: Taint) => Taint): void {
+export function passOn(run: Run, from: Sheet, fill?: (taint: Taint) => Taint[]): void {
   if (from.reached.size === 0) return;
-  const { checks, frame } = run;
+  const { checks, frame, sheet } = run;
   // A function that calls itself adds to the very list that is read here.
-  for (const reach of [...from.reached.values()].flat()) {
-    const filled = reach.taint && (fill?.(reach.taint) ?? reach.taint);
-    const taint = filled && checks.length > 0 ? checked(filled, checks) : filled;
-    if (filled && !((taint?.live ?? 0) & reach.target.needs)) continue;
-    if (taint && reach.target.needs === hazards("picked") && clearedBy(checks, taint.id) & hazards("prototype"))
-      continue;
-    const conditional = reach.conditional || (fill !== undefined && frame.conditions > 0);
-    record(run.sheet, { target: reach.target, taint, entry: reach.entry ?? frame.entry, conditional });
+  for (const { target, taint: held, entry = frame.entry, conditional: was } of reachesOf(from)) {
+    const conditional = was || (fill !== undefined && frame.conditions > 0);
+    if (!held) record(sheet, { target, entry, conditional });
+    for (const filled of held ? (fill?.(held) ?? [held]) : []) {
+      run.allowance--;
+      const taint = checks.length > 0 ? checked(filled, checks) : filled;
+      if (!taint || !(taint.live & target.needs)) continue;
+      if (target.needs === hazards("picked") && clearedBy(checks, taint.id) & hazards("prototype")) continue;
+      record(sheet, { target, taint, entry, conditional });
+    }
   }
 }
 

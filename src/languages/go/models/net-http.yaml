@@ -24,6 +24,7 @@ sources:
   - { name: reply.Body, origin: content, many: true, except: [ssrf, open-redirect, path-traversal, argument-injection] }
   - { name: "fetchedPage.{Body,Header}", origin: content, many: true }
 summaries:
+  - { call: "{http,http.ServeMux(),http.NewServeMux()}.{Handle,HandleFunc}", registers: true }
   - { call: request.BasicAuth, builtin: each-result }
   - { call: http.HandlerFunc http.CanonicalHeaderKey, returns: 0 }
   - { call: http.MaxBytesReader, returns: 1 }

@@ -23,7 +23,7 @@ type Member = ClassIr["members"][number];
 
 const TYPE_DECLARATION = /^(class|interface|enum|record)_declaration$/;
 
-/** The member that holds an abstract method's annotations, which the methods that implement it inherit. */
+/** The member that stands for an abstract method, and holds the annotations that its implementations inherit. */
 export const signatureOf = (name: string, arity: number): string => `%${name}/${arity}`;
 
 export const isTypeDeclaration = ({ type }: PlainNode): boolean => TYPE_DECLARATION.test(type);
@@ -94,8 +94,7 @@ function lowerMethod(node: PlainNode, owner: PlainNode, lower: Lower): Member[] 
         value: { ...fn, body: block([...statements, { kind: "return", value: opaque(), line: fn.line }]) },
       },
     ];
-  const isAnnotated = [fn, ...fn.parameters].some(({ decorators }) => decorators?.length);
-  return isAnnotated ? [{ name: signatureOf(fn.name, fn.parameters.length), value: { ...fn, internal: true } }] : [];
+  return [{ name: signatureOf(fn.name, fn.parameters.length), value: { ...fn, internal: true } }];
 }
 
 function lowerMember(node: PlainNode, owner: PlainNode, lower: Lower): Member[] {
