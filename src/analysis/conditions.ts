@@ -1,7 +1,8 @@
 import { oncePer } from "../git/once-per.ts";
-import type { CallSite, Test } from "./engine/model.ts";
+import type { Test } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
-import { HOLE, isContainer, shapeOf, taintsIn, type Value } from "./engine/values.ts";
+import type { CallSite, Value } from "./engine/value.ts";
+import { HOLE, isContainer, shapeOf, taintsIn } from "./engine/values.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir } from "./ir.ts";
 import { namesSecret } from "./secret-words.ts";
 

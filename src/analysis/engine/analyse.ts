@@ -10,11 +10,8 @@ import type { Model } from "./model.ts";
 import { loadModule } from "./modules.ts";
 import { reachesOf, Sheet } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
-import { ask, type Codebase, newFrame, newModule, newWork, type Run } from "./state.ts";
+import { ask, type Codebase, FILE_ALLOWANCE, newFrame, newModule, newWork, type Run } from "./state.ts";
 import { functionsLeftOut } from "./unfollowed.ts";
-
-/** Some ten seconds of work. After it, the file's remaining functions are analysed without following their calls. */
-const FILE_ALLOWANCE = 10_000_000;
 
 export interface Analysed {
   summary: FileSummary;
@@ -107,7 +104,7 @@ export function startAnalysis(model: Model, codebase: Codebase): Analysis {
         if (ask(run, "published", path)) analyseExports(run, module);
       }
       // No other file calls into a bundle's thousands of summaries.
-      if (run.allowance >= 0 && !(module?.isMinified && run.allowance < FILE_ALLOWANCE * 0.99)) kept = run;
+      if (run.allowance >= 0 && !(module?.isMinified && run.allowance < FILE_ALLOWANCE * 0.98)) kept = run;
       return { summary: summaryOf(run, root, path), basis: basisOf(run, root, path, digests) };
     },
     refresh() {

@@ -2,7 +2,7 @@ import { update } from "./assignment.ts";
 import { callerAt } from "./callers.ts";
 import { checksOn, hazardBits, verdict } from "./guards.ts";
 import { callMethod } from "./methods.ts";
-import type { Behaviour, CallSite } from "./model.ts";
+import type { Behaviour } from "./model.ts";
 import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
 import { promised } from "./promises.ts";
@@ -10,7 +10,8 @@ import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { asAnything, cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
-import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
+import type { CallSite, Value } from "./value.ts";
+import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN } from "./values.ts";
 
 const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "xpath", "command", "unnormalized");
 

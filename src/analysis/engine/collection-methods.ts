@@ -5,7 +5,8 @@ import { lineage } from "./lineage.ts";
 import type { Method } from "./method.ts";
 import { appended, applyOperator, elementOf, extended, keyOf, unordered } from "./operators.ts";
 import { concatenate } from "./text.ts";
-import { HARMLESS, HOLE, isContainer, join, joinAll, shapeOf, UNKNOWN, type Value } from "./values.ts";
+import type { Value } from "./value.ts";
+import { HARMLESS, HOLE, isContainer, join, joinAll, shapeOf, UNKNOWN } from "./values.ts";
 
 export const isCollection = (value: Value): boolean => isContainer(value) && !value.instanceOf && !value.imported;
 

@@ -6,7 +6,8 @@ import { assume, branch, merge, outcomeSince, undo } from "./paths.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import type { Outcome, Run } from "./state.ts";
 import { bothChecks, type Check, commonChecks, stepped } from "./taint.ts";
-import { afterChecks, join, joinAll, truthOf, UNKNOWN, type Value } from "./values.ts";
+import type { Value } from "./value.ts";
+import { afterChecks, join, joinAll, truthOf, UNKNOWN } from "./values.ts";
 
 type Node<Kind extends Ir["kind"]> = Extract<Ir, { kind: Kind }>;
 

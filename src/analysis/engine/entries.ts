@@ -3,7 +3,7 @@ import { callerAt } from "./callers.ts";
 import { entryPoint, seedsOf, seedValue } from "./entry-points.ts";
 import { decoratorEffects } from "./middleware.ts";
 import { assume } from "./paths.ts";
-import { MAX_LIBRARY_HOPS, Sheet } from "./sheet.ts";
+import { MAX_HOPS, Sheet } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
 import { functionId, NO_EXIT, type Run, type Summary } from "./state.ts";
 import { resultOf, summaryMemo, weightOf } from "./summaries.ts";
@@ -78,7 +78,7 @@ export function generalSummary(run: Run, closure: Closure, isForOwnFile = false)
 /** Whether input given to a function could reach a sink at all. */
 export function isNearSink(run: Run, closure: Closure): boolean {
   generalSummary(run, closure);
-  return summaryMemo(run, closure, "").sheet.sinkDistance < MAX_LIBRARY_HOPS;
+  return summaryMemo(run, closure, "").sheet.sinkDistance < MAX_HOPS;
 }
 
 /** Says that a callback has been run where it was handed over, and needs no analysis of its own. */

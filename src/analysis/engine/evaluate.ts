@@ -12,7 +12,8 @@ import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { partOf, unite, withoutText } from "./taint.ts";
 import { concatenate } from "./text.ts";
-import { type Class, join, joinAll, UNKNOWN, type Value } from "./values.ts";
+import type { Class, Value } from "./value.ts";
+import { join, joinAll, UNKNOWN } from "./values.ts";
 
 function makeClosure(run: Run, fn: FunctionIr, owner?: Class): Value {
   const { scope, module, pending, closure: around } = run.frame;

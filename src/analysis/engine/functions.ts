@@ -3,18 +3,19 @@ import { analysePending, generalSummary } from "./entries.ts";
 import { asUrlCheck } from "./guards.ts";
 import { externalBase } from "./lineage.ts";
 import { Binding } from "./placeholders.ts";
-import { MAX_LIBRARY_HOPS } from "./sheet.ts";
+import { MAX_HOPS } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
-import { type Exit, type Invocation, NEXT, NO_EXIT, type Run, type Summary } from "./state.ts";
+import { type Exit, FILE_ALLOWANCE, type Invocation, isSpent, NEXT, NO_EXIT, type Run, type Summary } from "./state.ts";
 import { summaryMemo, weightOf } from "./summaries.ts";
 import { stepped, type Taint } from "./taint.ts";
 import type { Closure, Value } from "./value.ts";
-import { HOLE, mapTaints, shapeOf, someWithin, taintsIn } from "./values.ts";
+import { flattened, HOLE, mapTaints, shapeOf, someWithin, taintsIn } from "./values.ts";
 import { widenedCall } from "./widening.ts";
 import { apart, solve } from "./work.ts";
 
 /** How many summaries one file may ask of a function before its arguments are widened, and then flattened. */
 const [MANY_CONTEXTS, TOO_MANY_CONTEXTS] = [24, 64];
+const STEPS_PER_CONTEXT = 500;
 /** How often a function may be running at once. Widened arguments have repeated themselves long before. */
 const MAX_RECURSION = { summarised: 8, inPlace: 2 };
 
@@ -95,19 +96,22 @@ function withoutInput(run: Run, closure: Closure): Exit {
 function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boolean): Exit | undefined {
   const [depth, contexts] = [run.depths.get(closure.fn) ?? 0, run.contexts.get(closure.fn) ?? 0];
   if (depth >= MAX_RECURSION.summarised) return NO_EXIT;
-  const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS;
-  const isWide = depth >= 2 || contexts >= MANY_CONTEXTS || run.hops >= 2;
+  const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS || isSpent(run);
+  const isWide = depth >= 2 || contexts >= MANY_CONTEXTS || run.allowance < FILE_ALLOWANCE * 0.93 || run.hops >= 2;
   const given = widenedCall(call, isFlat ? 0 : isWide ? 2 - Math.sign(run.hops) : undefined);
-  const binding = new Binding(run, given);
+  const binding = new Binding(run, given, isFlat);
   run.allowance -= binding.key.length >> 2;
-  const hops = binding.isOfLibrary ? run.hops + 1 : 0;
-  if (hops > MAX_LIBRARY_HOPS || (hops > 1 && depth >= 2)) return withoutInput(run, closure);
+  const hops = binding.isIndirect ? run.hops + 1 : 0;
+  if (hops > MAX_HOPS || (hops > 1 && depth >= 2)) return withoutInput(run, closure);
   const memo = summaryMemo(run, closure, `${hops} ${binding.key}`);
   const compute = (): Summary =>
     apart(run, memo.sheet, frameFor(closure, memo.sheet), () => {
       run.contexts.set(closure.fn, contexts + 1);
       [run.hasInput, run.hops] = [hasInput, hops];
+      const { budget } = run;
       const summary = runThrough(run, binding.withPlaceholders(memo));
+      // A long function has had its share of summaries sooner.
+      run.contexts.set(closure.fn, (run.contexts.get(closure.fn) ?? 0) + (budget - run.budget) / STEPS_PER_CONTEXT);
       const left = [summary.exit?.value, ...(summary.exit?.written ?? [])];
       return {
         ...summary,
@@ -116,7 +120,7 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
       };
     });
   const { exit, pending, isPrivate, readsHost } = solve(run, memo, compute, (summary) => weightOf(summary, memo.sheet));
-  if (isPrivate && run.budget > 0) return runInPlace(run, closure, call);
+  if (isPrivate && !isFlat && run.budget > 0) return runInPlace(run, closure, call);
 
   const step = passedTo(run, closure, call);
   const filler = binding.filler(memo, (taints) => step(taints) ?? taints);
@@ -125,7 +129,7 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   run.sheet.sinkDistance = Math.min(run.sheet.sinkDistance, memo.sheet.sinkDistance + 1);
   if (readsHost) run.hostReads++;
   if (!exit) return undefined;
-  const filled = isPrivate ? NO_EXIT : exit;
+  const filled = isPrivate ? { ...NO_EXIT, value: { taints: flattened(exit.value) } } : exit;
   if (taintsIn(filled.value).length > 0) run.hasInput = true;
   const written = filled.written.map((value) => value && filler.value(value));
   return { value: filler.value(filled.value), written, checks: filler.checks(filled.checks) };
@@ -158,7 +162,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Exit | und
     return NO_EXIT;
   }
   // Past the budget, a summary still shows where the input goes, though not what it does to the caller's variables.
-  if ((isLocal || isTriedOut) && run.budget > 0) return runInPlace(run, closure, call);
+  if (((isLocal && !isSpent(run)) || isTriedOut) && run.budget > 0) return runInPlace(run, closure, call);
   if (hasInput || call.constructs) return summarise(run, closure, call, hasInput);
   return withoutInput(run, closure);
 }

@@ -2,7 +2,8 @@ import { childrenOf, type Ir } from "../ir.ts";
 import type { Exit, Frame } from "./state.ts";
 import { bothChecks, type Check, type Hazard, hazards, INPUT, type Step, type Taint } from "./taint.ts";
 import { fixesHost } from "./text.ts";
-import { HARMLESS, isContainer, MAX_TEXT, shapeOf, taintsIn, type Value } from "./values.ts";
+import type { Value } from "./value.ts";
+import { HARMLESS, isContainer, MAX_TEXT, shapeOf, taintsIn } from "./values.ts";
 
 export const URL_HAZARDS = hazards("ssrf", "redirect");
 

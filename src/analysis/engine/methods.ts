@@ -1,10 +1,10 @@
 import type { Ir } from "../ir.ts";
 import { update } from "./assignment.ts";
 import { COLLECTION_METHODS } from "./collection-methods.ts";
-import type { CallSite } from "./model.ts";
 import type { Run } from "./state.ts";
 import { TEXT_METHODS } from "./text-methods.ts";
-import { isContainer, UNKNOWN, type Value } from "./values.ts";
+import type { CallSite, Value } from "./value.ts";
+import { isContainer, UNKNOWN } from "./values.ts";
 
 const METHODS = new Map(
   [...COLLECTION_METHODS, ...TEXT_METHODS].flatMap(([names, method]) =>

@@ -6,8 +6,6 @@ import type { Rule } from "./sheet.ts";
 import type { Check, Hazard } from "./taint.ts";
 import type { CallSite, Class, Closure, Value } from "./value.ts";
 
-export type { CallSite };
-
 /** Calls a function of the code under review, and gives its result. */
 export type Caller = (callee: Value, args: Value[]) => Value;
 

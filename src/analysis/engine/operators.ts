@@ -2,18 +2,8 @@ import type { Literal } from "../ir.ts";
 import { asCondition, equalityVerdict, isTrusted, membershipVerdict } from "./guards.ts";
 import { cleared, INPUT } from "./taint.ts";
 import { concatenate, format } from "./text.ts";
-import {
-  anyElement,
-  HARMLESS,
-  isContainer,
-  join,
-  joinAll,
-  shapeOf,
-  taintsOfAll,
-  truthOf,
-  UNKNOWN,
-  type Value,
-} from "./values.ts";
+import type { Value } from "./value.ts";
+import { anyElement, HARMLESS, isContainer, join, joinAll, shapeOf, taintsOfAll, truthOf, UNKNOWN } from "./values.ts";
 
 const ARITHMETIC: Record<string, (left: number, right: number) => Literal> = {
   "+": (left, right) => left + right,

@@ -2,9 +2,9 @@
 import { append } from "../../git/folders.ts";
 import { oncePer } from "../../git/once-per.ts";
 import type { Invocation, Run } from "./state.ts";
-import { type Check, type Step, spliced, type Taint, unite } from "./taint.ts";
+import { type Check, cleared, FRESH, hazards, INPUT, type Step, spliced, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
-import { taintsIn } from "./values.ts";
+import { contents, taintsIn } from "./values.ts";
 
 const numbers = new WeakMap<object, number>();
 let counted = 0;
@@ -54,7 +54,6 @@ function describe(value: Value, textOf: (part: Value) => string): string {
 }
 
 const plainForms = new WeakMap<Run, WeakMap<Value, [Value, string]>>();
-const isPlainForm = new WeakSet<Value>();
 
 /** The one copy of a value that holds no input, without what testing it would show, and its short name. */
 function plainForm(run: Run, value: Value): [Value, string] {
@@ -69,7 +68,6 @@ function plainForm(run: Run, value: Value): [Value, string] {
     form = [copy, `@${run.plainValues.size}`];
     run.plainValues.set(text, form);
     forms.set(copy, form);
-    isPlainForm.add(copy);
   }
   forms.set(value, form);
   return form;
@@ -80,6 +78,8 @@ type Group = [Taint, ...Taint[]];
 
 const traitsOf = ({ live, whole, text, sealed, kind, family }: Taint): string =>
   `${live} ${whole ? 1 : 0}${text ? 1 : 0}${sealed ? 1 : 0}${kind} ${family}`;
+
+const isIndirect = ({ kind, sealed }: Taint): boolean => Boolean(sealed) || kind === "library" || kind === "stored";
 
 /** The input of one call. */
 export class Binding {
@@ -94,6 +94,8 @@ export class Binding {
   constructor(
     private readonly run: Run,
     private readonly call: Invocation,
+    /** All the input in a value gets one placeholder, which is live for everything. */
+    private readonly isCoarse: boolean,
   ) {
     const values = [call.self, ...call.args, ...(call.keywords?.values() ?? [])];
     const texts = new Map<Value, string>();
@@ -106,15 +108,19 @@ export class Binding {
     };
     const described = values.map((value) => (value ? textOf(value) : "")).join(";");
     this.places = this.placeGroups();
-    const inputs = this.groups.map(([first], at) => `${this.places[at]} ${traitsOf(first)}`);
-    this.key = `${call.constructs}${call.unknownRest}${[...(call.keywords?.keys() ?? [])]};${described};${inputs}`;
+    const inputs = this.groups.map(([first], at) => `${this.places[at]} ${this.traitsOf(first)}`);
+    this.key = `${isCoarse}${call.constructs}${call.unknownRest}${[...(call.keywords?.keys() ?? [])]};${described};${inputs}`;
+  }
+
+  private traitsOf(taint: Taint): string {
+    return this.isCoarse && taint.live & INPUT ? `${isIndirect(taint)}` : traitsOf(taint);
   }
 
   private grouped(taints: Taint[]): number[] {
     const known = this.groupsOf.get(taints);
     if (known) return known;
     const byTraits = new Map<string, Taint[]>();
-    for (const taint of taints) append(byTraits, traitsOf(taint), taint);
+    for (const taint of taints) append(byTraits, this.traitsOf(taint), taint);
     const numbers = [...byTraits.keys()].sort().map((traits) => this.groups.push(byTraits.get(traits) as Group) - 1);
     this.groupsOf.set(taints, numbers);
     return numbers;
@@ -126,7 +132,7 @@ export class Binding {
     const numbers = new Map<string, number>();
     return idsOf.map((ids) => {
       const id = ids.join("\0");
-      let end = ids.length === 1 ? id.indexOf(".") : -1;
+      let end = ids.length === 1 && !this.isCoarse ? id.indexOf(".") : -1;
       while (end > 0 && !single.has(id.slice(0, end))) end = id.indexOf(".", end + 1);
       const root = end > 0 ? id.slice(0, end) : id;
       if (!numbers.has(root)) numbers.set(root, this.roots.push(end > 0 ? [root] : ids) - 1);
@@ -136,7 +142,7 @@ export class Binding {
 
   /** A rule may ask what kind of input it has, so a placeholder's id begins with that of its source. */
   private idsFor(mark: string): string[] {
-    return this.groups.map(([{ family = "" }], at) => `${family}\x02${mark}_${this.places[at]}`);
+    return this.groups.map(([{ family = "" }], at) => `${this.isCoarse ? "" : family}\x02${mark}_${this.places[at]}`);
   }
 
   /** The call, with placeholders for its input. `owner` is the summary that they belong to. */
@@ -145,7 +151,11 @@ export class Binding {
     const placeholders = this.idsFor(mark).map((id, at): Taint => {
       const origin: Step = { file: mark, line: at, note: "", isPlaceholder: true };
       const [{ live, whole, text, sealed, kind, family }] = this.groups[at] as Group;
-      return { id, live, whole, text, sealed, kind, family, origin, trail: origin };
+      const traits =
+        this.isCoarse && live & INPUT
+          ? { live: FRESH, sealed: isIndirect((this.groups[at] as Group)[0]) }
+          : { live, whole, text, sealed, kind, family };
+      return { id, ...traits, origin, trail: origin };
     });
     const done = new Map<Value, Value>();
     const replace = (value: Value): Value => {
@@ -164,9 +174,9 @@ export class Binding {
     };
   }
 
-  /** All its input is what a package's caller gave. */
-  get isOfLibrary(): boolean {
-    return this.hasInput && this.groups.every(([{ kind }]) => kind === "library");
+  /** None of its input is known to come straight from outside. */
+  get isIndirect(): boolean {
+    return this.hasInput && this.groups.every(([first]) => isIndirect(first));
   }
 
   get hasInput(): boolean {
@@ -176,11 +186,18 @@ export class Binding {
   /** Puts this call's input in the place of `owner`'s placeholders. `passed` adds the call to an input's trail. */
   filler(owner: object, passed: (taints: Taint[]) => Taint[]): Filler {
     const mark = String(numberOf(owner));
-    return new Filler(mark, this.idsFor(mark), oncePer(passed), this.groups, this.roots);
+    return new Filler(mark, this.idsFor(mark), oncePer(passed), this.groups, this.roots, this.isCoarse);
   }
 }
 
 const MAX_ID_LENGTH = 160;
+
+/** Whether a value, or any part of it, holds input or a check on some. */
+const speaksOfInput = oncePer((value: Value): boolean => {
+  const { taints, ifTrue, ifFalse, marks, keys, self, choices = [] } = value;
+  if (taints || ifTrue?.length || ifFalse?.length || marks) return true;
+  return [...contents(value), keys, self, ...choices].some((part) => part && speaksOfInput(part));
+});
 
 export class Filler {
   private readonly done = new Map<Value, Value>();
@@ -192,6 +209,7 @@ export class Filler {
     private readonly passed: (taints: Taint[]) => Taint[],
     private readonly groups: Group[],
     private readonly roots: string[][],
+    private readonly isCoarse: boolean,
   ) {
     this.opening = `\x02${mark}_`;
   }
@@ -210,10 +228,21 @@ export class Filler {
     const group = origin.isPlaceholder && origin.file === this.mark && this.groups[origin.line];
     if (!group) return [taint];
     const rest = taint.id.slice(this.ids[origin.line]?.length);
-    return this.passed(group).map((input) => {
+    const filled = this.passed(group).map((input) => {
       const id = rest ? (input.id + rest).slice(0, MAX_ID_LENGTH) : input.id;
-      return { ...input, id, live, whole, text, sealed, trail: spliced(input.trail, taint.trail) };
+      const trail = spliced(input.trail, taint.trail);
+      if (!this.isCoarse) return { ...input, id, live, whole, text, sealed, trail };
+      const picked = input.live & hazards("prototype") ? hazards("picked") : 0;
+      return {
+        ...input,
+        id,
+        live: live & (input.live | picked),
+        whole: input.whole && !rest,
+        sealed: input.sealed || sealed,
+        trail,
+      };
     });
+    return (this.isCoarse ? cleared(filled, 0) : filled) ?? [];
   }
 
   checks(checks: Check[]): Check[] {
@@ -227,13 +256,14 @@ export class Filler {
   }
 
   value(value: Value): Value {
-    if (this.groups.length === 0 || isPlainForm.has(value)) return value;
+    if (this.groups.length === 0 || !speaksOfInput(value)) return value;
     let filled = this.done.get(value);
     if (filled) return filled;
     filled = mapParts(value, (part) => this.value(part));
     const { taints, ifTrue, ifFalse, marks } = value;
     if (taints)
       filled.taints = taints.reduce<Taint[] | undefined>((all, each) => unite(all, this.taints(each)), undefined);
+    if (filled.taints?.length === 0) filled.taints = undefined;
     if (ifTrue) filled.ifTrue = this.checks(ifTrue);
     if (ifFalse) filled.ifFalse = this.checks(ifFalse);
     if (marks) filled.marks = marks.flatMap((mark) => this.marks(mark));

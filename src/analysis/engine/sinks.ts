@@ -42,7 +42,7 @@ export function passOn(run: Run, from: Sheet, fill?: (taint: Taint) => Taint[]):
     const conditional = was || (fill !== undefined && frame.conditions > 0);
     if (!held) record(sheet, { target, entry, conditional });
     for (const filled of held ? (fill?.(held) ?? [held]) : []) {
-      run.allowance--;
+      run.allowance -= 2;
       const taint = checks.length > 0 ? checked(filled, checks) : filled;
       if (!taint || !(taint.live & target.needs)) continue;
       if (target.needs === hazards("picked") && clearedBy(checks, taint.id) & hazards("prototype")) continue;

@@ -125,7 +125,7 @@ export interface Work {
   /** How often the host of a URL from the request has been looked at. */
   hostReads: number;
   hasInput: boolean;
-  /** How many calls lie between it and the export whose parameters it follows. */
+  /** How many calls in a row have been given only indirect input. */
   hops: number;
   /** While middleware is tried out: each call of the handler after it. */
   handovers?: Handover[];
@@ -162,6 +162,12 @@ export interface Run extends Work {
   /** The summaries made of each function for the current file. */
   contexts: Map<Ir, number>;
 }
+
+/** Some twenty seconds of work. Summaries grow coarser as it is spent, and after it, calls are no longer followed. */
+export const FILE_ALLOWANCE = 5_000_000;
+
+/** The file has had so much work that the rest is done in the coarsest way. */
+export const isSpent = ({ allowance }: Run): boolean => allowance < FILE_ALLOWANCE * 0.8;
 
 /** Nodes that one piece of work may run before it stops following calls that have no summary. */
 const BUDGET = 200_000;

@@ -14,7 +14,8 @@ import type { Method } from "./method.ts";
 import { applyOperator, iterable, numberFrom, slice } from "./operators.ts";
 import { cleared, hazards, INPUT, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
-import { afterChecks, HARMLESS, isContainer, shapeOf, taintsOfAll, UNKNOWN, type Value } from "./values.ts";
+import type { Value } from "./value.ts";
+import { afterChecks, HARMLESS, isContainer, shapeOf, taintsOfAll, UNKNOWN } from "./values.ts";
 
 const isRegex = ({ name, regex }: Value): boolean =>
   regex !== undefined || /^(RegExp|re\.compile|regexp\.\w+)\(\)$/.test(name ?? "");

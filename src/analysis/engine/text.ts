@@ -1,5 +1,6 @@
 import { cleared, hazards, INPUT, type Taint, unite } from "./taint.ts";
-import { anyElement, HOLE, isContainer, shapeOf, taintsIn, UNKNOWN, type Value } from "./values.ts";
+import type { Value } from "./value.ts";
+import { anyElement, HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "./values.ts";
 
 const MAX_SHAPE = 600;
 const NEEDS_OBJECT = hazards("nosql", "picked");

@@ -3,8 +3,6 @@ import { asAnything, type Check, checked, clearedBy, hazards, partOf, type Taint
 import { asFallback } from "./unparsed.ts";
 import type { Value } from "./value.ts";
 
-export type { Class, Value } from "./value.ts";
-
 export const HOLE = "\0";
 export const UNKNOWN: Value = {};
 /** A number, or anything else that cannot carry an injection. */

@@ -1,6 +1,6 @@
 import type { Invocation } from "./state.ts";
 import type { Value } from "./value.ts";
-import { anyElement, contents, flattened, HOLE, isContainer, shapeOf, taintsIn } from "./values.ts";
+import { anyElement, contents, flattened, HARMLESS, HOLE, isContainer, shapeOf, taintsIn } from "./values.ts";
 
 /** The little that rules ask of a text: whether it is SQL, markup, or holds nothing unknown. */
 function kindOfText(value: Value): string | undefined {
@@ -23,6 +23,7 @@ function widenedAnew(value: Value, depth: number): Value {
   const { instanceOf, imported, table, marks, constant } = value;
   // Each call makes its inner functions anew, so no two calls that hold one are alike.
   const closure = value.closure?.isNested ? undefined : value.closure;
+  if (depth === 0 && constant !== undefined) return HARMLESS;
   if (typeof constant === "boolean" || constant === null) return { constant, soft: value.soft };
   const name = /^[^$][^(]*(\(\))?$/.test(value.name ?? "") && !value.taints ? value.name : undefined;
   const kept = { name, closure, class: value.class, instanceOf, imported, table, marks };
@@ -41,16 +42,16 @@ function widenedAnew(value: Value, depth: number): Value {
 
 const sizes = new WeakMap<Value, number>();
 
-/** How many inputs a value holds, and in how many parts. */
+/** How many parts of a value hold input. One beside them that holds none counts for less. */
 function sizeOf(value: Value): number {
-  if (!isContainer(value) || taintsIn(value).length === 0) return value.taints?.length ?? 0;
+  if (!isContainer(value) || taintsIn(value).length === 0) return value.taints ? 1 : 0;
   const size =
-    sizes.get(value) ?? contents(value).reduce((sum, part) => sum + sizeOf(part), 1 + (value.taints?.length ?? 0));
+    sizes.get(value) ?? contents(value).reduce((sum, part) => sum + (sizeOf(part) || 0.25), value.taints ? 2 : 1);
   sizes.set(value, size);
   return size;
 }
 
-const MAX_SIZE = 48;
+const MAX_SIZE = 24;
 
 /** An argument that is a whole graph of objects is told apart only as deep as fits. */
 function bounded(value: Value): Value {

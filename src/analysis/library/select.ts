@@ -1,8 +1,7 @@
 import { option } from "../conditions.ts";
-import type { CallSite } from "../engine/model.ts";
 import { elementOf } from "../engine/operators.ts";
 import { partOf } from "../engine/taint.ts";
-import type { Value } from "../engine/values.ts";
+import type { CallSite, Value } from "../engine/value.ts";
 import type { Selector } from "./schema.ts";
 
 export type Pick = (site: CallSite) => Value | undefined;

@@ -1,7 +1,8 @@
 import { asPage, isAnything, isBuilt, optionsOf, programOf, splicesValue } from "../conditions.ts";
 import type { Hooks, Sink } from "../engine/model.ts";
 import { concatenate, format } from "../engine/text.ts";
-import { UNKNOWN, type Value } from "../engine/values.ts";
+import type { Value } from "../engine/value.ts";
+import { UNKNOWN } from "../engine/values.ts";
 import type { Entry, VIEWS } from "./schema.ts";
 import { type Pick, select, selectEach } from "./select.ts";
 import { compileCondition, hookNamed } from "./when.ts";

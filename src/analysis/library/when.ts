@@ -1,6 +1,7 @@
 import { hasMarkup, isMarked, looksLikeSql, mentions, spelling } from "../conditions.ts";
 import type { Hooks, Test } from "../engine/model.ts";
-import { isContainer, shapeOf, taintsIn, type Value } from "../engine/values.ts";
+import type { Value } from "../engine/value.ts";
+import { isContainer, shapeOf, taintsIn } from "../engine/values.ts";
 import type { Condition, KINDS } from "./schema.ts";
 import { select } from "./select.ts";
 

@@ -1,18 +1,11 @@
 import { optionsOf, wordsIn } from "../../../analysis/conditions.ts";
 import { checksOn, harmlessWithout, matchVerdict, URL_HAZARDS, verdict } from "../../../analysis/engine/guards.ts";
-import type { Behaviour, CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import type { Behaviour, Hooks } from "../../../analysis/engine/model.ts";
 import { appended } from "../../../analysis/engine/operators.ts";
 import { cleared, hazards, INPUT, partOf } from "../../../analysis/engine/taint.ts";
 import { concatenate } from "../../../analysis/engine/text.ts";
-import {
-  afterChecks,
-  HARMLESS,
-  isContainer,
-  shapeOf,
-  taintsIn,
-  UNKNOWN,
-  type Value,
-} from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { afterChecks, HARMLESS, isContainer, shapeOf, taintsIn, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { namesSecret } from "../../../analysis/secret-words.ts";
 import { STORED_COLUMNS } from "./stored-columns.ts";
 

@@ -1,5 +1,5 @@
 import type { EntryPoint, Seed } from "../../../analysis/engine/model.ts";
-import type { Class, Value } from "../../../analysis/engine/values.ts";
+import type { Class, Value } from "../../../analysis/engine/value.ts";
 import { dottedName, type Parameter } from "../../../analysis/ir.ts";
 import { POINTER } from "../syntax/lower-functions.ts";
 import { isExported } from "../syntax/state.ts";

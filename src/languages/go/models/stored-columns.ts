@@ -1,7 +1,8 @@
 // Plain SQL has no records to say what is stored where, so its statements are read for their tables and columns.
 import { looksLikeSql } from "../../../analysis/conditions.ts";
-import type { Behaviour, Caller, CallSite } from "../../../analysis/engine/model.ts";
-import { shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { Behaviour, Caller } from "../../../analysis/engine/model.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 
 const INSERT = /\binto ([\w.]{1,100}) ?\(([^()]{1,2000})\) ?values ?\(/;
 const UPDATE = /^ ?update ([\w.]{1,100}) set /;

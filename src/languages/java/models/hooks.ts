@@ -1,8 +1,9 @@
 import { matchVerdict } from "../../../analysis/engine/guards.ts";
-import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import type { Hooks } from "../../../analysis/engine/model.ts";
 import { elementOf, keyOf } from "../../../analysis/engine/operators.ts";
 import { concatenate, format, joinWith } from "../../../analysis/engine/text.ts";
-import { HOLE, join, shapeOf, taintsIn, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { HOLE, join, shapeOf, taintsIn, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir } from "../../../analysis/ir.ts";
 import { servedIn } from "./media-types.ts";
 import { fittingOverloads } from "./overloads.ts";

@@ -1,5 +1,5 @@
-import type { CallSite } from "../../../analysis/engine/model.ts";
-import { shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { HARMLESS_TYPES } from "../syntax/lower-types.ts";
 
 const TEXT = /^(String|CharSequence)$/;

@@ -1,17 +1,10 @@
 import { option } from "../../../analysis/conditions.ts";
 import { checksOn } from "../../../analysis/engine/guards.ts";
-import type { Behaviour, Caller, CallSite } from "../../../analysis/engine/model.ts";
+import type { Behaviour, Caller } from "../../../analysis/engine/model.ts";
 import { elementOf, keyOf, negate, numberFrom } from "../../../analysis/engine/operators.ts";
 import { cleared, hazards, INPUT, partOf } from "../../../analysis/engine/taint.ts";
-import {
-  anyElement,
-  HARMLESS,
-  joinAll,
-  shapeOf,
-  taintsOfAll,
-  UNKNOWN,
-  type Value,
-} from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { anyElement, HARMLESS, joinAll, shapeOf, taintsOfAll, UNKNOWN } from "../../../analysis/engine/values.ts";
 
 const isNumber = ({ args: [value] }: CallSite): Value => ({
   ...HARMLESS,

@@ -1,6 +1,7 @@
 import { servesHtml } from "../../../analysis/conditions.ts";
-import type { CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
-import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
+import type { EntryPoint, Seed } from "../../../analysis/engine/model.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { shapeOf } from "../../../analysis/engine/values.ts";
 import { dottedName, type FunctionIr, type Ir, type Parameter, SERVER_ACTION } from "../../../analysis/ir.ts";
 import { listenerSeeds } from "./listeners.ts";
 

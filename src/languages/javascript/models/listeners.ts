@@ -1,5 +1,6 @@
 import { mentions } from "../../../analysis/conditions.ts";
-import type { CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
+import type { EntryPoint, Seed } from "../../../analysis/engine/model.ts";
+import type { CallSite } from "../../../analysis/engine/value.ts";
 import { shapeOf } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 

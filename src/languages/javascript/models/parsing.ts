@@ -3,7 +3,8 @@ import { matchVerdict } from "../../../analysis/engine/guards.ts";
 import type { Caller } from "../../../analysis/engine/model.ts";
 import { elementOf, keyOf } from "../../../analysis/engine/operators.ts";
 import { type Check, cleared, commonChecks, hazards, INPUT, partOf } from "../../../analysis/engine/taint.ts";
-import { afterChecks, HARMLESS, joinAll, taintsIn, type Value } from "../../../analysis/engine/values.ts";
+import type { Value } from "../../../analysis/engine/value.ts";
+import { afterChecks, HARMLESS, joinAll, taintsIn } from "../../../analysis/engine/values.ts";
 
 /** The types and steps that leave no room for free text. One that is not listed narrows nothing. */
 const NARROW =

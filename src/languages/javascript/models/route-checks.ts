@@ -1,7 +1,8 @@
 import { mentions, option, wordsIn } from "../../../analysis/conditions.ts";
-import type { Caller, CallSite } from "../../../analysis/engine/model.ts";
+import type { Caller } from "../../../analysis/engine/model.ts";
 import { type Check, hazards, INPUT, newTaint } from "../../../analysis/engine/taint.ts";
-import { taintsIn, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { taintsIn } from "../../../analysis/engine/values.ts";
 import { childrenOf, type Ir } from "../../../analysis/ir.ts";
 import { lostIn, parse } from "./parsing.ts";
 import { isNarrowJson, objectSchema } from "./schemas.ts";

@@ -1,8 +1,9 @@
 import { checksOn } from "../../../analysis/engine/guards.ts";
-import type { Behaviour, Caller, CallSite } from "../../../analysis/engine/model.ts";
+import type { Behaviour, Caller } from "../../../analysis/engine/model.ts";
 import { type Check, hazards } from "../../../analysis/engine/taint.ts";
 import { parsedFrom } from "../../../analysis/engine/unparsed.ts";
-import { shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { ANYTHING, KEEPS_OTHER_KEYS, type Parsed, parse, SHAPE, type STEPS } from "./parsing.ts";
 
 const record = (entries: Record<string, Value | undefined>): Value => ({

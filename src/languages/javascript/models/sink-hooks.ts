@@ -7,9 +7,10 @@ import {
   optionsOf,
   spelling,
 } from "../../../analysis/conditions.ts";
-import type { CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import type { Hooks } from "../../../analysis/engine/model.ts";
 import { INPUT } from "../../../analysis/engine/taint.ts";
-import { HOLE, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { HOLE, shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
 const ADDRESS_OPTIONS = ["url", "uri", "hostname", "host"];

@@ -1,7 +1,8 @@
 // How the libraries that keep or forward input name the place where they do so.
-import type { Behaviour, CallSite } from "../../../analysis/engine/model.ts";
+import type { Behaviour } from "../../../analysis/engine/model.ts";
 import { tableKey } from "../../../analysis/engine/slots.ts";
-import { HOLE, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { HOLE, shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { dottedName } from "../../../analysis/ir.ts";
 
 const INSERT = /\binto\s+([^\s(]+)\s*\(([^()]*)\)\s*values\s*\(/i;

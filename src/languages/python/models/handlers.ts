@@ -1,7 +1,8 @@
 import { option } from "../../../analysis/conditions.ts";
-import type { CallSite, EntryPoint, Seed } from "../../../analysis/engine/model.ts";
+import type { EntryPoint, Seed } from "../../../analysis/engine/model.ts";
 import { type Check, INPUT } from "../../../analysis/engine/taint.ts";
-import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { shapeOf } from "../../../analysis/engine/values.ts";
 import { type Call, childrenOf, dottedName, type Ir, type Parameter } from "../../../analysis/ir.ts";
 import { ancestry } from "./schemas.ts";
 

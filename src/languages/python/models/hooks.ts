@@ -1,7 +1,8 @@
 import { option, optionsOf, wordsIn } from "../../../analysis/conditions.ts";
-import type { Caller, CallSite, Hooks } from "../../../analysis/engine/model.ts";
+import type { Caller, Hooks } from "../../../analysis/engine/model.ts";
 import { elementOf, iterable } from "../../../analysis/engine/operators.ts";
-import { anyElement, join, shapeOf, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { anyElement, join, shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { childrenOf, dottedName, type Ir } from "../../../analysis/ir.ts";
 import { verbsOf } from "./handlers.ts";
 import { commonFolder, isResolved, isUpload, locationOf, splitPath } from "./paths.ts";

@@ -1,8 +1,8 @@
 import { option } from "../../../analysis/conditions.ts";
-import type { CallSite } from "../../../analysis/engine/model.ts";
 import { hazards, type Taint } from "../../../analysis/engine/taint.ts";
 import { cutAtLast } from "../../../analysis/engine/text-methods.ts";
-import { HOLE, shapeOf, taintsIn, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { HOLE, shapeOf, taintsIn, UNKNOWN } from "../../../analysis/engine/values.ts";
 
 const LOCATION_KEYWORDS = ["file", "path", "path_or_file", "directory", "fp", "filepath_or_buffer", "io", "fname", "f"];
 const OPEN_FILE = /^(io\.\w+|open|gzip\.GzipFile|zipfile\.ZipFile\(\)\.open)\(\)$/;

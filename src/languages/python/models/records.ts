@@ -1,6 +1,6 @@
-import type { CallSite } from "../../../analysis/engine/model.ts";
 import { tableOf } from "../../../analysis/engine/storage.ts";
-import { anyElement, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { anyElement, UNKNOWN } from "../../../analysis/engine/values.ts";
 
 /** A row of the model or the query in the first argument. Its class brings its methods and its columns' types. */
 export function rowOf({ args: [model = UNKNOWN] }: CallSite): Value {

@@ -1,6 +1,6 @@
 import { asPage, mentions, option } from "../../../analysis/conditions.ts";
-import type { CallSite } from "../../../analysis/engine/model.ts";
-import { shapeOf, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Value } from "../../../analysis/engine/value.ts";
+import { shapeOf } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
 
 /** Flask takes a body alone, or first in a tuple with the status and headers. */

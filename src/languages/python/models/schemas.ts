@@ -1,7 +1,8 @@
 import { option } from "../../../analysis/conditions.ts";
-import type { Caller, CallSite } from "../../../analysis/engine/model.ts";
+import type { Caller } from "../../../analysis/engine/model.ts";
 import { partOf } from "../../../analysis/engine/taint.ts";
-import { type Class, HARMLESS, shapeOf, taintsOfAll, UNKNOWN, type Value } from "../../../analysis/engine/values.ts";
+import type { CallSite, Class, Value } from "../../../analysis/engine/value.ts";
+import { HARMLESS, shapeOf, taintsOfAll, UNKNOWN } from "../../../analysis/engine/values.ts";
 
 const FREE_TEXT_FIELD = /\.(Str|String|Url|URL|Raw|Dict)\(\)$/;
 
