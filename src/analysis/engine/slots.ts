@@ -65,7 +65,10 @@ export function load(run: Run, key: string, line: number, field = ""): Value | u
 
 /** `request` and `maybeRequest` are one object. */
 export const sharedKey = (name: string): string =>
-  `request:${/[A-Z]?[a-z]*$/.exec(name.slice(-40))?.[0].toLowerCase()}`;
+  `request:${name
+    .split(/\.|(?=[A-Z])/)
+    .at(-1)
+    ?.toLowerCase()}`;
 
 /** One table is called `User`, `user` and `users` in different places. */
 export const tableKey = (name: string): string =>

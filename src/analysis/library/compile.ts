@@ -45,7 +45,9 @@ function namesFault(entry: object): string | undefined {
   const { call, name = call } = entry as { call?: string; name?: string };
   if (name === undefined) return undefined;
   if (name.split("{").length !== name.split("}").length) return "has a { or a } too many";
-  return /\*[^\s.]*(\s|$)/.test(name.replace(/\*[^\s.]*\./g, "")) ? "may have a * only before its last dot" : undefined;
+  return name.split(/\s/).some((each) => each.lastIndexOf("*") > each.lastIndexOf("."))
+    ? "may have a * only before its last dot"
+    : undefined;
 }
 
 /** What the schema cannot say of a library's file. */

@@ -18,7 +18,7 @@ type Member = ClassIr["members"][number];
 const SELF = variable("self");
 const NARROW_COLUMN =
   /^((Big|Small|Positive\w*)?(Integer|Auto)|Float|Decimal|Numeric|Boolean|Date|DateTime|Time|Duration|UUID|Uuid|Slug|File|Image|GenericIPAddress|Enum)(Field)?$/;
-const WRITING_VIEW = /^(ModelViewSet|\w*(Create|Update)\w*(APIView|ModelMixin))$/;
+const WRITING_VIEW = /^(ModelViewSet|\w{0,20}(Create|Update)\w{0,20}(APIView|ModelMixin))$/;
 
 const lastName = (node: Ir | undefined): string => dottedName(node).split(".").at(-1) ?? "";
 const declared = (of: ClassIr | undefined, name: string): Ir | undefined =>
