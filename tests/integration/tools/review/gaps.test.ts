@@ -58,10 +58,12 @@ describe("a syntax error", () => {
 });
 
 describe("a flow that runs into a limit", () => {
-  const chain = Array.from({ length: 30 }, (_, at) => `function f${at}(a) { f${at + 1}(a) }\n`).join("");
+  // The body of three loops is run eight times, so these functions use up the file's allowance before the route.
+  const loops = `for (const i of a) for (const j of a) for (const k of a) { n = [${"a,".repeat(1000)}]; }`;
+  const spend = `function spend(a) { let n; ${loops} }\n`;
   const base = {
-    "app.js": `const { f30 } = require("./end");\n${chain}app.get("/", (req, res) => { f0(req.query.c) });\n`,
-    "end.js": `function f30(a) { log(a) }\n${"\n".repeat(9)}function other() { return 1 }\nmodule.exports = { f30, other };\n`,
+    "app.js": `const { last } = require("./end");\n${spend.repeat(700)}app.get("/", (req, res) => { last(req.query.c) });\n`,
+    "end.js": `function last(a) { log(a) }\n${"\n".repeat(9)}function other() { return 1 }\nmodule.exports = { last, other };\n`,
   };
 
   test.each([
