@@ -1,3 +1,4 @@
+import type { Ir } from "../ir.ts";
 import { frameFor, runCalled, whileRunning } from "./bodies.ts";
 import { analysePending, generalSummary } from "./entries.ts";
 import { asUrlCheck } from "./guards.ts";
@@ -5,7 +6,17 @@ import { externalBase } from "./lineage.ts";
 import { Binding } from "./placeholders.ts";
 import { MAX_HOPS } from "./sheet.ts";
 import { passOn } from "./sinks.ts";
-import { type Exit, FILE_ALLOWANCE, type Invocation, isSpent, NEXT, NO_EXIT, type Run, type Summary } from "./state.ts";
+import {
+  type Exit,
+  FILE_ALLOWANCE,
+  functionId,
+  type Invocation,
+  isSpent,
+  NEXT,
+  NO_EXIT,
+  type Run,
+  type Summary,
+} from "./state.ts";
 import { summaryMemo, weightOf } from "./summaries.ts";
 import { stepped, type Taint } from "./taint.ts";
 import type { Closure, Value } from "./value.ts";
@@ -135,6 +146,15 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   return { value: filler.value(filled.value), written, checks: filler.checks(filled.checks) };
 }
 
+/** `must(err)` or `assert(ok)`: what it shows lies in its caller's checks, which no summary sees. */
+function isAssertion(run: Run, closure: Closure, { args: [first] }: Invocation): boolean {
+  if (!first || first.taints || !(first.ifTrue?.length || first.ifFalse?.length)) return false;
+  const statements = (node: Ir): Ir[] => (node.kind === "sequence" ? node.body.flatMap(statements) : [node]);
+  run.sheet.ran.add(functionId(closure));
+  const [only, ...others] = statements(closure.fn.body);
+  return only?.kind === "if" && others.length === 0;
+}
+
 function noteCut(run: Run, callee: Closure, { line }: Invocation): void {
   const at = ({ module, fn }: Closure): { path: string; fn: Closure["fn"] } => ({ path: module.path, fn });
   run.sheet.cuts ??= [];
@@ -162,7 +182,8 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Exit | und
     return NO_EXIT;
   }
   // Past the budget, a summary still shows where the input goes, though not what it does to the caller's variables.
-  if (((isLocal && !isSpent(run)) || isTriedOut) && run.budget > 0) return runInPlace(run, closure, call);
+  if (((isLocal && !isSpent(run)) || isTriedOut || isAssertion(run, closure, call)) && run.budget > 0)
+    return runInPlace(run, closure, call);
   if (hasInput || call.constructs) return summarise(run, closure, call, hasInput);
   return withoutInput(run, closure);
 }

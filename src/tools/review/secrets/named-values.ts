@@ -59,8 +59,11 @@ export function* namedValues(text: string): Generator<SecretMatch> {
     let nameStart = index;
     while (index - nameStart < MAX_NAME && NAME_CHARACTER.test(text.charAt(nameStart - 1))) nameStart--;
     const [name, link] = [text.slice(nameStart, index) + nameEnd, lead.slice(nameEnd.length)];
-    const role = isNaming(text.slice(Math.max(nameStart - 40, 0), nameStart), name, link) && roleOfName(name);
-    if (!role) continue;
+    const before = text.slice(Math.max(nameStart - 40, 0), nameStart);
+    const role = isNaming(before, name, link) && roleOfName(name);
+    // In `log("Bad token:",error)`, the quote ends a message, and what follows it is code.
+    const endsMessage = quote && /^[,)+]/.test(run) && before.endsWith(" ") && before.includes(quote);
+    if (!role || endsMessage) continue;
 
     const value = quote ? run : unquoted(run, link);
     examined = start + value.length;

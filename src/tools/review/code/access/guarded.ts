@@ -72,7 +72,8 @@ function appliedInBody(node: Ir, isListed: IsListed): string[] {
     const refuses = /\b40[13]\b|Forbidden|Unauthori[sz]ed|PermissionDenied/.test(
       JSON.stringify(body, (key, value) => (key === "line" || key === "end" ? undefined : value)),
     );
-    return refuses ? ["the permission test in its body"] : wordsIn(test).filter((word) => /^(is|has)[_A-Z]/.test(word));
+    if (refuses) return ["the permission test in its body"];
+    return [...wordsIn(test).filter((word) => /^(is|has)[_A-Z]/.test(word)), ...within(body)];
   });
 }
 
@@ -133,6 +134,13 @@ function ofCall(call: Call, isListed: IsListed): Found[] {
   return [guarded("", call.line, uses, true)];
 }
 
+/** `const middleware = [requireLogin, log]`, which routes then spread. */
+function ofList({ target, value, line }: Assignment): Found[] {
+  return value.kind === "list" && /middlewares?$/i.test(lastName(target))
+    ? [guarded("", line, applied(value), true)]
+    : [];
+}
+
 /** `export const GET = withAuth(handler)`. */
 function ofExport({ target, value, line }: Assignment, isListed: IsListed): Found[] {
   if (target.kind !== "name" || !/^(GET|POST|PUT|PATCH|DELETE|default)$/.test(target.name)) return [];
@@ -151,7 +159,7 @@ export function guardedIn({ body }: Program, isListed: IsListed): Guarded[] {
     if (node.kind === "function" && node.name) found.push(ofFunction(node, prefix, isListed));
     else if (node.kind === "class") found.push(ofClass(node));
     else if (node.kind === "call") found.push(...ofCall(node, isListed));
-    else if (node.kind === "assign") found.push(...ofExport(node, isListed));
+    else if (node.kind === "assign") found.push(...ofExport(node, isListed), ...ofList(node));
     const inside = node.kind === "function" ? [node.body] : childrenOf(node);
     for (const child of inside) queue.push([child, node.kind === "class" ? `${node.name}.` : prefix]);
   }

@@ -180,6 +180,20 @@ describe("access checks", () => {
     ["it gives way to a decorator of unknown purpose", "a.py", admin("@login_required\n"), admin("@gate\n"), "medium"],
     ["it gives way to another check", "a.py", admin("@login_required\n"), admin("@admin_required\n"), undefined],
     ["it moves to the router", "a.js", route("requireAuth, "), `router.use(requireAuth);\n${route("")}`, undefined],
+    [
+      "it moves into a list of middleware",
+      "a.js",
+      `router.use(authenticate);\n${route("")}`,
+      `const middleware = [authenticate, log];\n${route("...middleware, ")}`,
+      undefined,
+    ],
+    [
+      "it moves into a helper that returns early",
+      "a.js",
+      "function show(req) { verifyToken(req); send(); }",
+      "function show(req) { identify(req); send(); }\nfunction identify(req) { if (req.token) { const user = verifyToken(req); return user; } throw new Error(); }",
+      undefined,
+    ],
     ["the route goes with it", "a.py", admin("@login_required\n"), "pass\n", undefined],
     ["some other decorator is deleted", "a.py", admin("@cached\n"), admin(""), undefined],
   ])("%s", async (_, path, before, after, severity) => {

@@ -183,6 +183,7 @@ test.each([
   'if (text.startsWith("-----BEGIN RSA PRIVATE KEY-----")) return parsePkcs1PrivateKeyFromPemEncodedText(text);',
   "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
   generateKeyPairSync("ed25519").publicKey.export({ type: "spki", format: "pem" }).toString(),
+  'console.error("Failed to validate token:",r)}n.value=!1}),(r,s)=>(fe(),Ee("div"))',
 ])("is quiet on %j", (text) => {
   expect(found(text)).toEqual([]);
 });
