@@ -27,6 +27,8 @@ export interface Hit {
   spelled: string;
   skeleton: string;
   entry: Entry;
+  /** The file in whose summary it stands. */
+  root: string;
   input?: Input;
   /** It happens only under some condition. */
   conditional: boolean;
@@ -101,7 +103,7 @@ export function hitsAndSaves(reaches: Reach[], own: Entry): Pick<FileSummary, "h
     const { node, ...plain } = sink;
     const spelled = dottedName(node).replace(/^\./, "") || sink.name.replace(/^(\$|record\.)|=$/g, "");
     const written = { spelled: node.kind === "return" ? "the response" : spelled, skeleton: skeleton(node) };
-    hits.push({ ...plain, ...written, file, line, entry, input, conditional });
+    hits.push({ ...plain, ...written, file, line, entry, root: own.path, input, conditional });
   }
   return { hits, saves };
 }

@@ -23,12 +23,32 @@ interface ChangeScan {
   findings: Map<string, ScanFinding[]>;
 }
 
-async function scanBoth(context: ToolContext, paths: Set<string>): Promise<[head: TreeScan, base: Hit[]]> {
-  const { base, head } = context.workspace;
+interface Comparison {
+  head: TreeScan;
+  baseHits: Hit[];
+  introduced: Set<Hit>;
+}
+
+async function compareTrees(
+  context: ToolContext,
+  changed: Map<string, FileChange>,
+  moves: Map<string, string>,
+): Promise<Comparison> {
+  const { workspace } = context;
+  const paths = new Set([...changed.keys(), ...moves.keys()]);
+  const isOnNewLine = ({ file, line }: Hit): boolean => overlaps(changed.get(file)?.added ?? [], line);
   const scanner = openScanner(context, await teamLibraries(context));
+  const compare = async (alone?: Set<string>): Promise<Comparison> => {
+    const head = await scanner.scan(workspace.head, paths, alone);
+    const hasPast = head.hits.length > 0 && workspace.base.files.size > 0;
+    const baseHits = hasPast ? (await scanner.scan(workspace.base, paths, alone)).hits : [];
+    return { head, baseHits, introduced: introducedHits(baseHits, head.hits, moves, isOnNewLine) };
+  };
   try {
-    const scanned = await scanner.scan(head, paths);
-    return [scanned, scanned.hits.length > 0 && base.files.size > 0 ? (await scanner.scan(base, paths)).hits : []];
+    const first = await compare();
+    // Near a limit, a summary depends on the work before it. A flow is new only if like work on both sides says so.
+    const suspects = [...first.introduced].flatMap(({ root }) => (workspace.base.files.has(root) ? root : []));
+    return suspects.length > 0 ? await compare(new Set(suspects)) : first;
   } finally {
     scanner.close();
   }
@@ -40,9 +60,7 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const moves = new Map(
     sources.flatMap(({ before, path }): [string, string][] => (before ? [[before.path, path]] : [])),
   );
-  const [head, baseHits] = await scanBoth(context, new Set([...changed.keys(), ...moves.keys()]));
-  const isOnNewLine = ({ file, line }: Hit): boolean => overlaps(changed.get(file)?.added ?? [], line);
-  const introduced = introducedHits(baseHits, head.hits, moves, isOnNewLine);
+  const { head, baseHits, introduced } = await compareTrees(context, changed, moves);
 
   const findings = new Map<string, ScanFinding[]>();
   const sinks = flowsBySink(head.hits, introduced);

@@ -29,7 +29,7 @@ export interface TreeScan {
 
 export interface TreeScanner {
   /** Analyses all of a tree's code in the languages of the `changed` files, since an edit can open a hole anywhere. */
-  scan(tree: Tree, changed: ReadonlySet<string>): Promise<TreeScan>;
+  scan(tree: Tree, changed: ReadonlySet<string>, alone?: ReadonlySet<string>): Promise<TreeScan>;
   close(): void;
 }
 
@@ -44,7 +44,11 @@ export function openScanner(context: AnalysisContext, libraries: Library[]): Tre
       new Records(context.environment.cacheDir, digestOf(builtInText(language) + JSON.stringify(teamOf(language)))),
   );
 
-  async function scan(tree: Tree, changed: ReadonlySet<string>): Promise<TreeScan> {
+  async function scan(
+    tree: Tree,
+    changed: ReadonlySet<string>,
+    alone: ReadonlySet<string> = new Set(),
+  ): Promise<TreeScan> {
     const result: TreeScan = {
       roots: new Set(),
       analysed: new Set(),
@@ -60,7 +64,7 @@ export function openScanner(context: AnalysisContext, libraries: Library[]): Tre
       const outlines = await outlinesOf(context, tree, [...tree.files.keys()].filter(isOwn));
       const sources = await sourcesOf(tree, outlines, changed);
       const tools = { context, records: recordsOf(language), threads, language, team: teamOf(language) };
-      const summaries = await summariseTree({ ...sources, ...tools, tree, failures, analysed });
+      const summaries = await summariseTree({ ...sources, ...tools, tree, failures, analysed, alone });
       // Bundles are full of `eval` and its like, so only what is high or critical counts in one.
       const isBundle = (path: string): boolean => roleOf(path) === "generated" || outlines.get(path)?.minified === true;
       result.hits = result.hits.concat(hitsOf(summaries).filter((hit) => !isBundle(hit.file) || isSerious(hit)));

@@ -22,6 +22,8 @@ export interface Scan extends Sources, Pick<Job, "language" | "team"> {
   failures: Map<string, string>;
   /** The files that had no usable record. */
   analysed: Set<string>;
+  /** Files to analyse in the end by themselves, so that no other file's work bears on their summaries. */
+  alone: ReadonlySet<string>;
 }
 
 type Summaries = Map<string, FileSummary>;
@@ -100,6 +102,20 @@ async function summariseAll(
   }
 }
 
+async function summariseAlone(scan: Scan, slots: Slots, summaries: Summaries): Promise<void> {
+  const { context, roots, alone, language, team } = scan;
+  const paths = roots.filter((path) => alone.has(path));
+  if (paths.length === 0) return;
+  const questions = { ...scan.questions, saved: (key: string, field: string) => savedIn(slots, key, field) };
+  const job = { language, team, slots, paths, cacheDir: context.environment.cacheDir, scan: ++scans, round: 1 };
+  // Files of no size all go to one thread.
+  await scan.threads.run(job, () => 0, {
+    signal: context.signal,
+    reply: (request) => reply(scan, questions, request),
+    keep: (path, result) => void ("summary" in result && summaries.set(path, result.summary)),
+  });
+}
+
 /** Summarises every file. Those that read what another saves are summarised again, until nothing more is saved. */
 export async function summariseTree(scan: Scan): Promise<FileSummary[]> {
   const { context, tree, records, roots } = scan;
@@ -110,9 +126,12 @@ export async function summariseTree(scan: Scan): Promise<FileSummary[]> {
   let slots: Slots = new Map();
   for (let count = 1; ; count++) {
     const byPath = await summariseAll(scan, progress, count, slots);
-    const summaries = roots.flatMap((path) => byPath.get(path) ?? []);
-    const next = slotsOf(summaries);
-    if (count === MAX_ROUNDS || areSame(slots, next)) return summaries;
+    const summaries = (): FileSummary[] => roots.flatMap((path) => byPath.get(path) ?? []);
+    const next = slotsOf(summaries());
+    if (count === MAX_ROUNDS || areSame(slots, next)) {
+      await summariseAlone(scan, slots, byPath);
+      return summaries();
+    }
     slots = next;
   }
 }
