@@ -48,6 +48,8 @@ export interface Outline {
   minified?: boolean;
   /** The names of its methods, and of the types that its classes extend. A test or a minified library has none. */
   declares?: { methods: string[]; extends: string[] };
+  /** In Go and Java, what the other files of its package see without an import. A method is `Type.name`. */
+  topNames?: string[];
   /** Handlers that catch every error and do nothing. */
   emptyHandlers?: LineRange[];
 }

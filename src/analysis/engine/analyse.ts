@@ -28,7 +28,6 @@ function newRun(model: Model, codebase: Codebase): Run {
     invoke: (closure, call) => invoke(run, closure, call),
     call: (callee, site, node) => callValue(run, callee, site, node),
     modules: new Map(),
-    packages: new Map(),
     instances: new WeakMap(),
     subclasses: new WeakMap(),
     summaries: new WeakMap(),

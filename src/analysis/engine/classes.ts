@@ -24,7 +24,7 @@ export function classMember(run: Run, of: Class | undefined, name: string): Valu
     if (value)
       return type && value.constant === undefined ? typedValue(run, evaluateIn(run, each, type), value) : value;
     const method =
-      each.module.neighbours.length > 0 &&
+      run.model.sharesFolderScope &&
       !run.model.hasImplicitSelf &&
       visibleName(run, each.module, `${each.node.name}.${name}`);
     if (method) return method;

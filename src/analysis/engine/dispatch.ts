@@ -110,8 +110,7 @@ function byName(run: Run, site: CallSite, receiver: Value, name: string): Dispat
 
   const [home] = receiver.imported?.paths ?? [];
   if (COMMON.test(name) && !home && !receiver.instanceOf) return { targets: [] };
-  const related = new Set(ask(run, "related", home ?? (receiver.instanceOf ?? run.frame).module.path));
-  const near = targetsIn(declaring.filter((path) => related.has(path)));
+  const near = targetsIn(ask(run, "near", home ?? (receiver.instanceOf ?? run.frame).module.path, name));
   if (near.length > 0) return { targets: near, isGuess: near.length > 1 };
   const isRare = declaring.length <= MAX_GUESSED_FILES && !COMMON.test(name);
   return { targets: isRare ? targetsIn(declaring) : [], isGuess: true };

@@ -1,5 +1,5 @@
+import { folderOf } from "../../git/folders.ts";
 import { oncePer } from "../../git/once-per.ts";
-import type { Ir, Program } from "../ir.ts";
 import { read } from "./cells.ts";
 import { partsOf } from "./digests.ts";
 import { load } from "./slots.ts";
@@ -7,7 +7,7 @@ import { named } from "./sources.ts";
 import { ask, newFrame, newModule, programOf, type Run } from "./state.ts";
 import type { Module, Value } from "./value.ts";
 import { isContainer, join } from "./values.ts";
-import { apart, once, renewed } from "./work.ts";
+import { apart } from "./work.ts";
 
 export function loadModule(run: Run, path: string): Module | undefined {
   const known = run.modules.get(path);
@@ -23,7 +23,6 @@ export function loadModule(run: Run, path: string): Module | undefined {
   apart(run, module.scope.sheet, frame, () => {
     programOf(run, path);
     module.isMinified = program.minified;
-    if (run.model.sharesFolderScope) module.neighbours = ask(run, "neighbours", path);
     for (const node of program.body) {
       run.evaluate(node);
       // What follows an exit that we misjudged must still be defined.
@@ -38,35 +37,12 @@ function resolve(run: Run, from: string, specifier: string): string[] {
   return Object.hasOwn(links, specifier) ? (links[specifier] as string[]) : ask(run, "resolve", from, specifier);
 }
 
-const namesDeclaredIn = oncePer((program: Program): string[] => {
-  const namesIn = (node: Ir): string[] => {
-    if (node.kind === "sequence") return node.body.flatMap(namesIn);
-    if (node.kind === "function" && node.owner?.kind === "name") return [`${node.owner.name}.${node.name}`];
-    const isOwn = node.kind === "assign" && node.value.kind !== "import";
-    return isOwn && node.target.kind === "name" ? [node.target.name] : [];
-  };
-  return program.body.flatMap(namesIn);
-});
+const foldersOf = oncePer((paths: string[]): string[] => [...new Set(paths.map(folderOf))]);
 
-/** The file of a package that declares a name. */
-function homeOf(run: Run, paths: string[], name: string): string | undefined {
-  if (paths.length === 0) return undefined;
-  const key = `${paths[0]}\0${paths.length}`;
-  const memo = renewed(run.packages.get(key), new Map<string, string>());
-  run.packages.set(key, memo);
-  const homes = once(
-    run,
-    memo,
-    () => run.frame,
-    () => {
-      const entries = paths.flatMap((path) => {
-        const program = programOf(run, path);
-        return (program ? namesDeclaredIn(program) : []).map((each) => [each, path] as const);
-      });
-      return new Map(entries.reverse());
-    },
-  );
-  return homes.get(name);
+/** Those of an import's files that may declare a name. In Go and Java, they are a whole package. */
+function homesOf(run: Run, paths: string[], name: string): string[] {
+  if (paths.length <= 1 || !run.model.sharesFolderScope) return paths;
+  return foldersOf(paths).flatMap((folder) => ask(run, "home", folder, name) ?? []);
 }
 
 export const globalKey = ({ path }: Module): string => `global:${path}`;
@@ -95,7 +71,7 @@ function ownName(run: Run, module: Module | undefined, name: string, seen: Set<M
     return withSaved(run, module, name, isFixed(run, module, name, value) ? value : { ...value, soft: true });
   for (const { imported } of module.wildcards) {
     const paths = imported?.paths ?? [];
-    for (const path of paths.length > 1 ? [homeOf(run, paths, name) ?? []].flat() : paths) {
+    for (const path of homesOf(run, paths, name)) {
       const found = ownName(run, loadModule(run, path), name, seen);
       if (found) return found;
     }
@@ -105,7 +81,7 @@ function ownName(run: Run, module: Module | undefined, name: string, seen: Set<M
 
 /** A name that `module` sees without declaring it: from a wildcard import, or from a file of the same package. */
 export function visibleName(run: Run, module: Module, name: string): Value | undefined {
-  const home = homeOf(run, module.neighbours, name);
+  const home = run.model.sharesFolderScope && ask(run, "home", folderOf(module.path), name);
   if (home) return ownName(run, loadModule(run, home), name, new Set());
   return module.wildcards.length > 0 || name.includes(".") ? ownName(run, module, name, new Set()) : undefined;
 }
@@ -115,7 +91,7 @@ export function moduleMember(
   { from, specifier, paths }: NonNullable<Value["imported"]>,
   name: string,
 ): Value | undefined {
-  for (const path of paths.length > 1 ? [homeOf(run, paths, name) ?? []].flat() : paths) {
+  for (const path of homesOf(run, paths, name)) {
     const found = ownName(run, loadModule(run, path), name, new Set());
     if (found) return found;
   }

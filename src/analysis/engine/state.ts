@@ -58,9 +58,11 @@ export interface Questions {
   resolve(from: string, specifier: string): string[];
   /** What each of its imports resolves to. */
   links(path: string): Record<string, string[]>;
-  /** Files whose top-level names `path` sees without an import. */
-  neighbours(path: string): string[];
-  /** The file itself, its neighbours and those that it imports. */
+  /** The file of a package that declares a top-level name. */
+  home(folder: string, name: string): string | null;
+  /** Those of the related files that have a method of this name. */
+  near(path: string, method: string): string[];
+  /** The file itself, the rest of its package and those that it imports. */
   related(path: string): string[];
   /** Files with a method of this name; with a class that extends one of this name. */
   declaring(method: string): string[];
@@ -141,7 +143,6 @@ export interface Run extends Work {
   call(callee: Value, site: CallSite, node: Call): Value;
 
   modules: Map<string, Module>;
-  packages: Map<string, Memo<Map<string, string>>>;
   instances: WeakMap<Class, Memo<Value>>;
   subclasses: WeakMap<Class, Memo<Class[]>>;
   /** By function, then by what is known of its arguments. */
@@ -184,7 +185,7 @@ export function newFrame(module: Module, scope: Scope, entry?: Entry): Frame {
 export function newModule(path: string, reassigned: string[] = [], numbers: Module["numbers"] = new Map()): Module {
   const scope = { cells: new Map(), sheet: new Sheet() };
   scope.sheet.owner = path;
-  const found = { neighbours: [], wildcards: [], pending: [], classes: [] };
+  const found = { wildcards: [], pending: [], classes: [] };
   return { path, scope, reassigned: new Set(reassigned), numbers, ...found };
 }
 

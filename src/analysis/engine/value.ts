@@ -98,8 +98,6 @@ export interface Module {
   scope: Scope;
   isMinified?: boolean;
   reassigned: Set<string>;
-  /** Files whose top-level names it sees without an import. */
-  neighbours: string[];
   /** Modules whose names are all visible here. */
   wildcards: Value[];
   pending: Pending[];

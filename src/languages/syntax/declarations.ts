@@ -45,3 +45,12 @@ export function declarationsIn({ body }: Program): Declarations {
     declares: methods.size + bases.size > 0 ? { methods: [...methods], extends: [...bases] } : undefined,
   };
 }
+
+export function topNamesIn(nodes: Ir[]): string[] {
+  return nodes.flatMap((node) => {
+    if (node.kind === "sequence") return topNamesIn(node.body);
+    if (node.kind === "function" && node.owner?.kind === "name") return `${node.owner.name}.${node.name}`;
+    const isOwn = node.kind === "assign" && node.value.kind !== "import";
+    return isOwn && node.target.kind === "name" ? node.target.name : [];
+  });
+}

@@ -4,7 +4,7 @@ import { languageFor } from "../index.ts";
 import type { Import, LanguageSupport, Outline } from "../language.ts";
 import { grammarOf } from "../names.ts";
 import { isTestPath } from "../roles.ts";
-import { declarationsIn } from "./declarations.ts";
+import { declarationsIn, topNamesIn } from "./declarations.ts";
 import { emptyHandlersIn } from "./empty-handlers.ts";
 import { isMinified, type Syntax } from "./parse.ts";
 import { type Gaps, withMeaning } from "./reading.ts";
@@ -66,6 +66,8 @@ export async function readParts(
         const lowered = language.lower(syntax);
         const { imports, declares } = declarationsIn(lowered);
         if (declares && !isSeldomRead && "value" in outline) outline.value.declares = declares;
+        if (!isSeldomRead && "value" in outline && (grammar === "go" || grammar === "java"))
+          outline.value.topNames = topNamesIn(lowered.body);
         return { ...lowered, ...gaps, imports, minified };
       });
       return { outline, program };

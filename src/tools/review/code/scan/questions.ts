@@ -16,6 +16,10 @@ function isLibrary(tree: Tree, path: string, { minified, definitions }: Outline)
   return starts.length > 2 * new Set(starts).size;
 }
 
+/** Test code is not lowered for its outline, which still names its functions and types. */
+const topNamesOf = (outline: Outline | undefined): string[] =>
+  outline?.topNames ?? outline?.definitions.map(({ name }) => name) ?? [];
+
 /** One language's part of a tree. */
 export interface Sources {
   /** The files whose functions are analysed. */
@@ -56,7 +60,13 @@ export async function sourcesOf(
     for (const method of methods) append(declaring, method, path);
     for (const base of bases) append(extending, base, path);
   }
-  const neighbours = (path: string): string[] => packages.get(folderOf(path)) ?? [];
+  const homes = new Map<string, string>();
+  for (const [folder, paths] of packages)
+    for (const path of paths.toReversed())
+      for (const name of topNamesOf(outlines.get(path))) homes.set(`${folder}\0${name}`, path);
+  const related = (path: string): string[] => [
+    ...new Set([path, ...(packages.get(folderOf(path)) ?? []), ...importsOf(path)]),
+  ];
   const resolve = (from: string, specifier: string): string[] => {
     const paths = resolver(from, { specifier, names: [] }).filter((path) => readable.has(path));
     // Python lists the packages on the way to a module before it.
@@ -69,8 +79,12 @@ export async function sourcesOf(
         (outlines.get(path)?.imports ?? []).map(({ specifier }) => [specifier, resolve(path, specifier)]),
       ),
     analysed: (path) => roots.has(path),
-    neighbours,
-    related: (path) => [...new Set([path, ...neighbours(path), ...importsOf(path)])],
+    related,
+    home: (folder, name) => homes.get(`${folder}\0${name}`) ?? null,
+    near(path, method) {
+      const [imported, folder] = [new Set([path, ...importsOf(path)]), sharesFolderScope && folderOf(path)];
+      return (declaring.get(method) ?? []).filter((other) => imported.has(other) || folderOf(other) === folder);
+    },
     declaring: (method) => declaring.get(method) ?? [],
     extending: (name) => extending.get(name) ?? [],
     published: (path) => published?.has(path) ?? false,
