@@ -179,3 +179,6 @@ export function dottedName(node: Ir | undefined): string {
   if (node?.kind === "import") return node.name ?? node.specifier;
   return node?.kind === "call" ? dottedName(node.callee) : "";
 }
+
+/** `c` of `a.b.c`. */
+export const lastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);

@@ -1,4 +1,4 @@
-import { dottedName, type Ir } from "../ir.ts";
+import { dottedName, type Ir, lastSegment } from "../ir.ts";
 import { read } from "./cells.ts";
 import { classMember } from "./classes.ts";
 import { classIn, declaredField, isNarrowField } from "./fields.ts";
@@ -60,7 +60,7 @@ export function readVariable(run: Run, name: string): Value {
 /** Go: an embedded struct is also a field, under the name of its type. */
 function embedded({ instanceOf, ...object }: Value, name: string): Value | undefined {
   for (const { bases, node } of lineage(instanceOf)) {
-    const base = bases[node.bases.findIndex((each) => dottedName(each).replace(/^.*\./s, "") === name)];
+    const base = bases[node.bases.findIndex((each) => lastSegment(dottedName(each)) === name)];
     if (base) return base.class ? { ...object, instanceOf: base.class, exact: true } : { name: `${base.name}()` };
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { type Call, dottedName, type Ir, member, variable } from "../ir.ts";
+import { type Call, dottedName, type Ir, lastSegment, member, variable } from "../ir.ts";
 import { nameOf, readMember } from "./access.ts";
 import { update } from "./assignment.ts";
 import { construct, overload } from "./classes.ts";
@@ -78,7 +78,7 @@ function teamName({ model }: Run, { closure }: Value, { receiver, node }: CallSi
   const file = module.path.replace(/\.\w+$/, "");
   const [type, name] = [
     owner?.node.name ?? dottedName(closure?.fn.owner),
-    closure?.fn.name ?? dottedName(node).replace(/^.*\./s, ""),
+    closure?.fn.name ?? lastSegment(dottedName(node)),
   ];
   const folder = file.split("/").at(-2) ?? "";
   const imported = model.hasSubmodules
@@ -101,7 +101,7 @@ function teamName({ model }: Run, { closure }: Value, { receiver, node }: CallSi
 
 /** Whether a library describes this very name, and not just any method that is called so. */
 function isDescribed({ model }: Run, name: string): boolean {
-  const ofAny = model.behavioursOf(`$.${name.slice(name.lastIndexOf(".") + 1)}`);
+  const ofAny = model.behavioursOf(`$.${lastSegment(name)}`);
   return model.behavioursOf(name).some((each) => !ofAny.includes(each)) || Boolean(model.describesOwn?.(name));
 }
 
@@ -131,7 +131,7 @@ function callOne(run: Run, callee: Value, given: CallSite, node: Call): Value {
   const isSink = isNamed && checkSinks(run, site);
   if (isSink || (isOwn && isNamed && isDescribed(run, site.name))) return callOutside(run, site, callee, node, isSink);
 
-  const method = node.callee.kind === "member" || callee.self ? dottedName(node.callee).replace(/^.*\./s, "") : "";
+  const method = node.callee.kind === "member" || callee.self ? lastSegment(dottedName(node.callee)) : "";
   const called = site.receiver ? site : { ...site, receiver: callee.self };
   const { targets = [], isGuess = false } =
     method && passesInput(called, run) ? dispatch(run, called, method, isOwn) : {};

@@ -1,4 +1,4 @@
-import type { Call, Ir } from "../ir.ts";
+import { type Call, type Ir, lastSegment } from "../ir.ts";
 import { readMember } from "./access.ts";
 import { update, withEntry } from "./assignment.ts";
 import { applyBehaviour } from "./behaviours.ts";
@@ -95,7 +95,7 @@ const describesResult = (behaviour: Behaviour): boolean =>
 /** A library that knows where this very call does harm would also say if it passed input on. */
 function hasOwnSinks({ model }: Run, name: string): boolean {
   const sinks = model.sinksOf(name);
-  return sinks.length > 0 && sinks.length > model.sinksOf(`$.${name.slice(name.lastIndexOf(".") + 1)}`).length;
+  return sinks.length > 0 && sinks.length > model.sinksOf(`$.${lastSegment(name)}`).length;
 }
 
 /** A call to code outside the repository. */

@@ -1,3 +1,4 @@
+import { lastSegment } from "../ir.ts";
 /** Finds the entries whose pattern matches a dotted name. */
 export type PatternTable<Entry> = (name: string) => Entry[];
 
@@ -10,8 +11,6 @@ function expand(pattern: string): string[] {
     ? [pattern]
     : choices.split(",").flatMap((choice) => expand(`${before}${choice}${after}`));
 }
-
-const lastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
 function matcher(pattern: string): (name: string) => boolean {
   if (!pattern.includes("*")) return (name) => name === pattern;

@@ -2,7 +2,18 @@
 import { append } from "../../git/folders.ts";
 import { oncePer } from "../../git/once-per.ts";
 import type { Invocation, Run } from "./state.ts";
-import { type Check, cleared, FRESH, hazards, INPUT, type Step, spliced, type Taint, unite } from "./taint.ts";
+import {
+  type Check,
+  cleared,
+  FRESH,
+  hazards,
+  INPUT,
+  MAX_ID_LENGTH,
+  type Step,
+  spliced,
+  type Taint,
+  unite,
+} from "./taint.ts";
 import type { Value } from "./value.ts";
 import { contents, taintsIn } from "./values.ts";
 
@@ -189,8 +200,6 @@ export class Binding {
     return new Filler(mark, this.idsFor(mark), oncePer(passed), this.groups, this.roots, this.isCoarse);
   }
 }
-
-const MAX_ID_LENGTH = 160;
 
 /** Whether a value, or any part of it, holds input or a check on some. */
 const speaksOfInput = oncePer((value: Value): boolean => {

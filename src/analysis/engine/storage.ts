@@ -1,4 +1,4 @@
-import { dottedName } from "../ir.ts";
+import { dottedName, lastSegment } from "../ir.ts";
 import { isNarrowField } from "./fields.ts";
 import { lineage } from "./lineage.ts";
 import type { Behaviour, Place } from "./model.ts";
@@ -14,7 +14,7 @@ const NO_TABLE = /^(objects|query|session|db|this|self|manager)$/;
 
 /** Whether a class's fields are a table's columns, so that assigning one saves it. */
 export function isRecord({ model }: Run, of: Class): boolean {
-  return [...lineage(of)].some(
+  return lineage(of).some(
     ({ bases, node }) =>
       bases.some(({ name }) => name && model.isRecordBase(name)) ||
       node.decorators?.some((decorator) => model.isRecordDecorator(dottedName(decorator))),
@@ -33,7 +33,7 @@ function spelledTable({ node }: CallSite): string | undefined {
   const parts: string[] = [];
   for (let part = node.kind === "call" ? node.callee : undefined; part?.kind === "member"; ) {
     const { object } = part;
-    if (object.kind !== "call") parts.push(dottedName(object).replace(/^.*\./s, ""));
+    if (object.kind !== "call") parts.push(lastSegment(dottedName(object)));
     part = object.kind === "call" ? object.callee : object;
   }
   const name = parts.find((each) => each && !NO_TABLE.test(each));
@@ -76,7 +76,7 @@ export function storedField(
   name: string,
   line: number,
 ): Value | undefined {
-  const tables = table ? [table] : exact ? [] : [...lineage(instanceOf)].map(tableOf);
+  const tables = table ? [table] : exact ? [] : lineage(instanceOf).map(tableOf);
   const rows = tables.flatMap((key) => load(run, key, line, name) ?? []);
   if (rows.length === 0 || (instanceOf && isNarrowField(run, instanceOf, name))) return undefined;
   return joinAll(

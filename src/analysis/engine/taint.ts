@@ -103,7 +103,7 @@ export interface Check {
 
 const MAX_TAINTS = 12;
 const MAX_CHECKS = 64;
-const MAX_ID_LENGTH = 160;
+export const MAX_ID_LENGTH = 160;
 
 export function newTaint(id: string, live: number, origin: Step, whole = false): Taint {
   return { id, live, origin, trail: origin, whole };

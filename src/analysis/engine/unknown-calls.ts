@@ -1,3 +1,4 @@
+import { lastSegment } from "../ir.ts";
 import { doubted } from "./guards.ts";
 import { markedBy } from "./sinks.ts";
 import type { Run } from "./state.ts";
@@ -30,7 +31,7 @@ function textArguments({ args }: CallSite): Taint[] | undefined {
 /** The result of a call that no library describes. `result` holds its name. */
 export function unknownCall(run: Run, site: CallSite, callee: Value, result: Value, isSink: boolean): Value {
   const { receiver, args, line, name } = site;
-  const method = name.slice(name.lastIndexOf(".") + 1).replace(/^\$/, "");
+  const method = lastSegment(name).replace(/^\$/, "");
   const at = { file: run.frame.module.path, line };
   if (VALIDATOR.test(method) && args[0]?.taints)
     return {

@@ -1,4 +1,4 @@
-import { childrenOf, dottedName, type Ir, type Program } from "../../analysis/ir.ts";
+import { childrenOf, dottedName, type Ir, lastSegment, type Program } from "../../analysis/ir.ts";
 import type { Import, Outline } from "../language.ts";
 
 const isFunction = ({ value }: { value: Ir }): boolean => value.kind === "function";
@@ -14,7 +14,7 @@ function methodsOf(node: Ir, isTopLevel: boolean): string[] {
 /** `Repository[User]` extends `Repository`. */
 function baseName(base: Ir): string {
   const name = dottedName(base.kind === "index" ? base.object : base);
-  return name.slice(name.lastIndexOf(".") + 1);
+  return lastSegment(name);
 }
 
 export interface Declarations {

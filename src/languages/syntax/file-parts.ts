@@ -6,6 +6,7 @@ import { grammarOf } from "../names.ts";
 import { isTestPath } from "../roles.ts";
 import { declarationsIn, topNamesIn } from "./declarations.ts";
 import { emptyHandlersIn } from "./empty-handlers.ts";
+import { isMinifiedLibrary } from "./minified.ts";
 import { isMinified, type Syntax } from "./parse.ts";
 import { type Gaps, withMeaning } from "./reading.ts";
 
@@ -31,14 +32,6 @@ function attempt<Value>(work: () => Value): Analysed<Value> {
   }
 }
 
-const MIN_LIBRARY_LENGTH = 16 * 1024;
-
-/** One long line of data makes any file look minified, but leaves its functions on lines of their own. */
-function isMinifiedLibrary(text: string, { minified, definitions }: Outline): boolean {
-  if (!minified || text.length <= MIN_LIBRARY_LENGTH) return false;
-  return definitions.length > 2 * new Set(definitions.map(({ start }) => start)).size;
-}
-
 function outlineOf(language: LanguageSupport, syntax: Syntax, { unparsed }: Gaps, minified: boolean): Outline {
   const emptyHandlers = emptyHandlersIn(syntax);
   const outline = { ...language.outline(syntax), partial: unparsed.length > 0, minified };
@@ -60,7 +53,7 @@ export async function readParts(
     if (!grammar || !language) throw new Error("its language has no rules");
     return await withMeaning(grammar, language, text, (syntax, gaps) => {
       const outline = attempt(() => outlineOf(language, syntax, gaps, minified));
-      const isSeldomRead = isTest || ("value" in outline && isMinifiedLibrary(text, outline.value));
+      const isSeldomRead = isTest || ("value" in outline && isMinifiedLibrary(text.length, outline.value));
       if (isSeldomRead && wanted !== "program") return { outline, program: { failure: "not asked for" } };
       const program = attempt((): LoweredFile => {
         const lowered = language.lower(syntax);

@@ -3,6 +3,7 @@ import { looksLikeSql } from "../../../analysis/conditions.ts";
 import type { Behaviour, Caller } from "../../../analysis/engine/model.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
+import { lastSegment } from "../../../analysis/ir.ts";
 
 const INSERT = /\binto ([\w.]{1,100}) ?\(([^()]{1,2000})\) ?values ?\(/;
 const UPDATE = /^ ?update ([\w.]{1,100}) set /;
@@ -40,8 +41,6 @@ function listAt(text: string, start: number): [item: string, offset: number][] {
   return items;
 }
 
-const withoutSchema = (table: string): string => table.slice(table.lastIndexOf(".") + 1);
-
 /** A column goes by the name that a struct's field would have, so that either may read what the other saved. */
 const fieldName = (column: string): string =>
   column
@@ -61,13 +60,13 @@ function writtenBy(site: CallSite): { table: string; row: Value } | undefined {
     const value = placeholder && values[number ? Number(number) - 1 : text.slice(0, offset).split("?").length - 1];
     return value ? [[fieldName((names ? names[at] : item.split("=")[0]) ?? ""), value]] : [];
   });
-  return { table: withoutSchema(table), row: { fields: new Map(fields) } };
+  return { table: lastSegment(table), row: { fields: new Map(fields) } };
 }
 
 function selectedBy({ text }: Statement, call: Caller): Value[] {
   const start = /^ ?select /.exec(text)?.[0].length;
   if (start === undefined) return [];
-  const tables = Array.from(text.matchAll(TABLE), ([, table = "", alias]) => ({ table: withoutSchema(table), alias }));
+  const tables = Array.from(text.matchAll(TABLE), ([, table = "", alias]) => ({ table: lastSegment(table), alias }));
   return listAt(text, start).map(([item]) => {
     const [, owner, column] = COLUMN.exec(item) ?? [];
     const { table } = tables.find((each) => !owner || owner === each.alias || owner === each.table) ?? {};

@@ -1,9 +1,10 @@
 import type { Hit } from "../../../analysis/engine/hits.ts";
+import { lastSegment } from "../../../analysis/ir.ts";
 import { append } from "../../../git/folders.ts";
 import { rank } from "./findings.ts";
 
 export const sourceOf = ({ input }: Hit): string => input?.id.replace(/\[\d+\]/g, "[]") ?? "";
-const sinkOf = ({ name }: Hit): string => name.slice(name.lastIndexOf(".") + 1);
+const sinkOf = ({ name }: Hit): string => lastSegment(name);
 
 /** Ways in which two flows can be the same one, surest first. `place` gives a file's name at the head. */
 const LIKENESSES: ((hit: Hit, place: (path: string) => string) => unknown[])[] = [

@@ -1,4 +1,5 @@
 import { patternTable } from "../../../../analysis/engine/patterns.ts";
+import { lastSegment } from "../../../../analysis/ir.ts";
 import { type FileChange, overlaps } from "../../../../git/diff.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { builtInLibraries } from "../../../../languages/libraries.ts";
@@ -13,16 +14,14 @@ import { type Guarded, guardedIn, type IsListed } from "./guarded.ts";
 
 const LOOKUP = /^(get|load|read|fetch|current)(?!.*(admin|super|staff|owner))/i;
 
-const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
-
 /** The `access_checks` that count in each file. Imports are not resolved here, so only a name's last part is compared. */
 async function listedChecks(context: ToolContext): Promise<(path: string) => IsListed> {
   const own = await teamLibraries(context);
   const inLanguage = oncePerText((id: string): IsListed => {
     const libraries = [...own.filter(({ language }) => language === id), ...builtInLibraries(id)];
     const names = libraries.flatMap(({ access_checks = [] }) => access_checks.flatMap((each) => each.split(/\s+/)));
-    const table = patternTable(names.map((name) => [lastPart(name).replace(/^@/, ""), true]));
-    return (name) => table(lastPart(name)).length > 0;
+    const table = patternTable(names.map((name) => [lastSegment(name).replace(/^@/, ""), true]));
+    return (name) => table(lastSegment(name)).length > 0;
   });
   return (path) => {
     const id = modelFor(path)?.id;

@@ -5,16 +5,7 @@ import { languageFor, resolverOf } from "../../../../languages/index.ts";
 import type { Outline } from "../../../../languages/language.ts";
 import { modelFor } from "../../../../languages/models.ts";
 import { isTestPath, roleOf } from "../../../../languages/roles.ts";
-
-const MIN_LIBRARY_BYTES = 16 * 1024;
-
-/** A large minified file is taken for a library, like those under node_modules. */
-function isLibrary(tree: Tree, path: string, { minified, definitions }: Outline): boolean {
-  if (!minified || (tree.files.get(path)?.size ?? 0) <= MIN_LIBRARY_BYTES) return false;
-  // One long line of data makes any file look minified, but leaves its functions on lines of their own.
-  const starts = definitions.map(({ start }) => start);
-  return starts.length > 2 * new Set(starts).size;
-}
+import { isMinifiedLibrary } from "../../../../languages/syntax/minified.ts";
 
 /** Test code is not lowered for its outline, which still names its functions and types. */
 const topNamesOf = (outline: Outline | undefined): string[] =>
@@ -40,7 +31,9 @@ export async function sourcesOf(
   const [resolver, published] = await Promise.all([resolverOf(tree), languageFor(first)?.published?.(tree)]);
   const { hasSubmodules, sharesFolderScope } = modelFor(first) ?? {};
   const readable = new Set(
-    [...outlines].flatMap(([path, outline]) => (changed.has(path) || !isLibrary(tree, path, outline) ? path : [])),
+    [...outlines].flatMap(([path, outline]) =>
+      changed.has(path) || !isMinifiedLibrary(tree.files.get(path)?.size ?? 0, outline) ? path : [],
+    ),
   );
   const roots = new Set(
     [...readable].filter((path) => !isTestPath(path) && (changed.has(path) || roleOf(path) !== "generated")).sort(),
