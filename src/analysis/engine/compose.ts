@@ -2,8 +2,8 @@
 import { append } from "../../git/folders.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
 import type { FileSummary, Hit, Input, PlainStep, Save } from "./hits.ts";
+import type { Slot } from "./questions.ts";
 import type { Entry } from "./sheet.ts";
-import type { Slot } from "./state.ts";
 import { ANY_INJECTION, type Check, clearedBy, commonChecks, hazards, OF_LIBRARY } from "./taint.ts";
 
 export type Slots = ReadonlyMap<string, Slot>;

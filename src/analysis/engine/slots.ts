@@ -1,7 +1,8 @@
 // Input that one function leaves for another which it does not call: on the request, in an event, a table or a global.
 import { ORIGINS } from "../origins.ts";
+import type { Slot } from "./questions.ts";
 import { record } from "./sheet.ts";
-import { ask, type Run, type Slot } from "./state.ts";
+import { ask, type Run } from "./state.ts";
 import { ANY_INJECTION, hazards, newTaint, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
 import { afterChecks, flattened, taintsIn } from "./values.ts";

@@ -1,6 +1,6 @@
 import type { Call, Ir, Program } from "../ir.ts";
-import type { Origin } from "../origins.ts";
 import type { Model } from "./model.ts";
+import type { Questions } from "./questions.ts";
 import { type Entry, Sheet } from "./sheet.ts";
 import type { Check } from "./taint.ts";
 import type { CallSite, Cell, Class, Closure, Module, Pending, Scope, Value } from "./value.ts";
@@ -48,32 +48,7 @@ export interface Invocation {
   unknownRest?: boolean;
 }
 
-/** What is saved under one key, by its path of fields. */
-export type Slot = Record<string, { live: number; origin: Origin; text?: boolean; sealed?: boolean }>;
-
 export type ProgramFile = Program & { imports: { specifier: string }[]; minified?: boolean };
-
-/** The questions that the engine may ask of a tree. A result stays valid for as long as their answers do. */
-export interface Questions {
-  resolve(from: string, specifier: string): string[];
-  /** What each of its imports resolves to. */
-  links(path: string): Record<string, string[]>;
-  /** The file of a package that declares a top-level name. */
-  home(folder: string, name: string): string | null;
-  /** Those of the related files that have a method of this name. */
-  near(path: string, method: string): string[];
-  /** The file itself, the rest of its package and those that it imports. */
-  related(path: string): string[];
-  /** Files with a method of this name; with a class that extends one of this name. */
-  declaring(method: string): string[];
-  extending(name: string): string[];
-  /** Whether the file is analysed for its own sake, and so reports its functions' results. */
-  analysed(path: string): boolean;
-  /** Whether a package offers the file's exports to its users. */
-  published(path: string): boolean;
-  /** What any code saves under this key: all of it, or what lies under one field. */
-  saved(key: string, field: string): Slot | null;
-}
 
 export interface Codebase {
   program(path: string): ProgramFile | undefined;
@@ -197,12 +172,6 @@ export function ask<Kind extends keyof Questions>(
   const question = `${kind}\n${args.join("\0")}`;
   run.sheet.asked.add(question);
   return run.codebase.answer(question) as ReturnType<Questions[Kind]>;
-}
-
-export function answerFrom(questions: Questions, question: string): unknown {
-  const at = question.indexOf("\n");
-  const answer = questions[question.slice(0, at) as keyof Questions] as (...args: string[]) => unknown;
-  return answer(...question.slice(at + 1).split("\0"));
 }
 
 /** A file's code outside its functions. A result depends on a function's body only once it has run it. */

@@ -17,6 +17,8 @@ const INJECTIONS = [
   "deserialization",
   "xxe",
   "prototype",
+  "redos",
+  "regex",
 ] as const;
 /** Facts about input that a later step relies on: it may still hold `..`, need not begin with a quote, begins its text. */
 const FORMS = ["unnormalized", "unquoted", "leading"] as const;

@@ -1,4 +1,4 @@
-import type { Questions } from "../../../../analysis/engine/state.ts";
+import type { Questions } from "../../../../analysis/engine/questions.ts";
 import { append, folderOf } from "../../../../git/folders.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { languageFor, resolverOf } from "../../../../languages/index.ts";

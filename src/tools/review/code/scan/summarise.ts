@@ -1,7 +1,7 @@
 import { areSame, MAX_ROUNDS, type Slots, savedIn, slotsOf } from "../../../../analysis/engine/compose.ts";
 import { answerDigest } from "../../../../analysis/engine/digests.ts";
 import type { FileSummary } from "../../../../analysis/engine/hits.ts";
-import { answerFrom, type Questions } from "../../../../analysis/engine/state.ts";
+import { answerFrom, type Questions } from "../../../../analysis/engine/questions.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { oncePerText } from "../../../../languages/memo.ts";
 import { type AnalysisContext, analyseFiles } from "../../../../languages/syntax/each-file.ts";

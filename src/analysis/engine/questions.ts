@@ -1,0 +1,32 @@
+import type { Origin } from "../origins.ts";
+
+/** What is saved under one key, by its path of fields. */
+export type Slot = Record<string, { live: number; origin: Origin; text?: boolean; sealed?: boolean }>;
+
+/** The questions that the engine may ask of a tree. A result stays valid for as long as their answers do. */
+export interface Questions {
+  resolve(from: string, specifier: string): string[];
+  /** What each of its imports resolves to. */
+  links(path: string): Record<string, string[]>;
+  /** The file of a package that declares a top-level name. */
+  home(folder: string, name: string): string | null;
+  /** Those of the related files that have a method of this name. */
+  near(path: string, method: string): string[];
+  /** The file itself, the rest of its package and those that it imports. */
+  related(path: string): string[];
+  /** Files with a method of this name; with a class that extends one of this name. */
+  declaring(method: string): string[];
+  extending(name: string): string[];
+  /** Whether the file is analysed for its own sake, and so reports its functions' results. */
+  analysed(path: string): boolean;
+  /** Whether a package offers the file's exports to its users. */
+  published(path: string): boolean;
+  /** What any code saves under this key: all of it, or what lies under one field. */
+  saved(key: string, field: string): Slot | null;
+}
+
+export function answerFrom(questions: Questions, question: string): unknown {
+  const at = question.indexOf("\n");
+  const answer = questions[question.slice(0, at) as keyof Questions] as (...args: string[]) => unknown;
+  return answer(...question.slice(at + 1).split("\0"));
+}
