@@ -5,7 +5,7 @@ import type { Origin } from "../origins.ts";
 import type { Entry, Reach, Rule, Target } from "./sheet.ts";
 import { type Check, type Step, stepsOf, type Taint } from "./taint.ts";
 
-export type PlainStep = Pick<Step, "file" | "line" | "note" | "assumed">;
+export type PlainStep = Pick<Step, "file" | "line" | "note" | "assumed" | "fails">;
 
 export interface Input extends Pick<Taint, "id" | "live" | "segment" | "guessedFor" | "text" | "sealed"> {
   kind: Origin;
@@ -86,9 +86,11 @@ function skeleton(root: Ir): string {
     .join("");
 }
 
-function inputOf(taint: Taint): Input {
+function inputOf(taint: Taint, needs: number): Input {
   const { id, live, segment, guessedFor, text, sealed, kind = "remote", origin } = taint;
-  const steps = stepsOf(taint).map(({ file, line, note, assumed }) => ({ file, line, note, assumed }));
+  const steps = stepsOf(taint)
+    .filter(({ fails }) => !fails || fails & needs)
+    .map(({ file, line, note, assumed, fails }) => ({ file, line, note, assumed, fails }));
   return { id, live, segment, guessedFor, text, sealed, kind, steps, slot: origin.slot };
 }
 
@@ -97,7 +99,7 @@ export function hitsAndSaves(reaches: Reach[], own: Entry): Pick<FileSummary, "h
   for (const { target, taint, entry = own, conditional } of reaches) {
     const { file, line, sink, slot } = target;
     if (taint?.standIn || taint?.origin.isPlaceholder) continue;
-    const input = taint && inputOf(taint);
+    const input = taint && inputOf(taint, target.needs);
     if (slot && input) saves.push({ slot, file, line, entry, input });
     if (!sink) continue;
     const { node, ...plain } = sink;

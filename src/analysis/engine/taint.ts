@@ -20,10 +20,13 @@ const INJECTIONS = [
   "redos",
   "regex",
 ] as const;
-/** Facts about input that a later step relies on: it may still hold `..`, need not begin with a quote, begins its text. */
-const FORMS = ["unnormalized", "unquoted", "leading"] as const;
-/** What confidence rests on: no step was assumed, no unreadable check was passed, and its host was not looked at. */
-const GROUNDS = ["traced", "unvetted", "hostUnseen"] as const;
+/** Facts that a later step relies on: input may still hold `..` or a backslash, need not begin with a quote, begins its text. */
+const FORMS = ["unnormalized", "backslash", "unquoted", "leading"] as const;
+/**
+ * What confidence rests on: no step was assumed, no unreadable check was passed, its host was not looked at, and no
+ * check confined it in part. A check that fails outright costs no confidence, but shows in the flow.
+ */
+const GROUNDS = ["traced", "unvetted", "hostUnseen", "unconfined", "unchallenged"] as const;
 /** Things other than input that are followed: a guessable number, a weak digest, an object picked by input. */
 const PRODUCTS = ["random", "digest", "picked"] as const;
 
@@ -64,6 +67,8 @@ export interface Step {
   note: string;
   previous?: Step;
   assumed?: boolean;
+  /** It is a check that does not suffice against these hazards, and says nothing of any other. */
+  fails?: number;
   /** The steps that were taken here inside a summary, back to its placeholder. */
   inner?: Step;
   isPlaceholder?: boolean;
@@ -101,6 +106,8 @@ export interface Check {
   clears: number;
   /** The check that lowers confidence, to be shown in a flow. */
   doubt?: Step;
+  /** It holds after a branch though only one path made it, as when an operator may switch it off. */
+  lasting?: boolean;
 }
 
 const MAX_TAINTS = 12;
@@ -211,8 +218,10 @@ export function checked(taint: Taint, checks: Check[]): Taint | undefined {
   const bits = taint.live & clearedBy(checks, taint.id);
   if (!bits) return taint;
   const [left] = cleared([taint], bits) ?? [];
-  const doubt = left && bits & SURE && checks.find((check) => check.doubt && clearedBy([check], taint.id))?.doubt;
-  return doubt ? { ...left, trail: { ...doubt, assumed: true, previous: taint.trail } } : left;
+  const doubts = left && bits & SURE && checks.filter((check) => check.doubt && bits & clearedBy([check], taint.id));
+  if (!doubts) return left;
+  const trail = doubts.reduce((previous, { doubt }) => ({ assumed: true, ...(doubt as Step), previous }), taint.trail);
+  return { ...left, trail };
 }
 
 export function bothChecks(first: Check[], second: Check[] = []): Check[] {
@@ -228,7 +237,9 @@ export function commonChecks(first: Check[], second: Check[]): Check[] {
   const shared = (checks: Check[], others: Check[]): Check[] =>
     checks
       .map((check, at) =>
-        check === others[at] ? check : { ...check, clears: check.clears & clearedBy(others, check.id) },
+        check === others[at] || check.lasting
+          ? check
+          : { ...check, clears: check.clears & clearedBy(others, check.id) },
       )
       .filter(({ clears }) => clears);
   return bothChecks(shared(first, second), shared(second, first));
