@@ -142,6 +142,22 @@ const TABLE = {
     "picked",
     "the keys of a nested write, where __proto__ changes every object in the process",
   ),
+  redos: row(
+    "Denial of service by a slow pattern",
+    1333,
+    "redos",
+    "high",
+    "redos",
+    "a regular expression that backtracks, so one crafted text can keep the process busy",
+  ),
+  "regex-injection": row(
+    "Regular expression injection",
+    1333,
+    "redos",
+    "high",
+    "regex",
+    "the source of a regular expression, so whoever controls it can match anything, or hang the process",
+  ),
   "weak-hash": row(
     "Weak hash in a security use",
     328,
