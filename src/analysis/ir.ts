@@ -1,7 +1,7 @@
 /** The small language that every source file is lowered to for the taint engine. Plain data, cached by blob id. */
 export type Ir =
   | { kind: "literal"; value: Literal }
-  | { kind: "regex"; source: string; line?: number }
+  | { kind: "regex"; source: string }
   | { kind: "name"; name: string }
   | { kind: "member"; object: Ir; name: string; line: number }
   | { kind: "index"; object: Ir; key: Ir; line: number }

@@ -3,6 +3,7 @@ import { read } from "./cells.ts";
 import { classMember } from "./classes.ts";
 import { classIn, declaredField, isNarrowField } from "./fields.ts";
 import { checksOn, hazardBits, isTrusted, URL_HAZARDS } from "./guards.ts";
+import { lengthOf } from "./lengths.ts";
 import { externalBase, lineage } from "./lineage.ts";
 import { moduleMember, visibleName, withSaved } from "./modules.ts";
 import { elementOf } from "./operators.ts";
@@ -116,7 +117,8 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
 
 function ownMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
   if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole))
-    return object.items && object.ifFalse ? { ...HARMLESS, name: "size", ifFalse: object.ifFalse } : HARMLESS;
+    return object.items && object.ifFalse ? { ...HARMLESS, name: "size", ifFalse: object.ifFalse } : lengthOf(object);
+  if (object.regex !== undefined && /^(source|pattern)$/.test(name)) return { constant: object.regex, soft: true };
   const declared = declaredMember(run, object, name);
   const spelled = `${nameOf(run, object, node)}.${name}`;
   const outside = named(run, spelled, line);

@@ -7,6 +7,7 @@ import { globalKey } from "./modules.ts";
 import { isolated } from "./paths.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
 import { save, sharedKey } from "./slots.ts";
+import { storedText } from "./slow-patterns.ts";
 import { findCell, newFrame, type Run } from "./state.ts";
 import { isRecord, tableOf } from "./storage.ts";
 import { stepped } from "./taint.ts";
@@ -107,7 +108,7 @@ export function runAssignment(run: Run, node: Assignment): Value {
     );
     return UNKNOWN;
   }
-  let value = run.evaluate(node.value);
+  let value = storedText(run, run.evaluate(node.value), line);
   if (node.type) value = typedValue(run, run.evaluate(node.type), value);
   const spelled =
     target.kind === "index"

@@ -1,6 +1,7 @@
 import { readItem, readMember } from "./access.ts";
 import { withEntry } from "./assignment.ts";
 import { membershipVerdict } from "./guards.ts";
+import { lengthOf } from "./lengths.ts";
 import { lineage } from "./lineage.ts";
 import type { Method } from "./method.ts";
 import { appended, applyOperator, elementOf, extended, keyOf, unordered } from "./operators.ts";
@@ -121,6 +122,7 @@ export const COLLECTION_METHODS: [string, Method][] = [
     ({ run, receiver, args: [name], line }) =>
       typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : methodsLike(receiver, name),
   ],
+  ["len", ({ receiver }) => lengthOf(receiver)],
   ["issubset", ({ receiver, args: [others = UNKNOWN] }) => membershipVerdict(elementOf(receiver), others)],
   ["hasattr", ({ receiver, args: [name = UNKNOWN] }) => membershipVerdict(name, receiver)],
   ["hasOwn", ({ args: [object = UNKNOWN, key = UNKNOWN] }) => membershipVerdict(key, object)],

@@ -1,7 +1,7 @@
 // Text of a limited length cannot keep a slow pattern busy for long.
 import { oncePer } from "../../git/once-per.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir } from "../ir.ts";
-import { cleared, hazards, INPUT, type Taint } from "./taint.ts";
+import { cleared, hazards, type Taint } from "./taint.ts";
 import type { Value } from "./value.ts";
 import { HARMLESS } from "./values.ts";
 
@@ -13,8 +13,7 @@ const ORDER = /^[<>]=?$/;
 /** A number that remembers which input it measures. */
 export function lengthOf({ taints }: Value): Value {
   const checks = taints?.flatMap(({ id, live }) => (live & SLOW ? { id, clears: SLOW } : []));
-  const number = { ...HARMLESS, taints: cleared(taints, INPUT) };
-  return checks?.length ? { ...number, name: LENGTH, keys: { ifTrue: checks } } : number.taints ? number : HARMLESS;
+  return checks?.length ? { ...HARMLESS, name: LENGTH, keys: { ifTrue: checks } } : HARMLESS;
 }
 
 /** A setting counts, but not a counter, which the engine takes for a small or unnamed number. */
