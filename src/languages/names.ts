@@ -23,6 +23,20 @@ export function grammarOf(path: string): Grammar | undefined {
   return GRAMMARS.get(extname(path).toLowerCase());
 }
 
+/** A file of markup that holds JavaScript: a page or a server's template, or a component in one file. */
+export type PageKind = "html" | "vue" | "svelte";
+
+const PAGE = /\.(x?html?|vue|svelte|gohtml|tmpl|jinja2?|njk|ejs|hbs|handlebars|mustache|ftlh?)$/i;
+
+export function pageKindOf(path: string): PageKind | undefined {
+  const extension = PAGE.exec(path)?.[1]?.toLowerCase();
+  if (!extension) return undefined;
+  return extension === "vue" || extension === "svelte" ? extension : "html";
+}
+
+/** How the engine reads a file, if it can. */
+export const formatOf = (path: string): Grammar | PageKind | undefined => grammarOf(path) ?? pageKindOf(path);
+
 export function languageNameOf(path: string): LanguageName {
   const grammar = grammarOf(path);
   return grammar === "tsx" ? "typescript" : (grammar ?? "other");
