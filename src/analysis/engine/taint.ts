@@ -56,6 +56,8 @@ export const OF_LIBRARY = hazards(
   "ldap",
   "xpath",
   "template",
+  "redos",
+  "regex",
 );
 export const SURE = hazards(...GROUNDS);
 /** Input as it enters. */

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import type { Environment } from "../../config/environment.ts";
 import { packagePath } from "../../config/package.ts";
 import type { Tree, TreeEntry } from "../../git/tree.ts";
-import { grammarOf } from "../names.ts";
+import { formatOf } from "../names.ts";
 import type { Analysed, FileParts, Part } from "./file-parts.ts";
 import { MAX_PARSE_BYTES } from "./parse.ts";
 import { type ParseJob, parseAndKeep } from "./part-cache.ts";
@@ -71,7 +71,7 @@ export async function analyseFiles<Name extends Part>(
   part: Name,
 ): Promise<Map<string, Analysed<FileParts[Name]>>> {
   const cache = cacheOf<FileParts[Name]>(context.environment.cacheDir, part);
-  const entries = [...new Set(paths)].flatMap((path) => (grammarOf(path) && tree.files.get(path)) || []);
+  const entries = [...new Set(paths)].flatMap((path) => (formatOf(path) && tree.files.get(path)) || []);
   const results = new Map<string, Analysed<FileParts[Name]>>();
   const isMissing = (entry: TreeEntry): boolean => {
     const value = cache.get(keyOf(entry));

@@ -1,6 +1,6 @@
 import { type BlobCache, blobCache } from "../../analysis/blob-cache.ts";
 import type { TreeEntry } from "../../git/tree.ts";
-import { grammarOf } from "../names.ts";
+import { formatOf } from "../names.ts";
 import { isTestPath } from "../roles.ts";
 import type { Part } from "./file-parts.ts";
 
@@ -33,4 +33,4 @@ export function cacheOf<Value extends object>(cacheDir: string, part: Part): Blo
 
 /** All that a file's parts depend on. */
 export const keyOf = ({ blob, path }: TreeEntry): string =>
-  `${blob}.${grammarOf(path)}${isTestPath(path) ? ".test" : ""}`;
+  `${blob}.${formatOf(path)}${isTestPath(path) ? ".test" : ""}`;

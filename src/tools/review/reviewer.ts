@@ -3,7 +3,7 @@ import { messageOf } from "../../contracts/common/errors.ts";
 import type { DependencyCoverage, FileNote, SecurityFindings } from "../../contracts/review/findings.ts";
 import type { Shard } from "../../contracts/review/review.ts";
 import type { FileChange } from "../../git/diff.ts";
-import { languageNameOf } from "../../languages/names.ts";
+import { modelFor } from "../../languages/models.ts";
 import { roleOf } from "../../languages/roles.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { scanCode } from "./code/index.ts";
@@ -27,7 +27,7 @@ interface Check {
 
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
-  { name: "the code rules", scan: scanCode, concerns: (path) => languageNameOf(path) !== "other" },
+  { name: "the code rules", scan: scanCode, concerns: (path) => modelFor(path) !== undefined },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
   { name: "the search for conflict markers", scan: scanConflicts, concerns: () => true },
   { name: "the search for code without rules", scan: scanWithoutRules, concerns: () => true },

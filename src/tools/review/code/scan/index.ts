@@ -8,7 +8,7 @@ import type { Tree } from "../../../../git/tree.ts";
 import { builtInText } from "../../../../languages/libraries.ts";
 import { oncePerText } from "../../../../languages/memo.ts";
 import { modelFor } from "../../../../languages/models.ts";
-import { outlinesOf } from "../../../../languages/outlines.ts";
+import { outlinesWithPages } from "../../../../languages/outlines.ts";
 import { roleOf } from "../../../../languages/roles.ts";
 import type { AnalysisContext } from "../../../../languages/syntax/each-file.ts";
 import { describe } from "../findings.ts";
@@ -61,7 +61,7 @@ export function openScanner(context: AnalysisContext, libraries: Library[]): Tre
       const language = model.id as Library["language"];
       const isOwn = (path: string): boolean =>
         modelFor(path) === model && (changed.has(path) || !path.includes("node_modules/"));
-      const outlines = await outlinesOf(context, tree, [...tree.files.keys()].filter(isOwn));
+      const outlines = await outlinesWithPages(context, tree, [...tree.files.keys()].filter(isOwn));
       const sources = await sourcesOf(tree, outlines, changed);
       const tools = { context, records: recordsOf(language), threads, language, team: teamOf(language) };
       const summaries = await summariseTree({ ...sources, ...tools, tree, failures, analysed, alone });
