@@ -1,3 +1,4 @@
+import type { Anchoring, Pattern } from "../backtracking/program.ts";
 import type { FunctionIr, Ir, Parameter } from "../ir.ts";
 import type { Origin } from "../origins.ts";
 import type { WeaknessId } from "../weaknesses.ts";
@@ -127,6 +128,8 @@ export interface Source {
   structured?: boolean;
   /** Each input in it is text for certain. */
   text?: boolean;
+  /** That a stranger chooses it is an assumption. */
+  assumed?: boolean;
   /** It is a collection of inputs. */
   whole?: boolean;
   /** It holds the fields that a form class declares; those whose type matches this are free text. */
@@ -162,6 +165,16 @@ export interface LanguageModel {
   hasImplicitSelf?: boolean;
   /** JavaScript: `replace` with a string changes the first match only. */
   replacesOnce?: boolean;
+  /** Absent where a match always takes linear time. */
+  patterns?: PatternSyntax;
+}
+
+/** How a language whose patterns backtrack writes and uses them. */
+export interface PatternSyntax {
+  /** Undefined if this call takes its text for no pattern. */
+  read(text: string, site: CallSite): Pattern | undefined;
+  /** Without it, every match is a search. */
+  anchoring?(site: CallSite, within?: FunctionIr): Anchoring;
 }
 
 export interface Model extends LanguageModel {

@@ -2,6 +2,7 @@ import { dottedName, type Ir } from "../ir.ts";
 import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
 import { type Rule, reachesOf, record, type Sheet } from "./sheet.ts";
+import { checkMatch } from "./slow-patterns.ts";
 import type { Run } from "./state.ts";
 import { checked, clearedBy, hazards, OF_LIBRARY, type Taint } from "./taint.ts";
 import type { CallSite, Value } from "./value.ts";
@@ -58,6 +59,10 @@ export function checkSinks(run: Run, site: CallSite): boolean {
     // Its condition is that input chose the key, which shows only once there is input.
     if (rule.weakness === "prototype-pollution" && site.args[1]?.constant === undefined) run.sheet.sinkDistance = 0;
     if (sink.when && !sink.when(site, run.frame.closure?.fn)) continue;
+    if (rule.weakness === "redos") {
+      checkMatch(run, rule, sink.input?.(site), site);
+      continue;
+    }
     const { hazard } = WEAKNESSES[rule.weakness];
     if (!hazard || hazards(hazard) & WEAK_PRODUCTS) {
       report(run, rule, site);
@@ -68,7 +73,9 @@ export function checkSinks(run: Run, site: CallSite): boolean {
     for (const taint of live) report(run, rule, site, taint);
     isSink = true;
     if (input && hazards(hazard) & OF_LIBRARY && input.constant === undefined) run.sheet.sinkDistance = 0;
-    const isUntraced = input && taintsIn(input).length === 0 && !run.frame.isCalled && shapeOf(input).includes(HOLE);
+    // An inline callback only ever runs in place.
+    const isOwn = !run.frame.isCalled || (run.frame.entry !== undefined && run.frame.closure?.fn.name === "");
+    const isUntraced = input && taintsIn(input).length === 0 && isOwn && shapeOf(input).includes(HOLE);
     if (isUntraced && sink.untraced?.(shapeOf(input))) {
       const { closure } = run.frame;
       report(run, rule, site, undefined, closure?.fn.parameters.length ? closure : {});

@@ -62,6 +62,7 @@ const Source = strict({
   ...sourceTraits,
   many: flag("It is a collection of inputs."),
   text: flag("Each input in it is text for certain."),
+  assumed: flag("A stranger may not be able to choose it, so its flows have medium confidence."),
   text_fields: maybe(Pattern),
 });
 
