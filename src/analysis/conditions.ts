@@ -1,5 +1,5 @@
 import { oncePer } from "../git/once-per.ts";
-import type { Test } from "./engine/model.ts";
+import type { Behaviour, Test } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import type { CallSite, Value } from "./engine/value.ts";
 import { HOLE, isContainer, shapeOf, taintsIn } from "./engine/values.ts";
@@ -117,6 +117,12 @@ const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
 /** A cookie that carries a login is named for it. */
 export const namesLoginCookie = (name: Value | undefined): boolean =>
   /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));
+
+/** The summaries that a library of any language may name. */
+export const SHARED_SUMMARIES: Record<string, Behaviour & { precedes?: boolean; looksUp?: boolean }> = {
+  "precedes-routes": { precedes: true },
+  "looks-up-host": { looksUp: true },
+};
 
 /** The tests that a library of any language may name. */
 export const SHARED_TESTS: Record<string, Test> = {

@@ -1,0 +1,12 @@
+import type { Ir, Parameter } from "../ir.ts";
+import type { Closure, Value } from "./value.ts";
+
+/** What a language's own library does to operators, redirects and events, which no summary of a call can say. */
+export interface Dialect {
+  /** Its frameworks percent-encode a backslash in the target of a redirect. */
+  encodesBackslash?: boolean;
+  /** The result of an operator, where a library's type gives it a meaning of its own. */
+  operate?(operator: string, operands: Value[]): Value | undefined;
+  /** The event that a function is declared to listen to, and which of its arguments this parameter gets. */
+  hears?(closure: Closure, parameter: Parameter, resolve: (node: Ir) => Value): [string, number] | undefined;
+}
