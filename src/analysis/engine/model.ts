@@ -2,6 +2,7 @@ import type { Anchoring, Pattern } from "../backtracking/program.ts";
 import type { FunctionIr, Ir, Parameter } from "../ir.ts";
 import type { Origin } from "../origins.ts";
 import type { WeaknessId } from "../weaknesses.ts";
+import type { Dialect } from "./dialect.ts";
 import type { PatternTable } from "./patterns.ts";
 import type { Rule } from "./sheet.ts";
 import type { Check, Hazard } from "./taint.ts";
@@ -89,6 +90,10 @@ export interface Behaviour {
   exits?: boolean;
   /** The functions among its arguments handle requests. */
   registers?: boolean;
+  /** The functions among its arguments run before each route that is then added to its receiver. */
+  precedes?: boolean;
+  /** It finds the addresses of a host. */
+  looksUp?: boolean;
   when?: Test;
 }
 
@@ -142,6 +147,7 @@ export interface Source {
 export interface LanguageModel {
   id: string;
   hooks?: Hooks;
+  dialect?: Dialect;
   /** The file that holds a rule's example, and the handler around it, in which `value` is request input. */
   example: { path: string; inHandler(body: string): string };
   /** Types whose values cannot carry an injection. */

@@ -1,5 +1,5 @@
 import type { Violation } from "../../contracts/common/validate.ts";
-import { SHARED_TESTS } from "../conditions.ts";
+import { SHARED_SUMMARIES, SHARED_TESTS } from "../conditions.ts";
 import type { Behaviour, Hooks, LanguageModel, Model, Sink, Source } from "../engine/model.ts";
 import { patternTable } from "../engine/patterns.ts";
 import type { Rule } from "../engine/sheet.ts";
@@ -13,7 +13,11 @@ import { compileCondition, regexOf } from "./when.ts";
 /** The library whose fixes serve every other that gives none. */
 const STANDARD = "standard";
 
-const hooksOf = ({ hooks = {} }: LanguageModel): Hooks => ({ ...hooks, tests: { ...SHARED_TESTS, ...hooks.tests } });
+const hooksOf = ({ hooks = {} }: LanguageModel): Hooks => ({
+  ...hooks,
+  tests: { ...SHARED_TESTS, ...hooks.tests },
+  summaries: { ...SHARED_SUMMARIES, ...hooks.summaries },
+});
 
 function compileSource({ many, text_fields, except = [], ...same }: Entry<"sources">): Source {
   return {
