@@ -22,6 +22,7 @@ const GUARD_WORDS: Record<GuardId, string> = {
   untested: "The change is untested",
   unreviewed: "Code was not reviewed",
   freeze: "The target is frozen",
+  will_break: "The change breaks code or destroys data",
   high_finding: "High security finding",
   critical_finding: "Critical security finding",
   gate_changed: "The change alters the gate",

@@ -65,6 +65,8 @@ function guardReason(run: RunDocument, guard: FiredGuard): Reason {
       });
       return { text: `${plural(evidence.length, "test")} failed`, tone: "bad", evidence };
     }
+    case "will_break":
+      return citing("The change breaks code or destroys data", "findings", "bad");
     case "tests_disabled":
       return citing("The change switches off tests that would fail", "tests", "bad");
     case "incomplete":

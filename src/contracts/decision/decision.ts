@@ -14,6 +14,7 @@ export const GuardId = Type.Enum([
   "untested",
   "unreviewed",
   "freeze",
+  "will_break",
   "high_finding",
   "critical_finding",
   "gate_changed",

@@ -21,6 +21,14 @@ function toolFindingIds({ review_report }: Evidence, severity: Severity): string
   return securityFindings(review_report?.findings.filter(isToolFinding) ?? [], severity).map(({ id }) => id);
 }
 
+/** Only Sentinel's own rules count: an outside analyser's grade for a matter of style holds nothing. */
+function breakageIds({ review_report }: Evidence): string[] {
+  return (review_report?.findings ?? [])
+    .filter((finding) => isToolFinding(finding) && !finding.tool)
+    .filter(({ category, severity }) => category === "breakage" && severity === "high")
+    .map(({ id }) => id);
+}
+
 export function newlySuppressed({ review_report }: Evidence): Finding[] {
   return (review_report?.suppressed ?? [])
     .filter(
@@ -104,6 +112,7 @@ const GUARDS: Guard[] = [
     causes: ({ env_context: context }) =>
       context?.freeze.active && !context.rollback ? [context.freeze.reason ?? "freeze"] : [],
   },
+  { id: "will_break", at_least: "hold", causes: breakageIds },
   {
     id: "high_finding",
     at_least: "hold",

@@ -18,3 +18,9 @@ export function qualityFinding(name: string, particulars: Particulars): ScanFind
   const defaults = { severity: "low", line_end: particulars.line_start } as const;
   return { kind: "quality", rule: `quality/${name}`, introduced: true, ...defaults, ...particulars };
 }
+
+/** Whether the change may remove a line that fits. It reads no file. */
+export function removesLine({ removed, elided, hunks }: FileChange, pattern: RegExp): boolean {
+  const fits = (row: string): boolean => row.startsWith("-") && pattern.test(row.slice(1));
+  return removed.length > 0 && (elided || hunks.some(({ patch }) => patch.split("\n").some(fits)));
+}

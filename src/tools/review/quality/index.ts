@@ -8,6 +8,9 @@ import { finishFindings } from "../finish.ts";
 import { healthScore } from "../health.ts";
 import type { ScanFinding } from "../scanner.ts";
 import { checkComplexity } from "./complexity.ts";
+import { checkFilters } from "./data/lost-filters.ts";
+import { checkModels } from "./data/missing-migrations.ts";
+import { checkImports } from "./imports/index.ts";
 import { checkMigrations } from "./migrations.ts";
 import { checkSwallowedErrors } from "./swallowed-errors.ts";
 import { checkUntested } from "./untested.ts";
@@ -15,7 +18,7 @@ import { checkDeletedTests, checkSkippedTests } from "./weakened-tests.ts";
 
 const CODE_CHECKS = [checkComplexity, checkSwallowedErrors];
 /** These speak of what a change does. In an audit they would list all of the repository's past. */
-const CHANGE_CHECKS = [checkSkippedTests, checkDeletedTests, checkMigrations];
+const CHANGE_CHECKS = [checkSkippedTests, checkDeletedTests, checkMigrations, checkImports, checkFilters, checkModels];
 const MAX_PER_RULE = 10;
 
 /** Keeps each rule's first findings in the order that its check gave, and says how many it left out. */

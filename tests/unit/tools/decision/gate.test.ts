@@ -21,6 +21,7 @@ import {
 const judge = (evidence: Evidence) => decide(evidence, scoreRisk(evidence));
 const judged = (...facts: Fact[]) => judge(evidenceWith(...facts));
 
+const breakage = { kind: "quality", category: "breakage" } as const;
 const toQa = transition("test", "qa");
 const noTests = set("test_results", { cases: [], not_run: "no_tests_flag" });
 const frozen = set("env_context", { freeze: { active: true, reason: "2026-03-04 (UTC)" } });
@@ -83,6 +84,9 @@ test.each<[string, Fact[], string[], string]>([
   ["a high finding on the first rung", [finding("high")], ["high_finding"], "hold"],
   ["a model's high finding", [finding("high", 1, { source: "llm" })], [], "promote"],
   ["a medium finding", [finding("medium")], [], "promote"],
+  ["a broken import", [finding("high", 1, breakage)], ["will_break"], "hold"],
+  ["a broken import in a test", [finding("medium", 1, breakage)], [], "promote"],
+  ["another analyser's high quality finding", [finding("high", 1, { ...breakage, tool: "lint" })], [], "promote"],
   ["no changed line ran, on the first rung", [covered(0)], [], "promote"],
   ["no changed line ran, past the first rung", [covered(0), toQa], ["untested"], "hold"],
   ["one changed line ran", [covered(1), toQa], [], "promote"],

@@ -1,0 +1,36 @@
+import type { RuleHelp } from "../../../contracts/review/rules.ts";
+
+const diff = (...lines: string[]): RuleHelp["example"] => ({ syntax: "diff", code: lines.join("\n") });
+
+export const BREAKAGE_RULES: RuleHelp[] = [
+  {
+    id: "quality/broken-import",
+    title: "A name or a file is gone and still used",
+    severity: "high",
+    meaning:
+      "The change removes, renames or moves a name or a file, and some file still imports or uses it. It holds the change. It is medium in a test, in a type hint, and for an import that nothing uses.",
+    example: diff(
+      "-def net_price(order):",
+      "+def price_before_tax(order):",
+      " # invoice.py still has: from pricing import net_price",
+    ),
+    remedy: "Update each file that uses it, or keep the old name beside the new one.",
+  },
+  {
+    id: "quality/lost-filter",
+    title: "A delete or an update lost its filter",
+    severity: "high",
+    meaning: "A delete or an update chose its rows at the base, and now acts on all of them. It holds the change.",
+    example: diff("-Session.objects.filter(user=user).delete()", "+Session.objects.all().delete()"),
+    remedy: "Put the filter back. If every row is meant, suppress the finding and say why.",
+  },
+  {
+    id: "quality/missing-migration",
+    title: "A model changed without a migration",
+    severity: "medium",
+    meaning:
+      "A model gains a column, its project keeps migrations, and none of them adds it. It is low for a column that is only changed or removed.",
+    example: diff(" class Order(models.Model):", "+    coupon = models.CharField(max_length=20)"),
+    remedy: "Generate the migration, and commit it with the model.",
+  },
+];
