@@ -27,6 +27,7 @@ import { apart, solve } from "./work.ts";
 /** How many summaries one file may ask of a function before its arguments are widened, and then flattened. */
 const [MANY_CONTEXTS, TOO_MANY_CONTEXTS] = [24, 64];
 const STEPS_PER_CONTEXT = 500;
+const MAX_RERUN_STEPS = 2000;
 /** How often a function may be running at once. Widened arguments have repeated themselves long before. */
 const MAX_RECURSION = { summarised: 8, inPlace: 2 };
 
@@ -87,7 +88,7 @@ function runWithInner(run: Run, call: Invocation): Summary {
 /** Runs a function on the current path, where it sees and changes the variables of its caller. */
 export function runInPlace(run: Run, closure: Closure, call: Invocation): Exit | undefined {
   if ((run.depths.get(closure.fn) ?? 0) >= MAX_RECURSION.inPlace) return NO_EXIT;
-  const { frame: caller, checks } = run;
+  const { frame: caller, checks, budget, sheet } = run;
   const step = passedTo(run, closure, call);
   const passed = (value: Value): Value => mapTaints(value, step);
   const keywords = call.keywords && new Map([...call.keywords].map(([key, value]) => [key, passed(value)]));
@@ -95,8 +96,15 @@ export function runInPlace(run: Run, closure: Closure, call: Invocation): Exit |
   const { exit, pending } = runThrough(run, { ...call, args: call.args.map(passed), keywords });
   [run.frame, run.checks] = [caller, checks];
   caller.pending.push(...pending);
+  sheet.reruns ??= new Map();
+  const spent = sheet.reruns.get(closure.fn);
+  sheet.reruns.set(closure.fn, spent === undefined ? 0 : spent + budget - run.budget);
   return exit;
 }
+
+/** Past its budget, a summary still shows where a function's input goes, though not what it does to its caller's variables. */
+const mayRunInPlace = ({ budget, sheet }: Run, { fn }: Closure): boolean =>
+  budget > 0 && (sheet.reruns?.get(fn) ?? 0) < MAX_RERUN_STEPS;
 
 function withoutInput(run: Run, closure: Closure): Exit {
   const { value } = generalSummary(run, closure).exit ?? NO_EXIT;
@@ -131,7 +139,7 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
       };
     });
   const { exit, pending, isPrivate, readsHost } = solve(run, memo, compute, (summary) => weightOf(summary, memo.sheet));
-  if (isPrivate && !isFlat && run.budget > 0) return runInPlace(run, closure, call);
+  if (isPrivate && !isFlat && mayRunInPlace(run, closure)) return runInPlace(run, closure, call);
 
   const step = passedTo(run, closure, call);
   const filler = binding.filler(memo, (taints) => step(taints) ?? taints);
@@ -181,8 +189,7 @@ export function invoke(run: Run, closure: Closure, call: Invocation): Exit | und
     if (hasInput) noteCut(run, closure, call);
     return NO_EXIT;
   }
-  // Past the budget, a summary still shows where the input goes, though not what it does to the caller's variables.
-  if (((isLocal && !isSpent(run)) || isTriedOut || isAssertion(run, closure, call)) && run.budget > 0)
+  if (((isLocal && !isSpent(run)) || isTriedOut || isAssertion(run, closure, call)) && mayRunInPlace(run, closure))
     return runInPlace(run, closure, call);
   if (hasInput || call.constructs) return summarise(run, closure, call, hasInput);
   return withoutInput(run, closure);

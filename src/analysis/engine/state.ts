@@ -96,7 +96,9 @@ export interface Work {
   checks: Check[];
   /** Control has left the current path. */
   dead: boolean;
+  /** How many loops around this point may yet run again, and the variables read inside them. */
   repeats: number;
+  reads?: [Cell, Value][];
   /** Nodes left to spend on functions that cannot be summarised. */
   budget: number;
   /** How often the host of a URL from the request has been looked at. */
@@ -149,8 +151,21 @@ export const isSpent = ({ allowance }: Run): boolean => allowance < FILE_ALLOWAN
 const BUDGET = 200_000;
 
 export function newWork(sheet: Sheet, frame: Frame): Work {
-  const path = { journal: [], copies: undefined, checks: [], dead: false, repeats: 0 };
-  return { sheet, frame, ...path, budget: BUDGET, hostReads: 0, hasInput: false, hops: 0, handovers: undefined };
+  return {
+    sheet,
+    frame,
+    journal: [],
+    copies: undefined,
+    checks: [],
+    dead: false,
+    repeats: 0,
+    reads: undefined,
+    budget: BUDGET,
+    hostReads: 0,
+    hasInput: false,
+    hops: 0,
+    handovers: undefined,
+  };
 }
 
 export function newFrame(module: Module, scope: Scope, entry?: Entry): Frame {

@@ -1,3 +1,4 @@
+import { oncePer } from "../../git/once-per.ts";
 import type { Origin } from "../origins.ts";
 
 /** What input can do harm to. */
@@ -204,11 +205,27 @@ export function stepsOf({ origin, trail }: Taint): Step[] {
 
 const DOT = 46;
 
+/** A long list is asked about the same few inputs again and again. */
+const MIN_REMEMBERED_CHECKS = 12;
+const answersOf = oncePer((_: Check[]): Map<string, number> => new Map());
+
 export function clearedBy(checks: Check[], id: string): number {
+  if (checks.length < MIN_REMEMBERED_CHECKS) return searchChecks(checks, id);
+  const known = answersOf(checks);
+  const bits = known.get(id) ?? searchChecks(checks, id);
+  known.set(id, bits);
+  return bits;
+}
+
+function searchChecks(checks: Check[], id: string): number {
   let bits = 0;
   for (const check of checks) {
     const { length } = check.id;
-    if (length === id.length ? check.id === id : id.charCodeAt(length) === DOT && id.startsWith(check.id))
+    if (
+      length === id.length
+        ? check.id === id
+        : length < id.length && id.charCodeAt(length) === DOT && id.startsWith(check.id)
+    )
       bits |= check.clears;
   }
   // Where one path makes input harmless and the other casts doubt on it, the doubt remains.

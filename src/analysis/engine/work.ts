@@ -6,9 +6,22 @@ const MAX_ROUNDS = 8;
 
 /** Runs `body` as work of its own, on which the work in hand then depends. */
 export function apart<Result>(run: Run, sheet: Sheet, frame: Frame, body: () => Result): Result {
-  const { journal, copies, checks, dead, repeats, budget, hostReads, hasInput, hops, handovers } = run;
-  const path = { journal, copies, checks, dead, repeats };
-  const outer: Work = { sheet: run.sheet, frame: run.frame, ...path, budget, hostReads, hasInput, hops, handovers };
+  const { journal, copies, checks, dead, repeats, reads, budget, hostReads, hasInput, hops, handovers } = run;
+  const outer: Work = {
+    sheet: run.sheet,
+    frame: run.frame,
+    journal,
+    copies,
+    checks,
+    dead,
+    repeats,
+    reads,
+    budget,
+    hostReads,
+    hasInput,
+    hops,
+    handovers,
+  };
   run.sheet.uses.add(sheet);
   Object.assign(run, newWork(sheet, frame));
   const result = body();
