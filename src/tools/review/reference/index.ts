@@ -2,12 +2,13 @@ import { readFileSync } from "node:fs";
 import type { Library } from "../../../analysis/library/schema.ts";
 import { packagePath } from "../../../config/package.ts";
 import type { RuleHelp } from "../../../contracts/review/rules.ts";
+import { BREAKAGE_RULES } from "../quality/rules.ts";
 import { bannedCallRules, weaknessRules } from "./code-rules.ts";
 import { OTHER_RULES } from "./other-rules.ts";
 
 /** Every rule of Sentinel's own, given the built-in libraries with their examples. */
 export function referenceOf(libraries: Library[]): RuleHelp[] {
-  return [...weaknessRules(libraries.map((library) => [library.library, library])), ...OTHER_RULES];
+  return [...weaknessRules(libraries.map((library) => [library.library, library])), ...OTHER_RULES, ...BREAKAGE_RULES];
 }
 
 /** The reference as the build packed it, with what a team's files add. */
