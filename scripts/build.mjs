@@ -9,6 +9,7 @@ const GRAMMARS = [
   "tree-sitter-typescript/tree-sitter-tsx.wasm",
   "tree-sitter-go/tree-sitter-go.wasm",
   "tree-sitter-java/tree-sitter-java.wasm",
+  "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm",
 ];
 
 rmSync("dist", { recursive: true, force: true });
