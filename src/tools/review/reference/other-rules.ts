@@ -1,4 +1,5 @@
 import type { RuleHelp } from "../../../contracts/review/rules.ts";
+import { INFRASTRUCTURE_HELP } from "../infrastructure/rules.ts";
 import { PROVIDERS } from "../secrets/providers.ts";
 
 const example = (syntax: string, ...lines: string[]): RuleHelp["example"] => ({ syntax, code: lines.join("\n") });
@@ -54,7 +55,7 @@ const WORKFLOWS: RuleHelp[] = [
     severity: "high",
     cwe: "CWE-78",
     meaning:
-      "GitHub pastes a title, body, branch name or commit message into a script before it runs, so whoever writes that text can run commands in the job. It is critical if anyone can trigger the workflow and it has secrets.",
+      "GitHub pastes a title, body, branch name or commit message into a script before it runs, so whoever writes that text can run commands in the job. The text is followed through env, outputs, GITHUB_ENV, a matrix, and the repository's own actions and reusable workflows. It is critical if anyone can trigger the workflow and it has secrets.",
     example: example("yaml", `- run: echo "\${{ github.event.issue.title }}"`),
     remedy: 'Pass the text in the step\'s env, and read the variable in quotes: "$TITLE".',
   },
@@ -76,6 +77,30 @@ const WORKFLOWS: RuleHelp[] = [
       "      - run: npm test",
     ),
     remedy: "Build the pull request under the pull_request trigger, and keep this job to the base's code.",
+  },
+  {
+    id: "workflow/write-all",
+    title: "A workflow's token may write everything",
+    severity: "high",
+    cwe: "CWE-250",
+    meaning:
+      "A workflow or a job asks for write-all, so any of its steps can push code and publish releases and packages. It is high if it replaces narrower permissions or anyone can trigger the workflow, and otherwise medium.",
+    example: example("yaml", "permissions: write-all"),
+    remedy: "List the scopes that each job needs, such as contents: read.",
+  },
+  {
+    id: "workflow/action-unpinned",
+    title: "An action is no longer pinned to a commit",
+    severity: "high",
+    cwe: "CWE-829",
+    meaning:
+      "A third party's action or workflow was named by a commit, and is now named by a tag or a branch. Whoever controls its repository can move those to other code.",
+    example: example(
+      "diff",
+      "-- uses: acme/deploy@0123456789abcdef0123456789abcdef01234567",
+      "+- uses: acme/deploy@v2",
+    ),
+    remedy: "Name the full commit of the version that you want, and keep its tag in a comment.",
   },
 ];
 
@@ -174,4 +199,12 @@ const FAMILIES: RuleHelp[] = [
 ];
 
 /** The rules that are code, and not entries of a library's file. */
-export const OTHER_RULES: RuleHelp[] = [...ACCESS, ...SECRETS, ...WORKFLOWS, DEPENDENCY, ...QUALITY, ...FAMILIES];
+export const OTHER_RULES: RuleHelp[] = [
+  ...ACCESS,
+  ...SECRETS,
+  ...WORKFLOWS,
+  ...INFRASTRUCTURE_HELP,
+  DEPENDENCY,
+  ...QUALITY,
+  ...FAMILIES,
+];

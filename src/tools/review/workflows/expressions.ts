@@ -1,46 +1,65 @@
-import type { Field, Step } from "./workflow.ts";
+import { Lexer, Parser } from "@actions/expressions";
+import {
+  ContextAccess,
+  type Expr,
+  FunctionCall,
+  Grouping,
+  IndexAccess,
+  Literal,
+  Logical,
+} from "@actions/expressions/ast";
+import { TokenType } from "@actions/expressions/lexer";
+import type { Field } from "./workflow.ts";
 
 /** A context whose value can end up in a field. */
 export interface Reference {
-  /** Lower case, with indexes as `*`: `github.event.commits.*.message`. */
+  /** Lower case, with indexes as `*`: `github.event.commits.*.message`. A final `.**` stands for a whole object. */
   path: string;
   line: number;
-  /** The line of the `env` entry that it came through. */
-  via?: number;
 }
 
-const EXPRESSION = /\$\{\{((?:[^{}]|\{\d+\}){1,2000})\}\}/g;
-const OPERAND = /[\w.*-]{0,200}/.source;
-/** Uses of a value that yield a boolean or a hash, and never the value. */
-const TESTS = [
-  /\b(contains|startswith|endswith|hashfiles)\((?:[^()]|\([^()]*\))*\)/g,
-  new RegExp(`(?<![\\w.*-])${OPERAND} ?(==|!=|<=?|>=?) ?${OPERAND}`, "g"),
-  new RegExp(`! ?${OPERAND}|(?<![\\w.*-])${OPERAND} ?&&`, "g"),
-];
+const CONTEXTS = "github env vars job jobs steps runner secrets strategy matrix needs inputs".split(" ");
+const FUNCTIONS = ["success", "failure", "always", "cancelled", "hashFiles"].map((name) => ({
+  name,
+  minArgs: 0,
+  maxArgs: 255,
+}));
+/** Braces inside a string do not end an expression. */
+const EXPRESSION = /\$\{\{((?:[^'}$]|'[^']{0,2000}'){1,2000})\}\}/g;
 
-function pathsOf(expression: string): string[] {
-  const plain = expression
-    .toLowerCase()
-    .replaceAll(/\s+/g, " ")
-    .replaceAll(/\[ ?'([\w-]+)' ?\]/g, ".$1")
-    .replaceAll(/\[[^[\]]*\]/g, ".*")
-    .replaceAll(/'[^']*'/g, "0");
-  const values = TESTS.reduce((text, test) => text.replaceAll(test, " "), plain);
-  // An object prints as "Object" unless it is written out whole, which the trailing `.**` stands for.
-  return values.replaceAll(/tojson\( ?([\w.*-]+) ?\)/g, "$1 $1.**").match(/\b(github|env)\b[\w.*-]*/g) ?? [];
+/** The contexts whose text the result can hold. A test or a hash yields none. */
+function pathsOf(node: Expr | undefined): string[] {
+  if (node instanceof ContextAccess) return [node.name.lexeme.toLowerCase()];
+  if (node instanceof Grouping) return pathsOf(node.group);
+  if (node instanceof IndexAccess) {
+    const key = node.index instanceof Literal ? node.index.literal.coerceString().toLowerCase() : "";
+    return pathsOf(node.expr).map((path) => `${path.replace(/\.\*\*$/, "")}.${/^\d*$/.test(key) ? "*" : key}`);
+  }
+  // `a && b` gives `a` only when it is empty.
+  if (node instanceof Logical) return node.args.slice(node.operator.type === TokenType.AND ? -1 : 0).flatMap(pathsOf);
+  if (!(node instanceof FunctionCall)) return [];
+  const name = node.functionName.lexeme.toLowerCase();
+  // An object prints as "Object" unless it is written out whole.
+  if (name === "tojson") return pathsOf(node.args[0]).flatMap((path) => [path, `${path}.**`]);
+  if (name === "case") return node.args.filter((_, at, all) => at % 2 === 1 || at === all.length - 1).flatMap(pathsOf);
+  return ["format", "join", "fromjson"].includes(name) ? node.args.flatMap(pathsOf) : [];
 }
 
-function ownReferences({ source, lineAt }: Field): Reference[] {
-  return [...source.matchAll(EXPRESSION)].flatMap(({ 1: expression = "", index }) =>
-    pathsOf(expression).map((path) => ({ path, line: lineAt(index) })),
+function parsed(expression: string): Expr | undefined {
+  try {
+    return new Parser(new Lexer(expression).lex().tokens, CONTEXTS, FUNCTIONS).parse();
+  } catch {
+    // GitHub refuses to run a workflow with such an expression.
+    return undefined;
+  }
+}
+
+/** What GitHub pastes into `text`, by the offset of each expression. */
+export function pastedInto(text: string): { path: string; offset: number }[] {
+  return [...text.matchAll(EXPRESSION)].flatMap(({ 1: expression = "", index: offset }) =>
+    [...new Set(pathsOf(parsed(expression)))].map((path) => ({ path, offset })),
   );
 }
 
-/** What GitHub pastes into `field` before the step runs, directly or through `${{ env.NAME }}`. */
-export function referencesOf(field: Field, step: Step): Reference[] {
-  return ownReferences(field).flatMap((reference) => {
-    const variable = reference.path.startsWith("env.") ? step.env(reference.path.slice("env.".length)) : undefined;
-    if (!variable) return [reference];
-    return ownReferences(variable).map(({ path, line }) => ({ path, line: reference.line, via: line }));
-  });
-}
+export const referencesOf = (field: Field): Reference[] =>
+  pastedInto(field.text).map(({ path, offset }) => ({ path, line: field.lineAt(offset) }));

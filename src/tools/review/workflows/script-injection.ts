@@ -1,6 +1,7 @@
+import type { Severity } from "../../../contracts/review/findings.ts";
 import type { ScanFinding } from "../scanner.ts";
-import { type Reference, referencesOf } from "./expressions.ts";
-import type { Field, Step, Workflow } from "./workflow.ts";
+import type { Carried, TracedJob, TracedStep } from "./trace.ts";
+import type { Field, Workflow } from "./workflow.ts";
 
 const COMMIT = "(commits\\.\\*|head_commit|workflow_run\\.head_commit)";
 const BRANCH = "(pull_request|workflow_run\\.pull_requests\\.\\*)\\.head";
@@ -20,46 +21,74 @@ const OUTSIDERS_TEXT = new RegExp(
 /** An outsider can fire these, and they run with the repository's secrets and token. */
 const OPEN_TO_ALL = /^(pull_request_target|issues|issue_comment|discussion|discussion_comment|workflow_run|gollum)$/;
 
-function scriptOf(step: Step): Field | undefined {
-  return step.uses.startsWith("actions/github-script") ? step.with.get("script") : step.run;
+/** Only these can hold a line break. */
+const MANY_LINES = /\.(body|message|body\.from)$/;
+/** The inputs in which actions take a script to run. */
+const SCRIPT_INPUTS = ["script", "inlinescript", "run", "command"];
+
+export const isOpenToAll = ({ triggers }: Workflow): boolean => triggers.some((trigger) => OPEN_TO_ALL.test(trigger));
+
+type Use = Carried & { how: "pasted" | "run" | "env" };
+
+const ACCOUNTS: Record<Use["how"], (name: string) => string> = {
+  pasted: (name) => `GitHub pastes ${name} into the script before it runs`,
+  run: (name) => `The script runs ${name} as code`,
+  env: (name) => `A line break in ${name} begins a variable of its own in GITHUB_ENV, such as BASH_ENV`,
+};
+
+function scriptsOf({ run, uses, with: inputs }: TracedStep): Field[] {
+  // An action of this repository is followed instead.
+  if (uses?.text.startsWith("./")) return [];
+  return run ? [run] : SCRIPT_INPUTS.flatMap((name) => inputs.get(name) ?? []);
 }
 
-function findingOf(file: string, { path, line, via }: Reference, step: Step, privileged: boolean): ScanFinding {
-  const name = path.replace(/\.\*\*$/, "");
-  const reading = step.run ? '"$VALUE"' : "process.env.VALUE";
+function fixFor({ how, source, flow }: Use, isShell: boolean): string {
+  if (how === "run") return "Pass the variable to a program as a quoted argument, not as part of a command's text.";
+  if (how === "env") return "Give the text to the steps that need it in their own env, and keep it out of GITHUB_ENV.";
+  const whole = source.replace(/\.\*\*$/, "");
+  const expression = flow.length > 1 ? "the expression" : `\${{ ${whole === source ? whole : `toJSON(${whole})`} }}`;
+  return `Pass it in the step's env (VALUE: ${expression}) and read ${isShell ? '"$VALUE"' : "process.env.VALUE"} in the script.`;
+}
+
+function findingOf(use: Use, step: TracedStep, privileged: boolean): ScanFinding {
+  const { source, flow, how } = use;
+  const name = source.replace(/\.\*\*$/, "");
+  const [first = { file: step.file, line: 1 }, { file, line } = first] = [flow[0], flow.at(-1)];
+  const isShell = !/^actions\/github-script/i.test(step.uses?.text ?? "");
+  const assumed = flow.some((each) => each.assumed);
+  // Under other triggers a fork's job has no secrets, and a whole event is mostly just logged.
+  const severities: Severity[] = privileged ? ["critical", "high"] : [name === source ? "high" : "medium", "medium"];
   return {
     kind: "security",
     rule: "workflow/script-injection",
     category: "owasp:injection",
-    // Under other triggers a fork's job has no secrets, and a whole event is mostly just logged.
-    severity: privileged ? "critical" : /\*\*$/.test(path) ? "medium" : "high",
+    severity: severities[Number(assumed)] ?? "medium",
+    confidence: assumed ? "medium" : "high",
     file,
     line_start: line,
     line_end: line,
-    cwe: step.run ? "CWE-78" : "CWE-94",
+    cwe: isShell ? "CWE-78" : "CWE-94",
     title: `Script injection from ${name}`,
-    explanation: `GitHub pastes ${name} into the script before it runs, so whoever writes that text can run commands in this job.`,
-    fix_suggestion: `Pass it in the step's env (VALUE: \${{ ${name === path ? name : `toJSON(${name})`} }}) and read ${reading} in the script.`,
+    explanation: `${ACCOUNTS[how](name)}, so whoever writes that text can run commands in this job.`,
+    fix_suggestion: fixFor(use, isShell),
     flow: [
-      { file, line: via ?? line, note: `${name} is written by whoever causes the event` },
-      { file, line, note: "it is pasted into the script" },
+      { ...first, note: `${name} is written by whoever causes the event` },
+      ...flow.slice(Number(flow.length > 1)),
     ],
-    identity: path,
+    identity: source,
     introduced: true,
   };
 }
 
-export function scriptInjections(file: string, { triggers, jobs, namesItsBranches }: Workflow): ScanFinding[] {
-  const privileged = triggers.some((trigger) => OPEN_TO_ALL.test(trigger));
-  const findings = jobs
+export function scriptInjections(workflow: Workflow, jobs: TracedJob[]): ScanFinding[] {
+  return jobs
     .flatMap((job) => job.steps)
     .flatMap((step) => {
-      const script = scriptOf(step);
-      const references = script ? referencesOf(script, step) : [];
-      return references
-        .filter(({ path }) => OUTSIDERS_TEXT.test(path))
-        .filter(({ path }) => !(namesItsBranches && path === "github.event.workflow_run.head_branch"))
-        .map((found) => findingOf(file, found, step, privileged));
+      const pasted = scriptsOf(step).flatMap((script) => step.pasted.get(script) ?? []);
+      const misused = step.misused.filter(({ how, source }) => how === "run" || MANY_LINES.test(source));
+      return [...pasted.map((each): Use => ({ ...each, how: "pasted" })), ...misused]
+        .filter(({ source }) => OUTSIDERS_TEXT.test(source))
+        .filter(({ source }) => !(workflow.namesItsBranches && source === "github.event.workflow_run.head_branch"))
+        .map((use) => findingOf(use, step, isOpenToAll(workflow)));
     });
-  return [...new Map(findings.map((finding) => [`${finding.line_start} ${finding.identity}`, finding])).values()];
 }

@@ -1,7 +1,7 @@
 import type { Severity } from "../../../contracts/review/findings.ts";
 import type { ScanFinding } from "../scanner.ts";
-import { referencesOf } from "./expressions.ts";
-import type { Field, Job, Step, Workflow } from "./workflow.ts";
+import type { TracedJob, TracedStep } from "./trace.ts";
+import type { Field, Workflow } from "./workflow.ts";
 
 /** Triggers that a fork can fire and that hold the repository's secrets, with the severity of running its code. */
 const TRIGGERS: [string, Severity][] = [
@@ -22,26 +22,21 @@ const VETTED = /label|author_association|actor|user\.login|permission|approved|n
 const INERT = /^(#|(git|gh|echo|cat|ls|cd|grep|diff|jq|wc|mkdir|cp|mv|rm|set|exit|fi|else|then|done)\b[^;&|]*$|$)/;
 
 /** The field that makes this step check out a pull request's own code. */
-function checkoutOf(step: Step): Field | undefined {
+function checkoutOf(step: TracedStep): Field | undefined {
   const namesFork = (field: Field): boolean =>
-    PULL_REF.test(field.text) || referencesOf(field, step).some(({ path }) => FORK_HEAD.test(path));
-  if (step.uses.startsWith("actions/checkout")) {
+    PULL_REF.test(field.text) || (step.pasted.get(field) ?? []).some(({ source }) => FORK_HEAD.test(source));
+  if (step.uses?.text.toLowerCase().startsWith("actions/checkout")) {
     return ["ref", "repository"].flatMap((name) => step.with.get(name) ?? []).find(namesFork);
   }
   const { run } = step;
   return run && (/\bgh pr checkout\b/.test(run.text) || (SWITCHES.test(run.text) && namesFork(run))) ? run : undefined;
 }
 
-function runsCode({ uses, run }: Step): boolean {
-  return uses.startsWith("./") || (run?.text.split("\n").some((line) => !INERT.test(line.trim())) ?? false);
+function runsCode({ uses, run }: TracedStep): boolean {
+  return uses?.text.startsWith("./") || (run?.text.split("\n").some((line) => !INERT.test(line.trim())) ?? false);
 }
 
-function findingsOfJob(
-  file: string,
-  workflow: Workflow,
-  job: Job,
-  [trigger, worst]: [string, Severity],
-): ScanFinding[] {
+function findingsOfJob(workflow: Workflow, job: TracedJob, [trigger, worst]: [string, Severity]): ScanFinding[] {
   const lastRunner = job.steps.findLastIndex(runsCode);
   return job.steps.flatMap((step, index): ScanFinding[] => {
     const field = checkoutOf(step);
@@ -49,8 +44,8 @@ function findingsOfJob(
     if (!field || conditions.some((text) => NO_FORKS.test(text) && !text.includes("||"))) return [];
     const vetted =
       workflow.onLabelOnly || job.hasEnvironment || conditions.some((text) => VETTED.test(text) || NO_FORKS.test(text));
-    const line = field.lineAt(0);
-    const runner = job.steps[lastRunner]?.run;
+    const [{ file }, { line }] = [step, field];
+    const runner = job.steps[lastRunner];
     return [
       {
         kind: "security",
@@ -66,7 +61,9 @@ function findingsOfJob(
         fix_suggestion: "Build the pull request under the pull_request trigger, and keep this job to the base's code.",
         flow: [
           { file, line, note: "the pull request's head is checked out" },
-          ...(runner && lastRunner >= index ? [{ file, line: runner.lineAt(0), note: "this step can run it" }] : []),
+          ...(runner?.run && lastRunner >= index
+            ? [{ file: runner.file, line: runner.run.line, note: "this step can run it" }]
+            : []),
         ],
         identity: trigger,
         introduced: true,
@@ -75,7 +72,7 @@ function findingsOfJob(
   });
 }
 
-export function untrustedCheckouts(file: string, workflow: Workflow): ScanFinding[] {
+export function untrustedCheckouts(workflow: Workflow, jobs: TracedJob[]): ScanFinding[] {
   const trigger = TRIGGERS.find(([name]) => workflow.triggers.includes(name));
-  return trigger ? workflow.jobs.flatMap((job) => findingsOfJob(file, workflow, job, trigger)) : [];
+  return trigger ? jobs.flatMap((job) => findingsOfJob(workflow, job, trigger)) : [];
 }

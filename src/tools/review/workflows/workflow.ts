@@ -4,36 +4,51 @@ import { withLineFeeds } from "../../../config/yaml-file.ts";
 /** A text value of the file. */
 export interface Field {
   text: string;
-  /** The value as the file spells it, and the line of an offset in that spelling. */
-  source: string;
+  /** The line on which it begins. */
+  line: number;
+  /** The line of an offset in its text. */
   lineAt(offset: number): number;
 }
 
-type Fields = ReadonlyMap<string, Field>;
+/** By lower-case name. */
+export type Fields = ReadonlyMap<string, Field>;
 
-export interface Step {
-  uses: string;
-  run?: Field;
+/** What a step and a job have in common. A job that `uses` a workflow has no steps. */
+export interface Task {
+  id: string;
+  uses?: Field;
   with: Fields;
-  /** The workflow's, the job's and its own, by lower-case name. */
-  env(name: string): Field | undefined;
+  env: Fields;
   condition: string;
 }
 
-export interface Job {
+export interface Step extends Task {
+  run?: Field;
+}
+
+export interface Job extends Task {
   steps: Step[];
-  /** Its own `if`, and those of the jobs that it needs. */
-  conditions: string[];
+  needs: string[];
+  outputs: Fields;
+  /** Each variable's values, and under `*` an expression that gives the whole matrix. */
+  matrix: [string, Field][];
   /** It runs in a deployment environment, which may ask for an approval. */
   hasEnvironment: boolean;
 }
 
 export interface Workflow {
+  file: string;
   triggers: string[];
   /** `pull_request_target` fires only when a maintainer sets a label. */
   onLabelOnly: boolean;
   /** `workflow_run` fires only for branches that the file names in full. */
-  namesItsBranches?: boolean;
+  namesItsBranches: boolean;
+  env: Fields;
+  /** The defaults of an action's or a reusable workflow's inputs, and the values of its outputs. */
+  defaults: Fields;
+  outputs: Fields;
+  /** The workflow's under "", and each job's under its id. A list of scopes has no field. */
+  permissions: Map<string, Field | undefined>;
   jobs: Job[];
   partial: boolean;
 }
@@ -50,6 +65,19 @@ interface Reader {
   names(node: unknown): string[];
 }
 
+/** Gives an offset in a value the number of lines above it in the value's spelling, which may be folded or escaped. */
+function aligned(value: string, source: string, isBlock: boolean): (offset: number) => number {
+  const lines = new Uint32Array(value.length + 1);
+  let [at, line] = isBlock ? [source.indexOf("\n") + 1, 1] : [0, 0];
+  for (let offset = 0; offset < value.length; offset++) {
+    const isBlank = value.charCodeAt(offset) <= 32;
+    for (; !isBlank && at < source.length && source[at] !== value[offset]; at++) if (source[at] === "\n") line++;
+    if (!isBlank) at++;
+    lines[offset] = line;
+  }
+  return (offset) => lines[offset] ?? line;
+}
+
 function reader(document: Document, text: string, lines: LineCounter): Reader {
   const anchors = new Map<string, unknown>();
   const resolved = (node: unknown): unknown => {
@@ -64,8 +92,13 @@ function reader(document: Document, text: string, lines: LineCounter): Reader {
   const field = (node: unknown): Field | undefined => {
     if (!isScalar(node) || !node.range) return undefined;
     const [start, end] = node.range;
-    const lineAt = (offset: number): number => lines.linePos(start + offset).line;
-    return { text: String(node.value ?? ""), source: text.slice(start, end), lineAt };
+    const [value, line] = [String(node.value ?? ""), lines.linePos(start).line];
+    let lineOf: ((offset: number) => number) | undefined;
+    const lineAt = (offset: number): number => {
+      lineOf ??= aligned(value, text.slice(start, end), node.type?.startsWith("BLOCK") ?? false);
+      return line + lineOf(offset);
+    };
+    return { text: value, line, lineAt };
   };
   const fields = (node: unknown): Fields =>
     new Map(entries(node).flatMap(([key, value]) => [field(value) ?? []].flat().map((found) => [key, found] as const)));
@@ -78,44 +111,68 @@ function reader(document: Document, text: string, lines: LineCounter): Reader {
 }
 
 /** Reads a workflow, or a composite action as a workflow of one job. */
-export function parseWorkflow(text: string): Workflow {
+export function parseWorkflow(file: string, text: string): Workflow {
   const lineCounter = new LineCounter();
   const document = parseDocument(withLineFeeds(text), {
     lineCounter,
     uniqueKeys: false,
     prettyErrors: false,
   });
-  const { entries, items, child, field, fields, names } = reader(document, text, lineCounter);
+  const { entries, items, child, field, fields, names } = reader(document, withLineFeeds(text), lineCounter);
   const root = document.contents;
   const jobs = new Map([...entries(child(root, "jobs")), ["", child(root, "runs")]]);
-  const conditionOf = (node: unknown): string => field(child(node, "if"))?.text ?? "";
-  const workflowEnv = fields(child(root, "env"));
+  const taskOf = (id: string, node: unknown): Task => ({
+    id,
+    uses: field(child(node, "uses")),
+    with: fields(child(node, "with")),
+    env: fields(child(node, "env")),
+    condition: field(child(node, "if"))?.text ?? "",
+  });
+  /** Of each entry of a mapping, the field under `key`. */
+  const inner = (node: unknown, key: string): Fields =>
+    new Map(
+      entries(node).flatMap(([name, entry]) =>
+        [field(child(entry, key)) ?? []].flat().map((found) => [name, found] as const),
+      ),
+    );
+  const matrixOf = (node: unknown): [string, Field][] =>
+    [["*", node] as const, ...entries(node)].flatMap(([name, values]) =>
+      [values, ...items(values)].flatMap((value): [string, Field][] => {
+        const own = field(value);
+        return own ? [[name === "include" ? "*" : name, own]] : name === "include" ? [...fields(value)] : [];
+      }),
+    );
 
   let stepCount = 0;
-  const jobOf = (job: unknown): Job => {
-    const jobEnv = fields(child(job, "env"));
-    const steps = items(child(job, "steps")).map((step): Step => {
-      if (++stepCount > MAX_STEPS) throw new Error(`it has more than ${MAX_STEPS} steps`);
-      const stepEnv = fields(child(step, "env"));
-      return {
-        uses: field(child(step, "uses"))?.text.toLowerCase() ?? "",
-        run: field(child(step, "run")),
-        with: fields(child(step, "with")),
-        env: (name) => stepEnv.get(name) ?? jobEnv.get(name) ?? workflowEnv.get(name),
-        condition: conditionOf(step),
-      };
-    });
-    const guards = [job, ...names(child(job, "needs")).map((name) => jobs.get(name))];
-    const hasEnvironment = guards.some((guard) => child(guard, "environment") !== undefined);
-    return { steps, conditions: guards.map(conditionOf), hasEnvironment };
+  const stepOf = (step: unknown): Step => {
+    if (++stepCount > MAX_STEPS) throw new Error(`it has more than ${MAX_STEPS} steps`);
+    return { ...taskOf(field(child(step, "id"))?.text.toLowerCase() ?? "", step), run: field(child(step, "run")) };
   };
+  const jobOf = ([id, job]: [string, unknown]): Job => ({
+    ...taskOf(id, job),
+    steps: items(child(job, "steps")).map(stepOf),
+    needs: names(child(job, "needs")),
+    outputs: fields(child(job, "outputs")),
+    matrix: matrixOf(child(child(job, "strategy"), "matrix")),
+    hasEnvironment: child(job, "environment") !== undefined,
+  });
   const on = child(root, "on");
+  const signature = child(on, "workflow_call") ?? root;
   const branches = names(child(child(on, "workflow_run"), "branches")).filter((name) => !name.startsWith("!"));
+  const permissions = [...jobs, ["", root] as const].flatMap(([id, node]) => {
+    const granted = child(node, "permissions");
+    return granted ? [[id, field(granted)] as const] : [];
+  });
   return {
+    file,
     triggers: names(on),
     onLabelOnly: names(child(child(on, "pull_request_target"), "types")).join() === "labeled",
     namesItsBranches: branches.length > 0 && !branches.some((name) => name.includes("*")),
-    jobs: [...jobs.values()].map(jobOf),
+    env: fields(child(root, "env")),
+    defaults: inner(child(signature, "inputs"), "default"),
+    outputs: inner(child(signature, "outputs"), "value"),
+    permissions: new Map(permissions),
+    jobs: [...jobs].map(jobOf),
     partial: document.errors.length > 0,
   };
 }

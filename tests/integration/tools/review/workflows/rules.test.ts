@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { scriptInjections } from "../../../../../src/tools/review/workflows/script-injection.ts";
+import { traceRun } from "../../../../../src/tools/review/workflows/trace.ts";
 import { untrustedCheckouts } from "../../../../../src/tools/review/workflows/untrusted-checkout.ts";
 import { parseWorkflow } from "../../../../../src/tools/review/workflows/workflow.ts";
 import { listed, review } from "../../../../support/review/support.ts";
@@ -8,8 +9,10 @@ const PATH = ".github/workflows/ci.yml";
 const workflow = (on: string, steps: string, job = "runs-on: ubuntu-latest") =>
   `on: ${on}\njobs:\n  build:\n    ${job}\n    steps:\n${steps.replaceAll(/^/gm, "      ")}\n`;
 const echo = (expression: string) => `- run: |\n    date\n    echo "\${{ ${expression} }}"`;
-const severities = (rule: typeof scriptInjections, text: string) =>
-  rule(PATH, parseWorkflow(text)).map(({ severity }) => severity);
+const severities = (rule: typeof scriptInjections, text: string) => {
+  const parsed = parseWorkflow(PATH, text);
+  return rule(parsed, traceRun(parsed, new Map())).map(({ severity }) => severity);
+};
 
 test.each([
   ["issues", echo("github.event.issue.title"), "critical"],
@@ -52,6 +55,43 @@ test.each([
 ])("under workflow_run with %s, pasting %s gives %j", (filter, field, expected) => {
   const text = workflow(`{ workflow_run: { ${filter} } }`, echo(`github.event.workflow_run.${field}`));
   expect(severities(scriptInjections, text)).toEqual(expected);
+});
+
+/** A step that has the issue's text in its variables, and a later one that pastes `expression`. */
+const relay = (script: string, expression: string, step = "run: |") =>
+  `- id: read\n  env: { TITLE: "\${{ github.event.issue.title }}", BODY: "\${{ github.event.issue.body }}" }\n  ${step}\n${script.replaceAll(/^/gm, "      ")}\n${echo(expression)}`;
+const [OUTPUT, GITHUB_SCRIPT] = ["steps.read.outputs.text", "uses: actions/github-script@v7\n  with:\n    script: |"];
+
+test.each<[string, string, string[], string?]>([
+  ['echo "text=$TITLE" >> "$GITHUB_OUTPUT"', OUTPUT, ["critical"]],
+  ['echo "::set-output name=text::${TITLE#re:}"', OUTPUT, ["critical"]],
+  ['first=$(echo "$BODY" | head -n 1)\necho "TEXT=$first" | tee -a $GITHUB_ENV', "env.TEXT", ["critical"]],
+  ['{\n  echo "text<<$END"\n  echo "$BODY"\n  echo "$END"\n} >> $GITHUB_OUTPUT', OUTPUT, ["critical"]],
+  ["cat <<EOF >> $GITHUB_OUTPUT\ntext=$TITLE\nEOF", OUTPUT, ["critical"]],
+  ['"text=$env:TITLE" >> $env:GITHUB_OUTPUT', OUTPUT, ["critical"]],
+  ['echo "text=$(jq -r .issue.title "$GITHUB_EVENT_PATH")" >> $GITHUB_OUTPUT', OUTPUT, ["critical"]],
+  ['echo "text=$(gh pr view 7 --json title -q .title)" >> $GITHUB_OUTPUT', OUTPUT, ["critical"]],
+  ['echo "text=$(./slug "$TITLE")" >> $GITHUB_OUTPUT', OUTPUT, ["high"]],
+  ['echo "TEXT=$BODY" >> $GITHUB_ENV', "github.sha", ["critical"]],
+  ['eval "notify $TITLE"', "github.sha", ["critical"]],
+  [
+    "const text = context.payload.issue.title.trim();\ncore.setOutput('text', text);",
+    OUTPUT,
+    ["critical"],
+    GITHUB_SCRIPT,
+  ],
+  ["return process.env.BODY", "steps.read.outputs.result", ["critical"], GITHUB_SCRIPT],
+  ["core.setOutput('text', process.env.BODY.includes('bug'))", OUTPUT, [], GITHUB_SCRIPT],
+  ["core.setOutput('text', context.payload.issue.number)", OUTPUT, [], GITHUB_SCRIPT],
+  ['echo "TEXT=$TITLE" >> $GITHUB_ENV', "github.sha", []],
+  ['echo "other=$TITLE" >> $GITHUB_OUTPUT\necho "text=1" >> $GITHUB_OUTPUT', OUTPUT, []],
+  ['TITLE=$(echo "$TITLE" | tr -cd a-z)\necho "text=$TITLE" >> $GITHUB_OUTPUT', OUTPUT, []],
+  ['echo "text=${TITLE//[^a-z]/}" >> $GITHUB_OUTPUT', OUTPUT, []],
+  ['if [[ "$TITLE" == fix* ]]; then echo "text=yes" >> $GITHUB_OUTPUT; fi', OUTPUT, []],
+  ['echo "text=$TITLE" > notes.txt', OUTPUT, []],
+  [`bash -c 'notify "$TITLE"'\nbash -c "notify \\$TITLE"`, "github.sha", []],
+])("after the script %j, pasting %s gives %j", (script, expression, expected, step) => {
+  expect(severities(scriptInjections, workflow("issues", relay(script, expression, step)))).toEqual(expected);
 });
 
 test("reads a workflow whose lines end in CR alone, or whose trigger has capitals", () => {
