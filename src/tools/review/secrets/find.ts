@@ -1,3 +1,5 @@
+import { withoutCiphertext } from "./ciphertext.ts";
+import { fallbackValues } from "./defaults.ts";
 import { namedValues } from "./named-values.ts";
 import { privateKeys } from "./private-keys.ts";
 import type { SecretFinder, SecretMatch } from "./rule.ts";
@@ -5,7 +7,7 @@ import { providerTokens, signedTokens } from "./tokens.ts";
 import { urlPasswords } from "./url-passwords.ts";
 
 /** Where two see the same text, the earlier names it. */
-const FINDERS: SecretFinder[] = [privateKeys, providerTokens, signedTokens, urlPasswords, namedValues];
+const FINDERS: SecretFinder[] = [privateKeys, providerTokens, signedTokens, urlPasswords, namedValues, fallbackValues];
 
 /** Firebase's and DocSearch's settings for a web page, whose `apiKey` is meant for every visitor. */
 const BROWSER_SETTINGS = /authDomain|messagingSenderId|indexName|docsearch/i;
@@ -30,5 +32,6 @@ export function findSecrets(text: string): SecretMatch[] {
       if (overrules || (next.rank < last.rank && !next.match.invalid)) kept[kept.length - 1] = next;
     }
   }
-  return kept.map(({ match }) => (isForBrowsers(text, match) ? { ...match, invalid: true } : match));
+  const matches = kept.map(({ match }) => (isForBrowsers(text, match) ? { ...match, invalid: true } : match));
+  return withoutCiphertext(text, matches);
 }

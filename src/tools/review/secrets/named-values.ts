@@ -1,4 +1,4 @@
-import { NAME_HINT, roleOfName } from "./names.ts";
+import { NAME_HINT, type NameRole, roleOfName } from "./names.ts";
 import { looksRandom } from "./randomness.ts";
 import type { SecretKind, SecretMatch } from "./rule.ts";
 import { fitsRole } from "./values.ts";
@@ -50,6 +50,12 @@ function unquoted(run: string, link: string): string {
   return variable || EXPRESSION.test(value) || /[(,]\s*$/.test(link) ? "" : value;
 }
 
+/** The value at `start`, if it could be what its name calls it. */
+export const secretNamed = (role: NameRole, value: string, start: number): SecretMatch[] =>
+  fitsRole(value, role)
+    ? [{ kind: role === "password" ? PASSWORD : CREDENTIAL, start, end: start + value.length }]
+    : [];
+
 /** Values with no format of their own, known by the name that they are given. */
 export function* namedValues(text: string): Generator<SecretMatch> {
   let examined = 0;
@@ -67,6 +73,6 @@ export function* namedValues(text: string): Generator<SecretMatch> {
 
     const value = quote ? run : unquoted(run, link);
     examined = start + value.length;
-    if (fitsRole(value, role)) yield { kind: role === "password" ? PASSWORD : CREDENTIAL, start, end: examined };
+    yield* secretNamed(role, value, start);
   }
 }

@@ -1,9 +1,11 @@
+import { CIPHERTEXT } from "./ciphertext.ts";
 import type { NameRole } from "./names.ts";
 import { entropy, isPlaceholder, looksRandom } from "./randomness.ts";
 
 /** Values that look random and are not secret. */
 const LOOKALIKES = [
   // Hashes and ciphertexts.
+  CIPHERTEXT,
   /^(\$\w{1,12}\$[\w$./=,+]*$|[a-z][a-z\d_]{2,}\$\w*\$[\w+/=$]*$|\{\w+\}|ENC[[(])/,
   /^(sha\d+|md5|h1|pbkdf2|bcrypt|argon2\w*|scrypt)[-:$_]/i,
   // Public keys, and a blockchain's addresses.
