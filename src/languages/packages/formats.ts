@@ -48,3 +48,7 @@ export const isVendored = (path: string): boolean => VENDORED.test(path);
 export function formatFor(path: string): DependencyFormat | undefined {
   return isVendored(path) ? undefined : FORMATS.find((format) => format.path.test(path));
 }
+
+/** Whether a change to this file can alter a project's dependencies. */
+export const bearsOnDependencies = (path: string): boolean =>
+  !isVendored(path) && FORMATS.some((format) => format.path.test(path) || format.takesFrom?.test(path));

@@ -1,5 +1,6 @@
 import { type Dependency, type DependencyFormat, SKIP } from "../../packages/dependency.ts";
 import { parseToml } from "../../packages/toml.ts";
+import { expand, nameIn, VARIABLE_FILES, type Variables, variablesOf, withoutComments } from "./gradle-variables.ts";
 
 type CatalogVersion = string | { ref?: string; strictly?: string; require?: string; prefer?: string };
 
@@ -9,7 +10,12 @@ interface Catalog {
 }
 
 const LOCKED = /^([^\s:=]+:[^\s:=]+):([^\s=]+)(?:=(.*))?$/;
-const DECLARED = /^[ \t]*(\w+)[ (]+(?:\w+\()?["']([\w.-]+:[\w.-]+):([^"':@\n]+)/gm;
+const DECLARED = /^[ \t]{0,99}(\w{1,100})[ (]{1,9}(?:\w{1,40}\()?(.{1,500})/gm;
+/** A string, whose `${…}` may hold quotes, and a variable that is added to it. */
+const QUOTED = /^["']((?:\$\{[^{}]{1,200}\}|\$(?!\{)|[^"'$]){1,300})["'](?: ?\+ ?([\w.]{1,200}))?/;
+const NAMED =
+  /\b(group|name|version) ?[:=] ?(?:["']([^"']{1,200})["']|(\w{1,40}\(["'][\w.-]{1,100}["']\)|[\w.]{1,200}))/g;
+const COORDINATES = /^([\w.-]{1,200}:[\w.-]{1,200}):([^:@]{1,300})/;
 const BUILD_ONLY = /^(classpath$|checkstyle|jacoco|pmd|spotbugs|detekt|ktlint|developmentOnly)|^test|Test/;
 
 export function mavenPackage(name: string, version: string): Pick<Dependency, "name" | "version" | "skip"> {
@@ -39,19 +45,28 @@ export const gradleLock: DependencyFormat = {
   },
 };
 
-/** A build script is a program: only coordinates that it spells out in one string are read. */
+/** The `group:name:version` that a declaration's arguments stand for, with its variables still in it. */
+function coordinatesIn(written: string, variables: Variables): string {
+  const [, quoted, added] = QUOTED.exec(written) ?? [];
+  if (quoted) return added ? `${quoted}\${${added}}` : quoted;
+  const named = new Map([...written.matchAll(NAMED)].map(([, key, text, read]) => [key, text ?? `\${${read}}`]));
+  if (named.has("group")) return ["group", "name", "version"].map((key) => named.get(key) ?? "").join(":");
+  return variables.coordinates.get(nameIn(/^[\w.]{1,200}(?=\)|[ \t]{0,9}(\{|\/\/|$))/.exec(written)?.[0] ?? "")) ?? "";
+}
+
+/** A build script is a program: only coordinates that it spells out, or takes from plain variables, are read. */
 export const gradleBuild: DependencyFormat = {
   ecosystem: "Maven",
   path: /(^|\/)build\.gradle(\.kts)?$/,
   kind: "manifest",
-  read: ({ text }) =>
-    [...text.replace(/^[ \t]*\/\*[\s\S]*?(\*\/|$(?!\n))/gm, "").matchAll(DECLARED)].map(
-      ([anchor, configuration = "", name = "", version = ""]) => ({
-        ...mavenPackage(name, version),
-        anchor,
-        development: BUILD_ONLY.test(configuration),
-      }),
-    ),
+  takesFrom: VARIABLE_FILES,
+  async read({ path, text, tree }) {
+    const variables = await variablesOf(path, tree);
+    return [...withoutComments(text).matchAll(DECLARED)].flatMap(([anchor, configuration = "", written = ""]) => {
+      const [, name, version = ""] = COORDINATES.exec(expand(coordinatesIn(written, variables), variables)) ?? [];
+      return name ? { ...mavenPackage(name, version), anchor, development: BUILD_ONLY.test(configuration) } : [];
+    });
+  },
 };
 
 export const gradleCatalog: DependencyFormat = {

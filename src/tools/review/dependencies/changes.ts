@@ -53,10 +53,11 @@ function notLocked(wanted: Declared[], locked: Declared[]): Declared[] {
 
 function heirsOf(path: string, { formats }: Inventory): string[] {
   const format = formats.get(path);
-  if (!format?.inherited) return [];
-  return [...formats.keys()].filter(
-    (heir) => formats.get(heir) === format && isWithin(projectOf(path), projectOf(heir)),
-  );
+  // A file that only holds variables may be applied from any folder.
+  const reaches = (heir: string): boolean => !format || isWithin(projectOf(path), projectOf(heir));
+  return [...formats]
+    .filter(([heir, own]) => ((own.inherited && own === format) || own.takesFrom?.test(path)) && reaches(heir))
+    .map(([heir]) => heir);
 }
 
 /** What the change adds to or alters in the project's dependencies, however its files were moved or converted. */

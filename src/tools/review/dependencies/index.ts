@@ -2,7 +2,7 @@ import { packageMatcher } from "../../../config/globs.ts";
 import type { DependencyCoverage, FileNote, PackageNote } from "../../../contracts/review/findings.ts";
 import type { Declared } from "../../../languages/packages/dependency.ts";
 import { ECOSYSTEM_NAMES, ECOSYSTEMS } from "../../../languages/packages/ecosystems.ts";
-import { formatFor } from "../../../languages/packages/formats.ts";
+import { bearsOnDependencies } from "../../../languages/packages/formats.ts";
 import { isTestPath } from "../../../languages/roles.ts";
 import type { ToolContext } from "../../change/workspace.ts";
 import { exclusionsOf } from "../exclusions.ts";
@@ -36,7 +36,7 @@ export async function checkDependencies(context: ToolContext): Promise<Dependenc
   const exclusions = exclusionsOf(excluded);
   const isPrivate = privateNameMatcher(privateNames);
   const changes = (await context.workspace.changes()).filter((change) => !exclusions.file(change));
-  const relevant = changes.filter(({ path, before }) => formatFor(path) ?? formatFor(before?.path ?? ""));
+  const relevant = changes.filter(({ path, before }) => [path, before?.path ?? path].some(bearsOnDependencies));
   const found = relevant.length > 0 ? await dependencyChanges(context, relevant) : { arrivals: [], unreadable: [] };
   const arrivals = await withUserRegistries(context, found.arrivals);
 
