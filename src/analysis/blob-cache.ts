@@ -1,7 +1,6 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes, randomInt } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { threadId } from "node:worker_threads";
 import { VERSION } from "../config/package.ts";
 
 export interface BlobCache<Value> {
@@ -81,10 +80,10 @@ export function blobCache<Value>(cacheDir: string, name: string): BlobCache<Valu
       try {
         const isFirst = !existsSync(folder);
         mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-        const draft = `${path}.${process.pid}.${threadId}`;
         const sealed = seal(secret, JSON.stringify(value));
-        writeFileSync(draft, sealed);
-        renameSync(draft, path);
+        // A half-written entry is a miss, so no rename is needed, which would make ext4 wait for the disk.
+        rmSync(path, { force: true });
+        writeFileSync(path, sealed, { flag: "wx" });
         if (isFirst) removeEarlier(folder);
         if (sealed.length > MAX_SHARD_BYTES / MEASURED_EVERY || randomInt(MEASURED_EVERY) === 0) trim(dirname(path));
       } catch {}

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { isMainThread } from "node:worker_threads";
 import { reportFailure } from "./terminal/failure.ts";
 import { joinSupervisor, supervise } from "./terminal/supervisor.ts";
@@ -14,8 +15,11 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-if (isMainThread && SUPERVISED.includes(command)) supervise(new URL(import.meta.url), { stdin: command === "mcp" });
-else {
+if (isMainThread && SUPERVISED.includes(command)) {
+  // Inlining the interpreter's many small functions takes more CPU than it saves.
+  setFlagsFromString("--no-turbo-inlining");
+  supervise(new URL(import.meta.url), { stdin: command === "mcp" });
+} else {
   if (!isMainThread) joinSupervisor();
   await (await import("./program.ts")).runProgram();
 }
