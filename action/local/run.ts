@@ -9,8 +9,8 @@ import { log, variable } from "../runner.ts";
 import type { Trigger } from "../trigger.ts";
 import { releaseByReview } from "./approval.ts";
 import { type Sentinel, sentinelBinary } from "./binary.ts";
+import { dropOld, hasCacheService, restore, SUMMARIES, save, TEST_MAP } from "./cache.ts";
 import { openCheckout } from "./git.ts";
-import { hasCacheService, restoreMap, saveMap } from "./map-cache.ts";
 import { pullRequest } from "./pull-request.ts";
 import { fetchRange } from "./range.ts";
 
@@ -41,7 +41,15 @@ async function trying<Value>(what: string, work: Promise<Value>): Promise<Value 
 async function learnMap(sentinel: Sentinel, cacheDir: string, commit: string): Promise<void> {
   const { code, lastLine } = await sentinel("learn");
   if (code !== 0) throw new Error(lastLine);
-  await saveMap(cacheDir, commit);
+  await save(TEST_MAP, cacheDir, commit);
+}
+
+/** A check summarises only the languages that its change touches. An audit covers those that the next one may. */
+async function summariseCode(sentinel: Sentinel, cacheDir: string, commit: string): Promise<void> {
+  dropOld(SUMMARIES, cacheDir);
+  const { code, lastLine } = await sentinel("audit", `--head=${commit}`, `--output=${join(cacheDir, "audit.txt")}`);
+  if (!DECIDED.includes(code)) throw new Error(lastLine);
+  await save(SUMMARIES, cacheDir, commit);
 }
 
 async function onPullRequest(result: Result, { payload }: Trigger, inputs: Inputs): Promise<Result> {
@@ -66,7 +74,10 @@ export async function runLocally(inputs: Inputs, trigger: Trigger, folder: strin
   const range = fetchRange(checkout, trigger, inputs);
   const cacheDir = join(folder, "cache");
   const sentinel = await sentinelBinary(cacheDir);
-  if (hasCacheService()) await trying("restore the test map", restoreMap(cacheDir, checkout, range));
+  if (hasCacheService()) {
+    await trying("restore the test map", restore(TEST_MAP, cacheDir, checkout, range));
+    await trying("restore the summaries", restore(SUMMARIES, cacheDir, checkout, range));
+  }
 
   const flags = [`--base=${range.base}`, `--head=${range.head}`];
   if (range.promotion) flags.push("--promotion");
@@ -74,8 +85,9 @@ export async function runLocally(inputs: Inputs, trigger: Trigger, folder: strin
     flags.push(`--from=${inputs.from}`, `--to=${inputs.to}`);
   const reports = await check(sentinel, flags, folder);
 
-  if (inputs.learn && name === "push" && isDefaultBranch(payload) && hasCacheService()) {
-    await trying("cache the test map", learnMap(sentinel, cacheDir, variable("GITHUB_SHA")));
+  if (name === "push" && isDefaultBranch(payload) && hasCacheService()) {
+    await trying("cache the summaries", summariseCode(sentinel, cacheDir, variable("GITHUB_SHA")));
+    if (inputs.learn) await trying("cache the test map", learnMap(sentinel, cacheDir, variable("GITHUB_SHA")));
   }
   const url = `${variable("GITHUB_SERVER_URL")}/${payload.repository.full_name}/actions/runs/${variable("GITHUB_RUN_ID")}`;
   return onPullRequest(

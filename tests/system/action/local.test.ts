@@ -109,7 +109,7 @@ describe.skipIf(!hasNode24)("the Action in local mode", () => {
     expect(summary).toMatch(/^> Approved by `approver-1`/);
   });
 
-  it("caches a test map from the default branch only, and keeps its credentials from the tests", async () => {
+  it("caches summaries and a test map from the default branch only, and keeps its credentials from the tests", async () => {
     const telltale = `test("env", () => assert.deepEqual(Object.keys(process.env).filter((name) => /^(INPUT_|ACTIONS_|GITHUB_OUTPUT)/.test(name)), []));\n`;
     const base = { ...SHOP, "tax.test.js": SHOP["tax.test.js"] + telltale };
     const { github, repo, run } = await pullRequest({ "tax.js": SHOP["tax.js"].replace("1", "2 - 1") }, base);
@@ -117,10 +117,10 @@ describe.skipIf(!hasNode24)("the Action in local mode", () => {
     const payload = { ref: "refs/heads/main", before: NO_COMMIT };
     const workspace = shallowCheckout(github, repo.baseSha);
     const pushed = await run({ event: "push", payload, sha: repo.baseSha, workspace, env });
-    expect(keys, pushed.log).toEqual([`sentinel-test-map-${repo.baseSha}`]);
+    expect(keys, pushed.log).toEqual([`sentinel-summaries-${repo.baseSha}`, `sentinel-test-map-${repo.baseSha}`]);
     const { code, log, summary } = await run({ env });
-    expect([code, keys.length], log).toEqual([0, 1]);
-    expect(log).toContain(`Restored ${keys[0]}`);
+    expect([code, keys.length], log).toEqual([0, 2]);
+    for (const key of keys) expect(log).toContain(`Restored ${key}`);
     expect(summary).toMatch(/2 passed[\s\S]*`tax.test.js`: runs changed code near tax.js:2/);
   });
 

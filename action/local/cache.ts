@@ -1,4 +1,4 @@
-// Test maps in the Actions cache. GitHub lets every branch read an entry of the default branch, and no other write one.
+// Test maps and summaries of code in the Actions cache. GitHub lets every branch read an entry of the default branch, and no other write one.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
@@ -8,13 +8,21 @@ import { log, variable } from "../runner.ts";
 import type { Checkout } from "./git.ts";
 import type { Range } from "./range.ts";
 
-const MAPS = "test-maps";
-const PREFIX = "sentinel-test-map-";
+/** A folder of Sentinel's cache that is kept between jobs. */
+export interface Kept {
+  folder: string;
+  prefix: string;
+}
+
+export const TEST_MAP: Kept = { folder: "test-maps", prefix: "sentinel-test-map-" };
+export const SUMMARIES: Kept = { folder: "parse", prefix: "sentinel-summaries-" };
+
 /** The service keeps apart entries of different versions. */
 const VERSION = createHash("sha256").update(`tar.gz 1 ${process.platform}`).digest("hex");
 /** It takes ten keys a request. The tenth is the prefix. */
 const COMMITS_ASKED = 9;
 const MAX_ARCHIVE_BYTES = 512 * 1024 * 1024;
+const MAX_AGE_DAYS = 7;
 const CALL = { service: "The Actions cache", retryMs: 10_000 };
 
 interface Entry {
@@ -35,22 +43,37 @@ export function hasCacheService(): boolean {
 }
 
 /** A map serves only its commit's descendants, so the newest is the last resort. */
-export async function restoreMap(cacheDir: string, checkout: Checkout, { base, head }: Range): Promise<void> {
+export async function restore(
+  { folder, prefix }: Kept,
+  cacheDir: string,
+  checkout: Checkout,
+  { base, head }: Range,
+): Promise<void> {
   const fork = checkout.ask("merge-base", base, head) ?? head;
   const commits = checkout.ask("rev-list", "--first-parent", `--max-count=${COMMITS_ASKED}`, fork)?.split("\n") ?? [];
-  const [key, ...restore_keys] = [...commits, ""].map((commit) => `${PREFIX}${commit}`);
+  const [key, ...restore_keys] = [...commits, ""].map((commit) => `${prefix}${commit}`);
   const entry = await callService("GetCacheEntryDownloadURL", { key, restore_keys });
-  if (!entry.ok) return log("No test map is cached yet.");
+  if (!entry.ok) return log(`Nothing is cached yet under ${prefix}*.`);
   const input = await request(entry.signed_download_url, CALL);
   mkdirSync(cacheDir, { recursive: true });
-  execFileSync("tar", ["-xzf", "-", MAPS], { cwd: cacheDir, input, stdio: "pipe" });
+  execFileSync("tar", ["-xzf", "-", folder], { cwd: cacheDir, input, stdio: "pipe" });
   log(`Restored ${entry.matched_key}.`);
 }
 
-export async function saveMap(cacheDir: string, commit: string): Promise<void> {
-  if (!existsSync(join(cacheDir, MAPS))) return;
-  const key = `${PREFIX}${commit}`;
-  const body = execFileSync("tar", ["-czf", "-", MAPS], { cwd: cacheDir, maxBuffer: MAX_ARCHIVE_BYTES, stdio: "pipe" });
+/** Each archive starts from the last, so it would otherwise hold every version of every file. */
+export function dropOld({ folder }: Kept, cacheDir: string): void {
+  const old = [folder, "-type", "f", "-mtime", `+${MAX_AGE_DAYS}`, "-delete"];
+  if (existsSync(join(cacheDir, folder))) execFileSync("find", old, { cwd: cacheDir, stdio: "pipe" });
+}
+
+export async function save({ folder, prefix }: Kept, cacheDir: string, commit: string): Promise<void> {
+  if (!existsSync(join(cacheDir, folder))) return;
+  const key = `${prefix}${commit}`;
+  const body = execFileSync("tar", ["-czf", "-", folder], {
+    cwd: cacheDir,
+    maxBuffer: MAX_ARCHIVE_BYTES,
+    stdio: "pipe",
+  });
   const entry = await callService("CreateCacheEntry", { key });
   if (!entry.ok) return log(`${key} is already cached.`);
   await request(entry.signed_upload_url, { ...CALL, method: "PUT", headers: { "x-ms-blob-type": "BlockBlob" }, body });
