@@ -11,6 +11,7 @@ import { scanConflicts } from "./conflicts.ts";
 import { checkDependencies } from "./dependencies/index.ts";
 import { type Exclusions, exclusionsOf } from "./exclusions.ts";
 import { finishFindings } from "./finish.ts";
+import { mayBeInfrastructure, scanInfrastructure } from "./infrastructure/index.ts";
 import type { Scanner, ScanResult } from "./scanner.ts";
 import { scanHistory, scanSecrets } from "./secrets/index.ts";
 import { maskReported } from "./secrets/masker.ts";
@@ -29,6 +30,7 @@ const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
   { name: "the code rules", scan: scanCode, concerns: (path) => modelFor(path) !== undefined },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
+  { name: "the infrastructure rules", scan: scanInfrastructure, concerns: mayBeInfrastructure },
   { name: "the search for conflict markers", scan: scanConflicts, concerns: () => true },
   { name: "the search for code without rules", scan: scanWithoutRules, concerns: () => true },
 ];
