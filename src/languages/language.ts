@@ -4,6 +4,7 @@ import type { LineRange } from "../git/diff.ts";
 import type { Tree } from "../git/tree.ts";
 import type { Syntax } from "./syntax/parse.ts";
 import type { Respeller } from "./syntax/respelling.ts";
+import type { TemplateSetup } from "./templates/helpers.ts";
 
 export interface Definition {
   /** Joined by dots with the definitions around it: `Cart.total`. Overloads and redefinitions share a name. */
@@ -47,7 +48,7 @@ export interface Outline {
   partial: boolean;
   minified?: boolean;
   /** The names of its methods, and of the types that its classes extend. A test or a minified library has none. */
-  declares?: { methods: string[]; extends: string[] };
+  declares?: { methods: string[]; extends: string[]; templates?: TemplateSetup };
   /** In Go and Java, what the other files of its package see without an import. A method is `Type.name`. */
   topNames?: string[];
   /** Handlers that catch every error and do nothing. */

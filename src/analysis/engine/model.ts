@@ -1,6 +1,7 @@
 import type { Anchoring, Pattern } from "../backtracking/program.ts";
 import type { FunctionIr, Ir, Parameter } from "../ir.ts";
 import type { Origin } from "../origins.ts";
+import type { Escaping } from "../template.ts";
 import type { WeaknessId } from "../weaknesses.ts";
 import type { Dialect } from "./dialect.ts";
 import type { PatternTable } from "./patterns.ts";
@@ -34,6 +35,39 @@ export interface Sink {
   when?: (site: CallSite, within?: FunctionIr) => boolean;
   /** Reported even with no traced source, when the input's text passes this test. */
   untraced?: (shape: string) => boolean;
+}
+
+/** Reads a value of a call. `member` gives a property of an object as the engine knows it. */
+export type DeepPick = (site: CallSite, member: (object: Value, name: string) => Value) => Value | undefined;
+
+/** A call that fills a template, or a function whose result does. */
+export interface Render {
+  /** The template's name, or with `isInline` its text. */
+  template: DeepPick;
+  isInline: boolean;
+  /** The objects whose fields are its variables, in the order in which they are searched. */
+  contexts: DeepPick[];
+  /** The handler's parameters are its variables too, as are the fields of those that collect them. */
+  seesParameters: boolean;
+  /** By variable, the name of the framework's object that it holds. The fields of `*` are all variables. */
+  globals: Record<string, string>;
+  /** Variables that hold what any handler saved in the request under their names. */
+  loads: string[];
+  /** Templates that the engine puts around it, if they exist. */
+  layouts: string[];
+  /** `configured` is `always`, unless the application's settings say otherwise. */
+  escaping: Escaping | "configured";
+  /** Its result is text, which need not become a page. */
+  isText: boolean;
+  /** What its pattern names: a call, a function that returns the context, or that function's decorator. */
+  of: "call" | "function" | "decorator";
+  when?: Test;
+}
+
+/** A call that adds a variable to its receiver, which is a template's context. */
+export interface ContextEntry {
+  key: Pick;
+  value: Pick;
 }
 
 /** What a call outside the repository does. One that is not listed is taken to pass its arguments on. */
@@ -188,6 +222,8 @@ export interface Model extends LanguageModel {
   sourcesOf: PatternTable<Source>;
   behavioursOf: PatternTable<Behaviour>;
   sinksOf: PatternTable<[Rule, Sink]>;
+  rendersOf: PatternTable<Render>;
+  contextEntriesOf: PatternTable<ContextEntry>;
   ruleOf(weakness: WeaknessId): Rule;
   parameterRules: ParameterRule[];
   /** Whether a team's rules describe this function of the repository. */

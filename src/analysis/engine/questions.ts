@@ -1,4 +1,5 @@
 import type { Origin } from "../origins.ts";
+import type { Escaping, Helper, Template, TemplateFile } from "../template.ts";
 
 /** What is saved under one key, by its path of fields. */
 export type Slot = Record<string, { live: number; origin: Origin; text?: boolean; sealed?: boolean }>;
@@ -21,6 +22,16 @@ export interface Questions {
   analysed(path: string): boolean;
   /** Whether a package offers the file's exports to its users. */
   published(path: string): boolean;
+  /** The templates that a file may mean by a name. */
+  templates(from: string, name: string): TemplateFile[];
+  /** Never recorded, since the file's `version` stands for it. It may have to be read first. */
+  template(path: string, escaping: Escaping): Template | null | Promise<Template | null>;
+  /** A template that is written in the code, at a line of it. */
+  inlineTemplate(from: string, line: string, escaping: Escaping, text: string): Template | null;
+  /** The filter, helper or function that templates know by this name. */
+  templateHelper(name: string): Helper | null;
+  /** Whether the application's settings turn its templates' escaping off. */
+  escapingIsOff(): boolean;
   /** What any code saves under this key: all of it, or what lies under one field. */
   saved(key: string, field: string): Slot | null;
 }

@@ -1,6 +1,7 @@
 import { dottedName, type Ir } from "../ir.ts";
 import { namesSecret } from "../secret-words.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
+import { checkRenders } from "./renders.ts";
 import { type Rule, reachesOf, record, type Sheet } from "./sheet.ts";
 import { checkMatch } from "./slow-patterns.ts";
 import type { Run } from "./state.ts";
@@ -55,6 +56,7 @@ export function passOn(run: Run, from: Sheet, fill?: (taint: Taint) => Taint[]):
 /** Reports each rule that `site` breaks, and tells whether it is a sink for input at all. */
 export function checkSinks(run: Run, site: CallSite): boolean {
   let isSink = false;
+  checkRenders(run, site);
   for (const [rule, sink] of run.model.sinksOf(site.name)) {
     // Its condition is that input chose the key, which shows only once there is input.
     if (rule.weakness === "prototype-pollution" && site.args[1]?.constant === undefined) run.sheet.sinkDistance = 0;

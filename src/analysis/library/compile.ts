@@ -1,10 +1,11 @@
 import type { Violation } from "../../contracts/common/validate.ts";
 import { SHARED_SUMMARIES, SHARED_TESTS } from "../conditions.ts";
-import type { Behaviour, Hooks, LanguageModel, Model, Sink, Source } from "../engine/model.ts";
+import type { Behaviour, Hooks, LanguageModel, Model, Render, Sink, Source } from "../engine/model.ts";
 import { patternTable } from "../engine/patterns.ts";
 import type { Rule } from "../engine/sheet.ts";
 import { WEAKNESSES, type WeaknessId } from "../weaknesses.ts";
 import { compileParameter } from "./parameters.ts";
+import { compileContextEntry, compileRender, withRenderedResults } from "./renders.ts";
 import type { Entry, Library } from "./schema.ts";
 import { compileSink } from "./sinks.ts";
 import { compileCheck, compileSanitiser, compileSummary, hazardsOf } from "./summaries.ts";
@@ -42,6 +43,8 @@ const COMPILERS = {
   sanitisers: compileSanitiser,
   checks: compileCheck,
   summaries: compileSummary,
+  renders: compileRender,
+  context_entries: compileContextEntry,
   banned: compileBan,
 };
 
@@ -119,9 +122,18 @@ export function compileModel(language: LanguageModel, builtIn: Library[], team: 
     return (name) => table(name).length > 0;
   };
 
+  const rendersOf = patternTable(
+    all(({ renders }) => renders?.map((entry): [string, Render] => [entry.call, compileRender(entry, hooks)])),
+  );
+
   return {
     ...language,
     ruleOf,
+    rendersOf,
+    returnsTo: withRenderedResults(language, rendersOf),
+    contextEntriesOf: patternTable(
+      all((library) => library.context_entries).map((entry) => [entry.call, compileContextEntry(entry)]),
+    ),
     describesOwn: team.length > 0 ? names(team.flatMap(callsIn)) : undefined,
     aliasesOf: patternTable(all(({ aliases }) => aliases?.map(({ name, as }): [string, string] => [name, as]))),
     sourcesOf: patternTable(

@@ -1,6 +1,7 @@
 import Type from "typebox";
 import { Severity } from "../../contracts/review/findings.ts";
 import { ORIGINS, type Origin } from "../origins.ts";
+import { ESCAPING } from "../template.ts";
 import { WEAKNESSES, type WeaknessId } from "../weaknesses.ts";
 
 const strict = <Properties extends Type.TProperties>(properties: Properties): Type.TObject<Properties> =>
@@ -129,6 +130,21 @@ const Summary = strict({
   builtin: maybe(text("A summary that is built in.")),
 });
 
+const Render = strict({
+  ...call,
+  of: maybe(Type.Enum(["call", "function", "decorator"])),
+  template: maybe(Selector),
+  text: maybe(Selector),
+  context: maybe(Selectors),
+  picks: maybe(text("A built-in way to find a further context.")),
+  parameters: flag("The handler's parameters are variables of the template."),
+  globals: maybe(Type.Record(Type.String(), Type.String(), { description: "Framework objects, by variable." })),
+  loads: listOf(Type.String(), "Variables that hold what was saved in the request under their names."),
+  layouts: listOf(Type.String(), "Templates that are put around it, if they exist."),
+  escaping: maybe(Type.Enum([...ESCAPING, "configured"])),
+  gives: maybe(Type.Enum(["page", "text"])),
+});
+
 const Fixes = Type.Unsafe<Partial<Record<WeaknessId, string>>>(
   strict(Object.fromEntries(WEAKNESS_IDS.map((id) => [id, maybe(Type.String())]))),
 );
@@ -154,6 +170,11 @@ export const Library = Type.Object(
       "Calls that answer true, or return at all, only for harmless input.",
     ),
     summaries: listOf(Summary, "What other calls do with input."),
+    renders: listOf(Render, "Calls that fill a template."),
+    context_entries: listOf(
+      strict({ call: Names, under: maybe(Selector), key: maybe(Type.String()), value: Selector }),
+      "Calls that add a variable to their receiver, a template's context.",
+    ),
     access_checks: listOf(Type.String({ minLength: 1 }), "Decorators, middleware and calls that check access."),
     banned: listOf(
       strict({

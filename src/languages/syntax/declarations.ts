@@ -1,5 +1,6 @@
 import { childrenOf, dottedName, type Ir, lastSegment, type Program } from "../../analysis/ir.ts";
 import type { Import, Outline } from "../language.ts";
+import { templateSetupIn } from "../templates/helpers.ts";
 
 const isFunction = ({ value }: { value: Ir }): boolean => value.kind === "function";
 const textOf = (key: Ir | undefined): string => (key?.kind === "literal" ? String(key.value) : "");
@@ -40,9 +41,11 @@ export function declarationsIn({ body }: Program): Declarations {
     }
   }
   for (const names of [methods, bases]) names.delete("");
+  const templates = templateSetupIn(topLevel.concat(inFunctions));
+  const declaresAny = methods.size + bases.size > 0 || templates;
   return {
     imports: [...imported].map(([specifier, names]) => ({ specifier, names: [...names] })),
-    declares: methods.size + bases.size > 0 ? { methods: [...methods], extends: [...bases] } : undefined,
+    declares: declaresAny ? { methods: [...methods], extends: [...bases], ...(templates && { templates }) } : undefined,
   };
 }
 

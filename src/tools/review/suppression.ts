@@ -17,8 +17,8 @@ interface Marker {
 }
 
 const MAX_SPAN = 30;
-const COMMENT_LINE = /^\s*(#|\/\/|\{?\/\*|\*|--|<!--|;)/;
-const COMMENT_END = /(\*\/|-->).*/s;
+const COMMENT_LINE = /^\s*(#|\/\/|\{#|\{\{!|<%#|<%--|\{{0,2}\/\*|\*|--|<!--|;)/;
+const COMMENT_END = /(\*\/|-->|#\}|\}\}|%>).*/s;
 
 function names(finding: Finding, rule: string): boolean {
   const known = [finding.rule, finding.rule.split("/").at(-1), finding.category, finding.cwe];

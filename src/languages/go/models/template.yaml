@@ -1,7 +1,7 @@
 library: html, html/template and text/template
 language: go
 aliases:
-  - name: template.{New,Must,ParseFiles,ParseGlob,ParseFS}() template.Template().{New,Funcs,Delims,Option,Parse,Clone,Lookup}()
+  - name: template.{New,Must,ParseFiles,ParseGlob,ParseFS}() template.Template().{New,Funcs,Delims,Option,Parse,ParseFiles,ParseGlob,ParseFS,Clone,Lookup}()
     as: template.Template()
   - name: >-
       text/template.{New,Must,ParseFiles,ParseGlob,ParseFS}()
@@ -19,8 +19,11 @@ summaries:
       when: { of: -1, text: '\.(go)?html?$' },
       marks: page,
     }
+  # A template keeps the names of its files, or its text, for the call that fills it.
+  - { call: "{template,text/template}{,.Template()}.{ParseFiles,ParseFS}", joins: " " }
+  - { call: "{template,text/template}.Template().{Parse,Lookup}", passes: part, from: 0 }
   - { call: "text/template.Template().{Execute,ExecuteTemplate}", when: { test: to-buffer }, fills: 0 }
-  - { call: "template.Template().{Execute,ExecuteTemplate,Lookup} {template,text/template}.New", passes: nothing }
+  - { call: "template.Template().{Execute,ExecuteTemplate} {template,text/template}.New", passes: nothing }
 sinks:
   - { call: "{template,text/template}.Template().Parse", weakness: template-injection }
   - { call: "{template,text/template}.{ParseFiles,ParseGlob}", argument: all, weakness: path-traversal }

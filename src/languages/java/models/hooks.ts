@@ -93,6 +93,7 @@ export const HOOKS: Hooks = {
   },
   picks: {
     formatted,
+    "named-object": ({ args: [, name, value = UNKNOWN] }) => ({ fields: new Map([[String(name?.constant), value]]) }),
     // A stream that is copied holds a file's content, not its name.
     paths: ({ args }) => ({
       items: args.filter(

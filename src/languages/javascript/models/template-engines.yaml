@@ -12,6 +12,9 @@ sinks:
 sanitisers:
   - { call: "handlebars.{,Utils.}escapeExpression ejs.escapeXML mustache.escape", clears: [xss] }
 summaries:
+  # A template keeps its name or its text, for the call that fills it.
+  - { call: "{ejs,pug,handlebars}.compile pug.compileFile", passes: part, from: 0 }
+  - { call: handlebars.compile, when: { of: noEscape, is: [true] }, marks: unescaped }
   - { call: "{ejs,pug,jade,handlebars,nunjucks}.compile() pug.compileFile() nunjucks*.render", passes: nothing }
   - { call: mustache.render, passes: all, from: 0 }
 examples:

@@ -9,6 +9,7 @@ import { commonFolder, isResolved, isUpload, locationOf, splitPath } from "./pat
 import { rowOf, rowsOf } from "./records.ts";
 import { bodyOf, replyTo, sendsHtml } from "./responses.ts";
 import { declaredArgument, modelFields, parsedArguments, schemaFields, validatedModel } from "./schemas.ts";
+import { viewContext } from "./views.ts";
 
 /** A loader of the repository's own is taken to extend a safe one. */
 function hasSafeLoader(site: CallSite): boolean {
@@ -50,6 +51,7 @@ export const HOOKS: Hooks = {
     "git-options": ({ args }) => optionsOf({ constant: "git" }, args),
     location: locationOf,
     "response-body": bodyOf,
+    "view-context": viewContext,
   },
   summaries: {
     all: { result: ({ args: [tests = UNKNOWN] }): Value => ({ ifTrue: anyElement(tests)?.ifTrue }) },

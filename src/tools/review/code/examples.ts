@@ -54,7 +54,8 @@ async function findingsIn(texts: Map<string, string>, model: Model): Promise<str
     outlines.set(path, outline.value);
     programs.set(path, program.value);
   }
-  const { roots, questions } = await sourcesOf(treeOf(texts), outlines, new Set(texts.keys()));
+  const { roots, questions, readTemplates } = await sourcesOf(treeOf(texts), outlines, new Set(texts.keys()));
+  await readTemplates();
   let slots: Slots = new Map();
   for (let round = 1; ; round++) {
     const saved = savedIn.bind(undefined, slots);

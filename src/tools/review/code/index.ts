@@ -4,6 +4,7 @@ import { type FileChange, overlaps } from "../../../git/diff.ts";
 import { append } from "../../../git/folders.ts";
 import { oncePer } from "../../../git/once-per.ts";
 import { modelFor } from "../../../languages/models.ts";
+import { isTemplatePath } from "../../../languages/templates/files.ts";
 import type { ToolContext, Workspace } from "../../change/workspace.ts";
 import type { ScanFinding, Scanner } from "../scanner.ts";
 import { removedChecks } from "./access/removed-checks.ts";
@@ -14,6 +15,7 @@ import { inflowsBetween } from "./inflows.ts";
 import { openScanner, type TreeScan } from "./scan/index.ts";
 import { flowsBySink } from "./sinks.ts";
 import { teamLibraries } from "./team-rules.ts";
+import { asTemplateFinding, editedTemplates, hostFilesOf, templateFindings, withUntraced } from "./templates.ts";
 
 interface ChangeScan {
   gaps: Map<string, Gap>;
@@ -33,9 +35,9 @@ async function compareTrees(
   context: ToolContext,
   changed: Map<string, FileChange>,
   moves: Map<string, string>,
+  paths: Set<string>,
 ): Promise<Comparison> {
   const { workspace } = context;
-  const paths = new Set([...changed.keys(), ...moves.keys()]);
   const isOnNewLine = ({ file, line }: Hit): boolean => overlaps(changed.get(file)?.added ?? [], line);
   const scanner = openScanner(context, await teamLibraries(context));
   const compare = async (alone?: Set<string>): Promise<Comparison> => {
@@ -54,15 +56,20 @@ async function compareTrees(
   }
 }
 
+const isRead = ({ path, kind }: FileChange): boolean =>
+  kind === "text" && (modelFor(path) !== undefined || isTemplatePath(path));
+
 const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): Promise<ChangeScan> => {
-  const sources = (await workspace.changes()).filter(({ path, kind }) => kind === "text" && modelFor(path));
+  const sources = (await workspace.changes()).filter(isRead);
   const changed = new Map(sources.filter(({ after }) => after).map((file) => [file.path, file]));
   const moves = new Map(
     sources.flatMap(({ before, path }): [string, string][] => (before ? [[before.path, path]] : [])),
   );
-  const { head, baseHits, introduced } = await compareTrees(context, changed, moves);
+  const templates = await editedTemplates(context, sources);
+  const paths = new Set([...changed.keys(), ...moves.keys(), ...hostFilesOf(workspace.head, templates)]);
+  const { head, baseHits, introduced } = await compareTrees(context, changed, moves, paths);
 
-  const findings = new Map<string, ScanFinding[]>();
+  const owners = new Map<ScanFinding, string>();
   const sinks = flowsBySink(head.hits, introduced);
   const inflowsOf = inflowsBetween(flowsBySink(baseHits, introduced).flat(), sinks.flat(), introduced, moves);
   // A change may open a hole from afar, by gutting a check or deleting the file that an import used to find.
@@ -75,15 +82,27 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
     const involved = [hit.file, ...(flowOf(hit) ?? []).map(({ file }) => file), hit.entry.path];
     const isNew = fresh.length > 0 || otherInput;
     const owner = (isNew ? involved : [hit.file]).find((path) => changed.has(path)) ?? (isNew ? afar : undefined);
-    if (owner) append(findings, owner, { ...findingOf(hit, fresh.length > 0), inflows });
+    if (owner) owners.set(asTemplateFinding({ ...findingOf(hit, fresh.length > 0), inflows }, hit), owner);
   }
-  for (const finding of await removedChecks(context, sources)) append(findings, finding.file, finding);
-  return { gaps: await gapsIn(context, head, [...changed.values()]), findings, moved: new Set(moves.values()) };
+  const findings = new Map<string, ScanFinding[]>();
+  for (const finding of withUntraced([...owners.keys()], await templateFindings(context, templates)))
+    append(findings, owners.get(finding) ?? finding.file, finding);
+  const code = sources.filter(({ path }) => modelFor(path));
+  for (const finding of await removedChecks(context, code)) append(findings, finding.file, finding);
+  return {
+    gaps: await gapsIn(
+      context,
+      head,
+      code.filter(({ after }) => after),
+    ),
+    findings,
+    moved: new Set(moves.values()),
+  };
 });
 
 /** The code rules. The change is analysed once as a whole, since a flow may cross shards; each shard takes its part. */
 export const scanCode: Scanner = async (context, files: FileChange[]) => {
-  const sources = files.filter(({ kind, path }) => kind === "text" && modelFor(path));
+  const sources = files.filter(isRead);
   const paths = sources.map(({ path }) => path);
   if (paths.length === 0) return { findings: [], unchecked: [], limited: [] };
   const { gaps, findings, moved } = await scanChange(context.workspace, context);

@@ -6,6 +6,7 @@ import type { Outline } from "../../../../languages/language.ts";
 import { modelFor } from "../../../../languages/models.ts";
 import { isTestPath, roleOf } from "../../../../languages/roles.ts";
 import { isMinifiedLibrary } from "../../../../languages/syntax/minified.ts";
+import { templateSourceOf } from "../../../../languages/templates/questions.ts";
 
 /** Test code is not lowered for its outline, which still names its functions and types. */
 const topNamesOf = (outline: Outline | undefined): string[] =>
@@ -16,6 +17,8 @@ export interface Sources {
   /** The files whose functions are analysed. */
   roots: string[];
   questions: Omit<Questions, "saved">;
+  /** After this, every answer comes at once. */
+  readTemplates(): Promise<void>;
 }
 
 /**
@@ -65,7 +68,10 @@ export async function sourcesOf(
     // Python lists the packages on the way to a module before it.
     return hasSubmodules ? paths.slice(-1) : paths;
   };
+  const shipped = new Map([...outlines].filter(([path]) => roots.has(path)));
+  const templates = await templateSourceOf(tree, shipped, modelFor(first)?.id === "go");
   const questions: Sources["questions"] = {
+    ...templates.questions,
     resolve,
     links: (path) =>
       Object.fromEntries(
@@ -82,7 +88,7 @@ export async function sourcesOf(
     extending: (name) => extending.get(name) ?? [],
     published: (path) => published?.has(path) ?? false,
   };
-  return { roots: [...roots], questions };
+  return { roots: [...roots], questions, readTemplates: templates.readAll };
 }
 
 type Index = Map<string, string[]>;

@@ -1,0 +1,59 @@
+import type { ContextEntry, DeepPick, Hooks, LanguageModel, Render } from "../engine/model.ts";
+import type { PatternTable } from "../engine/patterns.ts";
+import { HOLE, shapeOf } from "../engine/values.ts";
+import type { Entry, Selector } from "./schema.ts";
+import { select } from "./select.ts";
+import { compileCondition, hookNamed } from "./when.ts";
+
+/** No sink has this name. It only makes the engine look at what a function returns. */
+const RESULT = "%result";
+
+/** Unlike other selectors, `receiver.template_name` also finds what a class declares. */
+function selectDeep(selector: Selector, isWanted: (shape: string) => boolean = () => true): DeepPick {
+  const choices = String(selector)
+    .split("|")
+    .map((choice) => choice.trim().split("."))
+    .map(([word = "", ...keys]) => ({ start: select(word), keys }));
+  return (site, member) => {
+    for (const { start, keys } of choices) {
+      const first = start(site);
+      const value = first && keys.reduce(member, first);
+      if (value && (value.items || isWanted(shapeOf(value)))) return value;
+    }
+    return undefined;
+  };
+}
+
+export function compileRender(entry: Entry<"renders">, hooks: Hooks): Render {
+  const { template, text, context = [], picks, globals = {}, layouts = [], escaping = "always", of = "call" } = entry;
+  if ((template === undefined) === (text === undefined)) throw new Error("needs either template or text");
+  return {
+    template: selectDeep(template ?? text ?? 0, (shape) => shape !== HOLE),
+    isInline: text !== undefined,
+    contexts: [...[context].flat().map((each) => selectDeep(each)), ...(picks ? [hookNamed(hooks.picks, picks)] : [])],
+    seesParameters: entry.parameters ?? false,
+    globals,
+    loads: entry.loads ?? [],
+    layouts,
+    escaping,
+    isText: entry.gives === "text",
+    of,
+    when: entry.when && compileCondition(entry.when, hooks),
+  };
+}
+
+export function compileContextEntry({ under = 0, key, value }: Entry<"context_entries">): ContextEntry {
+  return { key: key === undefined ? select(under) : () => ({ constant: key }), value: select(value) };
+}
+
+export function withRenderedResults(
+  language: LanguageModel,
+  rendersOf: PatternTable<Render>,
+): LanguageModel["returnsTo"] {
+  const renders = (name: string, kind: Render["of"]): boolean => rendersOf(name).some(({ of }) => of === kind);
+  return (entry) =>
+    language.returnsTo?.(entry) ??
+    (renders(entry.fn.name, "function") || entry.decorators.some(({ name }) => renders(name, "decorator"))
+      ? RESULT
+      : undefined);
+}

@@ -1,0 +1,158 @@
+// What the engines' own filters and functions do to a value, and so which parts of an expression reach the page.
+import { type Call, dottedName, type Ir, lastSegment, literal, operator } from "../../analysis/ir.ts";
+import { HELPER } from "../../analysis/template.ts";
+import type { Place } from "./places.ts";
+
+/** What the code of one of the repository's helpers shows: it only marks its value as safe, cleans it, or neither. */
+export type HelperKind = "marks" | "cleans" | "other";
+export type Helpers = (name: string) => HelperKind | undefined;
+
+const EFFECTS = {
+  /** Turns escaping off. */
+  marks:
+    "safe raw safeseq Markup mark_safe SafeString noescape unescaped safeHTML safeHTMLAttr safeJS safeURL str2html",
+  /** Escapes for a page's text, unless the value is marked as safe. */
+  escapes:
+    "e escape escapeseq escapeHtml escapeHTML escapeXml escapeXML escapeExpression conditional_escape xhtml_escape",
+  /** Does so whatever the mark. */
+  forces: "force_escape forceescape html htmlquote bleach",
+  /** Django: escapes where the template does, and then adds markup. */
+  formats: "linebreaks linebreaksbr linenumbers urlize urlizetrunc unordered_list xmlattr",
+  /** JSON with no `<`, `&` or `'` in it. */
+  embeds: "tojson json_encode",
+  /** JSON as it is. */
+  serialises: "stringify dump dumps",
+  /** Leaves nothing that could run, wherever it lands. */
+  ends: `urlencode urlquery url_escape encodeURIComponent escapejs js escapeJavaScript json_script slugify int float round
+    abs sum length len count wordcount length_is floatformat filesizeformat intcomma naturaltime date time timesince
+    timeuntil yesno pluralize divisibleby parseInt parseFloat Number Boolean toFixed toISOString toLocaleDateString
+    toLocaleTimeString url_for static eq ne lt le gt ge not`,
+  /** Gives text made of its arguments. */
+  joins: "format printf print println concat add cut replace join String string stringformat",
+  /** Puts its arguments into a message that the first one names. */
+  translates: "_ __ t T Tr tr gettext ngettext trans translate",
+  /** Gives its value, or else its argument. */
+  defaults: "default d default_if_none or",
+  picks: "first last random",
+  keeps: `lower upper title capitalize capfirst trim center ljust rjust indent wordwrap truncate truncatechars truncatewords
+    truncatechars_html truncatewords_html striptags addslashes pprint slice list sort reverse unique dictsort
+    dictsortreversed select reject selectattr rejectattr iriencode`,
+};
+type Effect = keyof typeof EFFECTS;
+
+const BY_NAME = new Map(
+  Object.entries(EFFECTS).flatMap(([effect, names]) =>
+    names.split(/\s+/).map((name) => [name, effect as Effect] as const),
+  ),
+);
+/** The effects that a method has too. Any other method is left to the engine. */
+const OF_METHODS = new Set<Effect>(["escapes", "serialises", "ends", "translates"]);
+
+export const HARMLESS = operator("number");
+
+export const calledName = ({ callee }: Call): string => lastSegment(dottedName(callee)).replace(HELPER, "");
+
+export interface Reading {
+  place: Place;
+  /** The value is escaped after this part of the expression. */
+  isEscaped: boolean;
+  /** The engine escapes by default here. */
+  autoescapes: boolean;
+  helpers: Helpers;
+  /** Receives each part that is marked as safe. */
+  marked: Ir[];
+}
+
+function effectOf(node: Call, helpers: Helpers): Effect | undefined {
+  const name = calledName(node);
+  const effect = BY_NAME.get(name);
+  if (node.callee.kind === "member") return effect && OF_METHODS.has(effect) ? effect : undefined;
+  const own = helpers(name);
+  if (own === "marks") return own;
+  if (own) return effect === "translates" ? effect : undefined;
+  return effect ?? (BY_NAME.get(name.toLowerCase()) === "marks" ? "marks" : undefined);
+}
+
+/** Whether escaping for a page's text is all that a value needs here. */
+export const isInert = ({ kind }: Place): boolean => kind === "text" || kind === "attribute" || kind === "string";
+
+function throughCall(node: Call, reading: Reading): Ir {
+  const { place, isEscaped, autoescapes, helpers, marked } = reading;
+  const inner = (part: Ir, change: Partial<Reading> = {}): Ir => reaching(part, { ...reading, ...change });
+  const [first = HARMLESS, ...rest] = node.args;
+  const escaped = (change: Partial<Reading>): Ir => {
+    const value = inner(first, { isEscaped: true, ...change });
+    return isInert(place) ? HARMLESS : value;
+  };
+  switch (effectOf(node, helpers)) {
+    case "marks":
+      if (!isEscaped) return inner(first);
+      marked.push(inner(first, { isEscaped: false }));
+      return HARMLESS;
+    case "escapes":
+      return escaped({});
+    case "forces":
+      return escaped({ marked: [] });
+    case "formats":
+      return autoescapes ? escaped({}) : inner(first);
+    case "embeds":
+      // Its own quotes end an attribute that is written with the same ones, and the engine does not escape them.
+      if (place.quote === '"') marked.push(inner(first, { marked: [] }));
+      return HARMLESS;
+    case "serialises":
+      return isEscaped && place.kind !== "unquoted" ? HARMLESS : { kind: "text", parts: [literal('"'), inner(first)] };
+    case "ends":
+      return HARMLESS;
+    case "joins":
+      return { kind: "text", parts: node.args.map((part) => inner(part)) };
+    case "translates": {
+      const given = [...rest, ...(node.keywords ?? []).map(([, value]) => value)];
+      return { kind: "text", parts: [literal("message "), ...given.map((part) => inner(part))] };
+    }
+    case "defaults":
+      return operator("or", ...node.args.map((part) => inner(part)));
+    case "picks":
+      return operator("element", inner(first));
+    case "keeps":
+      return inner(first);
+    case undefined: {
+      const { callee } = node;
+      const isHelper = callee.kind === "name" && callee.name[0] !== HELPER && helpers(callee.name);
+      // A function of the repository may clean what was marked before it.
+      const argument = (part: Ir): Ir => inner(part, helpers(calledName(node)) ? { isEscaped: false } : {});
+      return {
+        ...node,
+        callee: isHelper ? { ...callee, name: HELPER + callee.name } : inner(callee),
+        args: node.args.map(argument),
+        keywords: node.keywords?.map(([key, value]) => [key, argument(value)]),
+      };
+    }
+  }
+}
+
+/** The expression without its built-in filters, and without the parts that they make harmless in this place. */
+export function reaching(node: Ir, reading: Reading): Ir {
+  const inner = (part: Ir): Ir => reaching(part, reading);
+  switch (node.kind) {
+    case "call":
+      return throughCall(node, reading);
+    case "member":
+    case "index":
+      return { ...node, object: inner(node.object) };
+    case "text":
+      return { ...node, parts: node.parts.map(inner) };
+    case "operator":
+      return { ...node, operands: node.operands.map(inner) };
+    case "list":
+      return { ...node, items: node.items.map(inner) };
+    case "record":
+      return { ...node, entries: node.entries.map((entry) => ({ ...entry, value: inner(entry.value) })) };
+    case "if": {
+      const tested = (test: Ir): Ir => reaching(test, { ...reading, marked: [] });
+      const arms = node.arms.map(({ test, body }) => ({ test: tested(test), body: inner(body) }));
+      return { ...node, arms, otherwise: node.otherwise && inner(node.otherwise) };
+    }
+    default:
+      return node;
+  }
+}

@@ -1,0 +1,95 @@
+// Finds, in lowered code, what an application sets up for its templates.
+import { type Call, childrenOf, dottedName, type Ir, lastSegment, variable } from "../../analysis/ir.ts";
+import type { HelperKind } from "./filters.ts";
+import { CLEANING } from "./operands.ts";
+
+export interface TemplateSetup {
+  helpers: { name: string; code: Ir; kind: HelperKind }[];
+  /** For each engine that it configures, whether that escapes. */
+  escapes: boolean[];
+}
+
+const REGISTERS =
+  /(^|\.)(register\.(filter|simple_tag)|(add_)?(app_)?template_(filter|global)|registerHelper|add(Filter|Global)|setFilter|AddFuncMap|AddFunc)$/;
+const TABLES = /(env|jinja\w{0,12}|environment)\.(filters|globals)$|app\.locals$/i;
+const MARKS = /(^|\.)(mark_safe|Markup|SafeString|template\.(HTML|HTMLAttr|JS|JSStr|URL))$/;
+
+const textOf = (node: Ir | undefined): string | undefined =>
+  node?.kind === "literal" && typeof node.value === "string" ? node.value : undefined;
+const isFalse = (node: Ir | undefined): boolean => node?.kind === "literal" && node.value === false;
+
+const entriesOf = (node: Ir | undefined): [string, Ir][] =>
+  node?.kind === "record" ? node.entries.map(({ key, value }) => [textOf(key) ?? "", value]) : [];
+const entry = (node: Ir | undefined, name: string): Ir | undefined =>
+  entriesOf(node).find(([key]) => key === name)?.[1];
+
+function registeredBy({ callee, args, keywords = [] }: Call): [string, Ir][] {
+  const [first, second] = args;
+  const name = dottedName(callee);
+  if (/\.Funcs$/.test(name) || (name.endsWith(".update") && TABLES.test(name.slice(0, -".update".length))))
+    return [...entriesOf(first), ...keywords];
+  if (!first || !REGISTERS.test(name)) return [];
+  if (first.kind === "record") return entriesOf(first);
+  const [key, code] = textOf(first) ? [textOf(first), second] : [textOf(second) ?? dottedName(first), first];
+  return key && code ? [[key, code]] : [];
+}
+
+function helpersAt(node: Ir): [string, Ir][] {
+  if (node.kind === "call") return registeredBy(node);
+  if (node.kind === "record") {
+    if (dottedName(node.type).endsWith("FuncMap")) return entriesOf(node);
+    const isEngine = ["defaultLayout", "extname", "layoutsDir", "partialsDir"].some((key) => entry(node, key));
+    return isEngine ? entriesOf(entry(node, "helpers")) : [];
+  }
+  if (node.kind === "function") {
+    // Go: the maps that a function named for them gives.
+    if (/^(\w{0,20}Func(s|Map)|func(s|Map))$/.test(node.name)) return nodesIn(node.body).flatMap(entriesOf);
+    const decorator = node.decorators?.find((each) => REGISTERS.test(dottedName(each)));
+    const given =
+      decorator?.kind === "call" ? (decorator.args[0] ?? new Map(decorator.keywords).get("name")) : undefined;
+    return decorator ? [[textOf(given) ?? node.name, variable(node.name)]] : [];
+  }
+  if (node.kind !== "assign" || (node.target.kind !== "member" && node.target.kind !== "index")) return [];
+  const key = node.target.kind === "member" ? node.target.name : textOf(node.target.key);
+  const isFunction = /^(function|name|member)$/.test(node.value.kind);
+  return key && isFunction && TABLES.test(dottedName(node.target.object)) ? [[key, node.value]] : [];
+}
+
+function escapingAt(node: Ir): boolean[] {
+  if (node.kind === "assign")
+    return /jinja_env\.autoescape$/.test(dottedName(node.target)) ? [!isFalse(node.value)] : [];
+  if (node.kind === "record")
+    return /\.template\.backends\./.test(textOf(entry(node, "BACKEND")) ?? "")
+      ? [!isFalse(entry(entry(node, "OPTIONS"), "autoescape"))]
+      : [];
+  const isSetup =
+    node.kind === "call" && /^(nunjucks\.(configure|Environment)|swig\.setDefaults)$/.test(dottedName(node));
+  return isSetup ? [!node.args.some((options) => isFalse(entry(options, "autoescape")))] : [];
+}
+
+function nodesIn(root: Ir): Ir[] {
+  const nodes = [root];
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes;
+}
+
+function kindOf(code: Ir, functions: ReadonlyMap<string, Ir>): HelperKind {
+  const body = (code.kind === "name" && functions.get(code.name)) || code;
+  if (MARKS.test(dottedName(body))) return "marks";
+  const called = body.kind === "function" ? nodesIn(body.body).filter((node) => node.kind === "call") : [body];
+  const names = called.map(dottedName);
+  if (names.some((name) => CLEANING.test(name) || lastSegment(name) === "format_html")) return "cleans";
+  const [only] = called;
+  const parameters = body.kind === "function" ? body.parameters.map(({ name }) => name) : [];
+  const marksParameter = only?.kind === "call" && parameters.includes(dottedName(only.args[0]));
+  return names.length === 1 && marksParameter && MARKS.test(names[0] ?? "") ? "marks" : "other";
+}
+
+/** `nodes` are all of a file's. */
+export function templateSetupIn(nodes: Ir[]): TemplateSetup | undefined {
+  const [found, escapes] = [new Map(nodes.flatMap(helpersAt)), nodes.flatMap(escapingAt)];
+  found.delete("");
+  if (found.size + escapes.length === 0) return undefined;
+  const functions = new Map(nodes.flatMap((node) => (node.kind === "function" ? [[node.name, node]] : [])));
+  return { helpers: [...found].map(([name, code]) => ({ name, code, kind: kindOf(code, functions) })), escapes };
+}
