@@ -1,10 +1,15 @@
 import { oncePer } from "../git/once-per.ts";
+import { takesGuard } from "./engine/addresses.ts";
+import { prefixVerdict } from "./engine/guards.ts";
 import type { Behaviour, Test } from "./engine/model.ts";
 import { concatenate } from "./engine/text.ts";
 import type { CallSite, Value } from "./engine/value.ts";
-import { HOLE, isContainer, shapeOf, taintsIn } from "./engine/values.ts";
+import { HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "./engine/values.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir } from "./ir.ts";
 import { namesSecret } from "./secret-words.ts";
+import { mentions, wordsIn } from "./words.ts";
+
+export { mentions, wordsIn };
 
 const SQL =
   /\b(select\b(?:(?!\bselect\b)[\s\S])*\bfrom|insert\s+(\w+\s+){0,3}into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+table|order\s+by|where\s+\S+\s*(=|like\b|in\b))/i;
@@ -87,22 +92,6 @@ export function optionsOf(program: Value | undefined, rest: Value[]): Value | un
   };
 }
 
-const wordsOfFunction = oncePer((fn: FunctionIr): string => [...new Set(wordsIn(fn.body))].join(" "));
-
-/** Whether a function names something anywhere in its body. */
-export const mentions = (fn: FunctionIr | undefined, pattern: RegExp): boolean =>
-  fn !== undefined && pattern.test(wordsOfFunction(fn));
-
-export function wordsIn(node: Ir): string[] {
-  const own =
-    node.kind === "name" || node.kind === "member"
-      ? node.name
-      : node.kind === "literal" && typeof node.value === "string" && /^[\w-]+$/.test(node.value)
-        ? node.value
-        : "";
-  return [own, ...childrenOf(node).flatMap(wordsIn)];
-}
-
 /** The arguments of a hash call are named for a secret, or were read from a request under such a name. */
 function hashesSecret({ node, args }: CallSite): boolean {
   const names = [
@@ -119,16 +108,29 @@ export const namesLoginCookie = (name: Value | undefined): boolean =>
   /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));
 
 /** The summaries that a library of any language may name. */
-export const SHARED_SUMMARIES: Record<string, Behaviour & { precedes?: boolean; looksUp?: boolean }> = {
+export const SHARED_SUMMARIES: Record<string, Behaviour> = {
   "precedes-routes": { precedes: true },
   "looks-up-host": { looksUp: true },
+  "lies-within": { result: ({ receiver = UNKNOWN, args }) => prefixVerdict(receiver, args[0], true) },
 };
+
+function namesDownload(node: Ir): boolean {
+  if (node.kind === "literal") return /^attachment\b|^content-security-policy$/i.test(String(node.value));
+  const isCall = node.kind === "call" && node.callee.kind === "member" && /^attachment$/i.test(node.callee.name);
+  return isCall || childrenOf(node).some(namesDownload);
+}
+
+/** Whether a function makes the browser save what it serves, or gives it a policy. Either keeps a script from running. */
+const containsFile = oncePer((fn: FunctionIr): boolean => namesDownload(fn.body));
 
 /** The tests that a library of any language may name. */
 export const SHARED_TESTS: Record<string, Test> = {
   "runs-sql": runsSql,
+  "takes-guard": takesGuard,
+  "follows-middleware": ({ receiver }) => receiver?.marks?.some((mark) => mark.startsWith("checked ")) ?? false,
   "hashes-secret": hashesSecret,
   "names-weak-hash": namesWeakHash,
   "names-login-cookie": ({ args }) => namesLoginCookie(args[0]),
+  "contains-file": (_, within) => within !== undefined && containsFile(within),
   "serves-html": (_, within) => within !== undefined && servesHtml(within),
 };

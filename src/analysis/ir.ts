@@ -1,13 +1,14 @@
 /** The small language that every source file is lowered to for the taint engine. Plain data, cached by blob id. */
 export type Ir =
   | { kind: "literal"; value: Literal }
-  | { kind: "regex"; source: string }
-  | { kind: "name"; name: string }
+  | { kind: "regex"; source: string; line?: number }
+  /** `of` is the type of the items, where the name is that of a collection's type. */
+  | { kind: "name"; name: string; of?: Ir }
   | { kind: "member"; object: Ir; name: string; line: number }
   | { kind: "index"; object: Ir; key: Ir; line: number }
   /** Interpolation: the parts become one string. */
   | { kind: "text"; parts: Ir[] }
-  | { kind: "operator"; operator: string; operands: Ir[] }
+  | { kind: "operator"; operator: string; operands: Ir[]; line?: number }
   | { kind: "list"; items: Ir[] }
   | { kind: "record"; entries: Entry[]; type?: Ir }
   | { kind: "spread"; value: Ir }

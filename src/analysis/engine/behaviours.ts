@@ -6,10 +6,12 @@ import type { Behaviour } from "./model.ts";
 import { elementOf, extended, iterable, numberFrom } from "./operators.ts";
 import { assume } from "./paths.ts";
 import { promised } from "./promises.ts";
+import { compiledPattern } from "./slow-patterns.ts";
 import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { asAnything, cleared, hazards, INPUT, newTaint, partOf, unite } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
+import { COMPILED } from "./text-methods.ts";
 import type { CallSite, Value } from "./value.ts";
 import { HOLE, isContainer, shapeOf, taintsOfAll, UNKNOWN } from "./values.ts";
 
@@ -17,8 +19,6 @@ const ESCAPED_BY_ENCODING = hazards("xss", "path", "ssrf", "redirect", "sql", "x
 
 function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: CallSite): Value {
   const [first] = args;
-  if (kind === "regex")
-    return { regex: first?.regex ?? (typeof first?.constant === "string" ? first.constant : undefined) };
   if (kind === "buffer")
     return { ...concatenate(first && typeof first.constant !== "number" ? [first] : []), buffer: true, soft: true };
   if (kind === "items") return args.length === 1 && first?.items ? first : { items: args };
@@ -31,6 +31,13 @@ function make(kind: NonNullable<Behaviour["makes"]>, { args, keywords }: CallSit
   return { ...copied, fields: new Map([...(first?.fields ?? []), ...(keywords ?? [])]) };
 }
 
+function compiled(run: Run, site: CallSite): Value {
+  const value = compiledPattern(run, site);
+  const flags = site.args[1]?.constant;
+  const mark = value.regex === undefined ? COMPILED : typeof flags === "string" && flags.includes("g") && "global";
+  return mark ? { ...value, marks: [...(value.marks ?? []), mark] } : value;
+}
+
 function carried(run: Run, behaviour: Behaviour, site: CallSite): Value {
   const { args, keywords, receiver } = site;
   const [first = UNKNOWN] = args;
@@ -38,6 +45,7 @@ function carried(run: Run, behaviour: Behaviour, site: CallSite): Value {
   if (behaviour.passes === "nothing") return UNKNOWN;
   if (behaviour.result) return behaviour.result(site, callerAt(run, site), (checks) => assume(run, checks));
   if (behaviour.makes === "promise") return promised(run, site);
+  if (behaviour.makes === "regex") return compiled(run, site);
   if (behaviour.makes) return make(behaviour.makes, site);
   if (behaviour.formats) return format(first, args.slice(1));
   if (behaviour.joins !== undefined) return joinWith({ constant: behaviour.joins }, { items: args });

@@ -2,7 +2,7 @@ import { callHanded } from "./callers.ts";
 import { markAnalysed } from "./entries.ts";
 import { entryPoint, seedsOf } from "./entry-points.ts";
 import { runInPlace } from "./functions.ts";
-import { elementOf } from "./operators.ts";
+import { applyOperator } from "./operators.ts";
 import { branch, merge } from "./paths.ts";
 import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
@@ -14,7 +14,8 @@ const KEEPS_ELEMENTS = /^(filter|find|findLast|sort|toSorted|catch|finally|peek|
 const MAPS = /^(map|flatMap)$/;
 
 /** A library's function that takes a collection first, and then what to do with each of its items. */
-const ITERATES = /each|map|filter/i;
+const ITERATES = /each|map|filter|^(some|every|ContainsFunc)$/i;
+const TESTS_ITEMS = /^(every|some|allMatch|anyMatch|ContainsFunc)$/;
 const CONTINUES = /^then/;
 
 /** Runs the functions handed to a call from outside the repository, as that call may. */
@@ -27,7 +28,7 @@ export function runCallbacks(run: Run, site: CallSite, method: string): Value | 
   const element =
     method === "on"
       ? named(run, `${site.name}.${shapeOf(site.args[0])}`, line)
-      : receiver && (CONTINUES.test(method) ? receiver : elementOf(receiver));
+      : receiver && (CONTINUES.test(method) ? receiver : applyOperator("element", [receiver]));
   const isFed = taintsIn(element).length > 0 || receiver?.items !== undefined || element?.table !== undefined;
   const [first] = site.args;
   // A library's function, as in `ids.map(Number)`.
@@ -49,7 +50,10 @@ export function runCallbacks(run: Run, site: CallSite, method: string): Value | 
   }
   const result = joinAll(results);
   const isKnown =
-    MAPS.test(method) || KEEPS_ELEMENTS.test(method) || /^(then|reduce|every|some|on$|forEach)/.test(method);
+    MAPS.test(method) ||
+    TESTS_ITEMS.test(method) ||
+    KEEPS_ELEMENTS.test(method) ||
+    /^(then|reduce|noneMatch|on$|forEach)/.test(method);
   // A transaction, a retry or a lock gives what its callback does.
   if (result && !isKnown && !isFed && taintsIn(result).length > 0) {
     const step = { file: run.frame.module.path, line, note: "is taken to be what the call gives" };
@@ -57,12 +61,13 @@ export function runCallbacks(run: Run, site: CallSite, method: string): Value | 
   }
   if (!result || !receiver || !element) return undefined;
   if (MAPS.test(method)) return { items: [], element: result };
-  if (method === "every" || method === "some") return { ...HARMLESS, ifTrue: result.ifTrue, ifFalse: result.ifFalse };
+  if (TESTS_ITEMS.test(method)) return { ...HARMLESS, ifTrue: result.ifTrue, ifFalse: result.ifFalse };
+  if (method === "noneMatch") return { ...HARMLESS, ifTrue: result.ifFalse, ifFalse: result.ifTrue };
   if (!KEEPS_ELEMENTS.test(method)) return CONTINUES.test(method) || method === "reduce" ? result : undefined;
   const kept = afterChecks(element, result.ifTrue ?? []);
   return method === "filter"
     ? { items: [], element: kept }
     : method.startsWith("find")
-      ? { ...kept, ifTrue: result.ifTrue }
+      ? { ...kept, ifTrue: result.ifTrue, ifFalse: result.ifFalse }
       : receiver;
 }

@@ -1,6 +1,6 @@
 import { opaque } from "../ir.ts";
 import type { Behaviour, Caller } from "./model.ts";
-import { branch, merge } from "./paths.ts";
+import { assume, branch, merge } from "./paths.ts";
 import type { Run } from "./state.ts";
 import type { CallSite, Value } from "./value.ts";
 import { UNKNOWN } from "./values.ts";
@@ -16,6 +16,11 @@ export function callHanded(run: Run, { line, end }: CallSite, { callee, args, ke
     result = run.call(callee, { name: callee.name ?? "$", args, keywords, node, line, end }, node);
   });
   if (outcome.changes.size > 0) merge(run, [outcome, branch(run, () => {})]);
+  else if (outcome.checks !== run.checks)
+    assume(
+      run,
+      outcome.checks.filter(({ lasting }) => lasting),
+    );
   return result;
 }
 

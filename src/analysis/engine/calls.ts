@@ -1,11 +1,14 @@
 import { type Call, dottedName, type Ir, lastSegment, member, variable } from "../ir.ts";
 import { nameOf, readMember } from "./access.ts";
 import { update } from "./assignment.ts";
+import { hasUnplaced, placed } from "./checks.ts";
 import { construct, overload } from "./classes.ts";
 import { dispatch } from "./dispatch.ts";
+import { raise } from "./exceptions.ts";
 import { lineage } from "./lineage.ts";
 import { elementOf } from "./operators.ts";
 import { callOutside } from "./outside-calls.ts";
+import { rejoined } from "./path-checks.ts";
 import { assume, branch, merge } from "./paths.ts";
 import { checkSinks, checkStoredArguments } from "./sinks.ts";
 import { save } from "./slots.ts";
@@ -47,7 +50,8 @@ function callOwn(run: Run, callee: Value, site: CallSite, node: Call): Value {
   const places = [isSuper || isImplicit ? own : object, ...(callee.bound ? [] : node.args)];
   for (const [at, after] of exit.written.entries()) {
     if (!after) continue;
-    if (at === 0 && isSuper) update(run, own, { ...after, instanceOf: run.frame.closure?.owner });
+    if (at > closure.fn.parameters.length) raise(run, after);
+    else if (at === 0 && isSuper) update(run, own, { ...after, instanceOf: run.frame.closure?.owner });
     else if (after.marks || (taintsIn(after).length > 0 && (isContainer(after) || after.buffer || after.instanceOf)))
       update(run, places[at], after);
   }
@@ -141,8 +145,10 @@ function callOne(run: Run, callee: Value, given: CallSite, node: Call): Value {
 }
 
 export function callValue(run: Run, callee: Value, site: CallSite, node: Call): Value {
-  if (!callee.choices) return callOne(run, callee, site, node);
-  return callEach(run, callee.choices, (target) => callOne(run, target, { ...site, name: target.name ?? "$" }, node));
+  const value = callee.choices
+    ? callEach(run, callee.choices, (target) => callOne(run, target, { ...site, name: target.name ?? "$" }, node))
+    : callOne(run, callee, site, node);
+  return hasUnplaced(value) ? placed(value, run.frame.module.path, site.line) : value;
 }
 
 /** Java: a bare call to an abstract method, which has no body to be found by, is a call on `this`. */
@@ -168,7 +174,7 @@ export function runCall(run: Run, written: Call): Value {
   const args = node.args.flatMap((arg) => {
     const value = run.evaluate(arg.kind === "spread" ? arg.value : arg);
     if (arg.kind !== "spread") return [value];
-    return value.items && !value.element ? value.items : [elementOf(value)];
+    return value.items && !value.element ? value.items : [rejoined(elementOf(value))];
   });
   const keywords = node.keywords && new Map(node.keywords.map(([key, value]) => [key, run.evaluate(value)]));
   if (run.dead) return UNKNOWN;

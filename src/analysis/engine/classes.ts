@@ -59,6 +59,9 @@ export function anyInstance(run: Run, of: Class): Value {
   );
 }
 
+const isAbstract = ({ node }: Class): boolean =>
+  Boolean(node.contract) || node.members.some(({ name }) => name.startsWith("%"));
+
 /** Adds to `value` what its declared type says. */
 export function typedValue(run: Run, type: Value, value: Value): Value {
   if (value.constant !== undefined || value.closure) return value;
@@ -70,6 +73,14 @@ export function typedValue(run: Run, type: Value, value: Value): Value {
         : value;
   }
   if (value === UNKNOWN && run.model.bufferTypes?.test(type.name ?? "")) return { shape: "", buffer: true };
+  const held = type.element?.class;
+  // A framework injects each implementation of an interface into a list or a map.
+  if (held && isAbstract(held) && !value.element && !value.items?.length && !value.taints)
+    return {
+      ...value,
+      items: value.fields || type.name?.endsWith("Map") ? undefined : [],
+      element: { instanceOf: held },
+    };
   if (type.class) {
     if (value.instanceOf) return value;
     const made = anyInstance(run, type.class);

@@ -1,5 +1,7 @@
 import type { Ir } from "../ir.ts";
 import { write } from "./cells.ts";
+import { has } from "./checks.ts";
+import { catching, withThrown } from "./exceptions.ts";
 import { asCondition } from "./guards.ts";
 import { implying, withFlags } from "./implied.ts";
 import { assume, branch, merge, outcomeSince, undo } from "./paths.ts";
@@ -10,9 +12,6 @@ import type { Value } from "./value.ts";
 import { afterChecks, join, joinAll, truthOf, UNKNOWN } from "./values.ts";
 
 type Node<Kind extends Ir["kind"]> = Extract<Ir, { kind: Kind }>;
-
-/** A loop runs twice, so that what one round writes the next reads. Past this nesting, that would cost too much. */
-const MAX_REPEATED_LOOPS = 3;
 
 export function runSequence(run: Run, { body, scoped }: Node<"sequence">): Value {
   const { frame } = run;
@@ -88,44 +87,21 @@ export function runLogic(run: Run, operands: Ir[], goesOnWhen: boolean): Value {
   return { ...joinAll(results), [onward]: passed };
 }
 
-export function runLoop(run: Run, { test, body, once }: Node<"loop">): Value {
-  const { frame } = run;
-  const round = (): boolean => {
-    const mark = run.journal.length;
-    const loop = { mark, breaks: [] as Outcome[], continues: once ? undefined : ([] as Outcome[]) };
-    const condition = test ? run.evaluate(test) : UNKNOWN;
-    frame.loops.push(loop);
-    const path = (): void => {
-      assume(run, condition.ifTrue);
-      run.evaluate(body);
-    };
-    const ends = [branch(run, path, mark), ...loop.breaks, ...(loop.continues ?? [])];
-    frame.loops.pop();
-    const skipped = outcomeSince(run, mark);
-    // What every round checks holds afterwards: with no round, there was nothing to check.
-    const finished = ends.filter(({ dead }) => !dead).map(({ checks }) => checks);
-    undo(run, mark);
-    merge(run, once ? ends : [...ends, skipped]);
-    if (!once && !test && finished.length > 0) run.checks = finished.reduce(commonChecks);
-    return run.journal.length > mark;
-  };
-  const repeats = !once && run.repeats < MAX_REPEATED_LOOPS;
-  if (repeats) run.repeats++;
-  const before = run.checks;
-  if (round() && repeats) {
-    run.checks = before;
-    round();
-  }
-  if (repeats) run.repeats--;
-  return UNKNOWN;
-}
+/** A path that cannot be resolved cannot be opened either, so a failure to resolve it leaves no hole. */
+const isResolvedBy = (before: Value, after: Value): boolean =>
+  has(before, "unnormalized") && has(after, "path") && !has(after, "unnormalized");
 
 export function runTry(run: Run, { body, handlers, cleanup }: Node<"try">): Value {
-  const attempt = branch(run, () => run.evaluate(body));
+  const tryBody = (): Outcome => branch(run, () => run.evaluate(body));
+  const attempt = handlers.length > 0 ? catching(run, tryBody) : tryBody();
   const recoveries = handlers.map((handler) =>
     branch(run, () => {
       for (const [cell, value] of attempt.changes)
-        write(run, cell, join(cell.value, afterChecks(value, attempt.checks)));
+        write(
+          run,
+          cell,
+          isResolvedBy(cell.value, value) ? value : join(cell.value, afterChecks(value, attempt.checks)),
+        );
       run.evaluate(handler);
     }),
   );
@@ -148,12 +124,13 @@ export function leave(run: Run, result: Value): void {
   const { frame, checks } = run;
   const value = checks.length > 0 ? withPathChecks(result, checks, []) : result;
   const { exit, watched } = frame;
-  const written = watched.map((pair, at) => {
+  const changed = watched.map((pair, at) => {
     const [cell, first = UNKNOWN] = pair ?? [];
     const now = cell && !cell.rebound && cell.value !== first ? afterChecks(cell.value, checks) : undefined;
     const before = exit?.written[at];
     return exit && (now ?? before) ? join(before ?? first, now ?? afterChecks(first, checks)) : now;
   });
+  const written = withThrown(frame, changed);
   frame.exit = exit
     ? { value: join(exit.value, value), written, checks: commonChecks(exit.checks, checks) }
     : { value, written, checks };

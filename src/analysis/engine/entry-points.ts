@@ -5,6 +5,7 @@ import { evaluateIn } from "./classes.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { externalBase, lineage } from "./lineage.ts";
 import type { EntryPoint, Seed } from "./model.ts";
+import { load } from "./slots.ts";
 import { newInput } from "./sources.ts";
 import { programOf, type Run } from "./state.ts";
 import type { CallSite, Closure, Value } from "./value.ts";
@@ -61,13 +62,19 @@ export function seedsOf({ model }: Run, entry: EntryPoint): Seed[] {
   );
 }
 
+/** What is sent to a function that its declaration makes a listener. */
+function heard(run: Run, closure: Closure, parameter: Parameter): Value | undefined {
+  const event = run.model.dialect?.hears?.(closure, parameter, (node) => evaluateIn(run, closure, node));
+  return event && load(run, `event:${event[0]}`, closure.fn.line)?.fields?.get(String(event[1]));
+}
+
 export function seedValue(
   run: Run,
   closure: Closure,
   parameter: Parameter,
   seed: Exclude<Seed, { provider: Closure }>,
 ): Value {
-  if (!seed) return seeded(run, closure, parameter);
+  if (!seed) return seeded(run, closure, parameter, heard(run, closure, parameter));
   if (seed === "harmless") return HARMLESS;
   if ("name" in seed) return { name: seed.name };
   const taint = newInput(run, seed.input, closure.fn.line, seed);

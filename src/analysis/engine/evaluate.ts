@@ -1,13 +1,17 @@
-import { type ClassIr, dottedName, type FunctionIr, type Ir } from "../ir.ts";
+import { type ClassIr, childrenOf, dottedName, type FunctionIr, type Ir } from "../ir.ts";
 import { readItem, readMember, readVariable } from "./access.ts";
 import { runAssignment, withKey } from "./assignment.ts";
 import { runCall } from "./calls.ts";
 import { declare } from "./cells.ts";
+import { hasUnplaced, placed } from "./checks.ts";
 import { overload } from "./classes.ts";
-import { runIf, runJump, runLogic, runLoop, runReturn, runSequence, runTry } from "./control.ts";
+import { runIf, runJump, runLogic, runReturn, runSequence, runTry } from "./control.ts";
+import { caught, raise } from "./exceptions.ts";
+import { runLoop } from "./loops.ts";
 import { importModule, moduleMember } from "./modules.ts";
 import { appended, applyOperator, extended } from "./operators.ts";
-import { checkSinks, checkStored } from "./sinks.ts";
+import { checkSinks, checkStored, markedBy } from "./sinks.ts";
+import { literalPattern } from "./slow-patterns.ts";
 import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { partOf, unite, withoutText } from "./taint.ts";
@@ -62,13 +66,9 @@ function makeRecord(run: Run, node: Extract<Ir, { kind: "record" }>): Value {
     if (key?.constant !== undefined) {
       const [name, { line }] = [String(key.constant), entry];
       fields.set(name, value);
-      checkSinks(run, {
-        name: `${type?.name ?? "record"}.${name}=`,
-        args: [value],
-        node: entry.value,
-        line,
-        end: line,
-      });
+      const site = { name: `${type?.name ?? "record"}.${name}=`, args: [value], node: entry.value, line, end: line };
+      checkSinks(run, site);
+      if (value.closure || value.marks || value.instanceOf) record.marks = markedBy(run, site, record).marks;
       checkStored(run, name, value, { ...entry.value, line });
     } else if (key) Object.assign(record, { element: joinAll([record.element, value]), keys: withKey(record, key) });
     else {
@@ -99,6 +99,19 @@ function importValue(run: Run, { specifier, name }: Extract<Ir, { kind: "import"
   return name ? readMember(run, whole, name, 1) : whole;
 }
 
+const lineOf = (node: Ir): number | undefined =>
+  ("line" in node ? node.line : undefined) ?? childrenOf(node).map(lineOf).find(Boolean);
+
+function operate(run: Run, node: Extract<Ir, { kind: "operator" }>): Value {
+  const { operator } = node;
+  const { module, closure } = run.frame;
+  const operands = node.operands.map((operand) => evaluate(run, operand));
+  if (operator === "thrown") return raise(run, operands[0] ?? UNKNOWN);
+  if (operator === "caught") return caught(run, node.line ?? closure?.fn.line ?? 1);
+  const value = run.model.dialect?.operate?.(operator, operands) ?? applyOperator(operator, operands);
+  return hasUnplaced(value) ? placed(value, module.path, lineOf(node) ?? closure?.fn.line ?? 1) : value;
+}
+
 /** Runs one node on the current path, and gives what is known of its value. */
 export function evaluate(run: Run, node: Ir): Value {
   run.budget--;
@@ -107,13 +120,11 @@ export function evaluate(run: Run, node: Ir): Value {
     case "literal":
       return { constant: node.value };
     case "regex":
-      return {
-        name: "RegExp()",
-        regex: node.source.slice(1, node.source.lastIndexOf("/")),
-        marks: /g\w{0,8}$/.test(node.source) ? ["global"] : undefined,
-      };
+      return literalPattern(run, node);
     case "name":
-      return readVariable(run, node.name);
+      return node.of
+        ? { ...readVariable(run, node.name), element: evaluate(run, node.of) }
+        : readVariable(run, node.name);
     case "member":
       return readMember(run, evaluate(run, node.object), node.name, node.line, node.object);
     case "index":
@@ -123,10 +134,7 @@ export function evaluate(run: Run, node: Ir): Value {
     case "operator":
       if (node.operator === "and" || node.operator === "or")
         return runLogic(run, node.operands, node.operator === "and");
-      return applyOperator(
-        node.operator,
-        node.operands.map((operand) => evaluate(run, operand)),
-      );
+      return operate(run, node);
     case "list":
       return makeList(run, node.items);
     case "record":

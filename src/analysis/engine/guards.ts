@@ -1,11 +1,24 @@
 import { childrenOf, type Ir } from "../ir.ts";
+import { checksOn, eitherOf, failing, has, type Outcomes, textsOf, together, URL_HAZARDS, verdict } from "./checks.ts";
+import { climbingPaths, PATH, pathPrefix, withoutParent } from "./path-checks.ts";
+import { type Anchors, accepts, isAnchored, mayHold, type Pattern, parsePattern, sampleOf } from "./regex-match.ts";
 import type { Exit, Frame } from "./state.ts";
 import { bothChecks, type Check, type Hazard, hazards, INPUT, type Step, type Taint } from "./taint.ts";
-import { fixesHost } from "./text.ts";
+import {
+  denied,
+  REDIRECT,
+  secondCharacter,
+  urlAccepted,
+  urlPrefix,
+  urlRefused,
+  urlSubstring,
+  urlSuffix,
+  withoutTwoSlashes,
+} from "./url-checks.ts";
 import type { Value } from "./value.ts";
 import { HARMLESS, isContainer, MAX_TEXT, shapeOf, taintsIn } from "./values.ts";
 
-export const URL_HAZARDS = hazards("ssrf", "redirect");
+export { checksOn, URL_HAZARDS, verdict };
 
 /** Input that lacks the character or sequence is harmless for the hazards beside it. */
 // Bounded: only the first 200 characters are tested.
@@ -16,22 +29,12 @@ const DANGEROUS_TEXT: [RegExp, Hazard[]][] = [
   [/(?=.*\$)(?=.*`)(?=.*;)/, ["command"]],
   [/(?=.*\*)(?=.*\()/, ["ldap"]],
   [/(?<!:)\/\//, ["redirect"]],
+  [/(?=.*\*)(?=.*\+)(?=.*\()/, ["regex"]],
   [/__proto__/, ["prototype"]],
 ];
 
 export function hazardBits(names: Hazard[] | "all"): number {
   return names === "all" ? INPUT : hazards(...names);
-}
-
-export function checksOn(subject: Value | undefined, bits: number): Check[] | undefined {
-  const clears = bits & (subject?.speaksFor ?? INPUT);
-  return clears && subject?.taints ? subject.taints.map(({ id }) => ({ id, clears })) : undefined;
-}
-
-export function verdict(subject: Value | undefined, whenTrue: number, whenFalse = 0): Value {
-  return subject?.taints
-    ? { ...HARMLESS, ifTrue: checksOn(subject, whenTrue), ifFalse: checksOn(subject, whenFalse) }
-    : HARMLESS;
 }
 
 /** `value` as the test of a branch: input that is empty harms nothing. */
@@ -53,9 +56,6 @@ export function doubted(subject: Value | undefined, ground: Hazard, doubt: Step)
   return (subject?.taints ?? []).map(({ id }) => ({ id, clears: hazards(ground), doubt }));
 }
 
-const has = (subject: Value, form: Hazard): boolean =>
-  subject.taints?.some(({ live }) => live & hazards(form)) ?? false;
-
 /** The hazards that are gone once `text`, or all that a pattern matches, is absent from the input. */
 export function harmlessWithout(text: string, isPattern = false): number {
   const negated = isPattern ? /^\(?(?:\[\^([^\]]*)\]|\\[WD])[+*]?\)?$/.exec(text) : null;
@@ -75,23 +75,69 @@ function harmlessWithin(pattern: string): number {
   return INPUT & ~(allowsPaths ? hazards("path") : 0) & ~harmlessWithout(classes.replace(/[./]/g, ""));
 }
 
-/** `anchors` are those that the matching function supplies by itself. */
-export function matchVerdict(
-  pattern: Value | undefined,
-  subject: Value | undefined,
-  anchors: "both" | "start" | "none",
-): Value {
-  const source = pattern?.regex ?? (typeof pattern?.constant === "string" ? pattern.constant : undefined);
-  if (source === undefined || source.length > MAX_TEXT) return verdict(subject, isTrusted(pattern) ? INPUT : 0);
-  const starts = anchors !== "none" || /^(\(\?\w+\))?(\^|\\A)/.test(source);
-  const ends = anchors === "both" || /(\$|\\[Zz])$/.test(source);
-  // Bounded: at most MAX_TEXT characters.
-  const namesHost = starts && /\/\\?\/[\w(].*\\\.\w+\)?\\?\//.test(source);
-  const whenTrue =
-    (starts && ends ? harmlessWithin(source) : 0) |
-    (namesHost || source.startsWith("^\\/(?!") || source.startsWith("^\\/[^") ? URL_HAZARDS : 0);
-  return verdict(subject, whenTrue, starts && ends ? 0 : harmlessWithout(source, true));
+/** Text that begins so cannot be a `javascript:` URL. */
+const schemeFixedBy = (start: string): number => (/^(http|\/|mailto:)/i.test(start) ? hazards("leading") : 0);
+
+/** An attack on each of these needs one of the characters beside it. */
+const NEEDED: [string, number][] = [
+  ["/", PATH],
+  [".", PATH],
+  ["<", hazards("xss")],
+];
+
+/** What holds of input that a pattern accepts. `isWhole` says that the match covers all of it. */
+function accepted(subject: Value, pattern: Pattern, anchors: Anchors, isWhole: boolean, within: number): Check[] {
+  const lacking = isWhole ? NEEDED.filter(([character]) => !mayHold(pattern, character)) : [];
+  // A lookahead refuses `..`, as in `^(?!.*\.\.)`.
+  const climbs = [...climbingPaths(subject), "a/../../x.txt"].some((path) => accepts(pattern, path, anchors));
+  const refusesParent = pattern.raw.includes("(?!") && pattern.raw.includes("\\.") && !climbs;
+  const bits = lacking.reduce((all, [, each]) => all | each, within | (refusesParent ? PATH : 0));
+  const url = has(subject, "ssrf") || has(subject, "redirect") ? urlAccepted(subject, pattern, anchors) : undefined;
+  const isFromStart = anchors !== "none" || isAnchored(pattern, "start");
+  const scheme = pattern.alternatives.reduce(
+    (all, each) => all & schemeFixedBy(sampleOf(each)),
+    isFromStart ? INPUT : 0,
+  );
+  return [...(checksOn(subject, scheme | (url ? bits & ~URL_HAZARDS : bits)) ?? []), ...(url ?? [])];
 }
+
+/** What holds of input that a pattern does not match. `meant` is what the pattern's text speaks of. */
+function refused(subject: Value, pattern: Pattern, anchors: Anchors, meant: number): Check[] {
+  const takes = (text: string): boolean => accepts(pattern, text, anchors);
+  const stopsAll = climbingPaths(subject).every(takes) && !takes("a");
+  const note = "is tested for .. by a pattern that a/../.. passes";
+  return [
+    ...(checksOn(subject, (meant & ~PATH & ~(meant === INPUT ? 0 : REDIRECT)) | (stopsAll ? PATH : 0)) ?? []),
+    ...(!stopsAll && takes("../x") && !takes("a") ? failing(subject, PATH, note) : []),
+    ...(takes("..") && !takes("a") ? withoutParent(subject) : []),
+    ...(has(subject, "ssrf") || has(subject, "redirect") ? urlRefused(subject, pattern, anchors) : []),
+  ];
+}
+
+/** `anchors` are those that the matching function supplies by itself. */
+export function matchVerdict(given: Value | undefined, subject: Value | undefined, anchors: Anchors): Value {
+  if (!subject?.taints) return HARMLESS;
+  const source = given?.regex ?? (typeof given?.constant === "string" ? given.constant : undefined);
+  if (source === undefined || source.length > MAX_TEXT) return verdict(subject, isTrusted(given) ? INPUT : 0);
+  const pattern = parsePattern(source);
+  const starts = anchors !== "none" || (pattern ? isAnchored(pattern, "start") : /^(\(\?\w+\))?(\^|\\A)/.test(source));
+  const ends = anchors === "both" || (pattern ? isAnchored(pattern, "end") : /(\$|\\[Zz])$/.test(source));
+  const [within, meant] = starts && ends ? [harmlessWithin(source), 0] : [0, harmlessWithout(source, true)];
+  if (!pattern) return verdict(subject, within, meant);
+  return together({
+    ifTrue: accepted(subject, pattern, anchors, starts && ends, within),
+    ifFalse: refused(subject, pattern, anchors, meant),
+  });
+}
+
+/** What holds of input that is none of these texts. */
+const unlike = (subject: Value, texts: string[]): Outcomes => ({
+  ifFalse: [
+    ...(texts.includes("..") ? withoutParent(subject) : []),
+    ...secondCharacter(subject, texts),
+    ...denied(subject, texts),
+  ],
+});
 
 /** `name == basename(name)`: input that equals its own cleaned form is as harmless as that. */
 function unchangedBy(input: Value, cleaned: Value): Check[] {
@@ -118,36 +164,62 @@ export function equalityVerdict(left: Value, right: Value): Value {
   // A URL whose host is this request's own is as good as one on a list.
   if (!isTrusted(other, subject))
     return verdict(subject.speaksFor ? subject : other, subject.speaksFor || other.speaksFor ? URL_HAZARDS : 0);
-  return verdict(subject, INPUT, other.constant === "__proto__" ? hazards("prototype") : 0);
+  if (!subject.taints) return HARMLESS;
+  // A URL with no host may still begin with `/\`.
+  if (subject.speaksFor === URL_HAZARDS && other.constant === "")
+    return together(verdict(subject, hazards("ssrf")), { ifTrue: withoutTwoSlashes(subject) });
+  const same = verdict(subject, INPUT, other.constant === "__proto__" ? hazards("prototype") : 0);
+  return together(same, unlike(subject, textsOf(other)));
 }
+
+/** One test for both ways to begin another host. */
+const bothRefused = (subject: Value, texts: string[]): Outcomes =>
+  verdict(subject, 0, texts.includes("//") && texts.some((text) => /^\/?\\$/.test(text)) ? REDIRECT : 0);
 
 export function membershipVerdict(needle: Value, haystack: Value): Value {
   if (isTrusted(haystack, needle)) {
     const listsPrototype = haystack.items?.some(({ constant }) => constant === "__proto__");
-    return listsPrototype ? verdict(needle, 0, hazards("prototype")) : verdict(needle, INPUT);
+    if (listsPrototype || !needle.taints) return verdict(needle, 0, hazards("prototype"));
+    const listed = typeof haystack.constant === "string" ? [...shapeOf(haystack)] : textsOf(haystack);
+    return together(verdict(needle, INPUT), unlike(needle, [...listed, ...(haystack.fields?.keys() ?? [])]));
   }
   if (!isTrusted(needle, haystack)) return HARMLESS;
-  if (haystack.name === "pathlib.Path().parents") return prefixVerdict(haystack, needle);
-  const absent = harmlessWithout(shapeOf(needle));
+  const texts = textsOf(needle);
+  const absent = [...texts, texts.join("")].reduce((bits, text) => bits | harmlessWithout(text), 0) & ~REDIRECT;
   // Text that starts with a quote and holds no other is one string literal.
   const isLiteral = /^['"]$/.test(shapeOf(needle)) && !has(haystack, "unquoted");
-  return verdict(haystack, 0, absent | (isLiteral ? hazards("code") : 0));
+  return together(
+    verdict(haystack, 0, absent | (isLiteral ? hazards("code") : 0)),
+    ...texts.map((text) => urlSubstring(haystack, text)),
+    { ifFalse: texts.includes("..") ? withoutParent(haystack) : undefined },
+    bothRefused(haystack, texts),
+  );
 }
 
-export function prefixVerdict(subject: Value, prefix: Value | undefined): Value {
-  // A resolved path is compared with its folder, which a package's caller may have chosen too.
-  const isFolder = !has(subject, "unnormalized") && !taintsIn(prefix).some(isDirect);
-  if (!prefix || !(isFolder || isTrusted(prefix, subject))) return HARMLESS;
-  const start = shapeOf(prefix.items?.[0] ?? prefix);
-  if (/^['"]$/.test(start)) return verdict(subject, hazards("unquoted"));
-  const confined = has(subject, "unnormalized") ? 0 : hazards("path");
-  if (start.startsWith("..")) return verdict(subject, 0, confined);
-  if (start === "//") return verdict(subject, 0, hazards("redirect"));
-  return verdict(
-    subject,
-    (start === "/" ? 0 : confined) | (fixesHost(start) ? URL_HAZARDS : 0),
-    start === "__" ? hazards("prototype") : 0,
-  );
+/** `bySegment` is a comparison of paths, name by name. */
+export function prefixVerdict(whole: Value, prefix: Value | undefined, bySegment = false): Value {
+  if (!prefix || !whole.taints) return HARMLESS;
+  // A resolved path is compared with its folder. That confines all the input but the folder's own.
+  const chosen = taintsIn(prefix).filter(isDirect);
+  const subject = { ...whole, taints: whole.taints.filter(({ id }) => !chosen.some((each) => each.id === id)) };
+  if (has(subject, "unnormalized") && !isTrusted(prefix, whole)) return HARMLESS;
+  const texts = textsOf(prefix);
+  const each = texts.map((start) => {
+    if (/^['"]$/.test(start)) return verdict(subject, hazards("unquoted"));
+    if (start === "__") return verdict(subject, 0, hazards("prototype"));
+    const url = chosen.length > 0 ? {} : urlPrefix(subject, start);
+    return together(
+      url,
+      verdict(subject, schemeFixedBy(start)),
+      start === "//" ? {} : pathPrefix(subject, start, bySegment),
+    );
+  });
+  return together(eitherOf(each), bothRefused(subject, texts));
+}
+
+export function suffixVerdict(subject: Value, suffix: Value | undefined): Value {
+  if (!suffix || !subject.taints || !isTrusted(suffix)) return HARMLESS;
+  return eitherOf(textsOf(suffix).map((end) => urlSuffix(subject, end)));
 }
 
 const mayThrow = (node: Ir): boolean => (node.kind === "jump" ? node.to === "throw" : childrenOf(node).some(mayThrow));
@@ -161,7 +233,9 @@ export function asUrlCheck(
   { value, checks }: Exit,
   args: (Value | undefined)[],
 ): Partial<Exit> {
-  if (!closure) return {};
+  // A test of the host that is known to let others through is not believed.
+  const isFaulty = ({ doubt, lasting }: Check): boolean => doubt?.fails === (lasting ? URL_HAZARDS : REDIRECT);
+  if (!closure || [checks, value.ifTrue, value.ifFalse].some((list) => list?.some(isFaulty))) return {};
   const { name, line, body } = closure.fn;
   const doubt = {
     file: module.path,

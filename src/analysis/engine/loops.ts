@@ -27,6 +27,8 @@ function runRound(run: Run, { test, body, once }: Loop): void {
   undo(run, mark);
   merge(run, once ? ends : [...ends, skipped]);
   if (!once && !test && finished.length > 0) run.checks = finished.reduce(commonChecks);
+  // `while (text.includes("../")) text = ...` ends only once the test fails.
+  if (!once && loop.breaks.length === 0) assume(run, condition.ifFalse);
 }
 
 /** Whether code that read `before` could do more with `after`: take another branch, call elsewhere or pass on more input. */

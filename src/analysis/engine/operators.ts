@@ -1,5 +1,8 @@
 import type { Literal } from "../ir.ts";
+import { OR } from "./checks.ts";
 import { asCondition, equalityVerdict, isTrusted, membershipVerdict } from "./guards.ts";
+import { cutShort, lengthVerdict } from "./lengths.ts";
+import { segmentsOf } from "./path-checks.ts";
 import { cleared, INPUT } from "./taint.ts";
 import { concatenate, format } from "./text.ts";
 import type { Value } from "./value.ts";
@@ -71,7 +74,7 @@ export function slice(value: Value, from: Value | undefined, to: Value | undefin
     return { constant: value.constant.slice(start, end ?? undefined), soft: value.soft };
   if (isKnown && value.items && !value.element) return { items: value.items.slice(start, end ?? undefined) };
   if (isContainer(value)) return unordered(value);
-  return { taints: value.taints, shape: value.taints ? undefined : shapeOf(value) };
+  return { taints: cutShort(value.taints, to), shape: value.taints ? undefined : shapeOf(value) };
 }
 
 function equality(left: Value, right: Value): Value {
@@ -104,6 +107,8 @@ function binary(operator: string, left: Value, right: Value): Value {
   if (typeof left.constant === "number" && typeof right.constant === "number" && ARITHMETIC[operator]) {
     return { constant: ARITHMETIC[operator](left.constant, right.constant), soft: left.soft || right.soft };
   }
+  const limited = lengthVerdict(operator, left, right);
+  if (limited) return limited;
   switch (operator) {
     case "==":
       return equality(left, right);
@@ -118,13 +123,6 @@ function binary(operator: string, left: Value, right: Value): Value {
       return left.shape === "0" || typeof left.constant === "number"
         ? numberFrom([left, right])
         : format(left, right.items ?? [right], right.fields);
-    case "/":
-      if (!left.name?.startsWith("pathlib.") && typeof right.constant !== "string" && (isTrusted(right) || !left.name))
-        break;
-      return {
-        ...concatenate([left, { constant: "/" }, right]),
-        name: left.name?.startsWith("pathlib.") || isTrusted(left) ? "pathlib.Path()" : undefined,
-      };
     case "|":
       return isContainer(left) || left.name || left.class ? join(left, right) : numberFrom([left, right]);
     case "-":
@@ -144,6 +142,9 @@ function binary(operator: string, left: Value, right: Value): Value {
     case "<":
       if (left.name === "position" && right.constant === (operator === ">" ? -1 : 0))
         return operator === "<" ? negate(left) : left;
+      // Text that gives a number above zero is a number.
+      if (left.ifTrue && left.shape === "0" && operator === ">" && right.constant === 0 && left.name !== "size")
+        return { ...HARMLESS, ifTrue: left.ifTrue };
       if (left.name === "size" && operator === ">" && right.constant === 0) return left;
   }
   return numberFrom([left, right]);
@@ -155,12 +156,12 @@ function resultAt(value: Value, position: number): Value {
   return value.items?.[position] ?? UNKNOWN;
 }
 
-/** One of a few fixed strings or characters takes them all as its shape, for `if sign in text` to see what is refused. */
+/** One of a few fixed strings or patterns stands for them all, for `if sign in text` to see what is refused. */
 function constantChoices({ constant, items }: Value): Value | undefined {
   if (typeof constant === "string") return { shape: constant };
-  const isFixed =
-    items?.length && items.length <= MAX_ITEMS && items.every((item) => typeof item.constant === "string");
-  return isFixed ? { shape: items.map(shapeOf).join("") } : undefined;
+  if (!items?.length || items.length > MAX_ITEMS) return undefined;
+  if (items.every(({ regex }) => regex !== undefined)) return { regex: items.map(({ regex }) => regex).join("|") };
+  return items.every((item) => typeof item.constant === "string") ? { shape: items.map(shapeOf).join(OR) } : undefined;
 }
 
 export function applyOperator(operator: string, operands: Value[]): Value {
@@ -184,6 +185,8 @@ export function applyOperator(operator: string, operands: Value[]): Value {
       return { name: "results", items: operands };
     case "result":
       return resultAt(first, Number(second?.constant));
+    case "segments":
+      return first.taints && !isContainer(first) ? { taints: segmentsOf(first.taints) } : first;
     case "unordered":
       return unordered(first);
     case "slice":

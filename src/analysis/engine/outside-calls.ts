@@ -1,13 +1,15 @@
 import { type Call, type Ir, lastSegment } from "../ir.ts";
 import { readMember } from "./access.ts";
+import { excuseRequests, vetted } from "./addresses.ts";
 import { update, withEntry } from "./assignment.ts";
 import { applyBehaviour } from "./behaviours.ts";
 import { runCallbacks } from "./callbacks.ts";
 import { callerAt, callHanded } from "./callers.ts";
 import { declaredField } from "./fields.ts";
 import { callMethod } from "./methods.ts";
-import { middlewareChecks } from "./middleware.ts";
+import { checksBefore, middlewareChecks, withMiddleware } from "./middleware.ts";
 import type { Behaviour } from "./model.ts";
+import { assume } from "./paths.ts";
 import { markedBy } from "./sinks.ts";
 import { save } from "./slots.ts";
 import { named } from "./sources.ts";
@@ -31,7 +33,7 @@ function register(run: Run, site: CallSite): void {
   const values = [...site.args, ...(site.keywords?.values() ?? [])];
   if (closuresIn(values).length === 0 || run.handovers) return;
   const nodes = site.node.kind === "call" && site.node.args.length === site.args.length ? site.node.args : [];
-  let checks = run.model.routeChecks?.(site, callerAt(run, site)) ?? [];
+  let checks = bothChecks(checksBefore(site), run.model.routeChecks?.(site, callerAt(run, site)));
   for (const [at, value] of values.entries()) {
     const isLast = closuresIn(values.slice(at + 1)).length === 0;
     const own = isLast && !value.wrapped ? [] : middlewareChecks(run, site, nodes[at], value);
@@ -90,7 +92,9 @@ function callFunction(run: Run, site: CallSite, method: string): Value | undefin
 }
 
 const describesResult = (behaviour: Behaviour): boolean =>
-  Object.keys(behaviour).some((key) => !/^(marks|when|saves|loads|leavesOut|standsForWhole)$/.test(key));
+  Object.keys(behaviour).some(
+    (key) => !/^(marks|when|saves|loads|precedes|looksUp|leavesOut|standsForWhole)$/.test(key),
+  );
 
 /** A library that knows where this very call does harm would also say if it passed input on. */
 function hasOwnSinks({ model }: Run, name: string): boolean {
@@ -108,6 +112,11 @@ export function callOutside(run: Run, site: CallSite, callee: Value, node: Call,
   const behaviours = run.model
     .behavioursOf(site.name)
     .filter(({ when }) => when?.(site, run.frame.closure?.fn) ?? true);
+  if (run.sheet.reached.size > 0) excuseRequests(run, site);
+  if (behaviours.some(({ looksUp }) => looksUp)) assume(run, vetted(run, site));
+  const router =
+    receiver && behaviours.some(({ precedes }) => precedes) ? withMiddleware(run, site, receiver) : receiver;
+  if (router && router !== receiver) update(run, place, router);
   if (behaviours.some(({ registers }) => registers)) {
     register(run, site);
     return result;
@@ -118,7 +127,8 @@ export function callOutside(run: Run, site: CallSite, callee: Value, node: Call,
     if (loads) found ??= loaded(run, site, loads);
   }
   if (result.taints) {
-    const key = args[0]?.constant;
+    const key =
+      args[0]?.constant ?? (run.model.frameworkObjects.test(args[0]?.name ?? "") ? args[1]?.constant : undefined);
     const isRemote = result.taints[0]?.kind === "remote" || result.taints[0]?.whole;
     const input = typeof key === "string" && isRemote ? readMember(run, result, key, line) : result;
     return found ? join(input, found) : input;

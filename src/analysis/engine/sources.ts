@@ -19,7 +19,8 @@ export function newInput(
   { origin = "remote", except = [], structured }: Traits,
 ): Taint {
   run.hasInput = true;
-  const live = FRESH & ~hazards(...except) & ~(structured ? 0 : hazards("nosql"));
+  const encoded = run.model.dialect?.encodesBackslash ? hazards("backslash") : 0;
+  const live = FRESH & ~hazards(...except) & ~(structured ? 0 : hazards("nosql")) & ~encoded;
   return { ...newTaint(id, live, { file: run.frame.module.path, line, note: ORIGINS[origin].note }), kind: origin };
 }
 
@@ -28,8 +29,14 @@ export function named(run: Run, spelled: string, line: number): Value {
   const name =
     run.model.aliasesOf(spelled)[0] ??
     (spelled.length > MAX_NAME_LENGTH ? `$${spelled.slice(-MAX_NAME_LENGTH / 2)}` : spelled);
+  // An alias in quotes gives a library's constant, which another system may have otherwise.
+  if (name[0] === "'") return { constant: name.slice(1, -1), soft: true };
   const [source] = run.model.sourcesOf(name);
   if (!source) return { name };
   const taint = { ...newInput(run, name, line, source), whole: source.whole, text: source.text, family: name };
+  if (source.assumed) {
+    taint.live &= ~hazards("traced");
+    taint.origin.assumed = true;
+  }
   return afterChecks({ name, taints: [taint] }, run.checks);
 }

@@ -43,6 +43,10 @@ function spelledTable({ node }: CallSite): string | undefined {
 function keyAt(site: CallSite, { space, under }: Place, value?: Value): string | undefined {
   const given = under?.(site);
   if (space !== "database") {
+    // A queue, or a holder for the current task, is known by its variable.
+    const holder =
+      given && given === site.receiver && given.name?.endsWith("()") && dottedName(site.node).split(".").at(-2);
+    if (holder) return `${space}:${holder.replace(/^_+/, "")}`;
     const key = given?.constant ?? given?.class?.node.name ?? given?.instanceOf?.node.name ?? given?.name;
     return key === undefined ? undefined : `${space}:${key}`;
   }

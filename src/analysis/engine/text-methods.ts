@@ -1,64 +1,87 @@
 import { readMember } from "./access.ts";
 import { isCollection } from "./collection-methods.ts";
-import {
-  checksOn,
-  harmlessWithout,
-  isTrusted,
-  matchVerdict,
-  membershipVerdict,
-  prefixVerdict,
-  URL_HAZARDS,
-  verdict,
-} from "./guards.ts";
+import { checksOn, harmlessWithout, matchVerdict, membershipVerdict, prefixVerdict, suffixVerdict } from "./guards.ts";
 import type { Method } from "./method.ts";
 import { applyOperator, iterable, numberFrom, slice } from "./operators.ts";
-import { cleared, hazards, INPUT, partOf, unite } from "./taint.ts";
+import { PATH, segmentsOf } from "./path-checks.ts";
+import type { Anchors } from "./regex-match.ts";
+import { replaced, stillHarmful, WITHOUT_LEADING_SLASH } from "./replacing.ts";
+import { cleared, hazards, INPUT, partOf } from "./taint.ts";
 import { concatenate, format, joinWith } from "./text.ts";
 import type { Value } from "./value.ts";
-import { afterChecks, HARMLESS, isContainer, shapeOf, taintsOfAll, UNKNOWN } from "./values.ts";
+import { afterChecks, HARMLESS, isContainer, shapeOf, UNKNOWN } from "./values.ts";
 
-const isRegex = ({ name, regex }: Value): boolean =>
-  regex !== undefined || /^(RegExp|re\.compile|regexp\.\w+)\(\)$/.test(name ?? "");
+/** The mark of a compiled pattern whose source is not known. */
+export const COMPILED = "pattern";
+const isRegex = ({ marks, regex }: Value): boolean => regex !== undefined || Boolean(marks?.includes(COMPILED));
 
-const replace: Method = ({ run, receiver, args: [pattern = UNKNOWN, replacement = UNKNOWN], method }) => {
-  const isEverywhere = !run.model.replacesOnce || method === "replaceAll" || pattern.marks?.includes("global");
-  const isPattern = pattern.regex !== undefined || (method === "replaceAll" && !run.model.replacesOnce);
-  const removed = pattern.regex ?? shapeOf(pattern);
-  // Taking `../` out of `....//` leaves `../`.
-  const harmless = isEverywhere && !/^(\\?\.){2}\\?\/$/.test(removed) ? harmlessWithout(removed, isPattern) : 0;
-  const quotesForShell = isEverywhere && removed === "'" && /^'(\\{1,2}'|"'")'$/.test(shapeOf(replacement));
-  const kept = {
-    taints: cleared(receiver.taints, harmless | (quotesForShell ? hazards("command") : 0)),
-    shape: harmless && !receiver.taints ? "0" : shapeOf(receiver),
-  };
-  return replacement.taints ? concatenate([kept, replacement]) : kept;
+const replace: Method = ({ run, receiver, args: [pattern = UNKNOWN, replacement = UNKNOWN, count], method, line }) => {
+  const { replacesOnce } = run.model;
+  return replaced(receiver, {
+    sought: pattern.regex ?? shapeOf(pattern),
+    isPattern: pattern.regex !== undefined || (method !== "replace" && !replacesOnce),
+    isEverywhere: replacesOnce
+      ? method === "replaceAll" || Boolean(pattern.marks?.includes("global"))
+      : method !== "replaceFirst" && count?.constant !== 1,
+    replacement,
+    file: run.frame.module.path,
+    line,
+  });
 };
 
-const substitute: Method = ({ receiver, args }) => {
-  const [pattern, replacement, subject] = receiver.name === "re" ? args : [receiver, ...args];
-  const source = pattern?.regex ?? shapeOf(pattern);
-  const harmless = harmlessWithout(source, true);
-  return {
-    taints: unite(cleared(subject?.taints, harmless), replacement?.taints),
-    shape: harmless === INPUT ? "0" : undefined,
-  };
+const substitute: Method = ({
+  run,
+  receiver,
+  args: [replacement = UNKNOWN, subject = UNKNOWN, count],
+  keywords,
+  line,
+}) => {
+  const sought = receiver.regex ?? shapeOf(receiver);
+  const isEverywhere = (count ?? keywords?.get("count"))?.constant !== 1;
+  const file = run.frame.module.path;
+  const { taints } = replaced(subject, { sought, isPattern: true, isEverywhere, replacement, file, line });
+  return { taints, shape: harmlessWithout(sought, true) === INPUT ? "0" : undefined };
 };
+
+/** A match, which is true or false as a test, and holds what the pattern's groups took. */
+function matched(pattern: Value | undefined, subject: Value | undefined, anchors: Anchors): Value {
+  const checks = matchVerdict(pattern, subject, "both").ifTrue?.filter(({ doubt }) => !doubt);
+  const groups = afterChecks({ taints: subject?.taints }, checks ?? []);
+  return { ...matchVerdict(pattern, subject, anchors), shape: undefined, taints: partOf(groups.taints, "match()") };
+}
 
 const match: Method = ({ receiver, args, method }) => {
   if (receiver.name === "Matcher()") return matchVerdict({ regex: receiver.regex }, receiver.element, "both");
-  const isModule = receiver.name === "re" || receiver.name === "regexp";
-  const isOnText = !isModule && !isRegex(receiver) && (receiver.taints !== undefined || method === "matches");
-  if (!isModule && !isOnText && !isRegex(receiver) && !/^(test|fullmatch|match|MatchString)$/.test(method))
-    return undefined;
-  const [pattern, subject] = isModule ? args : isOnText ? [args[0], receiver] : [receiver, args[0]];
+  const isOnText = !isRegex(receiver) && (receiver.taints !== undefined || method === "matches");
+  if (!isOnText && !isRegex(receiver) && !/^(test|fullmatch|match|MatchString)$/.test(method)) return undefined;
+  const [pattern, subject] = isOnText ? [args[0], receiver] : [receiver, args[0]];
   const anchors = /^(fullmatch|matches)$/.test(method) ? "both" : method === "match" && !isOnText ? "start" : "none";
-  const result = matchVerdict(pattern, subject, anchors);
-  if (/^(test|matches|MatchString)$/.test(method)) return result;
-  const groups = afterChecks({ taints: subject?.taints }, matchVerdict(pattern, subject, "both").ifTrue ?? []);
-  return { ...result, shape: undefined, taints: partOf(groups.taints, "match()") };
+  return (/^(test|matches|MatchString)$/.test(method) ? matchVerdict : matched)(pattern, subject, anchors);
+};
+
+const stripStart: Method = (call) => {
+  const { run, args, line } = call;
+  const [kept, characters] = [args[0]?.taints ? undefined : sameText(call), shapeOf(args[0])];
+  if (!kept?.taints || !characters.includes("/")) return kept;
+  const note = "has dots and slashes taken only from its ends, which a/../.. passes";
+  const step = { file: run.frame.module.path, line, note, fails: characters.includes(".") ? PATH : 0 };
+  return { ...kept, taints: stillHarmful(cleared(kept.taints, WITHOUT_LEADING_SLASH), step) };
+};
+
+const split: Method = ({ receiver, args: [separator, limit], keywords }) => {
+  // After a limited number of cuts, the last piece still holds separators.
+  const isLimited = Number((limit ?? keywords?.get("maxsplit"))?.constant) > 0;
+  const text = separator?.regex ?? shapeOf(separator);
+  const isCut = !isLimited && Boolean(harmlessWithout(text, separator?.regex !== undefined) & PATH);
+  const taints =
+    isCut && text.includes("/")
+      ? segmentsOf(receiver.taints)
+      : cleared(partOf(receiver.taints, "split()"), hazards("nosql") | (isCut ? PATH : 0));
+  return { taints, shape: shapeOf(receiver) };
 };
 
 const position: Method = ({ receiver, args: [needle = UNKNOWN] }) => {
+  if (receiver.name === "Matcher()") return matchVerdict({ regex: receiver.regex }, receiver.element, "none");
   if (needle.fields || (!receiver.taints && !receiver.items && !needle.taints)) return undefined;
   return { ...membershipVerdict(needle, receiver), name: "position", element: prefixVerdict(receiver, needle) };
 };
@@ -69,7 +92,6 @@ const sameText: Method = ({ receiver }) => {
     taints: cleared(receiver.taints, hazards("nosql")),
     shape: shapeOf(receiver),
     speaksFor: receiver.speaksFor,
-    name: receiver.name?.startsWith("pathlib.") ? receiver.name : undefined,
   };
 };
 
@@ -97,7 +119,7 @@ export const TEXT_METHODS: [string, Method][] = [
         ? undefined
         : format(receiver, args, keywords, method === "formatted" ? "%" : "{"),
   ],
-  ["replace replaceAll", replace],
+  ["replace replaceAll replaceFirst", replace],
   ["sub", substitute],
   [
     "substitute safe_substitute",
@@ -108,14 +130,25 @@ export const TEXT_METHODS: [string, Method][] = [
     "match fullmatch search test matches MatchString exec",
     (call) => (call.method === "exec" && !isRegex(call.receiver) ? undefined : match(call)),
   ],
+  // For a library's functions that take the pattern first.
+  ["%search", ({ receiver, args }) => matched(receiver, args[0], "none")],
+  ["%match", ({ receiver, args }) => matched(receiver, args[0], "start")],
+  ["%fullmatch", ({ receiver, args }) => matched(receiver, args[0], "both")],
+  ["%test", ({ receiver, args }) => matchVerdict(receiver, args[0], "none")],
+  [
+    "%split",
+    (call) =>
+      split({
+        ...call,
+        receiver: call.args[0] ?? UNKNOWN,
+        args: [{ regex: call.receiver.regex ?? shapeOf(call.receiver) }, ...call.args.slice(1)],
+      }),
+  ],
   ["indexOf find", position],
   ["equals equalsIgnoreCase", ({ receiver, args }) => applyOperator("==", [receiver, args[0] ?? UNKNOWN])],
-  ["startswith startsWith is_relative_to", ({ receiver, args }) => prefixVerdict(receiver, args[0])],
-  [
-    "endswith endsWith",
-    ({ receiver, args }) =>
-      verdict(receiver, receiver.speaksFor && isTrusted(args[0]) && /^[.\0]/.test(shapeOf(args[0])) ? URL_HAZARDS : 0),
-  ],
+  ["startswith startsWith", ({ receiver, args }) => prefixVerdict(receiver, args[0])],
+  ["is_relative_to", ({ receiver, args }) => prefixVerdict(receiver, args[0], true)],
+  ["endswith endsWith", ({ receiver, args }) => suffixVerdict(receiver, args[0])],
   [
     "isdigit isdecimal isnumeric isalnum isalpha isidentifier",
     ({ receiver }) => ({ ...HARMLESS, ifTrue: checksOn(receiver, INPUT) }),
@@ -125,19 +158,8 @@ export const TEXT_METHODS: [string, Method][] = [
     ({ run, receiver, line }) => (receiver.taints ? readMember(run, receiver, "host", line) : undefined),
   ],
   ["slice substring", ({ receiver, args }) => slice(receiver, args[0], args[1])],
-  [
-    "split",
-    ({ receiver, args }) =>
-      receiver.name === "re"
-        ? { taints: taintsOfAll(args) }
-        : {
-            taints: cleared(
-              partOf(receiver.taints, "split()"),
-              hazards("nosql") | (harmlessWithout(shapeOf(args[0])) & hazards("path")),
-            ),
-            shape: shapeOf(receiver),
-          },
-  ],
+  ["split", split],
+  ["strip lstrip", stripStart],
   [
     "rsplit",
     ({ receiver, args: [separator, limit] }) =>
@@ -148,7 +170,7 @@ export const TEXT_METHODS: [string, Method][] = [
     ({ receiver }) => (receiver.taints || isCollection(receiver) ? numberFrom([receiver]) : undefined),
   ],
   [
-    "lower upper strip lstrip rstrip casefold encode decode trim trimStart trimEnd toLowerCase toUpperCase toString valueOf getvalue String getBytes copy clone flat stream toList toArray",
+    "lower upper rstrip casefold encode decode trim trimStart trimEnd toLowerCase toUpperCase toString valueOf getvalue String getBytes copy clone flat stream toList toArray",
     (call) => (call.args.some(({ taints }) => taints) ? undefined : sameText(call)),
   ],
 ];

@@ -1,3 +1,4 @@
+import { rejoined } from "./path-checks.ts";
 import { cleared, hazards, INPUT, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
 import { anyElement, HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "./values.ts";
@@ -15,7 +16,10 @@ export function fixesHost(start: string): boolean {
 function asTextPart(taints: Taint[], before: string): Taint[] | undefined {
   const harmless =
     NEEDS_OBJECT | (fixesHost(before) ? NEEDS_START : 0) | (before ? hazards("prototype", "option", "leading") : 0);
-  const kept = cleared(taints, before === "/" ? harmless | hazards("ssrf") : harmless);
+  // After a lone slash, only input that may begin with another can name a host.
+  const afterSlash = ({ live }: Taint): number =>
+    harmless | (live & hazards("unconfined") ? hazards("ssrf") : NEEDS_START);
+  const kept = cleared(taints, before === "/" ? afterSlash : harmless);
   return kept?.map((taint) => (taint.whole ? { ...taint, whole: false } : taint));
 }
 
@@ -33,7 +37,9 @@ export function concatenate(parts: Value[]): Value {
   return isConstant ? { constant: shape, soft } : { shape, taints };
 }
 
-export function joinWith(separator: Value, list: Value): Value {
+export function joinWith(separator: Value, given: Value): Value {
+  const isPath = separator.constant === "/" && taintsIn(given).length > 0;
+  const list = isPath ? { ...rejoined(given), element: given.element && rejoined(given.element) } : given;
   const rest = list.items ? list.element : (anyElement(list) ?? list);
   const parts = [...(list.items ?? []), ...(rest ? [{ ...rest, constant: undefined, shape: shapeOf(rest) }] : [])];
   if (list.taints && isContainer(list)) parts.push({ taints: list.taints });

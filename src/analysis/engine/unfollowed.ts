@@ -15,7 +15,7 @@ const nameOf = (node: Ir): string | undefined =>
   node.kind === "name" || node.kind === "member" || node.kind === "import" ? node.name : undefined;
 
 function spanOf(fn: FunctionIr): LineRange {
-  const lastOf = (node: Ir): number => ("end" in node ? node.end : "line" in node ? node.line : 0);
+  const lastOf = (node: Ir): number => ("end" in node ? node.end : "line" in node ? (node.line ?? 0) : 0);
   return { start: fn.line, end: nodesIn([fn]).reduce((last, node) => Math.max(last, lastOf(node)), fn.line) };
 }
 

@@ -24,7 +24,7 @@ export function lowerIncrement<State>(node: PlainNode, lower: Lowerer<State>): I
 }
 
 export function lowerThrow<State>(node: PlainNode, lower: Lowerer<State>): Ir {
-  return { kind: "sequence", body: [...lower.each(node.children), { kind: "jump", to: "throw" }] };
+  return { kind: "sequence", body: [operator("thrown", ...lower.each(node.children)), { kind: "jump", to: "throw" }] };
 }
 
 export function lowerReturn<State>(node: PlainNode, lower: Lowerer<State>): Ir {

@@ -1,6 +1,14 @@
 import { optionsOf, wordsIn } from "../../../analysis/conditions.ts";
-import { checksOn, harmlessWithout, matchVerdict, URL_HAZARDS, verdict } from "../../../analysis/engine/guards.ts";
-import type { Behaviour, Hooks } from "../../../analysis/engine/model.ts";
+import { OR } from "../../../analysis/engine/checks.ts";
+import {
+  checksOn,
+  harmlessWithout,
+  matchVerdict,
+  membershipVerdict,
+  URL_HAZARDS,
+  verdict,
+} from "../../../analysis/engine/guards.ts";
+import type { Behaviour, Caller, Hooks } from "../../../analysis/engine/model.ts";
 import { appended } from "../../../analysis/engine/operators.ts";
 import { cleared, hazards, INPUT, partOf } from "../../../analysis/engine/taint.ts";
 import { concatenate } from "../../../analysis/engine/text.ts";
@@ -38,7 +46,9 @@ function urlText({ receiver = UNKNOWN }: CallSite): Value {
 }
 
 /** A regular expression or a Replacer takes characters out. */
-function replaced({ receiver, args: [subject = UNKNOWN, replacement] }: CallSite): Value {
+function replaced({ receiver, args: [subject = UNKNOWN, replacement] }: CallSite, call: Caller): Value {
+  if (receiver?.regex && subject.taints)
+    return call({ name: "regexp.sub" }, [receiver, replacement ?? UNKNOWN, subject]);
   const removed = receiver?.items?.filter((_, at) => at % 2 === 0).map(shapeOf) ?? [];
   const harmless = receiver?.regex
     ? harmlessWithout(receiver.regex, true)
@@ -66,9 +76,12 @@ const SUMMARIES: Record<string, NonNullable<Behaviour["result"]>> = {
     return { ...address, element: address };
   },
   "is-internal": ({ receiver }) => verdict(receiver, 0, hazards("ssrf")),
-  "contains-any": ({ args: [text, signs] }) => verdict(text, 0, harmlessWithout(`[${shapeOf(signs)}]`)),
+  "contains-any": ({ args: [text, signs] }) =>
+    membershipVerdict({ shape: [...shapeOf(signs)].join(OR) }, text ?? UNKNOWN),
   matched({ receiver, args: [text] }) {
-    const checks = receiver?.regex ? matchVerdict(receiver, text, "both").ifTrue : undefined;
+    const checks = receiver?.regex
+      ? matchVerdict(receiver, text, "both").ifTrue?.filter(({ doubt }) => !doubt)
+      : undefined;
     return afterChecks({ taints: checks ? text?.taints : partOf(text?.taints, "match()") }, checks ?? []);
   },
   page: ({ args: [source = UNKNOWN] }) => concatenate([{ constant: "<p>" }, source]),

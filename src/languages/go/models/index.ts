@@ -1,4 +1,6 @@
 import type { LanguageModel } from "../../../analysis/engine/model.ts";
+import { shapeOf } from "../../../analysis/engine/values.ts";
+import { routePatternChecks } from "../../route-patterns.ts";
 import { likelyPackageName } from "../syntax/imports.ts";
 import { BUFFER_TYPES } from "../syntax/lower-calls.ts";
 import { HOOKS } from "./hooks.ts";
@@ -13,6 +15,8 @@ const NAMESAKES: [RegExp, string][] = [
   [/\/hertz\/pkg\/app$/, "hertz"],
 ];
 
+const ROUTE_PARAMETERS = ["mux.Vars()", "chi.URLParam()", "fiberContext.Params()", "restful.Request().PathParameter()"];
+
 export const go: LanguageModel = {
   id: "go",
   example: {
@@ -26,6 +30,7 @@ export const go: LanguageModel = {
   bufferTypes: BUFFER_TYPES,
   frameworkObjects: /^(request|response|[a-z]{3,10}(Context|Controller))$/,
   seeds: handlerSeeds,
+  routeChecks: ({ args }) => routePatternChecks(shapeOf(args[0]), ROUTE_PARAMETERS),
   moduleName: (specifier) => NAMESAKES.find(([path]) => path.test(specifier))?.[1] ?? likelyPackageName(specifier),
   sharesFolderScope: true,
 };

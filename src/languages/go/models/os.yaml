@@ -2,6 +2,7 @@ library: os, io/fs and path
 language: go
 aliases:
   - { name: os.OpenRoot() os.Root().OpenRoot(), as: os.Root() }
+  - { name: os.PathSeparator filepath.Separator, as: "'/'" }
 sources:
   - { name: "os.{Getenv,LookupEnv}() flag.{Arg,String}()", origin: local, many: true }
   - { name: "os.{Args,Stdin,Environ()} flag.Args()", origin: local }

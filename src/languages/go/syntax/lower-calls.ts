@@ -11,7 +11,7 @@ import {
 } from "../../../analysis/ir.ts";
 import type { PlainNode } from "../../syntax/plain-tree.ts";
 import { plainType, zeroValue } from "./lower-types.ts";
-import { either, type Lower, pointee, typed } from "./state.ts";
+import { either, type Lower, pointee, TYPE_ARGUMENT, typed } from "./state.ts";
 
 export const BUFFER_TYPES = /^(strings\.Builder|bytes\.Buffer)$/;
 
@@ -40,9 +40,22 @@ function lowerCallee(callee: PlainNode | undefined, typeArguments: PlainNode | u
   return lower(callee);
 }
 
+/** `decode[Form](r)` tells the function what to make, and so whose methods it calls. */
+function withTypeArgument(
+  call: Call,
+  callee: PlainNode | undefined,
+  listed: PlainNode | undefined,
+  lower: Lower,
+): Call {
+  const type = (listed ?? callee?.get("type_arguments"))?.children[0] ?? callee?.get("index");
+  const isType = type && /^\*?(\w+\.)?[A-Za-z]\w*$/.test(type.text) && !lower.state.locals?.types.has(type.text);
+  return isType ? { ...call, keywords: [[TYPE_ARGUMENT, lower(type)]] } : call;
+}
+
 export function lowerConversion(node: PlainNode, lower: Lower): Ir {
   const [type, operand] = [node.get("type"), lower(node.get("operand"))];
-  return type?.type === "generic_type" ? callAt(node, lowerCallee(type, undefined, lower), [operand]) : operand;
+  if (type?.type !== "generic_type") return operand;
+  return withTypeArgument(callAt(node, lowerCallee(type, undefined, lower), [operand]), type, undefined, lower);
 }
 
 /** `fmt.Fprintf(&text, ...)` is `text.WriteString(fmt.Sprintf(...))`. */
@@ -77,5 +90,7 @@ export function lowerCall(node: PlainNode, lower: Lower): Ir {
   const printed = callee && method?.startsWith("Fprint") ? lowerPrint(node, callee, args, lower) : undefined;
   if (printed) return printed;
   const call = callAt(node, lowerCallee(callee, node.get("type_arguments"), lower), lower.each(args));
-  return method === "Scan" ? lowerScan(call, args, lower) : call;
+  return method === "Scan"
+    ? lowerScan(call, args, lower)
+    : withTypeArgument(call, callee, node.get("type_arguments"), lower);
 }

@@ -1,4 +1,5 @@
 import {
+  assign,
   block,
   dottedName,
   type FunctionIr,
@@ -9,7 +10,7 @@ import {
 } from "../../../analysis/ir.ts";
 import type { PlainNode } from "../../syntax/plain-tree.ts";
 import { declare } from "./lower-variables.ts";
-import { isExported, type Lower, listOf } from "./state.ts";
+import { isExported, type Lower, listOf, TYPE_ARGUMENT } from "./state.ts";
 
 /** The decorator of a parameter that is a pointer. */
 export const POINTER = "*";
@@ -38,6 +39,11 @@ export function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
   );
   state.results = named.map(({ name }) => name.text);
   const start = named.map(({ name, type }) => declare(name, type, undefined, lower));
+  const generic = node.get("type_parameters")?.children[0]?.get("name")?.text;
+  if (generic) {
+    parameters.push({ name: TYPE_ARGUMENT });
+    start.unshift(assign(variable(generic), variable(TYPE_ARGUMENT), node.line, "block"));
+  }
   // The results share the body's scope: there, `rows, err := ...` assigns the result `err`.
   const body = block([...start, ...lower.each(node.get("body")?.children)]);
   Object.assign(state, { locals, results });

@@ -20,6 +20,9 @@ export interface GoState {
 
 export type Lower = Lowerer<GoState>;
 
+/** The keyword under which a generic function is handed its first type argument. */
+export const TYPE_ARGUMENT = "%type";
+
 export const either = (one: Ir, other: Ir): Ir => choice(opaque(), one, other);
 
 /** `value`, with what its type adds. */

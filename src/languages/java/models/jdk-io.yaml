@@ -9,6 +9,7 @@ aliases:
   - { name: "JarEntry() *.{getNextEntry,getNextJarEntry}()", as: ZipEntry() }
   - { name: JarFile(), as: ZipFile() }
   - { name: ObjectInput(), as: ObjectInputStream() }
+  - { name: "File.{separator,separatorChar}", as: "'/'" }
 sources:
   # A program that lists its own jar goes on to load the classes in it.
   - {
@@ -47,6 +48,8 @@ sanitisers:
     when: { not: { spelled: Decoder } }
     clears: [xss, sql-injection, xpath-injection, command-injection, path-traversal, ssrf, open-redirect]
 summaries:
+  - { call: Path().startsWith, builtin: lies-within }
+  - { call: "*.startsWith", when: { matches: '^Path\(\)$' }, builtin: lies-within }
   - { call: "*.{getCanonicalPath,getCanonicalFile,toRealPath} Path().normalize", resolves: true, from: receiver }
   - { call: File Paths.get Path.of FileSystem*.getPath, joins: / }
   - { call: "Path().{resolve,resolveSibling,relativize}", passes: all }

@@ -30,7 +30,10 @@ export const TYPES: Lowerings<Context> = {
   // A list of numbers is as harmless as one number.
   generic_type: (node, lower) => {
     const held = /^(?:List|Set|Collection|Optional)<(\w+)>$/.exec(node.text)?.[1] ?? "";
-    return HARMLESS_TYPES.test(held) ? variable(held) : lowerFirstChild(node, lower);
+    if (HARMLESS_TYPES.test(held)) return variable(held);
+    const [, name, item = ""] = /^(List|Set|Collection|Map)<(?:[\w.<>?]{1,80}, ?)?(\w+)[<>]/.exec(node.text) ?? [];
+    const isTelling = name && !PLAIN_TYPES.test(item) && !NO_TYPE.test(item);
+    return isTelling ? { kind: "name", name, of: variable(item) } : lowerFirstChild(node, lower);
   },
   array_type: (node, lower) => {
     const held = dottedName(lower(node.get("element")));

@@ -4,6 +4,7 @@ language: javascript
 aliases:
   - { name: "{fs/promises,fs-extra,fs-extra/esm,graceful-fs,fs.promises,mz/fs,mz.fs,fs-promise}", as: fs }
   - { name: "path.{posix,win32} path/{posix,win32} upath pathe", as: path }
+  - { name: path.sep, as: "'/'" }
 sinks:
   - call: >-
       fs.{readFile,writeFile,appendFile,unlink,rm,rmdir,mkdir,readdir,opendir,open,truncate,chmod,chown}{,Sync}
@@ -30,7 +31,8 @@ checks:
 summaries:
   - { call: "path.{join,resolve,normalize}", joins: /, resolves: true }
   - { call: fs.realpath fs.realpathSync, when: { arguments: 1 }, joins: /, resolves: true }
-  - { call: "path.{dirname,relative,format} slash normalize-path", passes: all }
+  - { call: "path.{dirname,format} slash normalize-path", passes: all }
+  - { call: path.relative, from: 1, resolves: true }
   - { call: path.extname, builtin: extension }
   - { call: path.parse, passes: part }
   - { call: "path.parse().{base,name,ext}", leaves_out: [path-traversal] }

@@ -2,14 +2,16 @@ import { mentions, option, wordsIn } from "../../../analysis/conditions.ts";
 import type { Caller } from "../../../analysis/engine/model.ts";
 import { type Check, hazards, INPUT, newTaint } from "../../../analysis/engine/taint.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
-import { taintsIn } from "../../../analysis/engine/values.ts";
+import { shapeOf, taintsIn } from "../../../analysis/engine/values.ts";
 import { childrenOf, type Ir } from "../../../analysis/ir.ts";
+import { routePatternChecks } from "../../route-patterns.ts";
 import { lostIn, parse } from "./parsing.ts";
 import { isNarrowJson, objectSchema } from "./schemas.ts";
 
 const NARROWING_STEP =
   /^(is(Int|Float|Numeric|Decimal|Boolean|UUID|In|Alpha|Alphanumeric|MongoId|IP|FQDN|ISO8601)|to(Int|Float|Boolean)|matches)$/;
 const NEEDS_OBJECT = hazards("nosql", "prototype");
+const ROUTE_PARAMETERS = ["request.params", "maybeRequest.params", "context.params", "request.param()"];
 const PARTS = { params: "request.params", query: "request.query", querystring: "request.query", body: "request.body" };
 
 function checksFrom(id: string, output: Value): Check[] {
@@ -90,6 +92,7 @@ export function routeChecks(route: CallSite, call: Caller): Check[] {
     : [];
   return [
     ...typed,
+    ...routePatternChecks(shapeOf(route.args[0]), ROUTE_PARAMETERS),
     ...honoChecks(route, call),
     ...fastifyChecks(route, call),
     ...argumentChecks(route, call),

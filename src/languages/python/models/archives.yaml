@@ -8,19 +8,25 @@ sources:
       {tarfile.open,py7zr.SevenZipFile}().{getnames,getmembers}()
     origin: content
     except: [ssrf, open-redirect]
+  - { name: "tarfile.open().next().{name,path,linkname,linkpath}", origin: content, except: [ssrf, open-redirect] }
 sinks:
   - { call: "zipfile.ZipFile rarfile.RarFile py7zr.SevenZipFile", picks: location, weakness: path-traversal }
   - { call: tarfile.open, argument: name|0, weakness: path-traversal }
   # Unlike zipfile, tarfile writes wherever an entry's name or link leads, unless it is given a filter.
+  # A test of the names alone leaves the links.
   - call: tarfile.open().extractall
-    when: { not: { any: [{ of: filter, kind: given }, { of: members, kind: given }] } }
+    when:
+      all:
+        - &unfiltered
+          not:
+            any:
+              - { of: filter, kind: given, not: { of: filter, matches: fully_trusted } }
+              - { mentions: '\b(issym|islnk|isreg|linkname|data_filter|extraction_filter)\b' }
+        - any: [{ not: { of: members, kind: given } }, { of: members, matches: 'getmembers\(\)$' }]
     argument: receiver
     weakness: path-traversal
     untraced: any
-  - call: tarfile.open().extract
-    when: { not: { of: filter, kind: given } }
-    argument: 0|member
-    weakness: path-traversal
+  - { call: tarfile.open().extract, when: *unfiltered, argument: 0|member, weakness: path-traversal }
   - { call: "{zipfile.ZipFile,tarfile.open}().extractall", argument: path|0, weakness: path-traversal }
   - { call: "zipfile.ZipFile().write tarfile.open().add", weakness: path-traversal }
   - { call: shutil.unpack_archive, argument: [0|filename, 1|extract_dir], weakness: path-traversal }
@@ -49,7 +55,21 @@ examples:
       - |-
         import zipfile
         zipfile.ZipFile("/srv/" + value)
+      - |-
+        import os, tarfile
+        for member in tarfile.open(BACKUP):
+            os.symlink(member.linkname, "/srv/latest")
+      - |-
+        import tarfile
+        tarfile.open(fileobj=request.stream).extractall("/srv", filter="fully_trusted")
     quiet:
+      - |-
+        import tarfile
+        archive = tarfile.open(fileobj=request.stream)
+        for member in archive.getmembers():
+            if member.issym() or member.islnk() or ".." in member.name:
+                abort(400)
+        archive.extractall("/srv")
       - |-
         import zipfile
         zipfile.ZipFile(request.files["backup"]).extractall("/srv")

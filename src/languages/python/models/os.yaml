@@ -1,5 +1,8 @@
 library: os
 language: python
+aliases:
+  - { name: "os.{,path.}sep posixpath.sep", as: "'/'" }
+  - { name: "os.{,path.}pardir", as: "'..'" }
 sources:
   - { name: "os.environ os.getenv()", origin: local }
 sinks:
@@ -26,8 +29,9 @@ checks:
   - { call: pathvalidate.is_valid_filename, tests: [path-traversal] }
 summaries:
   - { call: "os.path.{realpath,abspath,normpath} posixpath.normpath", resolves: true }
+  - { call: "{os.path,posixpath}.relpath", resolves: true, from: 0|path }
   - { call: "{os.path,posixpath}.join", joins: / }
-  - { call: "{os.path,posixpath}.{expanduser,expandvars,normcase,dirname,relpath}", passes: all }
+  - { call: "{os.path,posixpath}.{expanduser,expandvars,normcase,dirname}", passes: all }
   - { call: "os.{fspath,fsdecode,fsencode}", returns: 0 }
   - { call: "{os.path,posixpath}.{splitext,split}", builtin: split-path }
   - { call: "os.path.{commonpath,commonprefix}", builtin: common-folder }

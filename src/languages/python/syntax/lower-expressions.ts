@@ -51,7 +51,10 @@ export function bind(target: PlainNode | undefined, value: Ir, lower: Lower, typ
   ]);
 }
 
-export const eachOf = (collection: Ir): Ir => operator("element", operator("iterable", collection));
+export function eachOf(collection: Ir): Ir {
+  const isPath = collection.kind === "member" && collection.name === "parts";
+  return operator("element", operator(isPath ? "segments" : "iterable", collection));
+}
 
 function lowerString(node: PlainNode, lower: Lower): Ir {
   const prefix = node.children[0]?.text.toLowerCase() ?? "";
@@ -120,17 +123,6 @@ function lowerSubscript(node: PlainNode, lower: Lower): Ir {
   return operator("slice", object, from ? lower(from) : literal(0), to ? lower(to) : literal(null));
 }
 
-/** Looking for `..` among a path's segments guards the whole path, as looking for it in the text does. */
-function withWholePath(operands: Ir[]): Ir[] {
-  const [needle, segments] = operands;
-  if (operands.length !== 2 || needle?.kind !== "literal" || needle.value !== "..") return operands;
-  if (segments?.kind !== "call" || segments.callee.kind !== "member" || segments.callee.name !== "split")
-    return operands;
-  const [separator] = segments.args;
-  const isSlash = separator?.kind === "literal" ? separator.value === "/" : dottedName(separator).endsWith(".sep");
-  return isSlash && segments.args.length === 1 ? [needle, segments.callee.object] : operands;
-}
-
 /** To await a function in a thread is to call it: what it refuses, or checks, holds for the code that follows. */
 function lowerAwait(node: PlainNode, lower: Lower): Ir {
   const value = lowerFirstChild(node, lower);
@@ -141,10 +133,11 @@ function lowerAwait(node: PlainNode, lower: Lower): Ir {
 }
 
 function lowerComparison(node: PlainNode, lower: Lower): Ir {
-  const operands = withWholePath(lower.each(node.children));
+  const operands = lower.each(node.children);
   if (operands.length !== 2) return operator("number", ...operands);
-  if (node.tokens === "not in") return operator("not", operator("in", ...operands));
-  return operator({ is: "==", "is not": "!=" }[node.tokens] ?? node.tokens, ...operands);
+  const name = { is: "==", "is not": "!=", "not in": "in" }[node.tokens] ?? node.tokens;
+  const test: Ir = { kind: "operator", operator: name, operands, line: node.line };
+  return node.tokens === "not in" ? operator("not", test) : test;
 }
 
 function lowerComprehension(node: PlainNode, lower: Lower): Ir {
@@ -203,7 +196,10 @@ export const EXPRESSIONS: Lowerings<PythonState> = {
     line,
   }),
   union_type: (node, lower) => operator("|", ...lower.each(node.children)),
-  yield: (node, lower) => choice(opaque(), { kind: "return", value: lowerList(node, lower), line: node.line }),
+  yield: (node, lower) => {
+    const value = node.tokens.includes("from") ? lowerFirstChild(node, lower) : lowerList(node, lower);
+    return choice(opaque(), { kind: "return", value, line: node.line });
+  },
   list: lowerList,
   tuple: lowerList,
   set: lowerList,

@@ -21,6 +21,8 @@ import { lowerReturn, lowerThrow } from "../../syntax/shared-lowerings.ts";
 import { withImpliedMembers } from "./declarative-classes.ts";
 import { exportedNames } from "./exports.ts";
 import { bind, EXPRESSIONS, eachOf, type Lower, type PythonState } from "./lower-expressions.ts";
+import { fillRegistries } from "./registries.ts";
+import { runHooksFirst } from "./request-hooks.ts";
 
 const declare = (name: string, value: Ir, line: number): Ir => assign(variable(name), value, line, "function");
 const lowerAll = (node: PlainNode, lower: Lower): Ir => sequence(lower.each(node.children));
@@ -44,6 +46,7 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
   lower.state.outer = new Set();
   const value = lower(node.get("body"));
   lower.state.outer = enclosing;
+  if (value.kind === "sequence") runHooksFirst(value.body);
   const body: Ir = node.type === "lambda" ? { kind: "return", value, line: node.line } : value;
   return { kind: "function", name: node.get("name")?.text ?? "", parameters, body, line: node.line };
 }
@@ -146,6 +149,13 @@ function lowerLoop(node: PlainNode, lower: Lower): Ir {
   return otherwise ? sequence([loop, choice(opaque(), lower(otherwise))]) : loop;
 }
 
+function lowerHandler(clause: PlainNode, lower: Lower): Ir {
+  const alias = clause.get("alias") ?? clause.ofType("as_pattern")[0]?.get("alias");
+  const error = bind(alias, { kind: "operator", operator: "caught", operands: [], line: clause.line }, lower);
+  const body = lower(clause.children.at(-1));
+  return alias ? sequence([error, body]) : body;
+}
+
 function declareOuter(node: PlainNode, { state }: Lower): Ir {
   for (const { text } of node.children) for (const names of [state.outer, state.reassigned]) names.add(text);
   return opaque();
@@ -183,7 +193,7 @@ const STATEMENTS: Lowerings<PythonState> = {
   try_statement: (node, lower) => ({
     kind: "try",
     body: sequence(lower.each([node.get("body"), ...node.ofType("else_clause")])),
-    handlers: node.ofType("except_clause").map((clause) => lower(clause.children.at(-1))),
+    handlers: node.ofType("except_clause").map((clause) => lowerHandler(clause, lower)),
     cleanup: sequence(lower.each(node.ofType("finally_clause"))),
   }),
   assert_statement: (node, lower) => choice(lower(node.children[0]), opaque(), { kind: "jump", to: "throw" }),
@@ -205,5 +215,7 @@ const STATEMENTS: Lowerings<PythonState> = {
 export function lowerPython(syntax: Syntax): Program {
   const state: PythonState = { dottedImports: new Set(), outer: new Set(), reassigned: new Set() };
   const body = lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state).each(plainTree(syntax).children);
+  fillRegistries(body);
+  runHooksFirst(body);
   return { body, exported: exportedNames(body), reassigned: [...state.reassigned] };
 }
