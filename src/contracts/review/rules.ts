@@ -15,7 +15,7 @@ export interface RuleHelp {
 }
 
 const BY_NAME = /^(?:python|javascript|go|java|workflow|infrastructure|quality)\/([a-z0-9-]+)$/;
-const BY_FAMILY = /^(secret|dependency|model|team)\//;
+const BY_FAMILY = /^(secret|dependency|model|team|template)\//;
 
 /** The section of the reference that a rule is in. The languages share one for each weakness. */
 export const sectionOf = (id: string): string | undefined => (BY_NAME.exec(id) ?? BY_FAMILY.exec(id))?.[1];
