@@ -55,7 +55,10 @@ export async function compareInfrastructure(workspace: Workspace, files: FileCha
 
   const after = distinct([...terraform.after, ...documents]);
   const introduced = introducedOf(files, distinct([...terraform.before, ...earlier]), after);
-  const findings = after.map((fault) => ({ ...findingOf(fault), introduced: introduced.has(fault) }));
+  // A module's line is one finding, however many times the module is called.
+  const ordered = after.toSorted((a, b) => Number(introduced.has(a)) - Number(introduced.has(b)) || rank(a) - rank(b));
+  const shown = new Map(ordered.map((fault) => [[fault.at.file, fault.at.line, fault.title].join("\0"), fault]));
+  const findings = [...shown.values()].map((fault) => ({ ...findingOf(fault), introduced: introduced.has(fault) }));
   const changed = new Set(files.map(({ path }) => path));
   const [unchecked = [], limited = []] = [head.unchecked, head.limited].map((notes) =>
     notes.filter(({ path }) => changed.has(path)),

@@ -5,6 +5,7 @@ import { decoded } from "../yaml.ts";
 import type { Resource } from "./modules.ts";
 
 const POLICY_KEY = /polic(y|ies)(json|document)?$/;
+const EVERYBODY = /^all(Authenticated)?Users$/;
 const FOR_ADMINISTRATORS = /admin|break.?glass|terraform|atlantis/i;
 const NAMED_DOUBT = "Its name says that it is meant for administrators.";
 
@@ -55,7 +56,11 @@ function roleFaults(resource: Resource): Fault[] {
   const rule = "wildcard-policy";
   const isGoogleWide =
     /^google_(project|folder|organization|bigquery_dataset|kms_\w+|secret_\w+|service_account)_iam_/.test(type);
-  const anyone = isGoogleWide ? matchAt(body, "member|members", /^all(Authenticated)?Users$/) : undefined;
+  const anyone = isGoogleWide
+    ? matchAt(body, "member|members", EVERYBODY)
+    : type === "google_bigquery_dataset"
+      ? matchAt(body, "access.specialgroup|iammember", EVERYBODY)
+      : undefined;
   if (anyone) {
     const fix = `Name the users, groups or service accounts in place of ${anyone.text}.`;
     return [
