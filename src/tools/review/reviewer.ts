@@ -5,6 +5,7 @@ import type { Shard } from "../../contracts/review/review.ts";
 import type { FileChange } from "../../git/diff.ts";
 import { modelFor } from "../../languages/models.ts";
 import { roleOf } from "../../languages/roles.ts";
+import { isTemplatePath } from "../../languages/templates/files.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { scanCode } from "./code/index.ts";
 import { scanConflicts } from "./conflicts.ts";
@@ -28,7 +29,7 @@ interface Check {
 
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
-  { name: "the code rules", scan: scanCode, concerns: (path) => modelFor(path) !== undefined },
+  { name: "the code rules", scan: scanCode, concerns: (path) => modelFor(path) !== undefined || isTemplatePath(path) },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
   { name: "the infrastructure rules", scan: scanInfrastructure, concerns: mayBeInfrastructure },
   { name: "the search for conflict markers", scan: scanConflicts, concerns: () => true },

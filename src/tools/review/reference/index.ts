@@ -5,10 +5,16 @@ import type { RuleHelp } from "../../../contracts/review/rules.ts";
 import { BREAKAGE_RULES } from "../quality/rules.ts";
 import { bannedCallRules, weaknessRules } from "./code-rules.ts";
 import { OTHER_RULES } from "./other-rules.ts";
+import { TEMPLATE_RULES } from "./template-rules.ts";
 
 /** Every rule of Sentinel's own, given the built-in libraries with their examples. */
 export function referenceOf(libraries: Library[]): RuleHelp[] {
-  return [...weaknessRules(libraries.map((library) => [library.library, library])), ...OTHER_RULES, ...BREAKAGE_RULES];
+  return [
+    ...weaknessRules(libraries.map((library) => [library.library, library])),
+    ...TEMPLATE_RULES,
+    ...OTHER_RULES,
+    ...BREAKAGE_RULES,
+  ];
 }
 
 /** The reference as the build packed it, with what a team's files add. */
