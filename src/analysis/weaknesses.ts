@@ -102,6 +102,14 @@ const TABLE = {
     "path",
     "a file path, where ../ leads out of the intended folder",
   ),
+  "file-lookup": row(
+    "File lookup outside its folder",
+    22,
+    "path-traversal",
+    "medium",
+    "path",
+    "the path of a file that is looked up, where ../ tells which files exist outside the intended folder",
+  ),
   ssrf: row(
     "Server-side request forgery",
     918,

@@ -46,10 +46,14 @@ export interface Program {
 }
 
 const MAX_INSTRUCTIONS = 12_000;
-const MAX_NESTING = 60;
+/** The parser recurses, and how deep it may would differ between machines. */
+const MAX_GROUPS = 300;
 /** A character's repeat with a greater limit is as good as endless. */
 const ENDLESS = 10_000;
-const [MAX_COPIES, MAX_GROUP_COPIES] = [40, 20];
+/** A group that may repeat this often is a loop. */
+const MANY = 20;
+/** Optional copies are few, or a limited repeat would pass for an endless one in the short texts that are tried. */
+const [MAX_COPIES, MAX_OPTIONAL_COPIES] = [40, 4];
 
 const isAtom = (node: AST.Element): node is Atom => node.type.includes("Character");
 
@@ -64,7 +68,7 @@ function startsAtEdge({ elements: [first] }: AST.Alternative): boolean {
   return first?.type === "Assertion" && first.kind === "start";
 }
 
-type Context = Pick<Consume, "step" | "loop" | "isEndless"> & { depth: number };
+type Context = Pick<Consume, "step" | "loop" | "isEndless">;
 
 class Compiler {
   readonly code: Instruction[] = [];
@@ -87,9 +91,7 @@ class Compiler {
     return this.registers.get(node) as number;
   }
 
-  choices(alternatives: AST.Alternative[], outer: Context): void {
-    if (outer.depth > MAX_NESTING) throw new SyntaxError("The pattern is nested too deeply");
-    const context = { ...outer, depth: outer.depth + 1 };
+  choices(alternatives: AST.Alternative[], context: Context): void {
     const exits = alternatives.flatMap(({ elements }, at) => {
       const fork = at < alternatives.length - 1 && this.emit({ op: "fork", first: this.code.length + 1, second: 0 });
       for (const each of context.step < 0 ? elements.toReversed() : elements) this.element(each, context);
@@ -107,7 +109,7 @@ class Compiler {
     context: Context,
   ): void {
     const start = this.emit({ op: "inner", kind, negate, after: 0 });
-    this.choices(alternatives, kind === "atomic" ? context : { depth: context.depth, step: kind === "ahead" ? 1 : -1 });
+    this.choices(alternatives, kind === "atomic" ? context : { step: kind === "ahead" ? 1 : -1 });
     this.emit({ op: "match" });
     start.after = this.code.length;
   }
@@ -139,7 +141,7 @@ class Compiler {
 
   private repeat(node: AST.Quantifier, outer: Context): void {
     const { element, min, max, greedy } = node;
-    const isLoop = isAtom(element) ? max >= ENDLESS : max - min >= MAX_GROUP_COPIES;
+    const isLoop = isAtom(element) ? max >= ENDLESS : max - min >= MANY;
     const mayBeEmpty = isNullable(element);
     const forks: [fork: { first: number; second: number }, again: number][] = [];
     const fork = (again: number): number => forks.push([this.emit({ op: "fork", first: 0, second: 0 }), again]);
@@ -157,7 +159,7 @@ class Compiler {
       optional({ ...outer, loop: outer.loop ?? {}, isEndless: outer.isEndless || max >= ENDLESS });
       fork(head);
     } else
-      for (let copy = 0; copy < Math.min(max - min, MAX_COPIES); copy++) {
+      for (let copy = 0; copy < Math.min(max - min, MAX_OPTIONAL_COPIES); copy++) {
         fork(this.code.length + 1);
         optional(outer);
       }
@@ -180,7 +182,7 @@ function build({ source, flags }: Pattern, anchoring: Anchoring): Program {
     compiler.emit({ op: "consume", set, step: 1, loop: { isRestart: true }, isEndless: true });
     compiler.emit({ op: "jump", to: 0 });
   }
-  compiler.choices(tree.alternatives, { step: 1, depth: 0 });
+  compiler.choices(tree.alternatives, { step: 1 });
   if (anchoring === "both") compiler.emit({ op: "edge", side: 0, ofLine: false });
   compiler.emit({ op: "match" });
   const { code, heads } = compiler;
@@ -189,6 +191,7 @@ function build({ source, flags }: Pattern, anchoring: Anchoring): Program {
 
 /** Undefined for a pattern that does not parse, or is too large. */
 export function compile(pattern: Pattern, anchoring: Anchoring): Program | undefined {
+  if (pattern.source.split("(").length > MAX_GROUPS) return undefined;
   try {
     return build(pattern, anchoring);
   } catch (error) {

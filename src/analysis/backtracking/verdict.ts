@@ -25,12 +25,12 @@ function* attacksOf({ alphabet, lineBreak }: Program, { cause, prefix, pump, goe
   const spell = (text: string): number[] => [...text].map((character) => alphabet.characters.indexOf(character));
   const stray = alphabet.matching("[^]").bits & ~goesOn;
   const stop = stray ? [firstOf(stray)] : [];
-  const suffixes = [stop, [], [...stop, ...spell("a")], spell("\n!"), spell("a"), spell("!")];
+  const suffixes = [stop, [], [...stop, ...spell("a")], spell("a\n!"), spell("a"), spell("!")];
   const seen = new Set<string>();
   for (const liked of [-1n, lineBreak.bits, alphabet.matching("[^\\w\\s]").bits]) {
     const choose = (bits: bigint): number => firstOf(bits & liked || bits);
     const [start, middle] = [prefix.map(choose), pump.map(choose)];
-    for (const opening of cause === "restart" ? [start, stop] : [start])
+    for (const opening of [start, cause === "restart" ? stop : [...start, ...spell("a")]])
       for (const suffix of suffixes)
         if (seen.size < seen.add([opening, middle, suffix].join(" ")).size) yield [opening, middle, suffix];
   }

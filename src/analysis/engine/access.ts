@@ -7,6 +7,7 @@ import { lengthOf } from "./lengths.ts";
 import { externalBase, lineage } from "./lineage.ts";
 import { moduleMember, visibleName, withSaved } from "./modules.ts";
 import { elementOf } from "./operators.ts";
+import { isWary } from "./prototypes.ts";
 import { load, sharedKey } from "./slots.ts";
 import { MAX_NAME_LENGTH, named } from "./sources.ts";
 import { findCell, type Run } from "./state.ts";
@@ -155,22 +156,22 @@ function ownMember(run: Run, object: Value, name: string, line: number, node?: I
 }
 
 /** What `object[key]` may be when input chooses the key: among other things, a prototype. */
-function pickedBy(run: Run, object: Value, key: Value, line: number): Value {
+function pickedBy(run: Run, object: Value, key: Value, line: number, node?: Ir): Value {
   const pickers = key.taints?.filter(({ live }) => live & hazards("prototype"));
   const element = elementOf(object);
   const own = {
     ...element,
     taints: partOf(cleared(element.taints, hazards("picked")), object.taints ? `[${line}]` : "[]"),
   };
-  // A package's caller chooses the target of a merge as well as its keys.
-  const isOwnData = isTrusted({
-    taints: object.taints?.filter(
-      ({ kind, origin }) => kind !== "library" || pickers?.some((each) => each.origin === origin),
-    ),
-  });
-  if (!pickers?.length || !isOwnData || object.marks?.includes("bare")) return own;
-  const picked = pickers.map((taint) => ({ ...taint, live: hazards("picked") | (taint.live & SURE) }));
-  return { ...own, taints: unite(own.taints, run.model.sinksOf("$.[]=").length > 0 ? picked : undefined) };
+  // A package's caller chooses the target of a merge as well as its keys, but an object's own keys lead to its own data.
+  const given = object.taints?.filter(({ kind }) => kind === "library") ?? [];
+  const others = pickers?.filter(({ origin }) => !given.some((each) => each.origin === origin));
+  const isOwnData = isTrusted({ taints: object.taints?.filter(({ kind }) => kind !== "library") });
+  if (!others?.length || !isOwnData || object.marks?.includes("bare")) return own;
+  // With no node, a method such as a map's `get` did the reading.
+  if (!node || run.model.sinksOf("$.[]=").length === 0 || isWary(run, node)) return own;
+  const picked = others.map((taint) => ({ ...taint, live: hazards("picked") | (taint.live & SURE) }));
+  return { ...own, taints: unite(own.taints, picked) };
 }
 
 export function readItem(run: Run, object: Value, key: Value, line: number, node?: Ir): Value {
@@ -186,7 +187,7 @@ export function readItem(run: Run, object: Value, key: Value, line: number, node
     if (!isContainer(object) || object.taints) return readMember(run, object, String(constant), line, node);
     return softened(object.element ?? UNKNOWN);
   }
-  const value = pickedBy(run, object, key, line);
+  const value = pickedBy(run, object, key, line, node);
   // Finding something under a key shows that the key is on the list.
   const ifTrue = isTrusted(object, key) ? checksOn(key, INPUT & ~hazards("prototype")) : undefined;
   return { ...value, name: value.name ?? `${nameOf(run, object, node)}.[]`, ifTrue, ifFalse: undefined };

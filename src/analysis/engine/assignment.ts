@@ -5,6 +5,7 @@ import { declare, write } from "./cells.ts";
 import { classMember, typedValue } from "./classes.ts";
 import { globalKey } from "./modules.ts";
 import { isolated } from "./paths.ts";
+import { asCopy } from "./prototypes.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
 import { save, sharedKey } from "./slots.ts";
 import { storedText } from "./slow-patterns.ts";
@@ -109,6 +110,7 @@ export function runAssignment(run: Run, node: Assignment): Value {
     return UNKNOWN;
   }
   let value = storedText(run, run.evaluate(node.value), line);
+  if (node.value.kind === "record") value = asCopy(value);
   if (node.type) value = typedValue(run, run.evaluate(node.type), value);
   const spelled =
     target.kind === "index"

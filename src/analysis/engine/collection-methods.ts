@@ -1,10 +1,12 @@
 import { readItem, readMember } from "./access.ts";
-import { withEntry } from "./assignment.ts";
+import { update, withEntry } from "./assignment.ts";
 import { membershipVerdict } from "./guards.ts";
 import { lengthOf } from "./lengths.ts";
 import { lineage } from "./lineage.ts";
 import type { Method } from "./method.ts";
 import { appended, applyOperator, elementOf, extended, keyOf, unordered } from "./operators.ts";
+import { asCopy } from "./prototypes.ts";
+import { partOf } from "./taint.ts";
 import { concatenate } from "./text.ts";
 import type { Value } from "./value.ts";
 import { HARMLESS, HOLE, isContainer, join, joinAll, shapeOf, UNKNOWN } from "./values.ts";
@@ -43,7 +45,8 @@ const get: Method = ({ run, receiver, args, keywords, line }) => {
 
 const take: Method = (call) => {
   const { receiver, args, method, change } = call;
-  if (!receiver.items) return args.length > 0 ? get(call) : undefined;
+  if (!receiver.items && args.length > 0) return get(call);
+  if (!receiver.items) return receiver.taints && { taints: partOf(elementOf(receiver).taints, "[]") };
   const position = args[0]?.constant ?? (args.length > 0 ? undefined : method === "pop" ? -1 : 0);
   const item = typeof position === "number" && !receiver.element ? receiver.items.at(position) : undefined;
   change(item ? { ...receiver, items: receiver.items.toSpliced(position as number, 1) } : unordered(receiver));
@@ -64,6 +67,23 @@ function methodsLike(self: Value, name: Value | undefined): Value | undefined {
 }
 
 const contains: Method = ({ receiver, args: [needle = UNKNOWN] }) => applyOperator("in", [needle, receiver]);
+
+/** For a function that changes its first argument, which a summary has made the receiver. */
+function changeFirst({ run, node, line }: Parameters<Method>[0], value: Value): Value {
+  if (node.kind === "call") update(run, node.args[0], value, [""], line);
+  return value;
+}
+
+const merge: Method = (call) => {
+  const sources = call.args.filter(({ constant }) => constant === undefined).map(asCopy);
+  return changeFirst(call, joinAll([call.receiver, ...sources]) ?? UNKNOWN);
+};
+
+const define: Method = (call) => {
+  const [key, held = UNKNOWN] = call.args;
+  const value = held.fields?.get("value");
+  return key && value ? changeFirst(call, withEntry(call.receiver, key, value)) : call.receiver;
+};
 
 /** The methods of lists and maps, by their names in any of the languages. */
 export const COLLECTION_METHODS: [string, Method][] = [
@@ -92,19 +112,11 @@ export const COLLECTION_METHODS: [string, Method][] = [
         : get(call),
   ],
   ["pop shift remove popleft", take],
-  [
-    "keys keySet",
-    ({ receiver, args }) => ({
-      items: [],
-      element: keyOf(receiver.name === "Object" ? (args[0] ?? UNKNOWN) : receiver),
-    }),
-  ],
+  ["keys keySet", ({ receiver }) => ({ items: [], element: keyOf(receiver) })],
   [
     "values",
     ({ receiver, args }) =>
-      receiver.name === "Object" || isCollection(receiver) || receiver.taints
-        ? { items: [], element: elementOf(args[0] ?? receiver) }
-        : undefined,
+      isCollection(receiver) || receiver.taints ? { items: [], element: elementOf(args[0] ?? receiver) } : undefined,
   ],
   [
     "items entries",
@@ -123,9 +135,10 @@ export const COLLECTION_METHODS: [string, Method][] = [
       typeof name?.constant === "string" ? readMember(run, receiver, name.constant, line) : methodsLike(receiver, name),
   ],
   ["len", ({ receiver }) => lengthOf(receiver)],
+  ["%merge", merge],
+  ["%define", define],
   ["issubset", ({ receiver, args: [others = UNKNOWN] }) => membershipVerdict(elementOf(receiver), others)],
   ["hasattr", ({ receiver, args: [name = UNKNOWN] }) => membershipVerdict(name, receiver)],
   ["hasOwn", ({ args: [object = UNKNOWN, key = UNKNOWN] }) => membershipVerdict(key, object)],
-  ["assign", ({ receiver, args }) => (receiver.name === "Object" ? joinAll(args) : undefined)],
   ["includes has contains containsKey hasOwnProperty", contains],
 ];

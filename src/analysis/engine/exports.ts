@@ -1,7 +1,7 @@
 // A published package cannot see its callers, so the parameters of what it exports are input.
-import { CONSTRUCTOR, type Parameter } from "../ir.ts";
+import { CONSTRUCTOR, type Ir, type Parameter } from "../ir.ts";
 import { frameFor, seeded } from "./bodies.ts";
-import { construct } from "./classes.ts";
+import { construct, overload } from "./classes.ts";
 import { generalSummary, isNearSink } from "./entries.ts";
 import { classIn, isNarrow } from "./fields.ts";
 import { lineage } from "./lineage.ts";
@@ -14,6 +14,8 @@ import type { Class, Closure, Module, Value } from "./value.ts";
 import { apart } from "./work.ts";
 
 const MAX_DEPTH = 2;
+const [MAX_SETTERS, MAX_METHODS] = [10, 60];
+const SETTER = /^(set|add|with)[A-Z_]/;
 const HOLDS_TEXT = /^\$|str|char|any|unknown|object|list|dict|map|record|array|set|sequence|iterable|path/i;
 const CALLBACK = /^(cb|callback|done|next|fn|func|handler|listener)$/;
 
@@ -28,12 +30,19 @@ function argumentFor(run: Run, closure: Closure, parameter: Parameter): Value {
   return { instanceOf: classIn(run, closure, type), taints };
 }
 
+/** A parameter that gathers the rest stands for several, since code may take the first or the last for something else. */
+export const spelledOut = (parameters: Parameter[]): Parameter[] =>
+  parameters.flatMap((parameter) => {
+    if (!parameter.rest) return parameter;
+    const name = parameter.name.replace(/^%\d+/, "arguments");
+    return parameter.rest === "keywords" ? [] : ["", "2", "3"].map((number) => ({ ...parameter, name: name + number }));
+  });
+
 function withArguments(run: Run, closure: Closure, use: (args: Value[]) => Value | undefined): Value | undefined {
   const sheet = new Sheet();
   const entry = { path: closure.module.path, name: closure.fn.name };
   const result = apart(run, sheet, frameFor(closure, sheet, entry), () => {
-    const parameters = closure.fn.parameters.filter(({ rest }) => rest !== "keywords");
-    return use(parameters.map((parameter) => argumentFor(run, closure, parameter)));
+    return use(spelledOut(closure.fn.parameters).map((parameter) => argumentFor(run, closure, parameter)));
   });
   passOn(run, sheet);
   return result;
@@ -41,17 +50,51 @@ function withArguments(run: Run, closure: Closure, use: (args: Value[]) => Value
 
 const isPublic = ({ fn }: Closure): boolean => !fn.internal && !/^[_#]/.test(fn.name);
 
+function returnsSelf({ fn }: Closure): boolean {
+  const last = (node: Ir | undefined): Ir | undefined => (node?.kind === "sequence" ? last(node.body.at(-1)) : node);
+  const end = last(fn.body);
+  return end?.kind === "return" && end.value?.kind === "name" && end.value.name === fn.self;
+}
+
+/** An instance as its caller may have left it, by way of its constructor and its setters. */
+function configured(run: Run, of: Class, maker: Closure | undefined, setters: Closure[]): Value | undefined {
+  let self = maker && withArguments(run, maker, (args) => construct(run, of, { args, line: maker.fn.line }));
+  for (const setter of setters.slice(0, MAX_SETTERS)) {
+    const before = self ?? { instanceOf: of, fields: new Map() };
+    const set = (args: Value[]): Value | undefined =>
+      run.invoke(setter, { args, self: before, line: setter.fn.line })?.written[0];
+    self = withArguments(run, setter, set) ?? self;
+  }
+  return self;
+}
+
 function offerClass(run: Run, of: Class, seen: Set<object>): void {
   const maker = lineage(of)
     .map(({ members }) => members.get(CONSTRUCTOR)?.closure)
     .find(Boolean);
-  const isExposed = [maker, ...[...of.members.values()].map(({ closure }) => closure)].some(
-    (each) => each && isNearSink(run, each),
+  const methods = [...new Set([...of.members.values()].flatMap(({ closure }) => closure ?? []))].filter(
+    (method) =>
+      method !== maker && of.members.get(overload(CONSTRUCTOR, method.fn.parameters.length))?.closure !== method,
   );
-  if (!isExposed) return;
-  const self = maker && withArguments(run, maker, (args) => construct(run, of, { args, line: maker.fn.line }));
-  for (const [name, { closure }] of of.members)
-    if (closure && closure !== maker && !name.startsWith(CONSTRUCTOR)) offer(run, { closure, self }, seen, MAX_DEPTH);
+  const isExposed = [maker, ...methods].some((each) => each && isNearSink(run, each));
+  const settable = methods.filter((method) => isPublic(method) && method.fn.parameters.length > 0);
+  // A builder's lists are empty until it is called, so none of its sinks looks open. Typed fields have no such gap.
+  const isBuilder =
+    !isExposed && !run.model.sharesFolderScope && methods.length <= MAX_METHODS && settable.some(returnsSelf);
+  if (!isExposed && !isBuilder) return;
+  const setters = settable.filter((method) => SETTER.test(method.fn.name) || returnsSelf(method));
+  const self = configured(run, of, maker, setters);
+  for (const closure of methods)
+    if (isBuilder && isPublic(closure))
+      withArguments(run, closure, (args) => run.invoke(closure, { args, self, line: closure.fn.line })?.value);
+    else offer(run, { closure, self }, seen, MAX_DEPTH);
+  offerOwnMethods(run, self, seen);
+}
+
+/** The functions that a constructor puts on the instance itself. */
+function offerOwnMethods(run: Run, self: Value | undefined, seen: Set<object>): void {
+  for (const [name, field] of self?.fields ?? [])
+    if (field.closure && !name.startsWith("_")) offer(run, { ...field, self }, seen, MAX_DEPTH);
 }
 
 function offer(run: Run, value: Value | undefined, seen: Set<object>, depth = 0): void {
@@ -80,6 +123,7 @@ function offer(run: Run, value: Value | undefined, seen: Set<object>, depth = 0)
     // A factory's caller goes on to call what it made.
     if (depth < MAX_DEPTH && !constructs) offer(run, result, seen, depth + 1);
   } else if (made && "node" in made) offerClass(run, made, seen);
+  if (depth === 0 && value.instanceOf) offerOwnMethods(run, value, seen);
   if (depth >= MAX_DEPTH || value.instanceOf) return;
   for (const field of fields?.values() ?? [])
     offer(run, field.closure ? { self: value, ...field } : field, seen, depth + 1);

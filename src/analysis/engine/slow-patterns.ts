@@ -1,23 +1,14 @@
 // A pattern that can be slow carries a mark, which says where it was written, to wherever it is matched.
 // Its findings stand at that place, since that is where it is mended.
-import type { Anchoring, Pattern } from "../backtracking/program.ts";
+import type { Pattern } from "../backtracking/program.ts";
 import { type Slowness, slownessOf } from "../backtracking/verdict.ts";
-import { type FunctionIr, lastSegment, literal } from "../ir.ts";
+import { lastSegment, literal } from "../ir.ts";
 import { limitsLength } from "./lengths.ts";
-import type { Model } from "./model.ts";
 import { type Rule, record } from "./sheet.ts";
 import type { Run } from "./state.ts";
 import { cleared, hazards, type Taint } from "./taint.ts";
 import type { CallSite, Value } from "./value.ts";
 import { HOLE, shapeOf, taintsIn } from "./values.ts";
-
-/** How a language whose patterns backtrack writes and uses them. */
-export interface PatternSyntax {
-  /** Undefined if this call takes its text for no pattern. */
-  read(text: string, site: CallSite): Pattern | undefined;
-  /** Without it, every match is a search. */
-  anchoring?(site: CallSite, within?: FunctionIr): Anchoring;
-}
 
 interface Place {
   file: string;
@@ -44,8 +35,6 @@ const MAX_MARKS = 40;
 /** Marks also pass to a pattern's properties and results. */
 const DERIVED = /\(\)\../;
 
-const syntaxOf = (model: Model & { patterns?: PatternSyntax }): PatternSyntax | undefined => model.patterns;
-
 function marked<Held>({ marks = [] }: Value, kind: string): Held[] {
   const held = marks.filter((mark) => mark.startsWith(kind)).slice(0, MAX_MARKS);
   return held.map((mark) => JSON.parse(mark.slice(kind.length)));
@@ -67,7 +56,7 @@ const isSlowByItself = (slowness: Slowness | undefined): boolean =>
 
 function marksFor(run: Run, written: Written): string[] {
   const { model, frame } = run;
-  const syntax = syntaxOf(model);
+  const syntax = model.patterns;
   if (!syntax || frame.module.isMinified) return [];
   const { file, line, end } = written;
   const slowness = slownessOf(written, "none");
@@ -96,7 +85,7 @@ export function storedText(run: Run, value: Value, line: number): Value {
 function writtenAt(run: Run, text: Value, site: CallSite): Written | undefined {
   const shape = text.shape && text.shape.length < MAX_SHAPE && !text.shape.startsWith(HOLE) ? text.shape : undefined;
   const source = text.regex ?? (typeof text.constant === "string" ? text.constant : shape);
-  const pattern = source && /[*+}]/.test(source) ? syntaxOf(run.model)?.read(source, site) : undefined;
+  const pattern = source && /[*+}]/.test(source) ? run.model.patterns?.read(source, site) : undefined;
   const [place = { file: run.frame.module.path, line: site.line, end: site.end }] = marked<Place>(text, STORED);
   return pattern && { ...pattern, ...place };
 }
@@ -125,7 +114,7 @@ export function checkMatch(run: Run, rule: Rule, given: Value | undefined, site:
   const here = { file: module.path, line: site.line, end: site.end };
   for (const written of patternsIn(run, pattern, site)) {
     const { file, line, end } = written;
-    const slowness = slownessOf(written, syntaxOf(run.model)?.anchoring?.(site, closure?.fn) ?? "none");
+    const slowness = slownessOf(written, run.model.patterns?.anchoring?.(site, closure?.fn) ?? "none");
     const [facts, taints] = [{ file, line, end, slowness }, taintsIn(text)];
     const isUnknown = taints.length === 0 && shapeOf(text).includes(HOLE);
     if (slowness && isUnknown) run.sheet.sinkDistance = 0;

@@ -88,7 +88,8 @@ export async function publishedScripts(tree: Tree): Promise<Set<string>> {
     );
     const main = find(String(name));
     // A build that is committed is not read, but its source is.
-    return [...(main.length > 0 || exports ? main : find("./src")), ...subpaths.flatMap(behind)];
+    const usual = (): string[] => [...find("./index"), ...find("./src")];
+    return [...(main.length > 0 || exports ? main : usual()), ...subpaths.flatMap(behind)];
   });
   return withReexported(tree, resolve, entries);
 }

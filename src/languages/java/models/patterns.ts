@@ -1,5 +1,5 @@
 import { mentions, wordsIn } from "../../../analysis/conditions.ts";
-import type { PatternSyntax } from "../../../analysis/engine/slow-patterns.ts";
+import type { PatternSyntax } from "../../../analysis/engine/model.ts";
 import { asJavaScript } from "../../pattern-dialects.ts";
 
 const FLAGS = { i: "CASE_INSENSITIVE", m: "MULTILINE", s: "DOTALL", x: "COMMENTS" };

@@ -82,10 +82,6 @@ summaries:
   # A guessable position gives a guessable character.
   - { call: "*.charAt", when: { kind: input }, passes: part }
   - { call: StringTokenizer, passes: all, from: 0 }
-  - { call: Pattern.compile, makes: regex }
-  - { call: "Pattern.quote Matcher.quoteReplacement", passes: all }
-  - { call: Pattern.matches, builtin: matches }
-  - { call: Matcher().group, passes: part, from: "receiver.[]" }
   - { call: System.arraycopy, fills: 2 }
   # An enum's constant, a hash, or the outcome of a comparison.
   - {
@@ -107,6 +103,8 @@ fixes:
   ssrf: Fix the scheme and host in code, or check the URL's getHost() against a list of allowed hosts.
   xss: Render through a template that escapes, or wrap the value in HtmlUtils.htmlEscape.
   open-redirect: Redirect to a fixed path, or check the target's host against your own first.
+  redos: Making the repeat possessive (\w++) mends it, as does a short limit on the length of the text.
+  regex-injection: Wrap the value in Pattern.quote(), or search with contains().
   weak-hash: Hash passwords with bcrypt, Argon2 or PBKDF2, and anything else with SHA-256.
   weak-random: Use java.security.SecureRandom.
   weak-cipher: 'Use Cipher.getInstance("AES/GCM/NoPadding"), with a new random IV for each message.'

@@ -2,7 +2,8 @@ import { option } from "../../../analysis/conditions.ts";
 import { checksOn } from "../../../analysis/engine/guards.ts";
 import type { Behaviour, Caller } from "../../../analysis/engine/model.ts";
 import { elementOf, keyOf, negate, numberFrom } from "../../../analysis/engine/operators.ts";
-import { cleared, hazards, INPUT, partOf } from "../../../analysis/engine/taint.ts";
+import { asCopy } from "../../../analysis/engine/prototypes.ts";
+import { cleared, hazards, INPUT, partOf, type Taint } from "../../../analysis/engine/taint.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { anyElement, HARMLESS, joinAll, shapeOf, taintsOfAll, UNKNOWN } from "../../../analysis/engine/values.ts";
 
@@ -32,6 +33,19 @@ function picked({ args: [object = UNKNOWN, ...rest] }: CallSite): Value {
 function atPath({ args: [object = UNKNOWN, path, fallback] }: CallSite): Value {
   const keys = typeof path?.constant === "string" ? path.constant.match(/[^.[\]]+/g) : undefined;
   return joinAll([keys ? keys.reduce(fieldOf, object) : elementOf(object), fallback]) ?? UNKNOWN;
+}
+
+/** JSON is harmless as code, but the text in what is parsed from it is not. */
+function parsed({ args: [text] }: CallSite): Value {
+  const revived = (taint: Taint): Taint =>
+    taint.live & INPUT ? { ...taint, live: taint.live | hazards("code") } : taint;
+  return { taints: taintsOfAll([text])?.map(revived), shape: shapeOf(text) };
+}
+
+/** The first argument, with what the others hold. */
+function merged({ args }: CallSite): Value {
+  const objects = args.filter(({ constant }) => constant === undefined);
+  return joinAll(objects.map((object, at) => (at > 0 ? asCopy(object) : object))) ?? UNKNOWN;
 }
 
 function settled({ args: [list = UNKNOWN] }: CallSite): Value {
@@ -70,7 +84,12 @@ export const BUILT_IN_SUMMARIES: Record<string, Behaviour> = {
   "from-entries": { result: fromEntries },
   "picks-keys": { result: picked },
   "reads-path": { result: atPath },
-  merges: { result: ({ args }) => joinAll(args.filter(({ constant }) => constant === undefined)) ?? UNKNOWN },
+  "to-json": {
+    result: ({ args: [value] }) => ({ taints: cleared(taintsOfAll([value]), hazards("code")), shape: shapeOf(value) }),
+  },
+  "from-json": { result: parsed },
+  merges: { result: merged },
+  values: { result: ({ args: [object = UNKNOWN] }) => ({ items: [], element: elementOf(object) }) },
   settled: { result: settled },
   "visits-entries": { result: visitEntries },
   "disk-storage": { result: diskStorage },

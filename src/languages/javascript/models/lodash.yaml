@@ -27,8 +27,7 @@ summaries:
     calls: { function: 1, with: ["0.[]"], maps: true }
   - { call: "lodash.{each,forEach,forOwn,forIn}", builtin: visits-entries }
   - call: >-
-      lodash.{trim,trimStart,trimEnd,toLower,toUpper,toString,capitalize,upperFirst,lowerFirst,truncate,padStart,padEnd,deburr,escapeRegExp,castArray,values,split,join}
-      escape-string-regexp
+      lodash.{trim,trimStart,trimEnd,toLower,toUpper,toString,capitalize,upperFirst,lowerFirst,truncate,padStart,padEnd,deburr,castArray,values,split,join}
     passes: all
     from: 0
   - { call: lodash.unescape, decodes: true }

@@ -1,4 +1,4 @@
-import type { PatternSyntax } from "../../../analysis/engine/slow-patterns.ts";
+import type { PatternSyntax } from "../../../analysis/engine/model.ts";
 
 export const JAVASCRIPT_PATTERNS: PatternSyntax = {
   // `replace` and `split` look for a string as it is, and a router's `match` takes a path.

@@ -8,7 +8,7 @@ import {
   spelling,
 } from "../../../analysis/conditions.ts";
 import type { Hooks } from "../../../analysis/engine/model.ts";
-import { INPUT } from "../../../analysis/engine/taint.ts";
+import { INPUT, SURE } from "../../../analysis/engine/taint.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { HOLE, shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import type { FunctionIr } from "../../../analysis/ir.ts";
@@ -63,7 +63,9 @@ function writtenObject({ receiver, args: [value = UNKNOWN, key] }: CallSite): Va
   const givenKeys = key.taints.filter(({ live }) => live & INPUT);
   if (givenKeys.length > 0 && givenKeys.every(({ id }) => keysOfItself?.includes(id))) return undefined;
   const isOwn = !value.taints && (value.items ?? value.instanceOf ?? value.closure ?? value.constant) !== undefined;
-  return { taints: receiver?.taints?.filter(({ kind }) => !isOwn || kind !== "library") };
+  const pickers = receiver?.taints?.filter(({ kind }) => !isOwn || kind !== "library");
+  // In a loop, this round's test of a key takes every ground from an object that the last round's key picked.
+  return { taints: pickers?.map((taint) => (taint.live & SURE ? taint : { ...taint, live: taint.live | SURE })) };
 }
 
 function exposesCookie(site: CallSite): boolean {
@@ -97,5 +99,6 @@ export const SINK_PICKS: Hooks["picks"] = {
   "git-options": gitOptions,
   "mongo-filter": mongoFilter,
   "mongo-match": ({ args }) => outsideOperators(args[0]),
+  "filled-object": ({ args }) => ({ taints: args[0]?.taints }),
   "written-object": writtenObject,
 };

@@ -11,12 +11,21 @@ sinks:
   - { call: Function AsyncFunction, argument: all, weakness: code-injection }
   - { call: "{,window.}{setTimeout,setInterval}", when: { text: '\(' }, weakness: code-injection }
   - { call: "*.[]=", picks: written-object, weakness: prototype-pollution }
+  - { call: Object.assign, when: { of: -1, kind: input }, weakness: prototype-pollution, picks: filled-object }
+  - {
+      call: Object.defineProperty Reflect.set,
+      when: { of: 1, kind: input },
+      weakness: prototype-pollution,
+      picks: filled-object,
+    }
+  - { call: "fs.{stat,lstat,exists,access}{,Sync} fs.pathExists", weakness: file-lookup }
 sanitisers:
   - call: >-
       {parseInt,parseFloat,Boolean,BigInt,Date} Number.{parseInt,parseFloat} Date.{parse,UTC}
       Math.{floor,ceil,round,trunc,abs,min,max,pow,sqrt,log,log2,log10,sign}
     clears: all
   - { call: encodeURIComponent, clears: [xss, ssrf, open-redirect, path-traversal] }
+  - { call: js-string-escape jsesc serialize-javascript, clears: [code-injection] }
   - { call: encodeURI escape, clears: [xss] }
 summaries:
   - { call: Number, builtin: number }
@@ -24,11 +33,12 @@ summaries:
   - { call: isNaN Number.isNaN, builtin: is-not-number }
   - { call: Intl.DateTimeFormat, builtin: needs-time-zone }
   - { call: String, joins: "" }
-  - { call: JSON.stringify btoa, passes: all }
+  - { call: JSON.stringify, builtin: to-json }
+  - { call: btoa, passes: all }
   - { call: "TextDecoder().decode TextEncoder().encode", passes: all }
   - { call: Object.fromEntries, builtin: from-entries }
   - { call: "{decodeURIComponent,decodeURI,unescape,atob}", decodes: true }
-  - { call: JSON.parse, parses: true }
+  - { call: JSON.parse, parses: true, builtin: from-json }
   - { call: "URL URL.parse Promise.resolve Object.{freeze,seal} structuredClone", returns: 0 }
   - { call: Promise.all, returns: 0 }
   - { call: "Promise.{race,any}", returns: "0.[]" }
@@ -48,6 +58,12 @@ summaries:
   - { call: "*.slice.call", makes: list }
   - { call: "*.hasOwnProperty.call", as_method: hasOwnProperty }
   - { call: Object.assign, when: { of: -1, kind: input, not: { of: -1, kind: container } }, builtin: merges, fills: 0 }
+  - { call: Object.assign util._extend, as_method: "%merge" }
+  - { call: Object.defineProperty, as_method: "%define" }
+  - { call: sprintf-js.sprintf sprintf, formats: true }
+  - { call: "Object.{keys,getOwnPropertyNames} Reflect.ownKeys lodash.{keys,keysIn} object-keys", as_method: keys }
+  - { call: "Object.entries lodash.{entries,toPairs,pairs}", as_method: entries }
+  - { call: Object.values, builtin: values }
 fixes:
   sql-injection: >-
     Keep the query constant and pass the value as a parameter: db.query("... WHERE name = $1", [name]). Pick a column
@@ -65,9 +81,12 @@ fixes:
   path-traversal: >-
     Keep only path.basename(name), or resolve the path and check that it starts with the folder and a separator. With
     Express, pass sendFile a root.
+  file-lookup: Keep only path.basename(name), or check that the resolved path is inside the folder before you look it up.
   ssrf: Fix the scheme and host in code, or check new URL(url).hostname against a list of allowed hosts.
   xss: Escape the value (escape-html), render it through a template that does, or send JSON. In a page, set textContent.
   open-redirect: Redirect to a fixed path, or check new URL(target, origin).origin against your own origin first.
+  redos: A linear engine, such as the re2 package, mends it, as does a short limit on the length of the text.
+  regex-injection: Escape the value with RegExp.escape() or escape-string-regexp, or search with includes().
   weak-hash: Hash passwords with crypto.scrypt, bcrypt or argon2, and anything else with SHA-256.
   weak-random: Use crypto.randomBytes(32), crypto.randomUUID() or crypto.randomInt(n).
   weak-cipher: Use crypto.createCipheriv("aes-256-gcm", key, iv), with a new random iv for each message.
@@ -117,6 +136,11 @@ examples:
       - |-
         const current = req.body.all ? req.body.notes : saved[value];
         for (const key in current) current[key] = current[key].trim();
+  file-lookup:
+    fires:
+      - require("fs").existsSync("/srv/" + value);
+    quiet:
+      - require("fs").existsSync("/srv/" + require("path").basename(value));
   weak-random:
     fires:
       - const resetToken = Math.random().toString(36).slice(2);

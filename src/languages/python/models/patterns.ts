@@ -1,5 +1,5 @@
 import { wordsIn } from "../../../analysis/conditions.ts";
-import type { PatternSyntax } from "../../../analysis/engine/slow-patterns.ts";
+import type { PatternSyntax } from "../../../analysis/engine/model.ts";
 import { asJavaScript } from "../../pattern-dialects.ts";
 
 const FLAGS = { i: "I IGNORECASE", m: "M MULTILINE", s: "S DOTALL", x: "X VERBOSE" };

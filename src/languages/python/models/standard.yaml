@@ -26,7 +26,7 @@ sanitisers:
       datetime.{date,datetime,time}.{strptime,fromisoformat} time.strptime
     clears: all
     throws: true
-  - call: "{len,bool,ord,hex,oct,bin,round,abs,sum,hash,id,divmod} math.{floor,ceil} zlib.{crc32,adler32}"
+  - call: "{bool,ord,hex,oct,bin,round,abs,sum,hash,id,divmod} math.{floor,ceil} zlib.{crc32,adler32}"
     clears: all
   - { call: "html.escape cgi.escape", clears: [xss] }
   - call: "base64.{b64encode,standard_b64encode,encodebytes}"
@@ -41,6 +41,7 @@ summaries:
   - { call: map, builtin: map }
   - { call: all, builtin: all }
   - { call: any, builtin: any }
+  - { call: len, as_method: len }
   - { call: hasattr, as_method: hasattr }
   - { call: getattr, as_method: getattr }
   - { call: "__import__ importlib.import_module", builtin: named-module }
@@ -48,14 +49,14 @@ summaries:
   - call: >-
       {bytearray,memoryview,next,anext,iter,aiter,min,max,enumerate,zip,filter} json.dumps
       io.{BytesIO,TextIOWrapper,BufferedReader} {zlib,gzip,bz2,lzma}.decompress copy.{copy,deepcopy}
-      itertools.{chain,zip_longest} itertools.chain.from_iterable re.escape
+      itertools.{chain,zip_longest} itertools.chain.from_iterable
     passes: all
   - call: >-
       textwrap.{shorten,indent,fill,wrap} itertools.{islice,batched} codecs.encode csv.{reader,DictReader}
       email.{message_from_bytes,message_from_string} email.header.decode_header
     passes: all
     from: 0
-  - { call: "unicodedata.normalize re.{findall,finditer}", passes: part, from: 1 }
+  - { call: unicodedata.normalize, passes: part, from: 1 }
   - { call: "contextlib.{closing,nullcontext} dataclasses.{asdict,replace} gettext.gettext vars", returns: 0 }
   - { call: typing.cast, returns: 1 }
   - call: >-
@@ -66,7 +67,6 @@ summaries:
   - { call: "{list,tuple,set,frozenset,sorted,reversed} collections.deque", makes: keys }
   - { call: "dict collections.OrderedDict configparser.{ConfigParser,RawConfigParser}", makes: record }
   - { call: io.StringIO, makes: buffer }
-  - { call: re.compile, makes: regex }
   - call: >-
       {type,range,print,chr,callable,issubclass} uuid.{uuid3,uuid5} mimetypes.{guess_type,guess_extension}
       datetime.{date,datetime,time,timedelta} datetime.{date,datetime}.{fromtimestamp,utcfromtimestamp}
@@ -103,6 +103,10 @@ fixes:
   open-redirect: >-
     Redirect to a named route, or check the target's host against your own first (Django:
     url_has_allowed_host_and_scheme).
+  redos: >-
+    Making the repeat possessive (\w++, from Python 3.11) mends it, as does a short limit on the length of the text.
+  regex-injection: >-
+    Wrap the value in re.escape(), or search with the in operator.
   weak-hash: >-
     Hash passwords with hashlib.scrypt, bcrypt or argon2, and anything else with SHA-256. If this is no security use,
     pass usedforsecurity=False.
@@ -148,9 +152,6 @@ examples:
         eval("1 + 1")
       - |-
         model.eval(value)
-      - |-
-        import re
-        re.compile(value)
       - |-
         if value.isdigit():
             eval(value)

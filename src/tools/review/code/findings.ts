@@ -1,11 +1,14 @@
 import { sourceName } from "../../../analysis/engine/compose.ts";
+import { isKeyOfData } from "../../../analysis/engine/deep-writers.ts";
 import type { Hit, Input, PlainStep } from "../../../analysis/engine/hits.ts";
+import { patternOf } from "../../../analysis/engine/slow-patterns.ts";
 import { ANY_INJECTION, type Hazard, hazards } from "../../../analysis/engine/taint.ts";
 import { ORIGINS } from "../../../analysis/origins.ts";
 import { WEAKNESSES } from "../../../analysis/weaknesses.ts";
 import { type FlowStep, SEVERITIES, type Severity } from "../../../contracts/review/findings.ts";
 import { modelFor } from "../../../languages/models.ts";
 import type { Inflow, ScanFinding } from "../scanner.ts";
+import { attackOn, remedyFor, worstOf } from "./slow-patterns.ts";
 
 const MAX_FLOW_STEPS = 12;
 const MAX_LINES = 10;
@@ -20,15 +23,24 @@ const plainStep = ({ file, line, note, assumed }: PlainStep): FlowStep => ({
 });
 
 export function flowOf({ input, rule, file, line, spelled }: Hit): FlowStep[] | undefined {
-  if (!input) return undefined;
+  const pattern = patternOf(rule);
+  const last = {
+    file: pattern?.file ?? file,
+    line: pattern?.line ?? line,
+    note: `reaches ${pattern ? "the pattern" : spelled}`,
+  };
+  const isUsedElsewhere = pattern?.use && (last.file !== file || last.line !== line);
+  if (!input) return isUsedElsewhere ? [{ file, line, note: "text of unknown origin is matched" }, last] : undefined;
   const isDoubted = isCheckedElsewhere(input, WEAKNESSES[rule.weakness].hazard);
   const doubtAt = isDoubted ? input.steps.findLastIndex(({ note }) => note.endsWith(ORIGINS[input.kind].note)) : -1;
   const [first, ...rest] = input.steps.map((step, at) => (at === doubtAt ? { ...step, assumed: true } : step));
   const source = first && !input.slot ? { ...first, note: `${sourceName(input.id)} ${first.note}` } : first;
-  const between = rest.filter((step) => step.assumed || step.file !== file || step.line !== line);
-  const flow = [source ?? [], between, { file, line, note: `reaches ${spelled}` }].flat().map(plainStep);
+  const between = rest.filter((step) => step.assumed || step.fails || step.file !== file || step.line !== line);
+  const flow: PlainStep[] = [source ?? [], between, last].flat();
   const [half, firstAssumed] = [MAX_FLOW_STEPS / 2, flow.findIndex(({ assumed }) => assumed)];
-  return flow.filter((_, at) => at < half || at >= flow.length - half || at === firstAssumed);
+  return flow
+    .filter(({ fails }, at) => at < half || at >= flow.length - half || at === firstAssumed || fails)
+    .map(plainStep);
 }
 
 const milder = (one: Severity, other: Severity): Severity =>
@@ -44,7 +56,9 @@ function isUnderstood(input: Input, hazard: Hazard): boolean {
   if (isCheckedElsewhere(input, hazard)) return false;
   const { live } = input;
   const grounds = hazards("traced", "unvetted") | (hazard === "ssrf" ? hazards("hostUnseen") : 0);
-  return (live & grounds) === grounds;
+  return (
+    (live & grounds) === grounds && !input.steps.some(({ fails = 0, assumed }) => assumed && fails & hazards(hazard))
+  );
 }
 
 /** The most that this input can make of a weakness, and why, where that is not plain. */
@@ -56,12 +70,10 @@ function reachOf(input: Input, hazard: Hazard, harm: string): { atMost: Severity
   }
   if (hazard === "redirect" && BROWSER_HEADER.test(input.id))
     return { atMost: "medium", explanation: `A header that the browser sets reaches ${harm}.` };
-  // A key that a caller names outright is its own choice. One in its data, or in a path that it hands on, may not be.
   const isWorst =
-    hazard === "picked"
-      ? /<key>|split\(\)|match\(\)|\[\d*\]|\.\d/.test(input.id)
-      : hazard === "command" || hazard === "code";
-  const isMild = input.kind === "library" && !isWorst;
+    hazard === "picked" ? isKeyOfData(input.id) : hazard === "command" || hazard === "code" || hazard === "redos";
+  // Whoever saves a pattern, or types one into a page, is mostly meant to.
+  const isMild = input.kind === "library" ? !isWorst : hazard === "regex" && input.kind !== "remote";
   return { atMost: isMild ? "medium" : atMost, explanation: `${subject} (${sourceName(input.id)}) reaches ${harm}.` };
 }
 
@@ -72,23 +84,31 @@ export function describe({ rule, input, conditional }: Hit): Omit<Inflow["accoun
     // A check that is off only behind a switch is the operator's choice.
     return { title, severity: conditional ? "medium" : severity, confidence: "high", explanation: `${harm}.` };
   }
+  const slowness = patternOf(rule)?.slowness;
   if (!input) {
+    const fault = slowness
+      ? `This regular expression backtracks. ${attackOn(slowness)}`
+      : `${hazard === "picked" ? "A caller's data" : "A value that is not constant"} reaches ${harm}.`;
     return {
       title: `Possible ${title.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())}`,
-      severity: "medium",
+      severity: slowness ? worstOf(slowness, undefined) : "medium",
       confidence: "low",
-      explanation: `A value that is not constant reaches ${harm}. No request input was traced to it.`,
+      explanation: `${fault} No request input was traced to it.`,
     };
   }
   const { atMost, explanation } = reachOf(input, hazard, harm);
-  const [worst, isSure] = [milder(severity, atMost), isUnderstood(input, hazard)];
+  const worst = milder(slowness ? worstOf(slowness, input.kind) : severity, atMost);
+  const isSure = isUnderstood(input, hazard);
+  const failed = input.steps.findLast(({ fails = 0 }) => fails & hazards(hazard));
   const lowered = SEVERITIES[SEVERITIES.indexOf(worst) + 1] ?? worst;
   return {
     title,
     severity: isSure ? worst : lowered,
     confidence: isSure ? "high" : "medium",
     origin: input.kind,
-    explanation,
+    explanation: [explanation, failed && `It ${failed.note}.`, slowness && attackOn(slowness)]
+      .filter(Boolean)
+      .join(" "),
   };
 }
 
@@ -98,11 +118,14 @@ export const rank = (hit: Hit): number => SEVERITIES.indexOf(describe(hit).sever
 export const identityOf = ({ within, skeleton }: Hit): string => `${within} ${skeleton}`;
 
 export function accountOf(hit: Hit): Inflow["account"] {
-  return { ...describe(hit), ...(hit.input && { flow: flowOf(hit) }) };
+  const flow = flowOf(hit);
+  return { ...describe(hit), ...(flow && { flow }) };
 }
 
 export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
-  const { rule, file, line, end } = hit;
+  const { rule } = hit;
+  const pattern = patternOf(rule);
+  const { file, line, end } = pattern ?? hit;
   const { cwe, category } = WEAKNESSES[rule.weakness];
   return {
     kind: "security",
@@ -113,7 +136,7 @@ export function findingOf(hit: Hit, introduced: boolean): ScanFinding {
     line_start: line,
     line_end: Math.max(line, Math.min(end, line + MAX_LINES)),
     ...accountOf(hit),
-    fix_suggestion: rule.fix,
+    fix_suggestion: pattern?.slowness ? `${remedyFor(pattern.slowness)} ${rule.fix}` : rule.fix,
     identity: identityOf(hit),
     introduced,
   };
