@@ -4,11 +4,15 @@ import {
   type Call,
   type ClassIr,
   childrenOf,
-  dottedName,
   type FunctionIr,
   type Ir,
+  lastSegment,
   type Program,
 } from "../../../../analysis/ir.ts";
+import { calledRoute } from "./facts/route-forms.ts";
+import { CHECK_LISTS } from "./facts/units.ts";
+import { soundsLikeCheck } from "./names.ts";
+import { applied, appliedWithRoles, lastName, optionOf, stringsIn } from "./nodes.ts";
 
 /** A route, a view, a class of views or a router, with the access checks in front of it. */
 export interface Guarded {
@@ -18,6 +22,10 @@ export interface Guarded {
   checks: string[];
   /** Every decorator, middleware and function that it applies or calls, checks or not. */
   uses: string[];
+  /** Those of `uses` that stand in front of it, and not in its body. */
+  marks: string[];
+  /** For a file's routes, how many groups they are in. */
+  groups?: number;
   /** Its checks cover other routes too. */
   wide: boolean;
 }
@@ -25,32 +33,10 @@ export interface Guarded {
 /** Whether a library's file, or a team's, names this as an access check. */
 export type IsListed = (name: string) => boolean;
 
-const CHECK =
-  / (auth|authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(requires?|ensure|check|verify|assert|needs?|has|is|only|validate) (\w+ )?(login|user|admin|staff|superuser|owner|roles?|scopes?|session|token|jwt|access|api key|perms?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user) (required|only|allowed)|permissions?|current (\w+ )?(user|superuser)|passes test|protect|protected|secured|use guards|authed) /;
 const ROUTE_METHOD =
   /^(get|post|put|patch|delete|all|route|path|re_path|handle|handlefunc|(get|post|put|patch|delete|request)mapping)$/i;
 const WIDE_METHOD =
-  /^(use|group|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
-
-function soundsLikeCheck(name: string): boolean {
-  return CHECK.test(
-    ` ${name
-      .replace(/([a-z])([A-Z])/g, "$1 $2")
-      .replace(/[^A-Za-z]+/g, " ")
-      .toLowerCase()} `,
-  );
-}
-
-const lastName = (node: Ir): string => dottedName(node).split(".").at(-1) ?? "";
-
-/** The names in a decorator or middleware: `Depends(current_user)` gives both. */
-function applied(node: Ir | undefined): string[] {
-  if (!node || node.kind === "function") return [];
-  if (node.kind === "call") return [...applied(node.callee), ...childrenOf(node).slice(1).flatMap(applied)];
-  if (node.kind === "member")
-    return [/^(auth|passport|jwt)$/i.test(dottedName(node.object)) ? dottedName(node) : node.name];
-  return node.kind === "name" ? [node.name] : childrenOf(node).flatMap(applied);
-}
+  /^(use|useGlobalGuards|group|addHook|add_middleware|include_router|APIRouter|FastAPI|before_request|before_app_request)$/i;
 
 function exits(node: Ir): boolean {
   if (node.kind === "sequence") return node.body.some(exits);
@@ -87,8 +73,8 @@ function routeLabel(node: Ir): string | undefined {
 
 type Found = Omit<Guarded, "checks">;
 
-function guarded(label: string, line: number, uses: string[], wide = false): Found {
-  return { label, line, uses, wide };
+function guarded(label: string, line: number, uses: string[], wide = false, inBody: string[] = []): Found {
+  return { label, line, uses: [...uses, ...inBody], marks: uses, wide };
 }
 
 function ofFunction(fn: FunctionIr, prefix: string, isListed: IsListed): Found {
@@ -103,22 +89,36 @@ function ofFunction(fn: FunctionIr, prefix: string, isListed: IsListed): Found {
   const injected = route ? fn.parameters.flatMap(({ type, fallback }) => [...applied(type), ...applied(fallback)]) : [];
   // A name only sounds like a check in a handler, but one that is listed counts in any function.
   const inBody = appliedInBody(fn.body, isListed).filter((name) => isHandler || isListed(name));
-  const uses = [...decorators.flatMap(applied), ...injected, ...inBody];
+  const uses = [...decorators.flatMap(appliedWithRoles), ...injected];
   const methods = decorators
     .flatMap((each) => (each.kind === "call" ? (each.keywords ?? []) : []))
     .find(([key]) => key === "methods");
   const verbs = methods ? ` ${wordsIn(methods[1]).join(" ").trim()}` : "";
-  return guarded(route ? `${prefix}${route}${verbs}` : `${prefix}${fn.name}`, fn.line, uses, wide);
+  return guarded(route ? `${prefix}${route}${verbs}` : `${prefix}${fn.name}`, fn.line, uses, wide, inBody);
 }
 
 function ofClass({ name, line, bases, decorators = [], members }: ClassIr): Found {
-  const listed = members.filter((member) => /^(permission_classes|decorators|method_decorators)$/.test(member.name));
+  const listed = members.filter((member) => CHECK_LISTS.test(member.name));
+  const isEmptied = listed.some(
+    ({ name, value }) => name === "permission_classes" && childrenOf(value).length === 0 && value.kind === "list",
+  );
   const mixins = bases.filter((base) => lastName(base).endsWith("Mixin"));
-  return guarded(name, line, [...mixins, ...decorators, ...listed.map(({ value }) => value)].flatMap(applied), true);
+  const uses = [...mixins, ...decorators, ...listed.map(({ value }) => value)].flatMap(appliedWithRoles);
+  const required = listed.flatMap((member) => (member.name === "permission_required" ? member.name : []));
+  return guarded(name, line, [...uses, ...required, ...(isEmptied ? ["AllowAny"] : [])], true);
 }
 
 function ofCall(call: Call, isListed: IsListed): Found[] {
   const route = routeLabel(call);
+  const form = calledRoute(call);
+  // A list of paths, or a path and middleware that an earlier call of the chain gave.
+  if (form && (!route || form.parts.length >= call.args.length)) {
+    const uses = form.parts.flatMap((part, at) => {
+      if (part.kind === "function") return appliedInBody(part.body, isListed);
+      return at < form.parts.length - 1 || part.kind === "call" ? appliedWithRoles(part) : [];
+    });
+    return [guarded(`${lastName(call)}("${form.path}")`, call.line, uses)];
+  }
   if (!route && !WIDE_METHOD.test(lastName(call))) return [];
   const parts = childrenOf(call).slice(1);
   // The last argument is the handler or the router, whatever it is called.
@@ -126,12 +126,10 @@ function ofCall(call: Call, isListed: IsListed): Found[] {
     call.args.length > 1 && call.args.at(-1)?.kind !== "call" && lastName(call) !== "Group"
       ? parts.filter((part) => part !== call.args.at(-1))
       : parts;
-  const uses = [
-    ...middleware.flatMap(applied),
-    ...parts.flatMap((part) => (part.kind === "function" ? appliedInBody(part.body, isListed) : [])),
-  ];
-  if (route) return call.args.length > 1 ? [guarded(route, call.line, uses)] : [];
-  return [guarded("", call.line, uses, true)];
+  const uses = middleware.flatMap(appliedWithRoles);
+  const inBody = parts.flatMap((part) => (part.kind === "function" ? appliedInBody(part.body, isListed) : []));
+  if (route) return call.args.length > 1 ? [guarded(route, call.line, uses, false, inBody)] : [];
+  return [guarded("", call.line, uses, true, inBody)];
 }
 
 /** `const middleware = [requireLogin, log]`, which routes then spread. */
@@ -139,6 +137,17 @@ function ofList({ target, value, line }: Assignment): Found[] {
   return value.kind === "list" && /middlewares?$/i.test(lastName(target))
     ? [guarded("", line, applied(value), true)]
     : [];
+}
+
+/** Django's settings that put a check in front of every view. */
+function ofSetting({ target, value, line }: Assignment): Found[] {
+  const name = lastName(target);
+  if (name !== "REST_FRAMEWORK" && name !== "MIDDLEWARE") return [];
+  const listed =
+    name === "MIDDLEWARE"
+      ? stringsIn(value).filter((each) => each.includes("Required"))
+      : stringsIn(optionOf(value, /^DEFAULT_PERMISSION_CLASSES$/));
+  return [guarded(name, line, listed.map(lastSegment), true)];
 }
 
 /** `export const GET = withAuth(handler)`. */
@@ -159,7 +168,7 @@ export function guardedIn({ body }: Program, isListed: IsListed): Guarded[] {
     if (node.kind === "function" && node.name) found.push(ofFunction(node, prefix, isListed));
     else if (node.kind === "class") found.push(ofClass(node));
     else if (node.kind === "call") found.push(...ofCall(node, isListed));
-    else if (node.kind === "assign") found.push(...ofExport(node, isListed), ...ofList(node));
+    else if (node.kind === "assign") found.push(...ofExport(node, isListed), ...ofList(node), ...ofSetting(node));
     const inside = node.kind === "function" ? [node.body] : childrenOf(node);
     for (const child of inside) queue.push([child, node.kind === "class" ? `${node.name}.` : prefix]);
   }
@@ -176,6 +185,8 @@ export function guardedIn({ body }: Program, isListed: IsListed): Guarded[] {
     );
   return [
     ...found.filter(({ label }) => label),
-    ...(router ? [router] : shared.map((each) => ({ ...each, label: "the application" }))),
+    ...(router
+      ? [{ ...router, groups: shared.length }]
+      : shared.map((each) => ({ ...each, label: "the application" }))),
   ].map((each) => ({ ...each, checks: each.uses.filter((name) => isListed(name) || soundsLikeCheck(name)) }));
 }

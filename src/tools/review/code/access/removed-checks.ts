@@ -1,32 +1,24 @@
-import { patternTable } from "../../../../analysis/engine/patterns.ts";
-import { lastSegment } from "../../../../analysis/ir.ts";
 import { type FileChange, overlaps } from "../../../../git/diff.ts";
 import type { Tree } from "../../../../git/tree.ts";
-import { builtInLibraries } from "../../../../languages/libraries.ts";
-import { oncePerText } from "../../../../languages/memo.ts";
 import { modelFor } from "../../../../languages/models.ts";
 import { isTestPath } from "../../../../languages/roles.ts";
 import { analyseFiles } from "../../../../languages/syntax/each-file.ts";
 import type { ToolContext } from "../../../change/workspace.ts";
 import type { ScanFinding } from "../../scanner.ts";
-import { teamLibraries } from "../team-rules.ts";
 import { type Guarded, guardedIn, type IsListed } from "./guarded.ts";
+import { listedChecks } from "./listed-checks.ts";
+import { isPublicByNature, soundsOpen, strengthOf } from "./names.ts";
+import { removalLines } from "./removal-line.ts";
+import { stageOf } from "./settings/stage.ts";
+import { type Matcher, matchersIn, openedMatchers } from "./spring-matchers.ts";
 
 const LOOKUP = /^(get|load|read|fetch|current)(?!.*(admin|super|staff|owner))/i;
+const PLAIN_LOGIN =
+  /login|logged|authenticated|signed|^(require|ensure)?_?auth(ed_only)?$|(current|verified)_?(active_)?user|PreAuthorize|reqToken|reqSignIn/i;
 
-/** The `access_checks` that count in each file. Imports are not resolved here, so only a name's last part is compared. */
-async function listedChecks(context: ToolContext): Promise<(path: string) => IsListed> {
-  const own = await teamLibraries(context);
-  const inLanguage = oncePerText((id: string): IsListed => {
-    const libraries = [...own.filter(({ language }) => language === id), ...builtInLibraries(id)];
-    const names = libraries.flatMap(({ access_checks = [] }) => access_checks.flatMap((each) => each.split(/\s+/)));
-    const table = patternTable(names.map((name) => [lastSegment(name).replace(/^@/, ""), true]));
-    return (name) => table(lastSegment(name)).length > 0;
-  });
-  return (path) => {
-    const id = modelFor(path)?.id;
-    return id ? inLanguage(id) : () => false;
-  };
+interface FileGuards {
+  labels: Map<string, Guarded>;
+  matchers: Matcher[];
 }
 
 /**
@@ -39,8 +31,8 @@ async function guardedByFile(
   paths: string[],
   listedIn: (path: string) => IsListed,
   changes: FileChange[] = [],
-): Promise<Map<string, Map<string, Guarded>>> {
-  const files = new Map<string, Map<string, Guarded>>();
+): Promise<Map<string, FileGuards>> {
+  const files = new Map<string, FileGuards>();
   const written = new Map(changes.map(({ path, added }) => [path, added]));
   for (const [path, result] of await analyseFiles(context, tree, paths, "program")) {
     const labels = new Map<string, Guarded>();
@@ -48,37 +40,86 @@ async function guardedByFile(
     const isInDoubt = program?.unparsed.some(({ start, end }) => overlaps(written.get(path) ?? [], start, end));
     for (const each of program && !isInDoubt ? guardedIn(program, listedIn(path)) : []) {
       const twin = labels.get(each.label);
-      if (twin) for (const key of ["checks", "uses"] as const) twin[key].push(...each[key]);
+      if (twin) for (const key of ["checks", "uses", "marks"] as const) twin[key].push(...each[key]);
       else labels.set(each.label, each);
     }
-    files.set(path, labels);
+    const isSpring =
+      program && !isInDoubt && program.imports.some(({ specifier }) => specifier.includes("springframework.security"));
+    files.set(path, { labels, matchers: isSpring ? matchersIn(program.body) : [] });
   }
   return files;
 }
 
-function finding(file: string, { label, line }: Guarded, lost: string, isReplaced: boolean): ScanFinding {
+/** What a change did to one guarded thing. */
+interface Loss {
+  severity: "high" | "medium";
+  explanation: string;
+  /** What to put back. */
+  lost: string;
+}
+
+function finding(
+  change: FileChange,
+  { label, line }: Pick<Guarded, "label" | "line">,
+  { severity, explanation, lost }: Loss,
+): ScanFinding {
+  const file = change.path;
+  // A router's check may have stood far from its first route.
+  const stood = removalLines(change, lost).slice(0, 5);
+  const isApart = label === "the routes of this file" && stood.length > 0;
   return {
     kind: "security",
     rule: `${modelFor(file)?.id}/auth-check-removed`,
     category: "owasp:access-control",
-    severity: isReplaced ? "medium" : "high",
+    severity,
     cwe: "CWE-862",
     file,
     line_start: line,
     line_end: line,
     title: "Access check removed",
-    explanation: `This change takes ${lost} away from ${label}, and adds no other check for it.`,
+    explanation,
     fix_suggestion: `Put ${lost} back. If this is meant to be open, say so: sentinel-ignore: auth-check-removed <reason>.`,
+    ...(isApart && { flow: stood.map((at) => ({ file, line: at, note: `${lost} stood here` })) }),
     identity: label,
     introduced: true,
   };
 }
 
-/** Routes and views that are still there, behind fewer access checks than at the base. */
+const strongest = (checks: string[]): string | undefined =>
+  checks.filter((check) => check !== "permission_classes").sort((a, b) => strengthOf(b) - strengthOf(a))[0];
+
+/** As many checks as before, but they let more callers in. */
+function weakened(was: Guarded, now: Guarded): Loss | undefined {
+  const added = now.uses.filter((name) => !was.uses.includes(name));
+  const opener = added.find((name) => soundsOpen(name) && now.marks.includes(name));
+  if (
+    opener &&
+    !was.uses.some(soundsOpen) &&
+    !isPublicByNature(now.label) &&
+    added.every((name) => !now.checks.includes(name) || name === "permission_classes")
+  ) {
+    const explanation = `This change marks ${now.label} with ${opener}, which lets in callers who have not signed in.`;
+    return { severity: "high", explanation, lost: "the check" };
+  }
+  const [lost, left] = [strongest(was.checks), strongest(now.checks)];
+  if (!lost || !left || now.checks.includes(lost) || !was.marks.includes(lost) || strengthOf(left) >= strengthOf(lost))
+    return undefined;
+  // What else the change adds may do the rest of the work.
+  const isPlain =
+    added.every((name) => name === left) &&
+    (strengthOf(left) === 0 || (strengthOf(left) === 1 && PLAIN_LOGIN.test(left)));
+  const explanation = `This change puts ${left} in the place of ${lost} on ${now.label}, which lets more callers in.`;
+  return { severity: isPlain ? "high" : "medium", explanation, lost };
+}
+
+/** Routes and views that are still there, behind fewer or weaker access checks than at the base. */
 export async function removedChecks(context: ToolContext, changes: FileChange[]): Promise<ScanFinding[]> {
-  const shipped = changes.filter(({ path }) => !isTestPath(path));
-  if (!shipped.some(({ before, after, removed }) => before && after && removed.length > 0)) return [];
-  const listedIn = await listedChecks(context);
+  const isForDevelopment = (path: string): boolean =>
+    /settings/i.test(path) && path.endsWith(".py") && stageOf(path) === "development";
+  const shipped = changes.filter(({ path }) => !isTestPath(path) && !isForDevelopment(path));
+  if (!shipped.some(({ before, after }) => before && after)) return [];
+  const listed = await listedChecks(context);
+  const listedIn = (path: string): IsListed => listed(modelFor(path)?.id ?? "");
   const base = await guardedByFile(
     context,
     context.workspace.base,
@@ -92,30 +133,63 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
     listedIn,
     shipped,
   );
-  const pairs = shipped.flatMap(({ path, before }) =>
-    [...(head.get(path)?.values() ?? [])].map((now) => ({
-      path,
+  const pairs = shipped.flatMap((change) =>
+    [...(head.get(change.path)?.labels.values() ?? [])].map((now) => ({
+      change,
       now,
-      was: base.get(before?.path ?? "")?.get(now.label),
+      was: base.get(change.before?.path ?? "")?.labels.get(now.label),
     })),
   );
 
   const gainers = pairs.filter(({ now, was }) => now.checks.length > (was?.checks.length ?? 0));
   const helpers = new Set(gainers.map(({ now }) => now.label.split(".").at(-1)));
-  return pairs.flatMap(({ path, now, was }) => {
-    const lost = was?.checks.find((check) => !now.checks.includes(check));
-    if (!was || !lost || now.checks.length >= was.checks.length) return [];
-    // Asking who the user is proves nothing more where another check already stands.
-    const isLookup = (check: string): boolean => LOOKUP.test(check) && !listedIn(path)(check);
-    if (now.checks.length > 0 && was.checks.every((check) => now.checks.includes(check) || isLookup(check))) return [];
-    const added = now.uses.filter((name) => !was.uses.includes(name));
+  const routes = pairs.flatMap(({ change, now, was }) => {
+    if (!was) return [];
     // The check may have moved: to the router or the class, down to each route, or into a helper.
-    const hasMoved = gainers.some(
-      (other) =>
-        (other.now.wide && (other.path === path || !/^[A-Z]/.test(other.now.label))) ||
-        (now.wide && other.path === path && other.was),
+    const hasMoved = (): boolean =>
+      gainers.some(
+        (other) =>
+          other.now !== now &&
+          ((other.now.wide && (other.change === change || !/^[A-Z][a-z]/.test(other.now.label))) ||
+            (now.wide && other.change === change && other.was)),
+      );
+    const lost = was.checks.find(
+      (check) =>
+        now.checks.filter((each) => each === check).length < was.checks.filter((each) => each === check).length,
     );
-    if (hasMoved || added.some((name) => helpers.has(name) || now.checks.includes(name))) return [];
-    return [finding(path, now, lost, added.some((name) => name !== "AllowAny") && now.uses.length >= was.uses.length)];
+    if (!lost || now.checks.length >= was.checks.length) {
+      const loss = weakened(was, now);
+      return loss && !hasMoved() ? [finding(change, now, loss)] : [];
+    }
+    // Asking who the user is proves nothing more where another check already stands.
+    const isLookup = (check: string): boolean => LOOKUP.test(check) && !listedIn(change.path)(check);
+    const isKept = (check: string): boolean => now.checks.includes(check) || isLookup(check);
+    // A file's groups each have their own checks, so one that is left elsewhere does not make up for one that is gone.
+    const isGroup = now.label === "the routes of this file" && now.groups === was.groups;
+    if (now.checks.length > 0 && was.checks.every(isKept) && (!isGroup || isLookup(lost))) return [];
+    const added = now.uses.filter((name) => !was.uses.includes(name));
+    if (hasMoved() || added.some((name) => helpers.has(name))) return [];
+    if (added.some((name) => now.checks.includes(name))) {
+      const loss = weakened(was, now);
+      return loss ? [finding(change, now, loss)] : [];
+    }
+    const isReplaced = added.some((name) => !soundsOpen(name)) && now.uses.length >= was.uses.length;
+    const explanation = `This change takes ${lost} away from ${now.label}, and adds no other check for it.`;
+    return [finding(change, now, { severity: isReplaced ? "medium" : "high", explanation, lost })];
   });
+
+  const before = [...base.values()].flatMap(({ matchers }) => matchers);
+  const after = [...head.values()].flatMap(({ matchers }) => matchers);
+  const patterns = shipped.flatMap((change) => {
+    const [was, now] = [base.get(change.before?.path ?? "")?.matchers ?? [], head.get(change.path)?.matchers ?? []];
+    // A pattern that another changed file has gained has moved there.
+    const moved = after.filter(
+      (each) => !now.includes(each) && !before.some((old) => !was.includes(old) && old.pattern === each.pattern),
+    );
+    return openedMatchers(
+      was.filter((old) => old.pattern === "/**" || !moved.some(({ pattern }) => pattern === old.pattern)),
+      now,
+    ).map(({ pattern, line, ...loss }) => finding(change, { label: pattern, line }, loss));
+  });
+  return [...routes, ...patterns];
 }
