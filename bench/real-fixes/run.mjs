@@ -2,6 +2,9 @@
 //
 //   CLONES           a folder with a clone of each GitHub repository at OWNER/NAME; `git clone --no-checkout` is enough
 //   --sentinel FILE  the build to measure (default: dist/cli/main.js)
+//   --peer bandit|gosec|eslint
+//                    measure that analyser instead, on its language's cases. The first two must be on the PATH; eslint,
+//                    eslint-plugin-security and @typescript-eslint/parser on the NODE_PATH
 //   --work FOLDER    where the journals and the cache are kept (default: CLONES/.real-fixes)
 //   --set fixes|cves, --half read|unread, --project OWNER/NAME, --kind KIND, --trial reverted|standing|fixed
 //                    limit the run; each may be repeated
@@ -13,6 +16,8 @@
 // | reverted | check --promotion --base FIX --head BEFORE    | named: a match; stopped: a serious one, and no promote |
 // | standing | audit --head BEFORE                           | found: a match; serious: it is high or critical        |
 // | fixed    | audit --head FIX, only where a hole was found | gone: it was found, and nothing matches now            |
+//
+// A peer has no check of a change. A reverted fix counts as named if the peer has more matches than with the fix.
 //
 // A finding matches when it has the case's kind, and it or a step of its flows lies in one of the case's places. A run that
 // fails counts as a miss. Each build has its own journal, so a stopped run goes on where it was.
@@ -26,6 +31,7 @@ import { parseArgs } from "node:util";
 import { openJournal } from "../selection/journal.mjs";
 import { HALVES, KINDS, loadCases, SETS, TRIALS } from "./cases.mjs";
 import { hasCommits, readableCommits, sourceBytes } from "./clones.mjs";
+import { PEERS, runPeer } from "./peers.mjs";
 import { printReport } from "./report.mjs";
 import { scoreCase } from "./score.mjs";
 import { buildId, runSentinel, trialArguments } from "./sentinel.mjs";
@@ -40,6 +46,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     sentinel: { type: "string", default: fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url)) },
+    peer: { type: "string" },
     work: { type: "string" },
     set: many,
     half: many,
@@ -59,12 +66,17 @@ for (const [option, choices] of Object.entries(known)) {
   const wrong = values[option]?.find((value) => !choices.includes(value));
   if (wrong !== undefined) refuse(`--${option} ${wrong} is not one of: ${choices.join(", ")}`);
 }
+const peer = values.peer && (PEERS[values.peer] ?? refuse(`--peer is one of: ${Object.keys(PEERS).join(", ")}`));
 const maxBytes = Number(values["max-mb"]) * 1e6;
 if (!(maxBytes > 0)) refuse(`--max-mb ${values["max-mb"]} is not a positive number`);
 const wants = (option, value) => values[option]?.includes(value) ?? true;
 const chosen = everything.filter(
-  ({ set, half, repository, kind }) =>
-    wants("set", set) && wants("half", half) && wants("project", repository) && wants("kind", kind),
+  ({ set, half, repository, kind, language }) =>
+    (!peer || peer.language === language) &&
+    wants("set", set) &&
+    wants("half", half) &&
+    wants("project", repository) &&
+    wants("kind", kind),
 );
 if (values.list) {
   console.log(repositories(chosen).join("\n"));
@@ -74,14 +86,14 @@ if (positionals.length !== 1) refuse("Give one folder of clones. The options are
 
 const [clones] = positionals;
 const work = values.work ?? join(clones, ".real-fixes");
-const build = buildId(values.sentinel);
+const build = values.peer ?? buildId(values.sentinel);
 mkdirSync(work, { recursive: true });
 const journal = openJournal(join(work, `${build}.jsonl`));
 
 const cloneOf = ({ repository }) => join(clones, repository);
 const runId = (entry, trial) => [entry.repository, ...trialArguments(trial, entry)].join(" ");
 const runsOf = (entry) => Object.fromEntries(TRIALS.map((trial) => [trial, journal.rows.get(runId(entry, trial))]));
-const score = (entry) => scoreCase(cloneOf(entry), entry, runsOf(entry));
+const score = (entry) => scoreCase(cloneOf(entry), entry, runsOf(entry), Boolean(peer));
 
 const cases = chosen.filter((entry) => hasCommits(cloneOf(entry), [entry.before, entry.fix]));
 
@@ -94,6 +106,7 @@ async function runTrials() {
   for (const half of HALVES)
     for (const trial of TRIALS.filter((name) => wants("trial", name)))
       for (const entry of smallestFirst.filter((other) => other.half === half)) {
+        if (peer && trial === "reverted") continue;
         // To know whether a finding is gone, the standing trial must have made one.
         if (trial === "fixed") await runTrial(entry, "standing");
         if (trial !== "fixed" || score(entry).found) await runTrial(entry, trial);
@@ -104,7 +117,9 @@ function runTrial(entry, trial) {
   return journal.once(runId(entry, trial), () => {
     const started = performance.now();
     const commits = readableCommits(cloneOf(entry), entry);
-    const result = runSentinel(values.sentinel, join(work, "cache"), cloneOf(entry), trialArguments(trial, commits));
+    const result = peer
+      ? runPeer(values.peer, cloneOf(entry), { ...entry, ...commits }, commits[trial === "fixed" ? "fix" : "before"])
+      : runSentinel(values.sentinel, join(work, "cache"), cloneOf(entry), trialArguments(trial, commits));
     const seconds = Math.round((performance.now() - started) / 1000);
     // The fixed trial runs only where a hole was found, so naming its case would give a result away.
     console.error(`${trial} ${entry.half === "read" ? entry.id : "(unread)"}: ${seconds} s`);

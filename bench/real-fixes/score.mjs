@@ -10,20 +10,17 @@ function matching({ findings }, cwes, places) {
 }
 
 /** Each measure is true or false, or undefined while a run that it needs is not in the journal. */
-export function scoreCase(clone, entry, { reverted, standing, fixed }) {
-  const named = reverted && matching(reverted, entry.cwes, entry.places);
+export function scoreCase(clone, entry, { reverted, standing, fixed }, isPeer) {
   const found = standing && matching(standing, entry.cwes, entry.places);
-  const isGone = () => {
-    const places = placesAfter(clone, readableCommits(clone, entry), entry.places);
-    return !fixed.failed && matching(fixed, entry.cwes, places).length === 0;
-  };
+  const left = fixed && matching(fixed, entry.cwes, placesAfter(clone, readableCommits(clone, entry), entry.places));
+  const named = isPeer ? found?.slice(left?.length) : reverted && matching(reverted, entry.cwes, entry.places);
   return {
     named: named && named.length > 0,
     // A hold for another reason, such as dependencies that could not be looked up, did not stop this hole.
-    stopped: named?.some(isSerious) && reverted.verdict !== "promote",
+    stopped: named?.some(isSerious) && reverted?.verdict !== "promote",
     found: found && found.length > 0,
     serious: found?.some(isSerious),
-    gone: found && (found.length === 0 ? false : fixed && isGone()),
+    gone: found && (found.length === 0 ? false : left && !fixed.failed && left.length === 0),
     match: found?.[0] ?? named?.[0],
     failures: [reverted, standing, fixed].flatMap((run) => run?.failed ?? []),
   };
