@@ -1,5 +1,6 @@
 import { basisOf, markStale, splitId } from "./basis.ts";
 import { callValue } from "./calls.ts";
+import { analyseDeepWriters } from "./deep-writers.ts";
 import { answerDigest } from "./digests.ts";
 import { analysePending } from "./entries.ts";
 import { evaluate } from "./evaluate.ts";
@@ -101,6 +102,7 @@ export function startAnalysis(model: Model, codebase: Codebase): Analysis {
         passOn(run, module.scope.sheet);
         analysePending(run, module.pending);
         if (ask(run, "published", path)) analyseExports(run, module);
+        analyseDeepWriters(run, module);
       }
       // No other file calls into a bundle's thousands of summaries.
       if (run.allowance >= 0 && !(module?.isMinified && run.allowance < FILE_ALLOWANCE * 0.98)) kept = run;

@@ -1,9 +1,11 @@
 // Joins the summaries of a tree's files: what one learnt may rule out, or lead to, what another found.
+
 import { append } from "../../git/folders.ts";
 import { WEAKNESSES } from "../weaknesses.ts";
 import type { FileSummary, Hit, Input, PlainStep, Save } from "./hits.ts";
 import type { Slot } from "./questions.ts";
 import type { Entry } from "./sheet.ts";
+import { patternOf } from "./slow-patterns.ts";
 import { ANY_INJECTION, type Check, clearedBy, commonChecks, hazards, OF_LIBRARY } from "./taint.ts";
 
 export type Slots = ReadonlyMap<string, Slot>;
@@ -114,7 +116,8 @@ export function hitsOf(summaries: FileSummary[]): Hit[] {
     )
       continue;
     const [first] = input?.steps ?? [];
-    const key = [rule.ban?.id ?? rule.weakness, file, line, first?.file, first?.line, input?.id].join("\0");
+    const fault = rule.ban?.id ?? rule.weakness + JSON.stringify(patternOf(rule) ?? "");
+    const key = [fault, file, line, first?.file, first?.line, input?.id].join("\0");
     const twin = hits.get(key);
     const isBetter =
       input && twin?.input ? input.live & ~twin.input.live : entry.path === file && twin?.entry.path !== file;
