@@ -1,0 +1,80 @@
+import { overlaps } from "../../../git/diff.ts";
+import { append } from "../../../git/folders.ts";
+import { oncePer } from "../../../git/once-per.ts";
+import { analyseFiles } from "../../../languages/syntax/each-file.ts";
+import type { ToolContext, Workspace } from "../../change/workspace.ts";
+import { teamLibraries } from "../code/team-rules.ts";
+import type { ScanFinding } from "../scanner.ts";
+import { listingsOf } from "./evidence/libraries.ts";
+import { findingOf } from "./findings.ts";
+import type { Kind } from "./kinds.ts";
+import { lostChecks } from "./losses/checks.ts";
+import { lostFilters } from "./losses/filters.ts";
+import type { Loss, Sides } from "./losses/loss.ts";
+import { fateOf } from "./losses/moves.ts";
+import { lostOptions } from "./losses/options.ts";
+import { unsafeSwaps } from "./losses/swaps.ts";
+import { changedPairs, type Pair, type Versions } from "./reading/pairs.ts";
+import { openProject } from "./reading/project.ts";
+import { isShipped } from "./reading/shipped.ts";
+
+/** A function that lost more steps than this was written anew, and is not compared. */
+const MAX_LOST_STEPS = 300;
+
+async function versionsOf(context: ToolContext, { base, head }: Sides): Promise<Versions[]> {
+  const { workspace } = context;
+  const changes = (await workspace.changes()).filter(({ kind, path }) => kind === "text" && isShipped(path));
+  if (!changes.some(({ before }) => before)) return [];
+  // Parsing them together uses every core.
+  await analyseFiles(
+    context,
+    workspace.base,
+    changes.flatMap(({ before }) => before?.path ?? []),
+    "outline",
+  );
+  const versions: Versions[] = [];
+  for (const change of changes) {
+    context.signal.throwIfAborted();
+    const before = change.before && (await base.project.read(change.before.path));
+    const after = change.after && (await head.project.read(change.path));
+    // A defence may stand in new lines that do not parse. The code rules report those.
+    if (!after?.unparsed.some(({ start, end }) => overlaps(change.added, start, end)))
+      versions.push({ change, before, after });
+  }
+  return versions;
+}
+
+async function findingsIn(pair: Pair, pairs: Pair[], sides: Sides): Promise<ScanFinding[]> {
+  const byKind = new Map<Kind, Loss[]>();
+  const losses = [
+    ...unsafeSwaps(pair, sides),
+    ...(await lostChecks(pair, sides)),
+    ...(await lostFilters(pair, sides)),
+    ...lostOptions(pair),
+  ];
+  for (const loss of losses) {
+    const fate = await fateOf(loss, pairs, sides);
+    // Doubt lowers a finding by one step.
+    if (fate === "lost" || (fate === "doubtful" && loss.isSure))
+      append(byKind, loss.kind, { ...loss, isSure: loss.isSure && fate === "lost" });
+  }
+  return [...byKind.values()].map((same) =>
+    findingOf(same.sort((a, b) => Number(b.isSure) - Number(a.isSure)) as [Loss, ...Loss[]]),
+  );
+}
+
+/** The change is compared once as a whole, since a defence may move from one shard's file to another's. */
+export const lostDefences = oncePer(async ({ base, head }: Workspace, context: ToolContext): Promise<ScanFinding[]> => {
+  const listings = listingsOf(await teamLibraries(context));
+  const sides = {
+    base: { project: openProject(context, base), listings },
+    head: { project: openProject(context, head), listings },
+  };
+  const pairs = changedPairs(await versionsOf(context, sides));
+  const findings: ScanFinding[] = [];
+  for (const pair of pairs) {
+    context.signal.throwIfAborted();
+    if (pair.was && pair.lost.length <= MAX_LOST_STEPS) findings.push(...(await findingsIn(pair, pairs, sides)));
+  }
+  return findings;
+});

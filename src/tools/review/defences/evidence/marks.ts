@@ -1,0 +1,136 @@
+import { childrenOf, type Ir } from "../../../../analysis/ir.ts";
+import { oncePer } from "../../../../git/once-per.ts";
+import { type Kind, type Signs, signsIn, strongest } from "../kinds.ts";
+import { spelled, wordsOf } from "../reading/spelling.ts";
+import { doingsOf, pathsIn, type Step } from "../reading/steps.ts";
+import { definitionOf, type Unit } from "../reading/units.ts";
+import { comparesOwner } from "./owners.ts";
+
+type Row = [Kind, number, RegExp];
+
+const DOTS = /"(\/|\\{1,2})?\.\.(\/|\\{1,2})?"|\\\.\\\.|\\\.\{2|%2e%2e|\bpardir\b/i;
+const PROTO = /"__proto__"|[(|/]__proto__/;
+
+/** What a test looks for, in the spelling that `spelled` gives. */
+const TESTS: Row[] = [
+  ["path-traversal", 4, DOTS],
+  [
+    "path-traversal",
+    4,
+    /\b(is_relative_to|commonpath|commonprefix|IsLocal|isPathInside)\(| in [\w.()]{1,80}\.parents\b/,
+  ],
+  ["path-traversal", 2, /\b(is_?abs(olute)?|is_?(sym|symbolic)?link|issym|islnk)\(|ModeSymlink|TypeSymlink|"\0"/i],
+  [
+    "path-traversal",
+    2,
+    /(includes|contains(Any)?|indexOf)\([\w.,]{0,80}("[/\\]{1,3}"|[\w.]{0,20}sep(arator)?\))|("[/\\]"|\.sep) in /i,
+  ],
+  ["prototype-pollution", 4, PROTO],
+  ["prototype-pollution", 3, /[=!]= "(constructor|prototype)"|"(constructor|prototype)" [=!]=/],
+  ["prototype-pollution", 1, /\bhasOwn(Property)?\b/],
+  [
+    "ssrf",
+    4,
+    /\bis_?(private|loopback|link_?local\w{0,12}|(site|any)LocalAddress|LoopbackAddress|GlobalUnicast)\(|\.is_(loopback|link_local)\b|169\\?\.254/i,
+  ],
+  [
+    "ssrf",
+    2,
+    /"(localhost|127\.[\d.]{0,12}|::1|0\.0\.0\.0|192\.168\.[\d./]{0,12})"|\.is_(private|global|reserved)\b|"file:?\/{0,3}"/,
+  ],
+  ["ssrf", 1, /\.(netloc|host(name)?|scheme|protocol|getHost|getScheme|getProtocol)\b|"https?:?\/{0,2}"/i],
+  ["open-redirect", 2, /\.netloc\b|"\/[/\\]"|\.origin [=!]=|[=!]= [\w.]{1,40}\.origin\b/],
+  ["open-redirect", 1, /\.(host(name)?|scheme|getHost|IsAbs)\b|(startsWith|HasPrefix)\([\w.,]{0,80}"\/"\)|"\\{1,2}"/i],
+  ["xss", 4, /["/^(|](javascript|vbscript):|<script/i],
+  ["xss", 2, /"(image\/svg\+xml|\.?svg|text\/html|javascript|script|[<>])"/],
+  ["argument-injection", 2, /(startsWith|HasPrefix)\([\w.,]{0,80}"--?"\)|\[0\] [=!]= "-"/i],
+  ["command-injection", 2, /\[[^\]]{0,20}(;[^\]]{0,8}[&|`]|[&|`][^\]]{0,8};)/],
+  ["code-injection", 2, /"(eval|exec|__import__|__class__|__globals__|__builtins__|__)"/],
+  ["nosql-injection", 2, /^\(typeof\([\w.]{1,80}\) [=!]= "string"\)|"\$"/],
+  [
+    "signature",
+    3,
+    /\b(compare_digest|constant_time_compare|timingSafeEqual|ConstantTimeCompare|hmac\.Equal|MessageDigest\.isEqual)\(/,
+  ],
+  ["csrf", 3, /[cx]srf[\w"\])]{0,20} [=!]= |[=!]= [\w.["(-]{0,60}[cx]srf/i],
+];
+
+const REPLACES = /(^|\.)(replace\w{0,12}|NewReplacer|sub|gsub|translate|[lr]?strip|Trim(Left|Prefix)?)$/i;
+
+/** What a replacement takes out or puts in. */
+const REPLACEMENTS: Row[] = [
+  ["path-traversal", 4, DOTS],
+  ["path-traversal", 2, /"(\.\/|\/\.|\.\/\\)"/],
+  ["path-traversal", 1, /^("[/\\]{1,3}"|\/\[?\\[/\\])|,"[/\\]",/],
+  ["open-redirect", 2, /"(\/\\|\\\/)"/],
+  ["xss", 4, /,"(&lt;|&#0{0,2}60;|&#x3c;|\\{1,2}u003c|\\{1,2}x3c)"|<\\?\/?script|javascript:/i],
+  ["xss", 3, /,"(&gt;|&quot;|&#0{0,2}39;|&#x27;|&apos;)"|^\/\[[^\]]{0,12}<[^\]]{0,12}\]/],
+  ["xss", 2, /<\[\^>\]|<\.\*\?>/],
+  ["sql-injection", 2, /,"(''|``|"")"(,|$)/],
+  ["command-injection", 3, /"'(\\'|"'")'"/],
+  ["prototype-pollution", 4, PROTO],
+];
+
+const CALLS: Row[] = [
+  ["path-traversal", 4, /^[\w.]{0,30}\b(Clean|normalize|normpath)\(\("\/" \+ /],
+  ["path-traversal", 3, /^[\w.]{0,30}\.Join\("\/",/],
+];
+
+const PREFIX_TEST = /\b(startsWith|HasPrefix)\(|\.(lastI|i)ndexOf\([^)]{1,80}\) [=!]= 0/i;
+const FIXED_PREFIX = /(With|Prefix|Of)\(([\w.]{1,80},)?\{?"/i;
+export const RESOLVES =
+  /\b(realpath(Sync)?|abspath|normpath|resolve|normalize|getCanonical\w{4}|(get|to)(Absolute|Real)Path|Abs|Clean|EvalSymlinks)\(/;
+
+/** An expression, and after it what its variables were given. */
+export function withDefinitions({ unit, node, line }: Step, onlyConstants = false): string {
+  const valuesOf = (paths: string[]): Step["node"][] =>
+    paths.slice(0, 6).flatMap((path) => {
+      const value = definitionOf(unit, path, line)?.value;
+      const isConstant = value && (["literal", "regex", "list"].includes(value.kind) || /^[A-Z_\d]+$/.test(path));
+      return value && value.kind !== "function" && (isConstant || !onlyConstants) ? value : [];
+    });
+  const first = valuesOf(pathsIn(node));
+  return [node, ...first, ...valuesOf(first.flatMap((each) => pathsIn(each)))].map((each) => spelled(each)).join(" ");
+}
+
+const parsesAddress = oncePer((unit: Unit): boolean =>
+  doingsOf(unit).steps.some(({ name }) => /(^|\.)(urlparse|urlsplit|url\.[pP]arse|URL|URI)$/.test(name)),
+);
+
+/** Whether code holds the entity for `<`, as any escape for HTML must. */
+export const writesEntity = oncePer((node: Ir): boolean =>
+  node.kind === "literal"
+    ? /^&(lt|#0{0,2}60|#x3c);$/i.test(String(node.value))
+    : childrenOf(node).some((child) => writesEntity(child)),
+);
+
+function testMarks(step: Step): Signs {
+  const own = spelled(step.node);
+  const signs = [signsIn(withDefinitions(step, true), TESTS)];
+  if (PREFIX_TEST.test(own) && !FIXED_PREFIX.test(own)) {
+    const isOfPaths = / (paths?|dir|directory|root|folder) /.test(wordsOf(own));
+    signs.push({ "path-traversal": RESOLVES.test(withDefinitions(step)) ? 4 : isOfPaths ? 2 : 1 });
+  }
+  if (comparesOwner(step.node)) signs.push({ access: 3 });
+  const all = strongest(signs);
+  // In an address, a slash or a backslash leads to another site, and not to another folder.
+  const isOfAddress = all["path-traversal"] === 2 && /"[/\\]{1,3}"/.test(own) && parsesAddress(step.unit);
+  return isOfAddress ? { ...all, "path-traversal": 0, "open-redirect": 3 } : all;
+}
+
+/** What a step's own code shows that it is against. */
+export function marksOf(step: Step): Signs {
+  const { form, node, name } = step;
+  if (form === "test") return testMarks(step);
+  if (form !== "call" || node.kind !== "call") return {};
+  if (/\.relative_to$/.test(name) && !step.taker) return { "path-traversal": 4 };
+  if (!REPLACES.test(name)) return signsIn(spelled(node), CALLS);
+  const given = node.args.map((each) => withDefinitions({ ...step, node: each }, true)).join(",");
+  // To put the mark back in is to undo an escape.
+  return /^["/]&[#\w]{2,6};/.test(given) ? {} : signsIn(given, REPLACEMENTS);
+}
+
+const ALLOW_LIST = /\b(test|match(es)?|fullmatch|MatchString|includes|has|[cC]ontains\w{0,4}|indexOf|search)\(| in /;
+
+/** Whether a test holds a value to a pattern or to a list, whatever that is for. */
+export const restricts = ({ form, node }: Step): boolean => form === "test" && ALLOW_LIST.test(spelled(node));

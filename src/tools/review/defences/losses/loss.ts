@@ -1,0 +1,86 @@
+import { lastSegment } from "../../../../analysis/ir.ts";
+import type { FileChange, LineRange } from "../../../../git/diff.ts";
+import { oncePer } from "../../../../git/once-per.ts";
+import type { Use } from "../evidence/uses.ts";
+import type { Side } from "../evidence/weigh.ts";
+import type { Kind } from "../kinds.ts";
+import type { Pair } from "../reading/pairs.ts";
+import { pathOf, spelled } from "../reading/spelling.ts";
+import { doingsOf, type Step } from "../reading/steps.ts";
+
+export interface Sides {
+  base: Side;
+  head: Side;
+}
+
+/** A defence that one function had at the base, and lacks at the head. */
+export interface Loss {
+  pair: Pair;
+  /** The defence, at the base. */
+  step: Step;
+  kind: Kind;
+  isSure: boolean;
+  /** A test or an escape, whose work any other may do. */
+  isCheck?: boolean;
+  /** Completes "This change ...". */
+  what: string;
+  /** Its place at the head, where that is not simply where it stood. */
+  line?: number;
+  uses: Use[];
+}
+
+/** The head's lines that stand where this line of the base stood: those written in its place, or else the next. */
+export function placeOf({ added, removed }: FileChange, line: number): LineRange {
+  const gone = removed.reduce((sum, { start, end }) => sum + Math.max(0, Math.min(end, line - 1) - start + 1), 0);
+  const isRemoved = removed.some(({ start, end }) => start <= line && line <= end);
+  let at = line - gone;
+  for (const { start, end } of added) {
+    if (start === at && isRemoved) return { start, end };
+    if (start > at) break;
+    at += end - start + 1;
+  }
+  return { start: at, end: at };
+}
+
+export const placeIn = ({ was, now, change }: Pair, step: Step): LineRange =>
+  was?.file.path === change.before?.path ? placeOf(change, step.line) : { start: now.line, end: now.line };
+
+/** Methods of text and of patterns, which are whatever their arguments make them. */
+export const INLINE =
+  /(^|\.)(\w{0,8}(with|prefix|suffix)|includes|contains\w{0,4}|indexOf|replace\w{0,12}|sub|test|match\w{0,6}|search|[lr]?strip|trim\w{0,6})$/i;
+const PLAIN =
+  /^\(?(len|isinstance|opaque|number|Array\.isArray|isNaN)\(|^\(typeof\(|[=!]= (""|0)\)$|\.(length|size\(\)|isEmpty\(\))|^errors\./;
+
+/** Whether a test only asks if a value is there, or for its type or size. */
+export const isPlain = ({ form, node }: Step): boolean =>
+  form === "test" && (pathOf(node) !== undefined || PLAIN.test(spelled(node)));
+
+const nameOf = ({ form, name }: Step): string => `${form} ${lastSegment(name)}`;
+
+/** The steps that have nothing of their name in their place. */
+const vanished = oncePer(({ lost, gained }: Pair): Set<Step> => {
+  const names = new Set(gained.map(nameOf));
+  return new Set(lost.filter((step) => !names.has(nameOf(step))));
+});
+
+export const remains = (pair: Pair, step: Step | undefined): boolean => step !== undefined && !vanished(pair).has(step);
+
+const MAX_COVERED = 60;
+
+/** How much is left of the work that ran after a step. Nothing where there was none. */
+export function shareLeft(pair: Pair, { unit, covers }: Step): number | undefined {
+  const after = doingsOf(unit).steps.slice(covers.from, Math.min(covers.to, covers.from + MAX_COVERED));
+  const work = after.filter(({ form }) => form === "call" || form === "store" || form === "text");
+  return work.length > 0 ? work.filter((step) => remains(pair, step)).length / work.length : undefined;
+}
+
+const MAX_SHOWN = 60;
+
+/** How a finding names a step. It quotes no constant, which could be a secret. */
+export function shown({ name, form, node, line }: Step): string {
+  if (form === "test" && node.kind !== "call") return `the test on line ${line} of the base`;
+  return `\`${name
+    .replace(/%\w{1,40}\.?/g, "")
+    .replace(/^\./, "")
+    .slice(-MAX_SHOWN)}\``;
+}

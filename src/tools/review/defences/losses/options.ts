@@ -1,0 +1,195 @@
+import { lastSegment } from "../../../../analysis/ir.ts";
+import { marksOf } from "../evidence/marks.ts";
+import { topicsOf } from "../evidence/names.ts";
+import { entriesOf, type Kind, strongest } from "../kinds.ts";
+import type { Pair } from "../reading/pairs.ts";
+import { anyWord, spelled, textOf, wordsOf } from "../reading/spelling.ts";
+import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
+import { actionsAfter } from "./checks.ts";
+import { type Loss, placeIn, remains, shareLeft } from "./loss.ts";
+
+type Option = [Kind, isSure: boolean, RegExp];
+
+/** Options that protect, as `name=value`. */
+const PROTECTING: Option[] = [
+  [
+    "xss",
+    true,
+    /^(autoescape|escape|escape_?html|escapeValue|sanitize|sanitize_?html|safe_?mode)=(true|select_autoescape|"escape")/i,
+  ],
+  [
+    "xss",
+    false,
+    /^(Content-Security-Policy=|X-Content-Type-Options=|as_attachment=true|Content-Disposition=\(?"attachment|securityLevel="strict")/i,
+  ],
+  [
+    "xxe",
+    true,
+    /^(resolve_?entities|(set)?ExpandEntityReferences|noent|[\w:/.-]{0,80}(external-(general|parameter)-entities|load-external-dtd|SUPPORT_DTD|SUPPORTING_EXTERNAL_ENTITIES))=false/i,
+  ],
+  ["xxe", true, /^[\w:/.-]{0,80}(disallow-doctype-decl=true|ACCESS_EXTERNAL_\w{1,12}="")/],
+  ["unsafe-deserialization", true, /^(weights_only=true|Loader=[\w.]{0,20}SafeLoader|setObjectInputFilter=)/],
+  ["path-traversal", true, /^filter=("data"|"tar"|[\w.]{0,20}data_filter)/],
+  ["path-traversal", false, /^(dotfiles="deny"|follow_?symlinks=false)/i],
+  [
+    "ssrf",
+    false,
+    /^((allow|follow)_?(all)?redirects?=false|maxRedirects=0|redirect="(manual|error)"|setInstanceFollowRedirects=false|CheckRedirect=)/i,
+  ],
+  ["code-injection", false, /^(isEvalSupported|eval|nodeIntegration|trust_remote_code)=false|^contextIsolation=true/],
+  ["csrf", false, /^same_?site="(strict|lax)"/i],
+  ["signature", false, /^algorithms=\{"/],
+];
+
+/** Options that take a protection away. */
+const EXPOSING: Option[] = [
+  ["xss", true, /^(autoescape|sanitize|sanitize_?html|escape_?html|safe_?mode)=false$/i],
+  [
+    "xss",
+    false,
+    /^((html|allowDangerousHtml|unsafe_allow_html|noEscape|dangerouslyUseHTMLString)=true|escape=false|securityLevel="loose")$/,
+  ],
+  ["command-injection", false, /^shell=true$/],
+  ["xxe", true, /^(resolve_entities|noent)=true$/],
+  ["unsafe-deserialization", false, /^(allow_pickle=true|weights_only=false)$/],
+  ["path-traversal", false, /^(preservePaths=true|filter="fully_trusted")$/],
+];
+
+/** A keyword, a field, a setter, or a call that is given a name and a value. */
+function optionOf({ form, name, node }: Step): string {
+  if (form === "store") return `${name}=${spelled(node)}`;
+  if (form !== "call" || node.kind !== "call") return "";
+  const [key, value] = node.args.slice(-2);
+  if (key && value) return `${textOf(key) ?? spelled(key)}=${spelled(value)}`;
+  return key && /^set[A-Z]/.test(lastSegment(name)) ? `${lastSegment(name)}=${spelled(key)}` : "";
+}
+
+const nameIn = (option: string): string => `\`${option.slice(0, option.indexOf("=")).slice(-60)}\``;
+
+/** Whether the call or the variable that held an option is on the other side too. */
+function isHolderIn(steps: Step[], pair: Pair, step: Step): boolean {
+  const holder = takersOf(step).find((taker) => taker.step?.form === "call" || taker.target);
+  if (holder?.target) return [pair.was, pair.now].every((unit) => unit?.definitions.has(holder.target ?? ""));
+  if (holder)
+    return (
+      steps.some(({ form, name }) => form === "call" && name === holder.step?.name) ||
+      (steps === pair.gained && !pair.lost.includes(holder.step as Step))
+    );
+  return (
+    steps === pair.gained &&
+    (shareLeft(pair, step) ?? 1) >= 0.7 &&
+    pair.lost.length < doingsOf(step.unit).steps.length / 2
+  );
+}
+
+function changedOptions(pair: Pair): Loss[] {
+  const { lost, gained, now } = pair;
+  const find = (table: Option[], steps: Step[], others: Step[]): [Step, Option][] =>
+    steps.flatMap((step) => {
+      const row = table.find(([, , pattern]) => pattern.test(optionOf(step)));
+      const isOnBothSides = row && others.some((other) => row[2].test(optionOf(other)));
+      return row && !isOnBothSides && isHolderIn(others, pair, step) ? [[step, row]] : [];
+    });
+  // A value that is worked out when the program runs may still be the safe one.
+  const isOpenNow = (step: Step): boolean =>
+    gained.some((each) => each.form === "store" && each.name === step.name && each.node.kind !== "literal");
+  return [
+    ...find(PROTECTING, lost, gained).map(([step, [kind, isSure]]): Loss => {
+      const uses = actionsAfter(now, placeIn(pair, step).start - 1);
+      return {
+        pair,
+        step,
+        kind,
+        isSure: isSure && !isOpenNow(step),
+        what: `no longer sets ${nameIn(optionOf(step))} as it did`,
+        uses,
+      };
+    }),
+    ...find(EXPOSING, gained, lost).map(([step, [kind, isSure]]): Loss => {
+      const what = `switches a protection off with ${nameIn(optionOf(step))}`;
+      return {
+        pair,
+        step,
+        kind,
+        isSure,
+        what,
+        line: step.line,
+        uses: actionsAfter(now, step.taker?.step?.line ?? step.line),
+      };
+    }),
+  ];
+}
+
+const END_OF_OPTIONS = /^--(end-of-options)?$/;
+const separatorsIn = ({ form, node }: Step): number =>
+  (form === "item" ? [node] : form === "call" && node.kind === "call" ? node.args : []).filter((each) =>
+    END_OF_OPTIONS.test(textOf(each) ?? ""),
+  ).length;
+
+/** A `--` that kept a program from reading a value as an option. */
+function lostSeparators(pair: Pair): Loss[] {
+  const olds = pair.lost.filter((step) => separatorsIn(step) > 0);
+  if (olds.length <= pair.gained.filter((step) => separatorsIn(step) > 0).length) return [];
+  return olds.flatMap((step): Loss[] => {
+    const holder = step.form === "call" ? step : step.taker?.step;
+    if (
+      holder &&
+      (!remains(pair, holder) || !/exec|spawn|command|run|git|args|append|push|popen|call|output/i.test(holder.name))
+    )
+      return [];
+    if (!holder && !pair.now.definitions.has(step.name)) return [];
+    const uses = actionsAfter(pair.now, placeIn(pair, step).start);
+    return [
+      {
+        pair,
+        step,
+        kind: "argument-injection",
+        isSure: holder !== undefined,
+        what: "takes away the `--` that ends a program's options",
+        uses,
+      },
+    ];
+  });
+}
+
+const DENIES = anyWord(
+  "(?:deny|block|black)_?list(?:ed)? denied blocked forbidden forbid disallowed unsafe dangerous banned illegal private protected",
+);
+const ALLOWS = anyWord(
+  "(?:allow|white|safe)_?list(?:ed)? allowed safe permitted inline add_(?:tags|attr) allow_(?:elements|attrs|tags)",
+);
+const RUNS_SCRIPT =
+  /^(script|iframe|object|embed|on(load|error|click|mouse\w{2,6}|focus)|srcdoc|javascript:?|\.?(svg|html?)|image\/svg\+xml|text\/html)$/i;
+
+/** An entry that has left a list of what is refused, or a harmful one that has joined a list of what is allowed. */
+function changedLists(pair: Pair): Loss[] {
+  const { was, now, lost, gained } = pair;
+  const itemsOf = (steps: Step[], name: string): Step[] =>
+    steps.filter((step) => step.form === "item" && step.name === name);
+  const dropped = lost.flatMap((step): Loss[] => {
+    if (step.form !== "item" || !DENIES.test(wordsOf(step.name)) || itemsOf(gained, step.name).length > 0) return [];
+    const left = itemsOf(doingsOf(now).steps, step.name).slice(0, 40);
+    if (left.length === 0) return [];
+    const shown = strongest([step, ...left].map((each) => marksOf({ ...each, form: "test" })));
+    const [[kind, weight] = []] = entriesOf(strongest([shown, topicsOf(step.name)])).sort((a, b) => b[1] - a[1]);
+    const what = `takes an entry out of \`${step.name}\``;
+    return kind && weight && weight > 1 ? [{ pair, step, kind, isSure: (shown[kind] ?? 0) > 3, what, uses: [] }] : [];
+  });
+  const admitted = gained.flatMap((step): Loss[] => {
+    const value = textOf(step.node) ?? "";
+    const isHarmful = step.form === "item" && RUNS_SCRIPT.test(value) && ALLOWS.test(wordsOf(step.name));
+    if (!isHarmful || !was || itemsOf(doingsOf(was).steps, step.name).length === 0) return [];
+    const what = `adds \`${value}\` to \`${step.name}\``;
+    return [
+      { pair, step, kind: "xss", isSure: /^(script|on|javascript)/i.test(value), what, line: step.line, uses: [] },
+    ];
+  });
+  return [...dropped, ...admitted];
+}
+
+/** Options, headers, arguments and lists by which a call was made safe. */
+export const lostOptions = (pair: Pair): Loss[] => [
+  ...changedOptions(pair),
+  ...lostSeparators(pair),
+  ...changedLists(pair),
+];

@@ -1,0 +1,163 @@
+import { lastSegment } from "../../../../analysis/ir.ts";
+import { builtBy, isAmong, isSql, sinkSigns, subjectsOf } from "../evidence/uses.ts";
+import type { Kind } from "../kinds.ts";
+import type { Pair } from "../reading/pairs.ts";
+import { spelled } from "../reading/spelling.ts";
+import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
+import { fullName } from "../reading/units.ts";
+import { type Loss, type Sides, shown } from "./loss.ts";
+
+/** A safe call or property, and the unsafe one that does the same job. */
+const SWAPS: [Kind, safe: RegExp, unsafe: RegExp][] = [
+  [
+    "xss",
+    /\.(textContent=|innerText=|text|createTextNode|insertAdjacentText)$/,
+    /\.((inner|outer)HTML=|html|insertAdjacentHTML)$/,
+  ],
+  ["xss", /\bformat_html(_join)?$/, /\b(mark_safe|Markup|SafeString)$/],
+  ["xss", /^html\/template\./, /^text\/template\./],
+  ["xss", /\.sanitize$/, /\.bypassSecurityTrust\w{1,12}$/],
+  ["command-injection", /\b(execFile|spawn|execa)(Sync)?$/, /\b(exec|execaCommand)(Sync)?$/],
+  [
+    "command-injection",
+    /^subprocess\.|\bcreate_subprocess_exec$/,
+    /^os\.(system|popen)$|\b(getoutput|create_subprocess_shell)$/,
+  ],
+  [
+    "code-injection",
+    /\bliteral_eval$|^(json|JSON|json5|JSON5)\.(loads|parse)$/,
+    /^(eval|exec|Function)$|^vm\.runIn\w{1,20}$/,
+  ],
+  ["code-injection", /\bSimpleEvaluationContext\b/, /\bStandardEvaluationContext$/],
+  ["template-injection", /SandboxedEnvironment$/, /^jinja2\.(Environment|Template)$/],
+  ["unsafe-deserialization", /\.safe_?[lL]oad(_all)?$/, /^yaml\.(unsafe_|full_)?load(_all)?$/],
+  [
+    "unsafe-deserialization",
+    /^json\.loads?$|(Restricted|Safe)\w{0,20}Unpickler$/,
+    /^(c?[pP]ickle|dill|marshal)\.loads?$/,
+  ],
+  ["unsafe-deserialization", /\w(ObjectInputStream)$/, /^ObjectInputStream$/],
+  ["unsafe-deserialization", /^SafeConstructor$/, /^(Yaml|Constructor)$/],
+  ["xxe", /^defusedxml\./, /^(xml|lxml)\./],
+  ["path-traversal", /\bsend_from_directory$/, /\bsend_file$/],
+  ["sql-injection", /\.\$(query|execute)Raw$/, /\.\$(query|execute)RawUnsafe$/],
+  ["signature", /^(jsonwebtoken|jwt|jose)\.(verify|jwtVerify)$/, /^(jsonwebtoken|jwt|jose)\.decode(Jwt)?$|^jwt-decode/],
+  ["signature", /\.(parseClaimsJws|parseSignedClaims|ParseWithClaims)$/, /\.(parseClaimsJwt|parse|ParseUnverified)$/],
+];
+
+function namesOf({ form, node, name, unit, line }: Step): string[] {
+  if (form === "store") return [`.${name}=`];
+  return form === "call" && node.kind === "call" ? [fullName(unit, node.callee, line), name] : [];
+}
+
+const isNamed = (step: Step, pattern: RegExp): boolean => namesOf(step).some((name) => pattern.test(name));
+const valuesOf = (step: Step): string[] =>
+  step.form === "call" && step.node.kind === "call"
+    ? step.node.args.flatMap((node) => subjectsOf({ ...step, node }))
+    : subjectsOf(step);
+
+const useOf = (step: Step, kind: Kind): Loss["uses"][number] => ({
+  unit: step.unit,
+  line: step.line,
+  taker: { label: `${lastSegment(step.name)}${step.form === "call" ? "()" : ""}`, step },
+  signs: { [kind]: 2 },
+});
+
+function swappedCalls(pair: Pair): Loss[] {
+  return SWAPS.flatMap(([kind, safe, unsafe]) => {
+    const olds = pair.lost.filter((step) => isNamed(step, safe) && !isNamed(step, unsafe));
+    const news = olds.length > 0 ? pair.gained.filter((step) => isNamed(step, unsafe) && !isNamed(step, safe)) : [];
+    // One that was only rewritten is not new.
+    if (news.length <= pair.lost.filter((step) => isNamed(step, unsafe)).length) return [];
+    return news.flatMap((now): Loss[] => {
+      const needsValue = kind === "xss" || kind.endsWith("injection");
+      const step = olds.find((old) => !needsValue || valuesOf(now).some((path) => isAmong(path, valuesOf(old))));
+      if (!step) return [];
+      const isBare =
+        kind !== "xss" ||
+        !/\(/.test(spelled(now.node.kind === "call" ? (now.node.args.at(-1) ?? now.node) : now.node).slice(1));
+      const what = `puts ${shown(now)} in place of ${shown(step)}`;
+      return [{ pair, step, kind, isSure: isBare, what, line: now.line, uses: [useOf(now, kind)] }];
+    });
+  });
+}
+
+const PLACEHOLDER = /[\s=(,](\?|\$\d|%s|%\(\w{1,40}\)s|[:@][a-z]\w{0,40})(?=[\s),;"]|$)/gi;
+const placeholdersIn = (steps: Step[]): number =>
+  steps.reduce((sum, { node }) => sum + [...spelled(node).matchAll(PLACEHOLDER)].length, 0);
+
+/** A value that was bound as a parameter, or was one of a list of arguments, and is now pasted into the text. */
+function pastedValues(pair: Pair, { head }: Sides): Loss[] {
+  const { was, lost, gained, newMentions } = pair;
+  const hasLostPlaceholder = placeholdersIn(lost) > placeholdersIn(gained);
+  return newMentions.flatMap((mention): Loss[] => {
+    const [first, ...outer] = takersOf(mention);
+    const built = first?.step && first.position !== "receiver" ? builtBy(first.step) : undefined;
+    if (!was || !first?.step || built === undefined || /^[A-Z_]+$/.test(mention.path)) return [];
+    const isCommand = outer.some((taker) => sinkSigns(taker, head)["command-injection"] === 2);
+    if (!isCommand && !(hasLostPlaceholder && isSql(built))) return [];
+    const step = doingsOf(was)
+      .mentions.filter(({ path }) => path === mention.path)
+      .flatMap((old) =>
+        takersOf(old)
+          .slice(0, 2)
+          .filter((taker, at, [inner]) => {
+            const isBound =
+              taker.step?.form === "call" && builtBy(taker.step) === undefined && lost.includes(taker.step);
+            const wasPasted = at > 0 && inner?.step && /[a-z] /i.test(builtBy(inner.step) ?? "");
+            return (
+              isBound && !wasPasted && taker.position !== "receiver" && (isCommand || taker.position !== "0" || at > 0)
+            );
+          }),
+      )
+      .find((taker) => !isCommand || /exec|spawn|run|call|popen|command|process|output/i.test(taker.label))?.step;
+    if (!step) return [];
+    const kind = isCommand ? "command-injection" : "sql-injection";
+    const what = `pastes \`${mention.path}\` into the text of a ${isCommand ? "command" : "query"}, where ${shown(step)} was given it apart`;
+    const uses = [first, ...outer].flatMap((taker) => (taker.step?.form === "call" ? useOf(taker.step, kind) : []));
+    const isSure =
+      isCommand ||
+      !/\.go$|\.java$|\.ts$/.test(was.file.path) ||
+      !/(id|limit|offset|count|size|days)$/i.test(mention.path);
+    return [{ pair, step, kind, isSure, what, line: mention.line, uses }];
+  });
+}
+
+const FIXED_TIME =
+  /\b(compare_digest|constant_time_compare|timingSafeEqual|ConstantTimeCompare|hmac\.Equal|MessageDigest\.isEqual)$/;
+
+function plainComparisons(pair: Pair): Loss[] {
+  return pair.lost.flatMap((step): Loss[] => {
+    if (step.form !== "call" || !FIXED_TIME.test(step.name)) return [];
+    const isOfSame = (each: Step): boolean => subjectsOf(each).some((path) => isAmong(path, valuesOf(step)));
+    const now = pair.gained.find(
+      (each) => each.form === "test" && / [=!]= |\.equals\(/.test(spelled(each.node)) && isOfSame(each),
+    );
+    const what = `puts a plain comparison in place of ${shown(step)}`;
+    return now && !/Compare|Equal|compare/.test(spelled(now.node))
+      ? [{ pair, step, kind: "timing", isSure: false, what, line: now.line, uses: [] }]
+      : [];
+  });
+}
+
+const WHOLE_BODY = /^(req|request|ctx\.request)\.(body|json|data|POST|form)$/;
+const WRITES = /^(create|update|insert|save|assign|merge|findOneAndUpdate|findByIdAndUpdate)\w{0,30}\(\)$/;
+
+/** A request's body that is now saved whole, where only some of its fields were. */
+function wholeBodies(pair: Pair): Loss[] {
+  return pair.newMentions.flatMap(({ path, taker }): Loss[] => {
+    if (!WHOLE_BODY.test(path) || !taker?.step || !WRITES.test(taker.label)) return [];
+    const step = pair.lost.find((each) => each.form === "store" && each.taker?.label === taker.label);
+    const what = `gives ${shown(taker.step)} all of \`${path}\`, where it was given chosen fields`;
+    const uses = [useOf(taker.step, "mass-assignment")];
+    return step ? [{ pair, step, kind: "mass-assignment", isSure: true, what, line: taker.step.line, uses }] : [];
+  });
+}
+
+/** Safe ways of doing a thing that gave way to unsafe ones. */
+export const unsafeSwaps = (pair: Pair, sides: Sides): Loss[] => [
+  ...swappedCalls(pair),
+  ...pastedValues(pair, sides),
+  ...plainComparisons(pair),
+  ...wholeBodies(pair),
+];
