@@ -57,10 +57,11 @@ function fill(run: Run, render: Render, given: CallSite): void {
   const member = (object: Value, name: string): Value => readMember(run, object, name, line);
   const template = render.template(site, member);
   if (!template) return;
+  // What stands under a key that is not known would be taken for every variable.
   const contexts = [
     ...render.contexts.flatMap((pick) => pick(site, member) ?? []),
     ...(render.seesParameters ? parametersOf(run) : []),
-  ];
+  ].map((context) => (context.items || context.table ? context : { ...context, element: undefined }));
   const passed = (value: Value): Value =>
     mapTaints(value, (taints) => stepped(taints, run.frame.module.path, line, "passed to a template"));
   const global = (name: string): Value | undefined =>

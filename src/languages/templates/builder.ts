@@ -26,6 +26,8 @@ export interface Shown extends Operand, Pick<Tag, "spelled" | "line" | "isUsual"
   fix: string;
   /** A condition around it has looked into it. */
   isExamined?: boolean;
+  /** It is sanitised as well as escaped, as for a script that reads it back into markup. */
+  isStripped?: boolean;
 }
 
 export interface Tag {
@@ -150,9 +152,13 @@ export class Builder {
     } else this.current.push(...outputs);
 
     const exposed = new Set(this.shown.slice(start).map(({ name }) => name));
-    for (const operand of operandsOf(node, this.locals, this.helpers))
+    const { spelled, line } = tag;
+    for (const operand of operandsOf(node, this.locals, this.helpers)) {
+      const last = operand.through.at(-1) ?? "";
+      const isStripped = isEscaped && /saniti[sz]/i.test(last) && this.helpers(last) === "strips";
       if (!exposed.has(operand.name))
-        this.shown.push({ ...operand, place: place.kind, spelled: "", fix: "", line: tag.line });
+        this.shown.push({ ...operand, place: place.kind, spelled, fix: "", line, isStripped });
+    }
     if (!tag.place) this.text("x");
   }
 

@@ -3,8 +3,11 @@ import { type Call, dottedName, type Ir, lastSegment, literal, operator } from "
 import { HELPER } from "../../analysis/template.ts";
 import type { Place } from "./places.ts";
 
-/** What the code of one of the repository's helpers shows: it only marks its value as safe, cleans it, or neither. */
-export type HelperKind = "marks" | "cleans" | "other";
+/**
+ * What the code of one of the repository's helpers shows: it only `marks` its value as safe, `cleans` it before it
+ * does, or `strips` it and leaves it to be escaped.
+ */
+export type HelperKind = "marks" | "cleans" | "strips" | "other";
 export type Helpers = (name: string) => HelperKind | undefined;
 
 const EFFECTS = {

@@ -14,6 +14,8 @@ const REGISTERS =
 const TABLES = /(env|jinja\w{0,12}|environment)\.(filters|globals)$|app\.locals$/i;
 const MARKS = /(^|\.)(mark_safe|Markup|SafeString|template\.(HTML|HTMLAttr|JS|JSStr|URL))$/;
 
+const NAMED_SAFE = /^(safe|raw|noescape|unescaped?)_?(html|js|url|attr)?$/i;
+
 const textOf = (node: Ir | undefined): string | undefined =>
   node?.kind === "literal" && typeof node.value === "string" ? node.value : undefined;
 const isFalse = (node: Ir | undefined): boolean => node?.kind === "literal" && node.value === false;
@@ -73,16 +75,17 @@ function nodesIn(root: Ir): Ir[] {
   return nodes;
 }
 
-function kindOf(code: Ir, functions: ReadonlyMap<string, Ir>): HelperKind {
+function kindOf(name: string, code: Ir, functions: ReadonlyMap<string, Ir>): HelperKind {
   const body = (code.kind === "name" && functions.get(code.name)) || code;
-  if (MARKS.test(dottedName(body))) return "marks";
   const called = body.kind === "function" ? nodesIn(body.body).filter((node) => node.kind === "call") : [body];
   const names = called.map(dottedName);
-  if (names.some((name) => CLEANING.test(name) || lastSegment(name) === "format_html")) return "cleans";
-  const [only] = called;
-  const parameters = body.kind === "function" ? body.parameters.map(({ name }) => name) : [];
-  const marksParameter = only?.kind === "call" && parameters.includes(dottedName(only.args[0]));
-  return names.length === 1 && marksParameter && MARKS.test(names[0] ?? "") ? "marks" : "other";
+  const marks = names.some((each) => MARKS.test(each));
+  if (names.some((each) => CLEANING.test(each) || lastSegment(each) === "format_html"))
+    return marks ? "cleans" : "strips";
+  if (body.kind !== "function") return marks || NAMED_SAFE.test(name) ? "marks" : "other";
+  const [only, ...others] = called;
+  const isOfParameter = only?.kind === "call" && body.parameters.some((each) => each.name === dottedName(only.args[0]));
+  return marks && ((isOfParameter && others.length === 0) || NAMED_SAFE.test(name)) ? "marks" : "other";
 }
 
 /** `nodes` are all of a file's. */
@@ -91,5 +94,5 @@ export function templateSetupIn(nodes: Ir[]): TemplateSetup | undefined {
   found.delete("");
   if (found.size + escapes.length === 0) return undefined;
   const functions = new Map(nodes.flatMap((node) => (node.kind === "function" ? [[node.name, node]] : [])));
-  return { helpers: [...found].map(([name, code]) => ({ name, code, kind: kindOf(code, functions) })), escapes };
+  return { helpers: [...found].map(([name, code]) => ({ name, code, kind: kindOf(name, code, functions) })), escapes };
 }

@@ -88,11 +88,13 @@ export function readTemplate(
   const page = new Builder(dialect, helpers, isOn || !dialect.isConfigurable);
   dialect.read(text, page);
   const inheritsMarkup = page.hasParent && (dialect === pug || /html?\b|\.njk$/i.test(path));
+  const isView = !isSniffed && /(^|\/)views\//.test(path) && !MESSAGE.test(path);
+  const parent = /\{%-? ?extends ["']([^"']{1,200})/.exec(text)?.[1];
   return {
     body: page.body,
     names: [...page.names],
-    isPage: (inheritsMarkup || MARKUP.test(text)) && !PLAIN.test(path),
-    isMessage: MESSAGE.test(path) && !/<form\b|\{% ?extends ["'](base|layout)/i.test(text),
+    isPage: (inheritsMarkup || isView || MARKUP.test(text)) && !PLAIN.test(path),
+    isMessage: MESSAGE.test(path) && !/<form\b/i.test(text) && MESSAGE.test(parent ?? path),
     hosts,
     shown: page.shown,
     input: dialect.input,

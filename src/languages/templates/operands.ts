@@ -41,7 +41,7 @@ function ofCall(node: Call, inner: (part: Ir) => Operand[], helpers: Helpers): O
     return receiver.map((operand) => ({ ...operand, name: `${operand.name}.${key.value}` }));
   const own = helpers(name);
   const cleans = own
-    ? own === "cleans"
+    ? own === "cleans" || own === "strips"
     : CLEANING.test(dottedName(callee)) || (/^replace/.test(name) && removesTags(node));
   return (given.length > 0 ? given : receiver).map((operand) => ({
     ...operand,

@@ -7,6 +7,7 @@ import { tagsIn, trimmed } from "../tags.ts";
 import { isString, Tokens, unquoted } from "../tokens.ts";
 
 const BLOCK = "block";
+const MAX_NESTING = 60;
 
 /** For each open block, the variable that holds its context. In a Mustache section, the outer names are seen too. */
 type Contexts = { name: string; isSection?: boolean; aliases?: string[] }[];
@@ -77,7 +78,7 @@ function open(page: Builder, tokens: Tokens, contexts: Contexts, isInverted: boo
   }
   const value = subject ?? pathValue(helper, contexts, line);
   const item = helper === "with" ? value : operator("element", value);
-  const name = `this${contexts.length}`;
+  const name = `this${new Set(contexts.map((each) => each.name).filter((each) => each !== CURRENT)).size}`;
   page.open(BLOCK);
   for (const each of [name, ...aliases]) page.bind(each, subject ? item : operator("or", value, item), line);
   contexts.push({ name, isSection: !subject, aliases });
@@ -92,6 +93,7 @@ function read(text: string, page: Builder): void {
     const inside = trimmed(tag.inside);
     const [sign = ""] = /^(#>|[{&#^/>!=])?/.exec(inside) ?? [];
     const tokens = new Tokens(inside.slice(sign.length).replace(/\}$/, ""), line);
+    if (contexts.length > MAX_NESTING) contexts.shift();
     if (tag.opener !== "{{" || sign === "!" || sign === "=") continue;
     if (sign.endsWith(">")) partial(page, tokens, contexts);
     if (sign[0] === "#" || (sign === "^" && !tokens.isDone)) open(page, tokens, contexts, sign !== "#");

@@ -121,13 +121,14 @@ function statement(page: Builder, tag: FoundTag, reader: Reader): void {
 
 function read(text: string, page: Builder): void {
   const reader: Reader = {};
+  const ended = new Set(text.match(/end(raw|verbatim|comment)/g));
   let skipsTo: string | undefined;
   for (const tag of tagsIn(text, page, /\{[{%#]/, (opener) => CLOSERS[opener] as string)) {
     const { opener, spelled, line } = tag;
     const inside = trimmed(tag.inside);
     const literalBlock = opener === "{%" && /^(raw$|verbatim\b|comment\b)/.exec(inside)?.[0];
     if (skipsTo) skipsTo = inside.startsWith(skipsTo) ? undefined : skipsTo;
-    else if (literalBlock && text.includes(`end${literalBlock}`)) skipsTo = `end${literalBlock}`;
+    else if (literalBlock && ended.has(`end${literalBlock}`)) skipsTo = `end${literalBlock}`;
     else if (opener === "{%") statement(page, tag, reader);
     else if (opener === "{#") continue;
     else if (/^(super\(|block\.super)/.test(inside) && reader.block) reader.block.keeps = true;

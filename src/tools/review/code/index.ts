@@ -15,7 +15,9 @@ import { inflowsBetween } from "./inflows.ts";
 import { openScanner, type TreeScan } from "./scan/index.ts";
 import { flowsBySink } from "./sinks.ts";
 import { teamLibraries } from "./team-rules.ts";
-import { asTemplateFinding, editedTemplates, hostFilesOf, templateFindings, withUntraced } from "./templates.ts";
+import { editedTemplates, hostFilesOf } from "./templates/edited.ts";
+import { asTemplateFinding, withUntraced } from "./templates/traced.ts";
+import { templateFindings } from "./templates/untraced.ts";
 
 interface ChangeScan {
   gaps: Map<string, Gap>;

@@ -90,9 +90,10 @@ class Team(db.Model):
 const b = "{{ q }}", c = {{ q|tojson }}, d = {{ q|tojson|safe }}; // it's {{ q }}
 const e = \`{{ q }}\`; // SURE
 </script><script type="text/template">{{ q }}</script>
-{% if q in ["a", "b"] %}<a onclick="find('{{ q }}')"></a>{% endif %}
+{% if q in ["a", "b"] %}{{ q|safe }}{% endif %} GUESS
 {% for team in teams %}{{ team.name|safe }} SURE
 <a href="{{ team.website }}">DOUBT</a>
+{% if team.website.startswith("http") %}<a href="{{ team.website }}"></a>{% endif %}
 <a onclick="show({{ team.id }})">{{ team.name }}</a>{% endfor %}
 {{ q|trusted }} SURE
 {{ q|bold }} {{ q|tidy }} {{ q|tidy|safe }}
@@ -102,9 +103,9 @@ const e = \`{{ q }}\`; // SURE
 {% endblock %}{% block replaced %}{% endblock %}`,
       "templates/base.html": `<html>{% block body %}{% endblock %}
 <i onclick="f('{{ q }}')"></i> SURE
-{% block replaced %}<i onclick="f('{{ q }}')"></i>{% endblock %}</html>`,
+{% block replaced %}<i onclick="f('{{ q }}')"></i>{% endblock %}</html> GUESS`,
       "templates/macros.html": `{% macro card(title, note="") %}<h1>{{ title|safe }}</h1> SURE
-<i onclick="f('{{ note }}')"></i>{% endmacro %}`,
+<i onclick="f('{{ note }}')"></i>{% endmacro %} GUESS`,
       "templates/part.html": "{{ q|safe }} SURE",
       "templates/other.j2": "<p>{{ q }}</p> SURE\n<p>{{ q|e }}</p>",
       "templates/on.html": "<p>{{ q }}</p>",
@@ -189,7 +190,7 @@ app.get("/e", (req, res) => res.send(inline({ q: req.query.q }))); // SURE
       "views/a.ejs": `<p><%- q %></p> SURE
 <p><%= q %><%# q %><%- include("parts/row", { cell: q }) %></p>
 <% rows.forEach(function (row) { %><%- row.name %> SURE
-<i onclick="f('<%= row.kind %>')"></i><% }) %>
+<i onclick="f('<%= row.kind %>')"></i><% }) %> GUESS
 <% for (const row of rows) { if (row) { %><% } else { %><% } %><%- row.name %><% } %> SURE
 <% const line = \`Hi \${q}\`; %><%- line %> SURE
 <script>const a = <%- JSON.stringify(q) %>; // SURE
@@ -200,7 +201,7 @@ const b = <%- JSON.stringify(q).replace(/</g, "\\\\u003c") %>, c = "<%= q %>";</
       "views/b.hbs": `<p>{{{q}}}</p> SURE
 <p>{{q}} {{!-- {{{q}}} --}}</p>
 {{#each rows}}{{#if name}}{{{name}}}{{else}}none{{/if}} SURE
-<i onclick="f('{{kind}}')"></i>{{> item}}
+<i onclick="f('{{kind}}')"></i>{{> item}} GUESS
 {{{../q}}}{{/each}} SURE
 {{#each rows as |row|}}{{& row.name}}{{/each}} SURE
 {{trusted q}} SURE`,
@@ -216,7 +217,7 @@ each row in rows
   if row
     li: b!= row.name + "SURE"
   else
-    i(onclick="f('" + row.kind + "')")
+    i(onclick="f('" + row.kind + "')") GUESS
 a.link(
   title=q
   href=q, rel="SURE"
@@ -341,7 +342,7 @@ describe("a change to a template alone", () => {
       ["html", "{{ a }}", "{{ a }} {{ a|safe }}", "medium"],
       ["html", "{{ a }}", "{{ a|sanitize|safe }}"],
       ["html", "{{ a|e }}", "{{ a }}"],
-      ["html", "{{ a|safe }}", "{{ a }}"],
+      ["html", "{{ z|safe }}", "{{ z }}"],
       ["html", "{{ a }}", `<a href="{{ a }}">`],
       ["html", "<%= a %>", "<%- a %>"],
       ["component.html", "{{ a }}", "{{ a | safe }}"],
@@ -356,6 +357,33 @@ describe("a change to a template alone", () => {
       severity ? `${severity} xss views/p${n}.${extension}:1` : [],
     );
     expect(found.sort()).toEqual([...expected, "high xss views/p.pug:1"].sort());
+  });
+
+  it("does not answer for an old hole that it moves to another file", async () => {
+    const hole = "<p>{{ request.args.q|safe }}</p>";
+    const head = {
+      "templates/page.html": '<div>{% include "part.html" %}</div>',
+      "templates/part.html": `${hole}\n${hole}`,
+    };
+    expect(await introduced({ base: { "templates/page.html": hole }, head })).toEqual([
+      "high xss templates/part.html:2",
+    ]);
+  });
+
+  it("reads the repository's helpers to tell which of them defend", async () => {
+    const helpers = `package shop
+import "html/template"
+func Helpers() template.FuncMap {
+  return template.FuncMap{"Show": func(s string) template.HTML { return template.HTML(s) }, "Rich": Rich, "Sanitize": policy.Sanitize}
+}
+func Rich(s string) template.HTML { return template.HTML(policy.Sanitize(s)) }
+`;
+    const page = (...tags: string[]) => ({ "templates/page.tmpl": tags.map((tag) => `<p>{{${tag}}}</p>`).join("\n") });
+    const base = { "helpers.go": helpers, ...page(".A | Rich", ".B | Sanitize", ".C | Rich", ".D") };
+    expect((await introduced({ base, head: page(".A | Show", ".B", ".C", ".D | Rich") })).sort()).toEqual([
+      "high xss templates/page.tmpl:1",
+      "medium xss templates/page.tmpl:2",
+    ]);
   });
 
   it("is in doubt where the code gains a sanitiser", async () => {
