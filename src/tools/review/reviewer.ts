@@ -7,6 +7,7 @@ import { modelFor } from "../../languages/models.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isTemplatePath } from "../../languages/templates/files.ts";
 import type { ToolContext } from "../change/workspace.ts";
+import { concernsAccess, scanAccess } from "./code/access/index.ts";
 import { scanCode } from "./code/index.ts";
 import { scanConflicts } from "./conflicts.ts";
 import { checkDependencies } from "./dependencies/index.ts";
@@ -30,6 +31,7 @@ interface Check {
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
   { name: "the code rules", scan: scanCode, concerns: (path) => modelFor(path) !== undefined || isTemplatePath(path) },
+  { name: "the access rules", scan: scanAccess, concerns: concernsAccess },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
   { name: "the infrastructure rules", scan: scanInfrastructure, concerns: mayBeInfrastructure },
   { name: "the search for conflict markers", scan: scanConflicts, concerns: () => true },
