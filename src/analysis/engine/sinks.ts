@@ -74,7 +74,8 @@ export function checkSinks(run: Run, site: CallSite): boolean {
     const live = taintsIn(input).filter((taint) => taint.live & hazards(hazard));
     for (const taint of live) report(run, rule, site, taint);
     isSink = true;
-    if (input && hazards(hazard) & OF_LIBRARY && input.constant === undefined) run.sheet.sinkDistance = 0;
+    if (input && hazards(hazard) & OF_LIBRARY && (input.constant === undefined || input.soft))
+      run.sheet.sinkDistance = 0;
     // An inline callback only ever runs in place.
     const isOwn = !run.frame.isCalled || (run.frame.entry !== undefined && run.frame.closure?.fn.name === "");
     const isUntraced = input && taintsIn(input).length === 0 && isOwn && shapeOf(input).includes(HOLE);
