@@ -47,7 +47,7 @@ function findingItem(finding: Finding, rulesPage: string | undefined): string {
     const marked = number >= finding.line_start && number <= finding.line_end;
     return `${marked ? ">" : " "} ${`${number}`.padStart(4)} | ${line}`;
   });
-  const patch = finding.suggested_patch?.trimEnd().split("\n") ?? [];
+  const patch = finding.suggested_patch?.trimEnd().split(/\r?\n/) ?? [];
   return [
     `#### ${finding.severity.toUpperCase()} · ${prose(finding.title, 200)}`,
     labels.filter(Boolean).join(" · "),
@@ -56,7 +56,9 @@ function findingItem(finding: Finding, rulesPage: string | undefined): string {
     flowList(flow),
     ...otherFlows(finding),
     finding.fix_suggestion && `**Fix:** ${prose(finding.fix_suggestion)}`,
-    patch.length > 0 && patch.length <= PATCH_LINES && `The model suggests:\n\n${codeBlock(patch)}`,
+    patch.length > 0 &&
+      patch.length <= PATCH_LINES &&
+      `${finding.source === "llm" ? "The model suggests" : "As a patch"}:\n\n${codeBlock(patch)}`,
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -6,6 +6,7 @@ import { stepNote } from "../contracts/review/flows.ts";
 import { explainCommand, hasHelp, helpAddress } from "../contracts/review/rules.ts";
 import { unreviewedNotice } from "../contracts/review/unreviewed.ts";
 import { jsonForLog } from "./log-commands.ts";
+import { replacementsOf } from "./sarif-fixes.ts";
 
 interface Entry {
   finding: Finding;
@@ -30,10 +31,20 @@ function plain(whole: string): { text: string } {
   return { text: text.includes("](") ? text.replaceAll(/[\\[\]]/g, "\\$&") : text };
 }
 
+const artifactOf = (path: string): object => ({
+  uri: path.split("/").map(encodeURIComponent).join("/"),
+  uriBaseId: "%SRCROOT%",
+});
+
+function fixesOf({ file, fix_suggestion, suggested_patch = "" }: Finding): object {
+  const replacements = replacementsOf(suggested_patch);
+  const artifactChanges = [{ artifactLocation: artifactOf(file), replacements }];
+  return replacements.length > 0 ? { fixes: [{ description: plain(fix_suggestion), artifactChanges }] } : {};
+}
+
 function locationOf(path: string, start: number, end: number = start): object {
-  const uri = path.split("/").map(encodeURIComponent).join("/");
   const region = { startLine: Math.max(start, 1), endLine: Math.max(start, end, 1) };
-  return { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } };
+  return { physicalLocation: { artifactLocation: artifactOf(path), region } };
 }
 
 /** Described in words that hold for all of its findings, and with the severity of the first, which is the worst. */
@@ -81,6 +92,7 @@ function resultOf({ finding, justification }: Entry, ruleIndex: number): object 
     locations: [locationOf(finding.file, finding.line_start, finding.line_end)],
     partialFingerprints: { primaryLocationLineHash: `${finding.fingerprint}:1` },
     ...(flows.length > 0 && { codeFlows: flows.map(codeFlowOf) }),
+    ...fixesOf(finding),
     ...(justification !== undefined && { suppressions: [{ kind: "inSource", justification }] }),
     properties: {
       id: finding.id,

@@ -38,7 +38,7 @@ function headline(finding: Finding, pen: Pen): string[] {
 
 function patchLines({ suggested_patch = "" }: Finding, pen: Pen): string[] {
   const changed = suggested_patch
-    .split("\n")
+    .split(/\r?\n/)
     .slice(3)
     .filter((row) => /^[-+]/.test(row));
   return changed.map((row) => `         ${pen.paint(row.startsWith("+") ? "green" : "red", pen.clip(row, 9))}`);

@@ -18,11 +18,14 @@ export function Frame({ finding: { frame, line_start, line_end } }: { finding: F
   );
 }
 
-export function SuggestedPatch({ finding: { suggested_patch: patch } }: { finding: Finding }): ReactNode {
+export function SuggestedPatch({ finding: { suggested_patch: patch, source } }: { finding: Finding }): ReactNode {
   if (!patch) return null;
   return (
     <>
-      <p className="muted">The model suggests this patch. It applies and parses, and has not been tested.</p>
+      <p className="muted">
+        {source === "llm" ? "The model" : "Sentinel"} suggests this patch. It applies and parses, and has not been
+        tested.
+      </p>
       <Output text={patch} />
     </>
   );

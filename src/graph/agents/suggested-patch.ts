@@ -5,24 +5,10 @@ import type { LineRange } from "../../git/diff.ts";
 import { grammarOf } from "../../languages/names.ts";
 import { withSyntax } from "../../languages/syntax/parse.ts";
 import type { Workspace } from "../../tools/change/workspace.ts";
+import { unifiedDiff } from "../../tools/review/fixes/patch.ts";
 import { fileMasker } from "../../tools/review/secrets/masker.ts";
 
-const CONTEXT_LINES = 3;
 const LONGEST_REPLACEMENT = 4000;
-
-function unifiedDiff(path: string, lines: string[], { start, end }: LineRange, added: string[]): string {
-  const first = Math.max(start - CONTEXT_LINES, 1);
-  const [above, removed, below] = [
-    lines.slice(first - 1, start - 1),
-    lines.slice(start - 1, end),
-    lines.slice(end, end + CONTEXT_LINES),
-  ];
-  const signed = (sign: string, rows: string[]): string =>
-    rows.map((row) => `${sign}${row}${row.endsWith("\n") ? "" : "\n\\ No newline at end of file\n"}`).join("");
-  const around = above.length + below.length;
-  const header = `--- a/${path}\n+++ b/${path}\n@@ -${first},${around + removed.length} +${first},${around + added.length} @@\n`;
-  return header + signed(" ", above) + signed("-", removed) + signed("+", added) + signed(" ", below);
-}
 
 async function applies({ repo, head }: Workspace, patch: string): Promise<boolean> {
   const env = { GIT_INDEX_FILE: join(repo.tempDir, `index-${randomUUID()}`) };
@@ -54,7 +40,8 @@ export async function suggestedPatch(
 
   const result = [...lines.slice(0, range.start - 1), fresh, ...lines.slice(range.end)].join("");
   if (await withSyntax(grammar, result, ({ root }) => root.hasError)) return undefined;
-  const patch = unifiedDiff(path, lines, range, fresh.split(/(?<=\n)/));
+  const start = lines.slice(0, range.start - 1).join("").length;
+  const patch = unifiedDiff(path, text, [{ start, end: start + old.length, text: fresh }]);
   // Once masked, a patch that shows a secret would no longer apply.
   const isShowable = (await fileMasker(workspace, path))(patch) === patch;
   return isShowable && (await applies(workspace, patch)) ? patch : undefined;

@@ -17,6 +17,8 @@ const FRAME_MARGIN = 2;
 const MAX_FRAME_LINES = 9;
 const MAX_FRAME_WIDTH = 240;
 
+const isFixable = ({ rule, tool }: Finding): boolean => !tool && /^(python|javascript|go|java|workflow)\//.test(rule);
+
 /** Returns a function that adds the code frame. A line is masked before it is cut, so no half of a key is left. */
 function framer(lines: string[], mask: (text: string) => string): (finding: Finding) => Finding {
   const shown = new Map<number, string>();
@@ -49,7 +51,7 @@ async function* withTexts({ workspace }: ToolContext, all: Candidate[]): AsyncGe
   for await (const [{ path }, text] of workspace.head.texts(byFile.keys())) yield [byFile.get(path) ?? [], text];
 }
 
-/** Turns what scanners found into findings: fingerprints, frames and suppression. Old findings are dropped here. */
+/** Turns what scanners found into findings: fingerprints, frames, fixes and suppression. Old findings are dropped here. */
 export async function finishFindings(context: ToolContext, scanned: ScanFinding[]): Promise<Finished> {
   const { workspace, inputs } = context;
   const accepted = new Map(inputs.settings.suppress.map(({ fingerprint, reason }) => [fingerprint, reason]));
@@ -63,6 +65,7 @@ export async function finishFindings(context: ToolContext, scanned: ScanFinding[
     const mask = await fileMasker(workspace, candidates[0]?.finding.file ?? "");
     const framed = framer(lines, mask);
     const markerOf = inlineSuppressions(lines);
+    const fixable: Finding[] = [];
     for (const { finding, introduced, hasOtherInput, accepted: reason } of candidates) {
       const marker = reason === undefined ? markerOf(finding) : undefined;
       if (marker) {
@@ -72,8 +75,11 @@ export async function finishFindings(context: ToolContext, scanned: ScanFinding[
         if (introduced || is_new) suppressed.push({ finding: framed(finding), reason: mask(marker.text), is_new });
       } else if (introduced && reason !== undefined) {
         suppressed.push({ finding: framed(finding), reason, is_new: false });
-      } else if (introduced) findings.push(framed(finding));
+      } else if (introduced) (lines.length > 0 && isFixable(finding) ? fixable : findings).push(framed(finding));
     }
+    if (fixable.length === 0) continue;
+    const { withFixes } = await import("./fixes/index.ts");
+    for (const finding of await withFixes(workspace, fixable.sort(byRank), text, mask)) findings.push(finding);
   }
   const number = numberer();
   return {

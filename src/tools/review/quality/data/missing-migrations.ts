@@ -140,7 +140,9 @@ async function missingFor(workspace: Workspace, orm: Orm, files: FileChange[]): 
     sections.set(migrations.join(), parts);
     const table = plain(drift.model.table ?? drift.model.name);
     const own = parts.filter((words) => drift.model.isAbstract || words.has(table) || words.has(`${table}s`));
-    const added = unwritten.filter((column) => !own.some((words) => hasColumn(words, column)));
+    // A table that a new migration renames brings its columns along.
+    const isRenamed = drift.added.length === drift.model.columns.length && fresh.has(table);
+    const added = unwritten.filter((column) => !isRenamed && !own.some((words) => hasColumn(words, column)));
     // A table that is older than the change and in no migration is kept up in some other way.
     const isManaged = own.length > 0 || drift.added.length === drift.model.columns.length;
     if (isManaged && added.length + altered.length + removed.length > 0)

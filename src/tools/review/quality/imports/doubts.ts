@@ -1,3 +1,4 @@
+import { isBuiltin } from "node:module";
 import { basename, extname } from "node:path/posix";
 import { pathMatcher } from "../../../../config/globs.ts";
 import type { FileChange } from "../../../../git/diff.ts";
@@ -60,6 +61,12 @@ async function isInOtherSource({ head, changes }: Sides, { file, name }: Loss): 
   return false;
 }
 
+async function isPackage({ textOf }: Side, user: string, specifier: string): Promise<boolean> {
+  const manifests = await Promise.all(foldersAbove(user).map((folder) => textOf(inFolder(folder, "package.json"))));
+  const versions = manifests.map((text) => text.split(`"${specifier}":`)[1]?.trimStart());
+  return isBuiltin(specifier) || versions.some((version) => version !== undefined && /^"[~^>\dl]/.test(version));
+}
+
 /** A resolver that Sentinel does not read may still find the module. */
 async function isFoundOtherwise({ head, changes }: Sides, { user, use, file }: Loss): Promise<boolean> {
   const [folder, stem] = [folderOf(file), stemOf(file)];
@@ -88,6 +95,8 @@ async function isFoundOtherwise({ head, changes }: Sides, { user, use, file }: L
     : undefined;
   if (moved && use.specifier.startsWith(`${(await head.linksOf(moved.path))?.packages?.[0]}.${stem}`)) return true;
   if (use.specifier.startsWith(".")) return false;
+  // Under a `baseUrl`, a file only seemed to answer for the package of its name.
+  if (/\.[cm]?[jt]sx?$/.test(file) && (await isPackage(head, user, use.specifier))) return true;
   // All of its folder went while the build's settings changed: it may now be a dependency, or lie under another root.
   const isSetting = ({ path, added }: FileChange): boolean =>
     added.length > 0 && (roleOf(path) === "manifest" || BUILD_SETTINGS.test(path));

@@ -9,6 +9,8 @@ import { type QualityCheck, qualityFinding, removesLine } from "../check.ts";
 import type { Loss, Sides } from "./doubts.ts";
 import { lossesIn } from "./losses.ts";
 
+const SAMPLE = /^(bench(marks?)?|examples?|samples?|demos?|playground)\/|\.stories\.\w+$/;
+
 function mayLoseName(file: FileChange): boolean {
   const { before, after, path } = file;
   const linker = linkerFor(path);
@@ -58,8 +60,8 @@ async function findingOf(sides: Sides, losses: Loss[]): Promise<ScanFinding> {
   return qualityFinding("broken-import", {
     ...words,
     category: "breakage",
-    // A broken test shows when it runs.
-    severity: use.mild || isTestPath(user) ? "medium" : "high",
+    // A broken test shows when it runs, and a sample does not ship.
+    severity: use.mild || isTestPath(user) || SAMPLE.test(user) ? "medium" : "high",
     file: user,
     line_start: use.line,
     identity: file,

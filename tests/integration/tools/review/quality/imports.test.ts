@@ -134,6 +134,15 @@ test("JavaScript and TypeScript", async () => {
     "now TypeScript": [common('import { rate } from "./tax";\nrate();\n'), { "tax.js": null, "tax.ts": rate }, ""],
     "now a folder": [base('import { rate } from "./tax";\nrate();\n'), { "tax.ts": null, "tax/index.ts": rate }, ""],
     "now by platform": [base(named), { "tax.ts": null, "tax.ios.ts": rate }, ""],
+    "a package's name": [
+      {
+        "package.json": '{"dependencies": {"tax": "^1.0.0"}}',
+        "tsconfig.json": '{"compilerOptions": {"baseUrl": "."}}',
+        ...base('import "tax";\n'),
+      },
+      { "tax.ts": null },
+      "",
+    ],
     excused: [base(`// @ts-expect-error\n${named}`), renamed, ""],
   });
 });
