@@ -1,10 +1,12 @@
 import { basename, dirname, join } from "node:path/posix";
+import { append } from "../../../git/folders.ts";
+import { oncePer } from "../../../git/once-per.ts";
 import { upFrom } from "../../../git/paths.ts";
 import type { Tree } from "../../../git/tree.ts";
 import { CEILING, policyFaults, WEBSITE_NAME } from "./checks/policies.ts";
 import { composeFaults } from "./compose.ts";
 import { about, type Reported } from "./fault.ts";
-import { render } from "./helm.ts";
+import { overlaid, render } from "./helm.ts";
 import { manifestFaults, valuesFaults } from "./kubernetes.ts";
 import { holdsDevelopmentContainers, isDockerfile, isForDevelopment } from "./paths.ts";
 import type { Side } from "./side.ts";
@@ -21,12 +23,22 @@ const chartOf = (path: string, { files }: Tree): string | undefined =>
 
 const isTemplateOf = (chart: string, path: string): boolean => path.startsWith(join(chart, "templates/"));
 
+const isChartValues = (path: string, tree: Tree): boolean =>
+  CHART_VALUES.test(basename(path)) && /\.ya?ml$/.test(path) && chartOf(path, tree) === dirname(path);
+
+/** Each chart's files of values. */
+const valuesByChart = oncePer((tree: Tree) => {
+  const files = new Map<string, string[]>();
+  for (const path of tree.files.keys()) if (isChartValues(path, tree)) append(files, dirname(path), path);
+  return files;
+});
+
 /** A chart's templates mean something else once its values change. */
-function withTemplates(paths: string[], tree: Tree): Set<string> {
-  const charts = paths.filter((path) => basename(path) === "values.yaml").map((path) => dirname(path));
+function withTemplates(paths: string[], tree: Tree): string[] {
+  const charts = new Set(paths.filter((path) => isChartValues(path, tree)).map((path) => dirname(path)));
   const isAffected = (path: string): boolean =>
-    /\.ya?ml$/.test(path) && charts.some((chart) => isTemplateOf(chart, path));
-  return new Set([...paths, ...(charts.length > 0 ? [...tree.files.keys()].filter(isAffected) : [])]);
+    /(^|\/)templates\//.test(path) && /\.ya?ml$/.test(path) && charts.has(chartOf(path, tree) ?? "");
+  return [...new Set([...paths, ...(charts.size > 0 ? [...tree.files.keys()].filter(isAffected) : [])])];
 }
 
 function documentsOf(file: string, text: string, side: Side, isWanted: (text: string) => boolean): Value[] {
@@ -47,16 +59,27 @@ function manifestsIn(file: string, text: string, side: Side): Reported[] {
   return documentsOf(file, text, side, isWanted).flatMap(manifestFaults);
 }
 
+/** Checks a template under the chart's own values, and under each file beside them that overrides those. */
+async function templateFaults(file: string, text: string, chart: string, side: Side): Promise<Reported[]> {
+  const own = join(chart, "values.yaml");
+  const overrides = (valuesByChart(side.tree).get(chart) ?? []).filter(
+    (path) => path !== own && !isForDevelopment(path),
+  );
+  const defaults = await side.chartValues(own);
+  const choices = [defaults];
+  for (const path of overrides) choices.push(overlaid(defaults, await side.chartValues(path)));
+  const doubt = "It stands under a condition that the chart's values do not settle.";
+  return choices.flatMap((values) => {
+    const { text: filled, doubtful } = render(text, values);
+    return manifestsIn(file, filled, side).map((fault) => (doubtful.has(fault.at.line) ? { ...fault, doubt } : fault));
+  });
+}
+
 async function containersIn(file: string, text: string, side: Side): Promise<Reported[]> {
   if (isDockerfile(file)) return (await import("./dockerfile.ts")).dockerfileFaults(file, text);
   const chart = chartOf(file, side.tree);
   if (chart && isTemplateOf(chart, file)) {
-    if (!TELLING.test(text) && !/^kind: Service$/m.test(text)) return [];
-    const rendered = render(text, await side.chartValues(join(chart, "values.yaml")));
-    const doubt = "It stands under a condition that the chart's values do not settle.";
-    return manifestsIn(file, rendered.text, side).map((fault) =>
-      rendered.doubtful.has(fault.at.line) ? { ...fault, doubt } : fault,
-    );
+    return TELLING.test(text) || /^kind: Service$/m.test(text) ? templateFaults(file, text, chart, side) : [];
   }
   if (isManifest(text)) return manifestsIn(file, text, side);
   if (!/\.ya?ml/i.test(file)) return [];
@@ -79,7 +102,7 @@ function policiesIn(file: string, text: string): Reported[] {
 /** Checks the Dockerfiles, manifests, charts, Compose files and policies among `paths`. */
 export async function documentFaults(paths: string[], side: Side): Promise<Reported[]> {
   const faults: Reported[][] = [];
-  for (const [file, text] of await side.texts(withTemplates(paths, side.tree))) {
+  for await (const [file, text] of side.eachText(withTemplates(paths, side.tree))) {
     const read = async (): Promise<Reported[]> => {
       if (/^\s{0,99}\{/.test(text) && /"Statement" ?:/.test(text)) return policiesIn(file, text);
       const found = await containersIn(file, text, side);

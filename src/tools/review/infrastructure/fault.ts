@@ -15,8 +15,6 @@ export interface Fault {
   doubt?: string;
   /** It is in a part of its file that only development uses. */
   forDevelopment?: boolean;
-  /** The mechanical repair of its line. */
-  edit?: [RegExp, string];
 }
 
 export interface Reported extends Fault {

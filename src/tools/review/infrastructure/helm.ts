@@ -100,3 +100,10 @@ export function render(template: string, values: Value): Rendered {
   }
   return { text, doubtful };
 }
+
+/** Mappings are merged, and anything else in `override` replaces the default. */
+export function overlaid(defaults: Value | undefined, override: Value): Value {
+  if (!defaults?.fields || !override.fields) return override;
+  const merged = [...override.fields].map(([key, value]) => [key, overlaid(defaults.fields?.get(key), value)] as const);
+  return { ...override, fields: new Map([...defaults.fields, ...merged]) };
+}

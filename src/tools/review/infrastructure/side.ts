@@ -7,8 +7,9 @@ import type { Value } from "./value.ts";
 import { readYaml } from "./yaml.ts";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const BATCH = 100;
 
-/** The base or the head: its files, each read once, and what could not be read of them. */
+/** The base or the head: its files, and what could not be read of them. */
 export class Side {
   readonly tree: Tree;
   readonly unchecked: FileNote[] = [];
@@ -38,16 +39,30 @@ export class Side {
     }
   }
 
-  async texts(wanted: Iterable<string>): Promise<[path: string, text: string][]> {
-    const paths = [...wanted];
-    const unread = paths.filter((path) => {
-      if ((this.tree.files.get(path)?.size ?? 0) <= MAX_FILE_BYTES) return !this.#texts.has(path);
-      // YAML or JSON of that size is data or a generated bundle.
-      if (isTerraform(path)) this.fail(path, "it is larger than 4 MiB");
-      else if (/\.ya?ml$/i.test(path)) this.limit(path, "larger than 4 MiB: not read by the infrastructure rules");
-      return false;
-    });
-    for await (const [{ path }, text] of this.tree.texts(unread)) this.#texts.set(path, withPlainLineEnds(text));
+  #fits(path: string): boolean {
+    if ((this.tree.files.get(path)?.size ?? 0) <= MAX_FILE_BYTES) return true;
+    // YAML or JSON of that size is data or a generated bundle.
+    if (isTerraform(path)) this.fail(path, "it is larger than 4 MiB");
+    else if (/\.ya?ml$/i.test(path)) this.limit(path, "larger than 4 MiB: not read by the infrastructure rules");
+    return false;
+  }
+
+  /** Keeps only a few in memory, since an audit passes every JSON file. The caller may read others meanwhile. */
+  async *eachText(wanted: string[]): AsyncGenerator<[path: string, text: string]> {
+    const paths = wanted.filter((path) => this.#fits(path));
+    for (let at = 0; at < paths.length; at += BATCH) {
+      const batch: [string, string][] = [];
+      for await (const [{ path }, text] of this.tree.texts(paths.slice(at, at + BATCH))) {
+        batch.push([path, withPlainLineEnds(text)]);
+      }
+      yield* batch;
+    }
+  }
+
+  /** For files that are asked for again and again. */
+  async texts(paths: string[]): Promise<[path: string, text: string][]> {
+    const unread = paths.filter((path) => !this.#texts.has(path));
+    for await (const [path, text] of this.eachText(unread)) this.#texts.set(path, text);
     return paths.flatMap((path): [string, string][] =>
       this.#texts.has(path) ? [[path, this.#texts.get(path) ?? ""]] : [],
     );

@@ -14,14 +14,14 @@ export const CIPHERTEXT = new RegExp(
 );
 
 const SECTION =
-  /(?<![\w-])encrypted(?:[_-]?(?:data|values|secrets|env))?["']?[ \t]?[:=](?:[ \t]?(\{)|[ \t]{0,40}(?=\r?\n))/gi;
+  /(?<![\w-])encrypted(?:[_-]?(?:data|values|secrets|env))?["']?[ \t]?[:=](?:[ \t]?(\{)|[ \t]{0,40}(?=[\r\n]))/gi;
 const ENCODED = /^[\w+/-]{40,512}={0,2}$/;
 
 /** Where the mapping ends whose key lies from `key` to `start`: at its brace, or where its indentation does. */
 function endOf(text: string, key: number, start: number, isBraced: boolean): number {
   const before = text.slice(Math.max(key - 200, 0), key);
-  const depth = before.length - before.lastIndexOf("\n") - 1;
-  const end = isBraced ? /\}/g : new RegExp(`\\n {0,${depth}}[^\\s#]`, "g");
+  const depth = before.length - Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) - 1;
+  const end = isBraced ? /\}/g : new RegExp(`[\\r\\n] {0,${depth}}[^\\s#]`, "g");
   end.lastIndex = start;
   return end.exec(text)?.index ?? text.length;
 }

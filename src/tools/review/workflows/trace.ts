@@ -40,6 +40,11 @@ type Guards = Omit<TracedJob, "steps">;
 const MAX_DEPTH = 10;
 const MAX_STEPS = 50_000;
 const MAX_FLOW_STEPS = 20;
+const PULL_REQUEST_OUTPUTS = {
+  head_ref: "github.head_ref",
+  head_branch: "github.head_ref",
+  head_sha: "github.event.pull_request.head.sha",
+};
 const RUNNER_VARIABLES = new Map([["env.github_head_ref", "github.head_ref"]]);
 
 /** The files that a `uses` may name, if it names one of this repository. */
@@ -117,6 +122,16 @@ function runScript(step: Step, file: string, outer: Scope, exported: Values, out
   });
 }
 
+/** Another party's action is not read. Outputs with these names are taken to describe the pull request. */
+function reportedBy({ id, uses }: Step, file: string): [string, Carried[]][] {
+  if (!id || !uses || /^actions\/github-script@/i.test(uses.text)) return [];
+  const flow = [{ file, line: uses.line, note: "the action looks up the pull request", assumed: true }];
+  return Object.entries(PULL_REQUEST_OUTPUTS).map(([name, source]) => [
+    `steps.${id}.outputs.${name}`,
+    [{ source, flow }],
+  ]);
+}
+
 function inOrderOfNeed(jobs: Job[]): Job[] {
   const [waiting, ordered] = [new Map(jobs.map((job) => [job.id, job])), [] as Job[]];
   const take = (id: string): void => {
@@ -156,7 +171,10 @@ export function traceRun(root: Workflow, files: ReadonlyMap<string, Workflow>): 
       );
       into.push({ ...step, file, pasted, misused: runScript(step, file, scope, exported, outputs) });
       const action = calleeOf(step, stack);
-      if (!action) continue;
+      if (!action) {
+        for (const [key, value] of reportedBy(step, file)) outputs.set(key, value);
+        continue;
+      }
       const env = scope.map((values): Values => new Map([...values].filter(([key]) => key.startsWith("env."))));
       const inner = [...inputsOf(action, step.with, file, scope), ...env];
       const own = action.jobs

@@ -33,7 +33,7 @@ function faultOf(nested: Nested): Omit<Fault, "at"> | undefined {
   const rule = "privileged-container";
   if (key === "privileged" && isTrue(value)) {
     const fix = "Set privileged to false, and add only the capabilities that the program needs.";
-    return { rule, title: "A container is privileged", fix, edit: [/(?<=privileged"? {0,40}[:=] {0,9})true/, "false"] };
+    return { rule, title: "A container is privileged", fix };
   }
   const addsCapability = key === "capadd" || (key === "add" && parent?.key === "capabilities");
   if (addsCapability && /^(cap_)?(all|sys_admin)$/i.test(value.text ?? "")) {

@@ -85,7 +85,6 @@ function faultOf(command: Command, later: Command[]): Fault[] {
       fix: flag
         ? `Remove ${isCluster ? `the k of ${flag}` : flag}. If the server has a private authority, install that authority's certificate.`
         : "Fetch it from an https:// address, or compare its SHA-256 before running it.",
-      edit: flag ? [new RegExp(` ${flag}(?= )`), isCluster ? ` ${flag.replace("k", "")}` : ""] : undefined,
     },
   ];
 }

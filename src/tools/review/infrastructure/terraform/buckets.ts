@@ -75,7 +75,6 @@ export function bucketFaults(resource: Resource, isWebsite: (bucket: string) => 
         title: `Anyone can ${writes ? "write to" : "read"} the bucket`,
         fix: `Remove ${at.text}, and hand out signed links or put a CDN in front of the bucket.`,
         doubt: !writes && isWebsite(bucketOf(resource)) ? WEBSITE_DOUBT : undefined,
-        edit: [/"(public-read(-write)?|authenticated-read|blob|container)"$/, '"private"'],
       },
     ];
   });

@@ -96,6 +96,11 @@ export function firewallFaults(resource: Resource): Fault[] {
     const title = "A database accepts connections from any address";
     return [{ rule: "open-port", at: everyone, cause: everyone, title, fix: fixFor(everyone) }];
   }
+  const exposed = fieldOf(body, "publiclyaccessible");
+  if (exposed && isTrue(exposed) && /^aws_(db|rds|redshift\w*)_|^module$/.test(type)) {
+    const [title, doubt] = ["A database has a public address", "Its security groups may still keep strangers out."];
+    return [{ rule: "open-port", at: exposed, cause: exposed, title, fix: "Set publicly_accessible to false.", doubt }];
+  }
   const inlets = INLETS.find(([pattern]) => pattern.test(type))?.[1](body) ?? [];
   return inlets.flatMap(({ source, ranges, rule }) => {
     if (!source) return [];

@@ -44,7 +44,6 @@ function lostBy(before: Resource[], after: Resource[]): Fault[] {
         cause: value,
         title: `${short} is turned off`,
         fix: `Set ${short} to true again.`,
-        edit: value && [/(?<== )false\b/, "true"],
       },
     ];
   });

@@ -106,6 +106,18 @@ const TARGET = "pull_request_target";
 test.each([
   [TARGET, `${head}\n- run: npm ci`, undefined, ["critical"]],
   [TARGET, `${checkout("refs/pull/${{ github.event.number }}/merge")}\n- uses: ./build`, undefined, ["critical"]],
+  [
+    "issue_comment",
+    `- { id: pr, uses: acme/branch@v1 }\n${checkout("${{ steps.pr.outputs.head_sha }}")}\n- run: make`,
+    undefined,
+    ["high"],
+  ],
+  [
+    "issue_comment",
+    `- { id: pr, uses: acme/branch@v1 }\n${checkout("${{ steps.pr.outputs.base_sha }}")}\n- run: make`,
+    undefined,
+    [],
+  ],
   ["issue_comment", "- run: gh pr checkout 7\n- run: make", undefined, ["high"]],
   [TARGET, `${head}\n- run: git diff --stat`, undefined, ["medium"]],
   [TARGET, `${head}\n- run: npm ci`, "if: contains(github.event.pull_request.labels.*.name, 'safe')", ["medium"]],

@@ -66,6 +66,6 @@ spec:
 ---
 {"encryptedData":{"token":"${randomText(90)}"},"DOTENV_PRIVATE_KEY":"${opener}"}
 `;
-  for (const saved of [text, text.replaceAll("\n", "\r\n")])
+  for (const saved of ["\n", "\r\n", "\r"].map((end) => text.replaceAll("\n", end)))
     expect(secretsIn(saved)).toEqual([stripe, short, plain, opener]);
 });
