@@ -25,7 +25,7 @@ test.each([
   ["quality", /(?:qualityFinding\(|^ {4}name: )"([\w-]+)"/gm, "quality"],
   ["secrets", /\bid: "([\w-]+)"/g, "secret"],
 ])("the reference has just the rules that %s/ reports", (folder, written, family) => {
-  const names = readdirSync(`src/tools/review/${folder}`)
+  const names = readdirSync(`src/tools/review/${folder}`, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".ts"))
     .flatMap((name) => [...readFileSync(`src/tools/review/${folder}/${name}`, "utf8").matchAll(written)]);
   expect(new Set(rules.map(({ id }) => id).filter((id) => id.startsWith(`${family}/`)))).toEqual(

@@ -20,7 +20,7 @@ export const UNKNOWN = "_unknown_";
 /** `hostPath`, `host_path` and `HostPath` are one setting. */
 const plainKey = (key: string): string => key.toLowerCase().replaceAll(/[_-]/g, "");
 
-export const itemsOf = (value: Value | undefined): Value[] => value?.items ?? (value ? [value] : []);
+const itemsOf = (value: Value | undefined): Value[] => value?.items ?? (value ? [value] : []);
 
 /** The field of that plain name. A key such as `cidr|cidrs` names either. */
 export function fieldOf(value: Value | undefined, key: string): Value | undefined {

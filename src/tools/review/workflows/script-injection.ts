@@ -45,9 +45,12 @@ function scriptsOf({ run, uses, with: inputs }: TracedStep): Field[] {
 function fixFor({ how, source, flow }: Use, isShell: boolean): string {
   if (how === "run") return "Pass the variable to a program as a quoted argument, not as part of a command's text.";
   if (how === "env") return "Give the text to the steps that need it in their own env, and keep it out of GITHUB_ENV.";
+  const reading = isShell ? '"$VALUE"' : "process.env.VALUE";
+  if (flow.length > 1)
+    return `Move this line's expression into the step's env as VALUE, and read ${reading} in the script.`;
   const whole = source.replace(/\.\*\*$/, "");
-  const expression = flow.length > 1 ? "the expression" : `\${{ ${whole === source ? whole : `toJSON(${whole})`} }}`;
-  return `Pass it in the step's env (VALUE: ${expression}) and read ${isShell ? '"$VALUE"' : "process.env.VALUE"} in the script.`;
+  const expression = whole === source ? whole : `toJSON(${whole})`;
+  return `Pass it in the step's env (VALUE: \${{ ${expression} }}) and read ${reading} in the script.`;
 }
 
 function findingOf(use: Use, step: TracedStep, privileged: boolean): ScanFinding {
