@@ -5,7 +5,7 @@ import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript } from "./javascript/index.ts";
 import type { LanguageSupport, Resolver } from "./language.ts";
-import { languageNameOf } from "./names.ts";
+import { languageNameOf, pageKindOf } from "./names.ts";
 import { python } from "./python/index.ts";
 
 const LANGUAGES: Partial<Record<LanguageName, LanguageSupport>> = {
@@ -17,7 +17,7 @@ const LANGUAGES: Partial<Record<LanguageName, LanguageSupport>> = {
 };
 
 export function languageFor(path: string): LanguageSupport | undefined {
-  return LANGUAGES[languageNameOf(path)];
+  return pageKindOf(path) ? javascript : LANGUAGES[languageNameOf(path)];
 }
 
 /** Resolves the imports of any file in the tree. */

@@ -3,12 +3,15 @@ import type { Library } from "../analysis/library/schema.ts";
 import { go } from "./go/models/index.ts";
 import { java } from "./java/models/index.ts";
 import { javascript } from "./javascript/models/index.ts";
-import { languageNameOf } from "./names.ts";
+import { languageNameOf, pageKindOf } from "./names.ts";
 import { python } from "./python/models/index.ts";
+import { roleOf } from "./roles.ts";
 
 export const MODELS: Record<Library["language"], LanguageModel> = { python, javascript, go, java };
 
 export function modelFor(path: string): LanguageModel | undefined {
+  // A page among the documents is not served by the program.
+  if (pageKindOf(path)) return roleOf(path) === "docs" ? undefined : javascript;
   const name = languageNameOf(path);
   return name === "other" ? undefined : MODELS[name === "typescript" ? "javascript" : name];
 }

@@ -45,10 +45,8 @@ const EXTENSIONS: Record<string, string> = {
   Rust: "rs",
   Scala: "scala",
   Solidity: "sol",
-  Svelte: "svelte",
   Swift: "swift",
   Tcl: "tcl",
-  Vue: "vue",
   Zig: "zig",
 };
 

@@ -1,8 +1,10 @@
+import { globalName } from "../../analysis/global-names.ts";
 import type { Program } from "../../analysis/ir.ts";
 import { messageOf } from "../../contracts/common/errors.ts";
 import { languageFor } from "../index.ts";
+import { asSource } from "../javascript/pages/index.ts";
 import type { Import, LanguageSupport, Outline } from "../language.ts";
-import { grammarOf } from "../names.ts";
+import { grammarOf, pageKindOf } from "../names.ts";
 import { isTestPath } from "../roles.ts";
 import { declarationsIn, topNamesIn } from "./declarations.ts";
 import { emptyHandlersIn } from "./empty-handlers.ts";
@@ -44,12 +46,15 @@ function outlineOf(language: LanguageSupport, syntax: Syntax, { unparsed }: Gaps
  */
 export async function readParts(
   path: string,
-  text: string,
+  whole: string,
   wanted: Part,
 ): Promise<{ [Name in Part]: Analysed<FileParts[Name]> }> {
-  const [grammar, language] = [grammarOf(path), languageFor(path)];
-  const [isTest, minified] = [isTestPath(path), isMinified(text)];
+  const page = pageKindOf(path);
   try {
+    const { grammar, language, text } = page
+      ? await asSource(page, whole)
+      : { grammar: grammarOf(path), language: languageFor(path), text: whole };
+    const [isTest, minified] = [isTestPath(path), isMinified(text)];
     if (!grammar || !language) throw new Error("its language has no rules");
     return await withMeaning(grammar, language, text, (syntax, gaps) => {
       const outline = attempt(() => outlineOf(language, syntax, gaps, minified));
@@ -59,6 +64,10 @@ export async function readParts(
         const lowered = language.lower(syntax);
         const { imports, declares } = declarationsIn(lowered);
         if (declares && !isSeldomRead && "value" in outline) outline.value.declares = declares;
+        if (!isSeldomRead && !page && lowered.globals && "value" in outline) {
+          const methods = [...(declares?.methods ?? []), ...lowered.globals.map(globalName)];
+          outline.value.declares = { methods, extends: declares?.extends ?? [] };
+        }
         if (!isSeldomRead && "value" in outline && (grammar === "go" || grammar === "java"))
           outline.value.topNames = topNamesIn(lowered.body);
         return { ...lowered, ...gaps, imports, minified };

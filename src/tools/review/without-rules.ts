@@ -3,7 +3,7 @@ import type { FileNote } from "../../contracts/review/findings.ts";
 import { SUBMODULE_UNREAD } from "../../contracts/review/unreviewed.ts";
 import type { FileChange } from "../../git/diff.ts";
 import { SUBMODULE_MODE } from "../../git/tree.ts";
-import { grammarOf } from "../../languages/names.ts";
+import { grammarOf, pageKindOf } from "../../languages/names.ts";
 import { languageWithoutRules } from "../../languages/others.ts";
 import { isTestPath, roleOf } from "../../languages/roles.ts";
 import type { Scanner } from "./scanner.ts";
@@ -19,6 +19,7 @@ const ships = (path: string): boolean => !isTestPath(path) && !TEST_NAME.test(pa
 /** Moving or deleting a file brings no code, unless it moves into what ships, or becomes code by its new name. */
 function bringsCode({ path, kind, before, after }: FileChange): boolean {
   if (!after?.size || kind === "symlink" || kind === "submodule" || grammarOf(path)) return false;
+  if (pageKindOf(path) === "vue" || pageKindOf(path) === "svelte") return false;
   return after.blob !== before?.blob || extname(before.path) !== extname(path) || ships(path) !== ships(before.path);
 }
 

@@ -7,7 +7,7 @@ sanitisers:
 summaries:
   # These let the HTML in their source through.
   - {
-      call: "blackfriday.{Run,Markdown,MarkdownBasic,MarkdownCommon,MarkdownOptions} markdown.{ToHTML,Render}",
+      call: "blackfriday.{Run,Markdown,MarkdownBasic,MarkdownCommon,MarkdownOptions} markdown.{ToHTML,Render} {lute.New(),lute.Lute()}.{Markdown,MarkdownStr}",
       builtin: page,
     }
   - { call: goldmark.New, when: { test: allows-raw-html }, marks: raw-html }

@@ -6,7 +6,12 @@ sanitisers:
       filterXSS he.{escape,encode} html-entities.encode entities.{encode,encodeHTML,encodeXML,escape,escapeUTF8}
       html-escaper.escape escape-goat.htmlEscape xss-filters.{inHTMLData,inDoubleQuotedAttr,inSingleQuotedAttr}
     clears: [xss]
-  - { call: "{dompurify,isomorphic-dompurify,DOMPurify,window.DOMPurify}*.sanitize", clears: [xss] }
+  - { call: "{dompurify,isomorphic-dompurify,DOMPurify,window.DOMPurify,$DOMPurify}*.sanitize", clears: [xss] }
+  # As a wrapper's parameter, or in a framework's own toolbox.
+  - call: >-
+      {$_,$lodash}.escape $filterXSS {Handlebars,handlebars}{,.Utils}.escapeExpression Ext{.util.Format,.String,}.htmlEncode
+      goog.string.htmlEscape @braintree/sanitize-url.sanitizeUrl CSS.escape lodash.escape html-escape
+    clears: [xss]
   - call: >-
       {highlight.js,highlight.js/lib/core,hljs}.{highlight,highlightAuto} {prismjs,Prism}.highlight
       katex.renderToString shiki*.codeToHtml

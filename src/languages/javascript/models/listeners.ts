@@ -25,11 +25,17 @@ function eventSeeds(fn: FunctionIr, { name, args }: CallSite): Seed[] | undefine
   return Object.hasOwn(BY_EVENT, event) ? BY_EVENT[event] : [];
 }
 
+/** A listener that asks who sent a message takes none from strangers. */
+const windowMessage = (fn: FunctionIr): Seed[] =>
+  mentions(fn, /\b(origin|source)\b/) ? [] : [{ name: "messageEvent" }];
+
+/** What has an `onmessage` is not known here. A socket or a worker is likelier than the window, and is trusted more. */
+const socketMessage = (fn: FunctionIr): Seed[] => windowMessage(fn).map(() => ({ name: "socketEvent" }));
+
 /** The parameters of a function that listens for events; undefined for any other function. */
 export function listenerSeeds({ fn, registration }: EntryPoint): Seed[] | undefined {
-  if (!registration) return undefined;
+  if (!registration) return fn.name === "onmessage" ? socketMessage(fn) : undefined;
   if (/\.on(ce)?$/.test(registration.name)) return eventSeeds(fn, registration);
   if (!registration.name.endsWith(".addEventListener")) return undefined;
-  // A listener that asks who sent a message takes none from strangers.
-  return mentions(fn, /\b(origin|source)\b/) ? [] : [{ name: "messageEvent" }];
+  return /^(WebSocket|EventSource)/.test(registration.name) ? [{ name: "socketEvent" }] : windowMessage(fn);
 }

@@ -20,8 +20,10 @@ import {
   lowerNumber,
   operatorName,
 } from "../../syntax/shared-lowerings.ts";
+import type { MarkupCheck } from "./markup-checks.ts";
 
 export interface ScriptState {
+  checks: ReadonlyMap<PlainNode, MarkupCheck[]>;
   reassigned: Set<string>;
   exportsActions: boolean;
   /** The values that the file declares at its top. */
@@ -100,6 +102,8 @@ function lowerCall(node: PlainNode, lower: Lower): Ir {
   ) {
     return { kind: "import", specifier: stringValue(first) };
   }
+  // The grammar takes `await (reply).json()` for a call of a function named `await`.
+  if (callee?.type === "identifier" && callee.text === "await") return lower(first);
   // A tag receives the text and the values apart, which is how `sql` and `html` tags stay safe.
   const args: Ir[] =
     list?.type === "template_string"
@@ -128,7 +132,7 @@ function lowerEntry(node: PlainNode, lower: Lower): Entry {
 }
 
 /** A tag's attributes are a record, and a component is called with it. */
-function lowerTag(node: PlainNode, lower: Lower): Ir {
+function lowerTag(node: PlainNode, lower: Lower, children: Entry[] = []): Ir {
   const [name, { line }] = [node.get("name"), node];
   const entries = node
     .all("attribute")
@@ -138,12 +142,36 @@ function lowerTag(node: PlainNode, lower: Lower): Ir {
           ? { key: literal(first?.text ?? ""), value: lower(value), line }
           : { value: lower(first?.children[0]), line },
     );
-  const props: Ir = { kind: "record", entries };
+  // The models know an element that opens an address by this type.
+  const type = /^(a|iframe|form|object|embed)$/.test(name?.text ?? "") ? variable(`%${name?.text}`) : undefined;
+  const props: Ir = { kind: "record", entries: [...entries, ...children], type };
   const isComponent = name?.type === "identifier" && /^[A-Z]/.test(name.text) && entries.length > 0;
   // A component that throws does so later, when it is drawn.
   return isComponent
     ? choice(opaque(), opaque({ kind: "call", callee: lower(name), args: [props], line, end: line }))
     : opaque(props);
+}
+
+/** The one expression inside a renderer of Markdown is its text. */
+function lowerElement(node: PlainNode, lower: Lower): Ir {
+  const [tag, [text, other]] = [node.get("open_tag"), node.ofType("jsx_expression", "jsx_element")];
+  if (!tag?.get("name")?.text.endsWith("Markdown") || !text || other) return opaque(...lower.each(node.children));
+  return lowerTag(tag, lower, [{ key: literal("children"), value: lower(text), line: text.line }]);
+}
+
+/** In `Purifier ? Purifier.sanitize(text) : text`, the library is taken to be there. */
+function lowerTernary(node: PlainNode, lower: Lower): Ir {
+  const [test, body] = [node.get("condition"), node.get("consequence")];
+  const callee = body?.get("function");
+  const isFallback = callee?.get("property")?.text === "sanitize" && callee.get("object")?.text === test?.text;
+  return isFallback ? lower(body) : choice(lower(test), lower(body), lower(node.get("alternative")));
+}
+
+/** A generator gives a list of all that it yields. */
+function lowerYield(node: PlainNode, lower: Lower): Ir {
+  const item = lower(node.children[0]);
+  const value: Ir = node.tokens.includes("*") ? item : { kind: "list", items: [item] };
+  return choice(opaque(), { kind: "return", value, line: node.line });
 }
 
 function lowerUnary(node: PlainNode, lower: Lower): Ir {
@@ -169,7 +197,7 @@ export const EXPRESSIONS: Lowerings<ScriptState> = {
   null: () => literal(null),
   undefined: () => literal(null),
   string: (node) => literal(stringValue(node)),
-  regex: (node) => ({ kind: "regex", source: node.text }),
+  regex: (node) => ({ kind: "regex", source: node.text, line: node.line }),
   template_string: (node, lower) => ({ kind: "text", parts: templateParts(node, lower) }),
   member_expression: (node, lower) => {
     const [object, name] = [lower(node.get("object")), node.get("property")?.text ?? ""];
@@ -187,8 +215,7 @@ export const EXPRESSIONS: Lowerings<ScriptState> = {
   binary_expression: lowerBinary,
   unary_expression: lowerUnary,
   update_expression: lowerIncrement,
-  ternary_expression: (node, lower) =>
-    choice(lower(node.get("condition")), lower(node.get("consequence")), lower(node.get("alternative"))),
+  ternary_expression: lowerTernary,
   assignment_expression: (node, lower) => {
     const [target, value] = [node.get("left"), lower(node.get("right"))];
     if (value.kind === "function") value.name ||= (target?.get("property") ?? target)?.text ?? "";
@@ -200,6 +227,7 @@ export const EXPRESSIONS: Lowerings<ScriptState> = {
   },
   sequence_expression: (node, lower) => sequence(lower.each(node.children)),
   parenthesized_expression: lowerFirstChild,
+  yield_expression: lowerYield,
   await_expression: lowerFirstChild,
   as_expression: lowerFirstChild,
   satisfies_expression: lowerFirstChild,
@@ -209,6 +237,7 @@ export const EXPRESSIONS: Lowerings<ScriptState> = {
   array: (node, lower) => ({ kind: "list", items: lower.each(node.children) }),
   spread_element: (node, lower) => ({ kind: "spread", value: lower(node.children[0]) }),
   object: (node, lower) => ({ kind: "record", entries: node.children.map((entry) => lowerEntry(entry, lower)) }),
+  jsx_element: lowerElement,
   jsx_opening_element: lowerTag,
   jsx_self_closing_element: lowerTag,
   jsx_closing_element: () => opaque(),

@@ -10,11 +10,11 @@ import {
   opaque,
   operator,
   type Parameter,
-  type Program,
   SERVER_ACTION,
   sequence,
   variable,
 } from "../../../analysis/ir.ts";
+import type { Lowered } from "../../language.ts";
 import type { Syntax } from "../../syntax/parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../../syntax/plain-tree.ts";
 import { lowerFirstChild, lowerIfChain, lowerReturn, lowerSwitch, lowerThrow } from "../../syntax/shared-lowerings.ts";
@@ -22,8 +22,20 @@ import { asStatePair } from "./component-state.ts";
 import { basesOf, lowerInterface } from "./interfaces.ts";
 import { bind, declare, decoratorsOf, EXPRESSIONS, type Lower, type ScriptState } from "./lower-expressions.ts";
 import { declaredNames, exportedNames, isServerCode, lowerExport, lowerImport } from "./lower-modules.ts";
+import { markupChecks } from "./markup-checks.ts";
 import { withPlainExports } from "./module-wrappers.ts";
 import { withPrototypeClasses } from "./prototypes.ts";
+
+const checksOf = (node: PlainNode | undefined, lower: Lower): Ir[] =>
+  (node && lower.state.checks.get(node)?.map((check) => check(lower))) ?? [];
+
+/** A statement's checks come first, as it may change what they look at. A declaration's need its earlier names. */
+function withChecks(lowering: (node: PlainNode, lower: Lower) => Ir): (node: PlainNode, lower: Lower) => Ir {
+  return (node, lower) => {
+    const [statement, checks] = [lowering(node, lower), checksOf(node, lower)];
+    return sequence(node.type.endsWith("_declaration") ? [statement, ...checks] : [...checks, statement]);
+  };
+}
 
 /** `prelude` receives the statements that take a pattern apart, or copy a parameter to a property. */
 function lowerParameter(node: PlainNode, prelude: Ir[], lower: Lower): Parameter {
@@ -68,7 +80,7 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
   const steps: Ir[] =
     code?.type === "statement_block"
       ? hoisted(code, lower)
-      : [{ kind: "return", value: lower(code), line: code?.line ?? node.line }];
+      : [...checksOf(code, lower), { kind: "return", value: lower(code), line: code?.line ?? node.line }];
   if (self && lower.state.readsArguments) prelude.push(declareArguments(parameters, node.line, lower));
   if (self) lower.state.readsArguments = readsArguments;
   const name = node.get("name")?.text ?? "";
@@ -178,9 +190,9 @@ const lowerNamed = (node: PlainNode, lower: Lower): Ir => {
 
 const STATEMENTS: Lowerings<ScriptState> = {
   statement_block: (node, lower) => block(hoisted(node, lower)),
-  expression_statement: lowerFirstChild,
-  lexical_declaration: lowerDeclarations,
-  variable_declaration: lowerDeclarations,
+  expression_statement: withChecks(lowerFirstChild),
+  lexical_declaration: withChecks(lowerDeclarations),
+  variable_declaration: withChecks(lowerDeclarations),
   function_declaration: lowerNamed,
   generator_function_declaration: lowerNamed,
   class_declaration: lowerNamed,
@@ -208,12 +220,13 @@ const STATEMENTS: Lowerings<ScriptState> = {
   try_statement: (node, lower) => ({
     kind: "try",
     body: lower(node.get("body")),
-    handlers: node
-      .all("handler")
-      .map((clause) => block([bind(clause.get("parameter"), opaque(), lower, "block"), lower(clause.get("body"))])),
+    handlers: node.all("handler").map((clause) => {
+      const caught: Ir = { kind: "operator", operator: "caught", operands: [], line: clause.line };
+      return block([bind(clause.get("parameter"), caught, lower, "block"), lower(clause.get("body"))]);
+    }),
     cleanup: lower(node.get("finalizer")),
   }),
-  return_statement: lowerReturn,
+  return_statement: withChecks(lowerReturn),
   throw_statement: lowerThrow,
   break_statement: () => ({ kind: "jump", to: "break" }),
   continue_statement: () => ({ kind: "jump", to: "continue" }),
@@ -231,13 +244,23 @@ const STATEMENTS: Lowerings<ScriptState> = {
   function_signature: () => opaque(),
 };
 
-export function lowerScript(syntax: Syntax): Program {
+/** A script that is no module shares the functions at its top with the other scripts of its page. */
+function globalsOf({ children, source }: PlainNode): string[] | undefined {
+  const isModule =
+    children.some(({ type }) => /^(im|ex)port_statement$/.test(type)) || /\brequire\(|\bexports\b/.test(source);
+  const names = isModule ? [] : children.filter(({ type }) => type === "function_declaration").flatMap(declaredNames);
+  return names.length > 0 ? names : undefined;
+}
+
+export function lowerScript(syntax: Syntax): Lowered {
   const root = plainTree(syntax);
   const state: ScriptState = {
     reassigned: new Set(),
+    checks: markupChecks(root),
     exportsActions: isServerCode(root),
     values: new Set(root.children.flatMap(declaredNames)),
   };
   const body = withPlainExports(hoisted(root, lowerer({ ...EXPRESSIONS, ...STATEMENTS }, state)));
-  return { body, exported: root.children.flatMap(exportedNames), reassigned: [...state.reassigned] };
+  const exported = root.children.flatMap(exportedNames);
+  return { body, exported, reassigned: [...state.reassigned], globals: globalsOf(root) };
 }

@@ -1,7 +1,8 @@
 import { listed } from "../../../contracts/common/wording.ts";
 import { type FileChange, type LineRange, overlaps } from "../../../git/diff.ts";
 import { importGraph } from "../../../languages/import-graph.ts";
-import { outlinesOf } from "../../../languages/outlines.ts";
+import { pageKindOf } from "../../../languages/names.ts";
+import { outlinesWithPages } from "../../../languages/outlines.ts";
 import { isSpecimenPath, isTestPath } from "../../../languages/roles.ts";
 import { analyseFiles } from "../../../languages/syntax/each-file.ts";
 import { joined } from "../../../languages/syntax/faults.ts";
@@ -28,7 +29,7 @@ function linesInWords(ranges: LineRange[]): string {
 }
 
 async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChange[]): Promise<[string, Gap][]> {
-  const outlines = await outlinesOf(
+  const outlines = await outlinesWithPages(
     context,
     context.workspace.head,
     files.map(({ path }) => path),
@@ -57,6 +58,7 @@ async function syntaxGaps(context: ToolContext, head: TreeScan, files: FileChang
       path,
       { kind: "limited", reason: `${linesInWords(unparsed)}: ${why}` },
     ];
+    if (pageKindOf(path) === "html") return limited("taken for a script that a server fills in");
     if ((template || isSpecimenPath(path)) && !isInUse(path)) return limited("taken for a template or a sample");
     const edited = editedLines(file);
     const met = unparsed.filter(({ start, end }) => overlaps(edited, start, end));

@@ -81,7 +81,7 @@ test("changed code in a language with no rules is named, and what is no code or 
     "a.php": php,
     "public/.hidden.PHP": `${php}//1`,
     "vendor/nul.php": `${php}\0`,
-    "src/App.vue": "<script>a()</script>\n",
+    "src/App.astro": "<script>a()</script>\n",
     "src/main/kotlin/spec/Loader.kt": "class Loader\n",
     "bin/serve": "#!/usr/bin/env python3\nserve()\n",
     "shrunk.rb": "a\n",
