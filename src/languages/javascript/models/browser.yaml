@@ -57,6 +57,13 @@ sinks:
     picks: html
     untraced: any
     weakness: xss
+  # A function that cleans HTML by parsing it in the page runs what it was meant to remove.
+  - {
+      call: "*.innerHTML=",
+      when: { test: in-cleaner, not: { test: on-inert-element } },
+      picks: callers-text,
+      weakness: xss,
+    }
   - { call: "*.insertAdjacentHTML", picks: second-html, untraced: any, weakness: xss }
   - { call: "*.setAttribute", when: { text: "(?i)^(srcdoc|on[a-z]{3,20})$" }, argument: 1, as: page, weakness: xss }
   - { call: "*.execCommand", when: { text: (?i)^insertHTML$ }, picks: last-html, weakness: xss }
@@ -83,6 +90,8 @@ summaries:
       when: { arguments: 1, kind: constant, not: { of: receiver, kind: input } },
       builtin: element-attribute,
     }
+  - call: "{jquery.reply(),jqXHR,pageRequest(),fetch()}*.{id,_id,pk,uuid,count,total,page,score,index}"
+    leaves_out: [xss]
   # Nothing runs or loads in these.
   - { call: document.createElement, when: { is: [template, textarea, style] }, marks: inert }
   - { call: document.createElement, when: { is: [iframe, form] }, marks: frame }

@@ -2,7 +2,7 @@
 import { hasMarkup, isMarked, mentions, option } from "../../../analysis/conditions.ts";
 import type { Behaviour, Caller, Hooks } from "../../../analysis/engine/model.ts";
 import { elementOf, keyOf } from "../../../analysis/engine/operators.ts";
-import { assumed, hazards, type Taint } from "../../../analysis/engine/taint.ts";
+import { assumed, cleared, hazards, type Taint } from "../../../analysis/engine/taint.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { HARMLESS, HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { dottedName, type Ir } from "../../../analysis/ir.ts";
@@ -31,13 +31,8 @@ function doubted(taint: Taint, note: string): Taint[] {
  * tags around it, is often HTML that the server rendered.
  */
 function weighed(taint: Taint, isAlone: boolean): Taint[] {
-  const { id, kind, whole, live } = taint;
+  const { id, whole } = taint;
   if (whole) return [];
-  // To show its caller's HTML may be what a package's function is for. To show its text is not.
-  if (kind === "library") {
-    const isForHtml = /html|markup|template|svg|icon|render/i.test(id) && !namesEscape(id.split(".")[0] ?? "");
-    return [isForHtml ? taint : { ...taint, live: live & ~hazards("leading") }];
-  }
   if (!isOfReply(taint)) return [taint];
   if (namesNumber(id)) return [];
   const isServers = isAlone
@@ -72,10 +67,19 @@ function mayBeText(code: Ir | undefined, { name = "" }: Value): boolean {
   return spelled !== "" && !isReply && !isElement && mayNameText(spelled) && mayNameText(name);
 }
 
+/** A package's function that is handed the whole of what it shows is taken to be there for that, unless it takes text. */
+function asCallersText(value: Value | undefined): Value | undefined {
+  const taints = cleared(value?.taints, ({ kind }) => (kind === "library" ? hazards("leading") : 0));
+  return taints ? { ...value, taints } : value;
+}
+
 const inserted =
   (position: number) =>
-  (site: CallSite): Value | undefined =>
-    asHtml(site.args[position], (value) => mayBeText(codeOf(site, position), value));
+  (site: CallSite): Value | undefined => {
+    const code = codeOf(site, position);
+    const html = asHtml(site.args[position], (value) => mayBeText(code, value));
+    return /html|markup|template|svg|icon|content/i.test(dottedName(code)) ? html : asCallersText(html);
+  };
 
 /** A framework's way around its own escaping is rare enough for a remark on whatever is not plainly harmless. */
 function trusted(site: CallSite): Value | undefined {
@@ -182,12 +186,14 @@ export const PAGE_TESTS: Hooks["tests"] = {
   "on-element": (site) => isJQuery(site) || !(NOT_AN_ELEMENT.test(site.name) || namesEscape(site.name)),
   "on-inert-element": ({ name, receiver }) =>
     isMarked(receiver, "inert") || /createHTMLDocument|parseFromString|(style|textarea)\w{0,9}\.innerHTML=/i.test(name),
+  "in-cleaner": (_, within) => namesEscape(within?.name ?? "") || /decode|to_?text/i.test(within?.name ?? ""),
   "looks-at-scheme": (_, within) => mentions(within, LOOKS_AT_SCHEME),
   "allows-raw-html": allowsRawHtml,
 };
 
 export const PAGE_PICKS: Hooks["picks"] = {
   html: inserted(0),
+  "callers-text": ({ args }) => asCallersText(asHtml(args[0])),
   "second-html": inserted(1),
   "last-html": (site) => inserted(site.args.length - 1)(site),
   "trusted-html": trusted,

@@ -142,7 +142,7 @@ function withState(body: Ir[], id: string): Ir[] {
   const lines = new Map(first.map((node) => [declared(node), node.kind === "assign" && node.line]));
   return rewritten(body, (node) => {
     const name = declared(node) || changedVariable(node);
-    if (!lines.has(name) || !("line" in node)) return undefined;
+    if (!lines.has(name) || (node.kind !== "assign" && node.kind !== "call")) return undefined;
     const key = `${id}/${lastSegment(name)}`;
     if (node.kind !== "assign" || !node.declares) return sequence([node, writeState(key, variable(name), node.line)]);
     return lines.get(name) === node.line

@@ -3,6 +3,7 @@ import {
   block,
   type ClassIr,
   CONSTRUCTOR,
+  childrenOf,
   type FunctionIr,
   type Ir,
   literal,
@@ -93,6 +94,16 @@ function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
     decorators: isServerCode(code) ? [variable(SERVER_ACTION)] : decoratorsOf(node, lower),
     line: node.line,
   };
+}
+
+/** Inside a function expression, its name means the function itself. */
+function lowerFunctionExpression(node: PlainNode, lower: Lower): Ir {
+  const fn = lowerFunction(node, lower);
+  const namesItself = (each: Ir): boolean =>
+    each.kind === "name" ? each.name === fn.name : childrenOf(each).some(namesItself);
+  if (!fn.name || !namesItself(fn.body)) return fn;
+  const body = [assign(variable(fn.name), fn, node.line, "block"), variable(fn.name)];
+  return { kind: "sequence", body, scoped: true };
 }
 
 /** A leading underscore is how JavaScript said "private" before it had a word for it. */
@@ -199,7 +210,7 @@ const STATEMENTS: Lowerings<ScriptState> = {
   abstract_class_declaration: lowerNamed,
   class: lowerClass,
   arrow_function: lowerFunction,
-  function_expression: lowerFunction,
+  function_expression: lowerFunctionExpression,
   generator_function: lowerFunction,
   method_definition: lowerFunction,
   import_statement: lowerImport,
