@@ -58,15 +58,10 @@ export interface Outline {
 /** The files of the repository that an import loads, the named module last; none for an outside package. */
 export type Resolver = (fromPath: string, imported: Pick<Import, "specifier" | "names">) => string[];
 
-export interface Lowered extends Program {
-  /** The functions that other files may call with no import. */
-  globals?: string[];
-}
-
 export interface LanguageSupport {
   outline(syntax: Syntax): Outline;
   /** The file as the taint engine reads it. */
-  lower(syntax: Syntax): Lowered;
+  lower(syntax: Syntax): Program;
   respell: Respeller;
   /** Reads whatever project files govern imports in `tree`. */
   resolver(tree: Tree): Promise<Resolver>;

@@ -11,7 +11,7 @@ const CHOSEN_BY_CODE = words(
   "url uri href src link path date time type kind status state mode color colour class classname class_name classe cls prefix suffix version key token nonce slug code hash tag tagname tag_name lang locale dir align target unit action checked selected disabled active hidden",
 );
 const FREE_TEXT = words(
-  "name username nickname filename title subject description desc summary message msg text comment note bio body content caption email author query term keyword error reason",
+  "name username nickname filename title subject description desc summary message msg text comment note bio body content caption email author query term keyword error reason user owner login label about review answer question quote excerpt snippet headline signature address city company value input search greeting post entry detail info",
 );
 const TRANSLATED = /(^|[.$])(i18n|l10n|lang|language|locale|translations?|strings|labels|texts|messages)\./i;
 

@@ -1,4 +1,4 @@
-import { globalName } from "../../analysis/global-names.ts";
+import { globalName, type WithGlobals } from "../../analysis/global-names.ts";
 import type { Program } from "../../analysis/ir.ts";
 import { messageOf } from "../../contracts/common/errors.ts";
 import { languageFor } from "../index.ts";
@@ -61,7 +61,7 @@ export async function readParts(
       const isSeldomRead = isTest || ("value" in outline && isMinifiedLibrary(text.length, outline.value));
       if (isSeldomRead && wanted !== "program") return { outline, program: { failure: "not asked for" } };
       const program = attempt((): LoweredFile => {
-        const lowered = language.lower(syntax);
+        const lowered: WithGlobals = language.lower(syntax);
         const { imports, declares } = declarationsIn(lowered);
         if (declares && !isSeldomRead && "value" in outline) outline.value.declares = declares;
         if (!isSeldomRead && !page && lowered.globals && "value" in outline) {

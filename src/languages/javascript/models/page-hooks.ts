@@ -26,19 +26,12 @@ function doubted(taint: Taint, note: string): Taint[] {
   return assumed([taint], { file, line, note });
 }
 
-/**
- * A reply holds numbers, and text that its server chose, beside the text that users wrote. A field that `isAlone`, with no
- * tags around it, is often HTML that the server rendered.
- */
-function weighed(taint: Taint, isAlone: boolean): Taint[] {
-  const { id, whole } = taint;
-  if (whole) return [];
+/** A reply holds numbers, text that its server chose and HTML that it rendered, beside the text that users wrote. */
+function weighed(taint: Taint, isUsers: (id: string) => boolean): Taint[] {
+  if (taint.whole) return [];
   if (!isOfReply(taint)) return [taint];
-  if (namesNumber(id)) return [];
-  const isServers = isAlone
-    ? !namesFreeText(id) || /(content|status_?text)$/i.test(id)
-    : !mayNameText(id) || id === taint.family || id.includes("<key>");
-  return isServers ? doubted(taint, "is taken to hold text that a stranger wrote") : [taint];
+  if (namesNumber(taint.id)) return [];
+  return isUsers(taint.id) ? [taint] : doubted(taint, "is taken to hold text that a stranger wrote");
 }
 
 const isTextual = (value: Value): boolean =>
@@ -47,7 +40,12 @@ const isTextual = (value: Value): boolean =>
 /** `isSuspect` tells whether a value of which nothing is known deserves a finding. */
 function asHtml(value: Value | undefined, isSuspect: (value: Value) => boolean = () => false): Value | undefined {
   if (!value || !isTextual(value)) return undefined;
-  if (value.taints) return { ...HARMLESS, taints: value.taints.flatMap((taint) => weighed(taint, !hasMarkup(value))) };
+  // With no tags around them, these are as a rule HTML already.
+  const isUsers = (id: string): boolean =>
+    namesFreeText(id) &&
+    !id.includes("<key>") &&
+    (hasMarkup(value) || !/(content|status_?text|details|entries)$/i.test(id));
+  if (value.taints) return { ...HARMLESS, taints: value.taints.flatMap((taint) => weighed(taint, isUsers)) };
   return value.constant !== undefined ? value : shapeOf(value) === HOLE && isSuspect(value) ? UNKNOWN : HARMLESS;
 }
 
@@ -83,7 +81,10 @@ const inserted =
 
 /** A framework's way around its own escaping is rare enough for a remark on whatever is not plainly harmless. */
 function trusted(site: CallSite): Value | undefined {
-  return asHtml(site.args[0], ({ name = "" }) => {
+  const [value] = site.args;
+  if (value?.taints && isTextual(value))
+    return { ...HARMLESS, taints: value.taints.flatMap((taint) => weighed(taint, (id) => !namesMarkup(id))) };
+  return asHtml(value, ({ name = "" }) => {
     const spellings = [dottedName(codeOf(site, 0)), name];
     const isHarmless = (each: string): boolean =>
       namesEscape(each) ||
@@ -91,7 +92,7 @@ function trusted(site: CallSite): Value | undefined {
       /icon|svg|logo|css|style|script|highlight|JSON\.stringify|(^|[.$])(tc?|_|__|translate|gettext)(\(\))?$/i.test(
         each,
       );
-    return !spellings.some(isHarmless) && !site.args[0]?.imported;
+    return !spellings.some(isHarmless) && !value?.imported;
   });
 }
 

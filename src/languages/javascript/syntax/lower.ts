@@ -1,3 +1,4 @@
+import type { WithGlobals } from "../../../analysis/global-names.ts";
 import {
   assign,
   block,
@@ -15,7 +16,6 @@ import {
   sequence,
   variable,
 } from "../../../analysis/ir.ts";
-import type { Lowered } from "../../language.ts";
 import type { Syntax } from "../../syntax/parse.ts";
 import { type Lowerings, lowerer, type PlainNode, plainTree } from "../../syntax/plain-tree.ts";
 import { lowerFirstChild, lowerIfChain, lowerReturn, lowerSwitch, lowerThrow } from "../../syntax/shared-lowerings.ts";
@@ -263,7 +263,7 @@ function globalsOf({ children, source }: PlainNode): string[] | undefined {
   return names.length > 0 ? names : undefined;
 }
 
-export function lowerScript(syntax: Syntax): Lowered {
+export function lowerScript(syntax: Syntax): WithGlobals {
   const root = plainTree(syntax);
   const state: ScriptState = {
     reassigned: new Set(),
