@@ -2,9 +2,11 @@ import { oncePer } from "../git/once-per.ts";
 import { takesGuard } from "./engine/addresses.ts";
 import { prefixVerdict } from "./engine/guards.ts";
 import type { Behaviour, Test } from "./engine/model.ts";
+import { segmentsOf } from "./engine/path-checks.ts";
+import { partOf } from "./engine/taint.ts";
 import { concatenate } from "./engine/text.ts";
 import type { CallSite, Value } from "./engine/value.ts";
-import { HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "./engine/values.ts";
+import { anyElement, HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "./engine/values.ts";
 import { childrenOf, dottedName, type FunctionIr, type Ir } from "./ir.ts";
 import { namesSecret } from "./secret-words.ts";
 import { mentions, wordsIn } from "./words.ts";
@@ -107,10 +109,27 @@ const namesWeakHash = argumentMatches(0, /^(md[245]|sha-?1?)$/i);
 export const namesLoginCookie = (name: Value | undefined): boolean =>
   /sess|token|auth|jwt|^sid$/i.test(shapeOf(name)) && !/[cx]srf/i.test(shapeOf(name));
 
+const namesSlash = (node: Ir): boolean =>
+  node.kind === "literal" ? node.value === "/" : childrenOf(node).some(namesSlash);
+
 /** The summaries that a library of any language may name. */
 export const SHARED_SUMMARIES: Record<string, Behaviour> = {
   "precedes-routes": { precedes: true },
   "looks-up-host": { looksUp: true },
+  /** A list of tests, taken together. Where the list is a fixed one, each outcome speaks of the same input. */
+  "of-each": {
+    result({ args: [tests = UNKNOWN] }) {
+      const { ifTrue, ifFalse } = anyElement(tests) ?? {};
+      return { ifTrue, ifFalse };
+    },
+  },
+  /** It cuts a text wherever a function says, which for a path is at its slashes. */
+  "cut-where": {
+    result({ args: [text, isCut] }) {
+      const cutsAtSlash = isCut?.closure && namesSlash(isCut.closure.fn.body);
+      return { taints: cutsAtSlash ? segmentsOf(text?.taints) : partOf(text?.taints, "split()") };
+    },
+  },
   "lies-within": { result: ({ receiver = UNKNOWN, args }) => prefixVerdict(receiver, args[0], true) },
 };
 

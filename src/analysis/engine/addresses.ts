@@ -9,6 +9,7 @@ import type { CallSite, Value } from "./value.ts";
 import { taintsIn } from "./values.ts";
 
 const SSRF = hazards("ssrf");
+const VETTED = hazards("ssrf", "hostUnseen");
 /** The mark of a client that refuses internal addresses as it connects, and of its parts. */
 const GUARDED = "guarded";
 const RANGES =
@@ -33,7 +34,7 @@ export function vetted({ frame, running }: Run, { args }: CallSite): Check[] {
   const isVetting = [frame.closure, ...around].some(
     ({ fn }) => namesRanges(fn) || (frame.isCalled && (VETS.test(fn.name) || RESOLVES.test(fn.name))),
   );
-  return isVetting ? args.flatMap(taintsIn).map(({ id }) => ({ id: wholeOf(id), clears: SSRF, lasting: true })) : [];
+  return isVetting ? args.flatMap(taintsIn).map(({ id }) => ({ id: wholeOf(id), clears: VETTED, lasting: true })) : [];
 }
 
 const isGuarded = (value: Value | undefined): boolean => value?.marks?.includes(GUARDED) ?? false;

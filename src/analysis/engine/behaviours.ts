@@ -53,7 +53,9 @@ function carried(run: Run, behaviour: Behaviour, site: CallSite): Value {
   const taints = taintsOfAll(
     behaviour.from ? [behaviour.from(site)] : [receiver, ...args, ...(keywords?.values() ?? [])],
   );
-  const shape = args.length > 0 ? shapeOf(first) : receiver?.shape;
+  // The way from one path to another looks like neither.
+  const isRelative = behaviour.from && args.length === 2 && behaviour.clears?.includes("unnormalized");
+  const shape = isRelative ? undefined : args.length > 0 ? shapeOf(first) : receiver?.shape;
   return { taints: behaviour.passes === "part" ? partOf(taints, `${site.name}()`) : taints, shape };
 }
 

@@ -4,6 +4,7 @@ import { has } from "./checks.ts";
 import { catching, withThrown } from "./exceptions.ts";
 import { asCondition } from "./guards.ts";
 import { implying, withFlags } from "./implied.ts";
+import { addsMissingSlash } from "./path-checks.ts";
 import { assume, branch, merge, outcomeSince, undo } from "./paths.ts";
 import { checkSinks, checkStored } from "./sinks.ts";
 import type { Outcome, Run } from "./state.ts";
@@ -49,7 +50,9 @@ export function runIf(run: Run, { arms, otherwise }: Node<"if">): Value {
   let settled = false;
   for (const { test, body } of arms) {
     const condition = asCondition(run.evaluate(test));
-    const truth = truthOf(condition);
+    const truth =
+      truthOf(condition) ??
+      (condition.ifFalse && arms.length === 1 && addsMissingSlash({ test, body }) ? true : undefined);
     if (truth !== false) take(body, condition.ifTrue);
     settled = truth === true;
     if (settled) break;

@@ -7,9 +7,10 @@ import { hasUnplaced, placed } from "./checks.ts";
 import { overload } from "./classes.ts";
 import { runIf, runJump, runLogic, runReturn, runSequence, runTry } from "./control.ts";
 import { caught, raise } from "./exceptions.ts";
+import { sliceVerdict } from "./guards.ts";
 import { runLoop } from "./loops.ts";
 import { importModule, moduleMember } from "./modules.ts";
-import { appended, applyOperator, extended } from "./operators.ts";
+import { appended, applyOperator, extended, negate } from "./operators.ts";
 import { checkSinks, checkStored, markedBy } from "./sinks.ts";
 import { literalPattern } from "./slow-patterns.ts";
 import { named } from "./sources.ts";
@@ -108,7 +109,13 @@ function operate(run: Run, node: Extract<Ir, { kind: "operator" }>): Value {
   const operands = node.operands.map((operand) => evaluate(run, operand));
   if (operator === "thrown") return raise(run, operands[0] ?? UNKNOWN);
   if (operator === "caught") return caught(run, node.line ?? closure?.fn.line ?? 1);
-  const value = run.model.dialect?.operate?.(operator, operands) ?? applyOperator(operator, operands);
+  const [left = UNKNOWN, right = UNKNOWN] = operands;
+  const sliced = left.taints && (operator === "==" || operator === "!=") && sliceVerdict(node.operands[0], left, right);
+  const value = sliced
+    ? operator === "=="
+      ? sliced
+      : negate(sliced)
+    : (run.model.dialect?.operate?.(operator, operands) ?? applyOperator(operator, operands));
   return hasUnplaced(value) ? placed(value, module.path, lineOf(node) ?? closure?.fn.line ?? 1) : value;
 }
 

@@ -1,6 +1,6 @@
 import { childrenOf, type Ir } from "../ir.ts";
 import { checksOn, eitherOf, failing, has, type Outcomes, textsOf, together, URL_HAZARDS, verdict } from "./checks.ts";
-import { climbingPaths, PATH, pathPrefix, withoutParent } from "./path-checks.ts";
+import { afterResolving, climbingPaths, isUnderFolder, PATH, pathPrefix, withoutParent } from "./path-checks.ts";
 import { type Anchors, accepts, isAnchored, mayHold, type Pattern, parsePattern, sampleOf } from "./regex-match.ts";
 import type { Exit, Frame } from "./state.ts";
 import { bothChecks, type Check, type Hazard, hazards, INPUT, type Step, type Taint } from "./taint.ts";
@@ -144,7 +144,10 @@ function unchangedBy(input: Value, cleaned: Value): Check[] {
   if (input.speaksFor || cleaned.speaksFor) return [];
   return (input.taints ?? []).flatMap(({ id, live }) => {
     const twin = cleaned.taints?.find((other) => other.id === id || other.id.startsWith(`${id}.`));
-    return twin && live & ~twin.live ? { id, clears: live & ~twin.live } : [];
+    const lost = twin ? live & ~twin.live : 0;
+    // A path under a folder that resolving leaves as it was holds no `..`.
+    const confined = lost & hazards("unnormalized") && isUnderFolder(input) ? PATH : 0;
+    return lost ? { id, clears: lost | confined } : [];
   });
 }
 
@@ -188,8 +191,10 @@ export function membershipVerdict(needle: Value, haystack: Value): Value {
   const absent = [...texts, texts.join("")].reduce((bits, text) => bits | harmlessWithout(text), 0) & ~REDIRECT;
   // Text that starts with a quote and holds no other is one string literal.
   const isLiteral = /^['"]$/.test(shapeOf(needle)) && !has(haystack, "unquoted");
+  const tooLate = texts.every((text) => text.includes("..")) ? afterResolving(haystack) : undefined;
   return together(
-    verdict(haystack, 0, absent | (isLiteral ? hazards("code") : 0)),
+    verdict(haystack, 0, (tooLate ? absent & ~PATH : absent) | (isLiteral ? hazards("code") : 0)),
+    { ifFalse: tooLate },
     ...texts.map((text) => urlSubstring(haystack, text)),
     { ifFalse: texts.includes("..") ? withoutParent(haystack) : undefined },
     bothRefused(haystack, texts),
@@ -215,6 +220,17 @@ export function prefixVerdict(whole: Value, prefix: Value | undefined, bySegment
     );
   });
   return together(eitherOf(each), bothRefused(subject, texts));
+}
+
+/** A slice that is compared as it is cut says no more of the text than a test of its start, or its end. */
+export function sliceVerdict(cut: Ir | undefined, piece: Value, other: Value): Value | undefined {
+  const isMethod =
+    cut?.kind === "call" && cut.callee.kind === "member" && /^(slice|substr(ing)?)$/.test(cut.callee.name);
+  const bounds = isMethod ? cut.args : cut?.kind === "operator" && cut.operator === "slice" && cut.operands.slice(1);
+  if (!bounds || !piece.taints) return undefined;
+  const [from] = bounds;
+  const isStart = from?.kind === "literal" ? from.value === 0 : from?.kind === "operator" && from.operator === "opaque";
+  return isStart ? prefixVerdict(piece, other) : suffixVerdict(piece, other);
 }
 
 export function suffixVerdict(subject: Value, suffix: Value | undefined): Value {

@@ -170,7 +170,8 @@ export function applyOperator(operator: string, operands: Value[]): Value {
     case "opaque":
       return UNKNOWN;
     case "number":
-      return numberFrom(operands);
+      // `~text.indexOf(sign)` is true where the sign is found.
+      return first.name === "position" && !second ? { ...first, name: undefined } : numberFrom(operands);
     case "not":
       return negate(asCondition(first));
     case "typeof":

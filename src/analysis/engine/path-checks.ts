@@ -1,8 +1,9 @@
 // What a test shows of a file's path.
+import { type Arm, childrenOf, type Ir } from "../ir.ts";
 import { checksOn, failing, has, type Outcomes, partial } from "./checks.ts";
 import { type Check, cleared, hazards, partOf, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
-import { HOLE } from "./values.ts";
+import { HOLE, taintsIn } from "./values.ts";
 
 export const PATH = hazards("path");
 const MAY_CLIMB = hazards("unnormalized");
@@ -15,8 +16,7 @@ export const climbingPaths = (subject: Value): string[] =>
 /** A path's segments. One alone leads nowhere, but together they still climb, unless `..` is refused. */
 export function segmentsOf(taints: Taint[] | undefined): Taint[] | undefined {
   const [open, others] = [true, false].map((is) => taints?.filter(({ live }) => Boolean(live & PATH) === is));
-  const segments = partOf(open, SEGMENT)?.map((taint) => ({ ...taint, live: taint.live | MAY_CLIMB }));
-  return cleared(unite(segments, partOf(others, "split()")), PATH | hazards("nosql"));
+  return cleared(unite(partOf(open, SEGMENT), partOf(others, "split()")), PATH | hazards("nosql"));
 }
 
 const isSegment = ({ id }: Taint): boolean => id.endsWith(SEGMENT);
@@ -30,9 +30,31 @@ export function rejoined(value: Value): Value {
   return { ...value, taints };
 }
 
-/** Where no segment is `..`, the path that they came from stays in its folder. */
-export const withoutParent = ({ taints = [] }: Value): Check[] =>
-  taints.filter(isSegment).map(({ id }) => ({ id: id.slice(0, -SEGMENT.length - 1), clears: PATH | MAY_CLIMB }));
+/** Where no segment is `..`, or the first of a resolved path is not, the path stays in its folder. */
+export const withoutParent = (subject: Value): Check[] =>
+  taintsIn(subject).flatMap((taint) => {
+    const isEnough = isSegment(taint) || (!(taint.live & MAY_CLIMB) && taint.id.endsWith(`${SEGMENT}.0`));
+    return isEnough ? { id: taint.id.slice(0, taint.id.lastIndexOf(SEGMENT) - 1), clears: PATH | MAY_CLIMB } : [];
+  });
+
+export const isUnderFolder = ({ shape = "" }: Value): boolean => shape.indexOf(`/${HOLE}`) > 0;
+
+/** A test for `..` in a path that was joined to its folder and resolved, which took every `..` out. */
+export function afterResolving(subject: Value): Check[] | undefined {
+  if (has(subject, "unnormalized") || !has(subject, "path") || !isUnderFolder(subject)) return undefined;
+  return failing(subject, PATH, "is tested for .. only after it is joined and resolved, when none is left to find");
+}
+
+const isSlash = (node: Ir | undefined): boolean => node?.kind === "literal" && node.value === "/";
+
+/** `if (!path.startsWith("/")) path = "/" + path`: whichever way it goes, the path then begins with a slash. */
+export function addsMissingSlash({ test, body }: Arm): boolean {
+  const [negated] = test.kind === "operator" && test.operator === "not" ? test.operands : [];
+  if (negated?.kind !== "call" || !isSlash(negated.args.at(-1))) return false;
+  let only: Ir | undefined = body;
+  while (only?.kind === "sequence" && only.body.length === 1) [only] = only.body;
+  return only?.kind === "assign" && isSlash(childrenOf(only.value)[0]);
+}
 
 /** `bySegment` is a comparison of whole names, for which `/srv/files-old` does not begin with `/srv/files`. */
 export function pathPrefix(subject: Value, start: string, bySegment: boolean): Outcomes {

@@ -72,7 +72,8 @@ const split: Method = ({ receiver, args: [separator, limit], keywords }) => {
   // After a limited number of cuts, the last piece still holds separators.
   const isLimited = Number((limit ?? keywords?.get("maxsplit"))?.constant) > 0;
   const text = separator?.regex ?? shapeOf(separator);
-  const isCut = !isLimited && Boolean(harmlessWithout(text, separator?.regex !== undefined) & PATH);
+  const isCut =
+    !isLimited && !text.includes("../") && Boolean(harmlessWithout(text, separator?.regex !== undefined) & PATH);
   const taints =
     isCut && text.includes("/")
       ? segmentsOf(receiver.taints)

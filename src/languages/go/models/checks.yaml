@@ -7,6 +7,7 @@ checks:
   - { call: "*.{MustInt,MustInt64}", when: { of: receiver, kind: input, arguments: 0 }, tests: all }
 summaries:
   - { call: "regexp.{MatchString,Match}", as_method: "%test" }
+  - { call: strings.FieldsFunc, builtin: cut-where }
   - { call: regexp.sub, as_method: sub }
   - { call: "strings.{TrimLeft,Trim}", when: { of: 1, text: / }, as_method: lstrip }
   - { call: "*.Use", builtin: precedes-routes }

@@ -23,7 +23,7 @@ sanitisers:
   - { call: path.basename sanitize-filename filenamify, clears: [path-traversal] }
   - { call: resolve-path, clears: [path-traversal] }
   # Nothing is above the root, so what is left can be joined to any folder.
-  - { call: path.join, when: { is: [/] }, clears: [path-traversal] }
+  - { call: "path.{join,resolve}", when: { is: [/] }, clears: [path-traversal] }
   - { call: path.normalize, when: { test: is-rooted }, clears: [path-traversal] }
   - { call: path.normalize().replace, when: { test: strips-parents }, clears: [path-traversal] }
 checks:

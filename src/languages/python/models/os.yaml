@@ -24,6 +24,8 @@ sinks:
     weakness: path-traversal
 sanitisers:
   - { call: "{os.path,posixpath,ntpath}.basename pathvalidate.sanitize_filename", clears: [path-traversal] }
+  # Nothing is above the root, so what is left can be joined to any folder.
+  - { call: "{os.path,posixpath}.normpath", when: { text: '^/\x00' }, clears: [path-traversal] }
 checks:
   - { call: pathvalidate.validate_filename, asserts: [path-traversal] }
   - { call: pathvalidate.is_valid_filename, tests: [path-traversal] }

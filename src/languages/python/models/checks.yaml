@@ -1,6 +1,8 @@
-library: re
+# Patterns, and tests on each item of a list.
+library: checks
 language: python
 summaries:
+  - { call: all any, builtin: of-each }
   - { call: "{re,regex}.search", as_method: "%search" }
   - { call: "{re,regex}.match", as_method: "%match" }
   - { call: "{re,regex}.fullmatch", as_method: "%fullmatch" }
