@@ -4,6 +4,7 @@ import { entryPoint, seedsOf } from "./entry-points.ts";
 import { runInPlace } from "./functions.ts";
 import { applyOperator } from "./operators.ts";
 import { branch, merge } from "./paths.ts";
+import { mayBePrototype } from "./prototypes.ts";
 import { named } from "./sources.ts";
 import type { Run } from "./state.ts";
 import { assumed } from "./taint.ts";
@@ -46,6 +47,12 @@ export function runCallbacks(run: Run, site: CallSite, method: string): Value | 
       results.push((isInline ? runInPlace(run, closure, call) : run.invoke(closure, call))?.value ?? UNKNOWN),
     );
     merge(run, [outcome, branch(run, () => {})]);
+    // A walk down an object goes on from where the last item left it.
+    const walked = method === "reduce" ? results.slice(-1) : method === "forEach" ? [...outcome.changes.values()] : [];
+    if (isInline && walked.some(mayBePrototype)) {
+      const next = { ...call, args: method === "reduce" ? [...walked, ...args.slice(1)] : args };
+      merge(run, [branch(run, () => runInPlace(run, closure, next)), branch(run, () => {})]);
+    }
     if (isInline) markAnalysed(run, closure);
   }
   const result = joinAll(results);

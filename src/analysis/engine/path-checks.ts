@@ -49,11 +49,12 @@ const isSlash = (node: Ir | undefined): boolean => node?.kind === "literal" && n
 
 /** `if (!path.startsWith("/")) path = "/" + path`: whichever way it goes, the path then begins with a slash. */
 export function addsMissingSlash({ test, body }: Arm): boolean {
-  const [negated] = test.kind === "operator" && test.operator === "not" ? test.operands : [];
+  const alone = (node: Ir): Ir =>
+    node.kind === "sequence" && node.body.length === 1 ? alone(node.body[0] as Ir) : node;
+  const [asked, only] = [alone(test), alone(body)];
+  const [negated] = asked.kind === "operator" && asked.operator === "not" ? asked.operands : [];
   if (negated?.kind !== "call" || !isSlash(negated.args.at(-1))) return false;
-  let only: Ir | undefined = body;
-  while (only?.kind === "sequence" && only.body.length === 1) [only] = only.body;
-  return only?.kind === "assign" && isSlash(childrenOf(only.value)[0]);
+  return only.kind === "assign" && isSlash(childrenOf(only.value)[0]);
 }
 
 /** `bySegment` is a comparison of whole names, for which `/srv/files-old` does not begin with `/srv/files`. */

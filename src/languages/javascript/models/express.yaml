@@ -87,7 +87,7 @@ examples:
     quiet:
       - res.redirect('/items/' + value);
       - res.redirect(req.originalUrl);
-      - if (value.startsWith('/') && !value.startsWith('//')) res.redirect(value);
+      - if (value.startsWith('/') && !value.startsWith('//') && value[1] !== '\\') res.redirect(value);
   insecure-cookie:
     fires:
       - res.cookie("session", newId());
