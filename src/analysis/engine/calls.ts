@@ -5,6 +5,7 @@ import { hasUnplaced, placed } from "./checks.ts";
 import { construct, overload } from "./classes.ts";
 import { dispatch } from "./dispatch.ts";
 import { raise } from "./exceptions.ts";
+import { globalFunctions } from "./globals.ts";
 import { lineage } from "./lineage.ts";
 import { elementOf } from "./operators.ts";
 import { callOutside } from "./outside-calls.ts";
@@ -139,6 +140,9 @@ function callOne(run: Run, callee: Value, given: CallSite, node: Call): Value {
   const called = site.receiver ? site : { ...site, receiver: callee.self };
   const { targets = [], isGuess = false } =
     method && passesInput(called, run) ? dispatch(run, called, method, isOwn) : {};
+  const isUnknown = !isOwn && !method && passesInput(site, run) && !isDescribed(run, site.name);
+  const globals = isUnknown ? globalFunctions(run, callee, node) : [];
+  if (globals.length > 0) return callEach(run, globals, (target) => callOwn(run, target, site, node));
   if (!isOwn && targets.length === 0) return callOutside(run, site, callee, node, false);
   const passed = isGuess ? asGuess(run, site, method) : site;
   return callEach(run, isOwn ? [callee, ...targets] : targets, (target) => callOwn(run, target, passed, node));
