@@ -2,6 +2,16 @@
 library: served types
 language: go
 sinks:
+  # A record of an upload keeps its type, or its name, from which the type is guessed.
+  - call: "response.Header().{Set,Add} ginContext.Header"
+    when:
+      matches: (?i)content-?type$
+      all: [{ of: 1, matches: '(?i)\.(mime(type)?|contenttype)$|TypeByExtension\(' }]
+      mentions: (?i)upload|attachment|avatar
+      not: { test: contains-file }
+    argument: 1
+    untraced: any
+    weakness: xss
   - call: "response.Header().{Set,Add} ginContext.Header echoContext.Response().Header().Set fiberContext.Set"
     when: { matches: (?i)content-?type$, all: [{ of: 1, text: '^\x00' }], not: &contained { test: contains-file } }
     argument: 1

@@ -2,6 +2,16 @@
 library: served types
 language: java
 sinks:
+  # A record of an upload keeps its type, or its name, from which the type is guessed.
+  - call: response.setContentType
+    when:
+      {
+        matches: '\.get(Mime|MIME|Content)Type\(\)$',
+        mentions: (?i)upload|attachment|avatar,
+        not: { test: contains-file },
+      }
+    untraced: any
+    weakness: xss
   - call: "response.{setHeader,addHeader} ResponseEntity.*.header"
     when: { matches: "(?i)content[-_]type$", all: [{ of: 1, text: '^\x00' }], not: &contained { test: contains-file } }
     argument: 1

@@ -50,16 +50,16 @@ sources:
     many: true
     except: *all-but-html
 sinks:
-  - call: >-
+  - call: &writes-html >-
       {document,*.document,*.contentDocument}.{write,writeln} *.{innerHTML=,outerHTML=,srcdoc=,srcDoc=}
       *.{createContextualFragment,setHTMLUnsafe}
-    when: { not: { test: on-inert-element } }
+    when: { not: { any: [{ test: on-inert-element }, { test: in-cleaner }] } }
     picks: html
     untraced: any
     weakness: xss
   # A function that cleans HTML by parsing it in the page runs what it was meant to remove.
   - {
-      call: "*.innerHTML=",
+      call: *writes-html,
       when: { test: in-cleaner, not: { test: on-inert-element } },
       picks: callers-text,
       weakness: xss,

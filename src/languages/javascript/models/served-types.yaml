@@ -5,6 +5,26 @@ sources:
   - { name: "request.{file,files}*.{mimetype,type}" }
   - { name: upload.mimetype }
 sinks:
+  # A record of an upload keeps its type, or its name, from which the type is guessed.
+  - call: "{response,reply,context}.{set,header,setHeader}"
+    when:
+      text: (?i)^content-type$
+      all:
+        [
+          {
+            of: 1,
+            matches: &kept '(?i)\.(mime(_?type)?|content_?type)$|mime[\w-]{0,6}\.(lookup|getType|contentType)\(',
+          },
+        ]
+      mentions: &upload (?i)upload|attachment|avatar
+      not: { test: contains-file }
+    argument: 1
+    untraced: any
+    weakness: xss
+  - call: "{response,reply}.{type,contentType} context.type="
+    when: { matches: *kept, mentions: *upload, not: { test: contains-file } }
+    untraced: any
+    weakness: xss
   - call: "{response,reply}.{type,contentType} context.type="
     when: { text: '^\x00', not: &contained { test: contains-file } }
     as: page

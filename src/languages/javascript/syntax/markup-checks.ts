@@ -21,8 +21,22 @@ const MAX_PARTS = 40;
 
 const isText = (node: PlainNode | undefined): boolean => /^string(_fragment)?$/.test(node?.type ?? "");
 
-/** The parts of a sum, of a template with no tag, or of a list that is joined. */
+/** The text and the arguments of `"<b>".concat(name)`, `"<b>{0}".format(name)` or `sprintf("<b>%s", name)`. */
+function filledParts(call: PlainNode): PlainNode[] {
+  const parts: PlainNode[] = [];
+  let node: PlainNode | undefined = call;
+  while (node?.type === "call_expression" && parts.length < MAX_PARTS) {
+    const callee: PlainNode | undefined = node.get("function");
+    if (!/^(concat|format|sprintf)$/.test((callee?.get("property") ?? callee)?.text ?? "")) return [];
+    parts.unshift(...(node.get("arguments")?.children.slice(0, MAX_PARTS) ?? []));
+    node = callee?.get("object");
+  }
+  return node && isText(node) ? [node, ...parts] : parts;
+}
+
+/** The parts of a sum, of a template with no tag, of a list that is joined, or of text that a call fills. */
 function partsOf(node: PlainNode, parent: PlainNode | undefined): PlainNode[] {
+  if (node.type === "call_expression") return parent?.get("property")?.text === "concat" ? [] : filledParts(node);
   if (node.type === "template_string") return node.field === "arguments" ? [] : node.children;
   if (node.type === "array") return parent?.get("property")?.text === "join" ? node.children : [];
   const isWholeSum =
@@ -47,9 +61,12 @@ function leavesOf(node: PlainNode | undefined, depth = 0): PlainNode[] {
 }
 
 /** HTML that is put together from text and values. */
-function builtMarkup(parts: PlainNode[]): MarkupCheck | undefined {
+function builtMarkup(node: PlainNode, parent: PlainNode | undefined): MarkupCheck | undefined {
+  // `html += name`
+  const added = node.tokens === "+=" && /html$/i.test(node.get("left")?.text ?? "") ? node.get("right") : undefined;
+  const parts = added ? [added] : partsOf(node, parent);
   const text = parts.flatMap((part) => (isText(part) ? part.text : [])).join("");
-  if (!HTML.test(text)) return undefined;
+  if (added ? !namesFreeText(added.text.slice(0, 200)) : parts.length < 2 || !HTML.test(text)) return undefined;
   const leaves = parts.flatMap((part) => leavesOf(part)).slice(0, MAX_PARTS);
   const open = leaves.filter((leaf) => leaf.type !== "call_expression" && mayNameText(leaf.text));
   const first = open.find((leaf) => namesFreeText(leaf.text)) ?? open[0];
@@ -90,10 +107,9 @@ export function markupChecks(root: PlainNode): Map<PlainNode, MarkupCheck[]> {
     const own = isBody || HOLDER.test(node.type) ? node : holder;
     if (own && fn) {
       const isCall = node.type === "call_expression";
-      const parts = partsOf(node, parent);
       const option = isCall && values && optionReadBy(node, path, values);
       const found = [
-        parts.length > 1 && builtMarkup(parts),
+        builtMarkup(node, parent),
         option && remark("%selector", node, option),
         (isCall || node.type === "array") &&
           refusesTooFewSchemes(node, fn) &&

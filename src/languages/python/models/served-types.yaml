@@ -2,6 +2,16 @@
 library: served types
 language: python
 sinks:
+  # A record of an upload keeps its type, or its name, from which the type is guessed.
+  - call: "flask.{send_file,Response} django.http.{HttpResponse,FileResponse,StreamingHttpResponse} starlette.responses.{Response,StreamingResponse}"
+    when:
+      of: mimetype|content_type|media_type
+      matches: '(?i)\.(mime(_?type)?|content_type)$|guess_type\('
+      mentions: (?i)upload|attachment|avatar
+      not: { any: [{ of: as_attachment, is: [true] }, { test: contains-file }] }
+    argument: mimetype|content_type|media_type
+    untraced: any
+    weakness: xss
   - call: >-
       flask.{send_file,send_from_directory,Response} werkzeug.{Response,wrappers.Response,utils.send_file} aiohttp.web.Response
       django.http.{HttpResponse,FileResponse,StreamingHttpResponse} starlette.responses.{Response,StreamingResponse}

@@ -133,6 +133,8 @@ test("a value in HTML gets the confidence that its source deserves, and a harmle
     out += \`<td title="\${escapeHtml(person.bio)}">\${person.town}</td>\`;
     out += \`<td title="\${escapeHtml(person.bio)}">\${person.name}</td>\`; // medium low
     out += ["<td>", person.town, "</td>"].join(""); // medium low
+    out += "<td>".concat(person.id, "</td><td>").concat(person.town, "</td>"); // medium low
+    rowHtml += person.name; // medium low
   });
   const greeting = "Hello";
   out += "<p>" + greeting + "</p>";
@@ -165,6 +167,15 @@ function show(message, template) {
   };
   $.fn.panel = function (options) { return new Panel(options); };
 })(jQuery);`,
+    "src/Rows.java": `class Rows {
+  void add(Row row) { new StringBuilder().append("<td>" + row.title() + "</td>"); } // medium low
+}`,
+    "files.py": `from flask import send_file
+def show(upload):
+    return send_file(upload.path, mimetype=upload.content_type)  # // medium low
+def save(upload):
+    return send_file(upload.path, mimetype=upload.content_type, as_attachment=True)
+`,
     "static/app.js": "function open(options) { $(options.target).show(); }",
     "static/links.js": `function isLink(address) {
   return !address.startsWith("javascript:"); // medium low
