@@ -31,8 +31,11 @@ export interface Macro {
 export interface Include {
   kind: "include";
   name: string;
-  /** An `import` brings only the macros. A `part` is a macro that some other file may define. */
-  as?: "import" | "part";
+  /**
+   * An `import` brings only the macros. A `part` is a macro that some other file may define. A `tag` is a helper,
+   * which names the template.
+   */
+  as?: "import" | "part" | "tag";
   given: [string, Ir][];
   /** The object whose fields are its variables, in place of its user's. */
   context?: Ir;
@@ -84,4 +87,6 @@ export interface TemplateFile {
 export interface Helper {
   path: string;
   code: Ir;
+  /** The template that its result fills. */
+  template?: string;
 }

@@ -1,7 +1,8 @@
 // Runs a template as a function of its context.
-import { type Ir, literal, member, variable } from "../ir.ts";
+import { type Ir, literal, variable } from "../ir.ts";
 import type { Include, Template } from "../template.ts";
 import { CURRENT, type Escaping, HELPER, type Macro, type Output, ROOT, type Statement } from "../template.ts";
+import { readMember } from "./access.ts";
 import { callHanded } from "./callers.ts";
 import { declare } from "./cells.ts";
 import { evaluateIn } from "./classes.ts";
@@ -154,13 +155,15 @@ function include(page: Page, { name, as, given, context, line }: Include): void 
     runPart(page, module.path, name, inner);
     return;
   }
-  for (const [path, template] of load(page, module.path, name)) {
+  const file = as === "tag" ? (ask(page.run, "templateHelper", name)?.template ?? "") : name;
+  const object = context && valueIn(page, context);
+  for (const [path, template] of load(page, module.path, file)) {
     defineMacros(page, path, template);
-    for (const key of context ? template.names : []) {
-      if (key[0] === HELPER || given.some(([other]) => other === key)) continue;
-      declare(inner, key, valueIn(page, key === CURRENT ? (context as Ir) : member(context as Ir, key, line)));
+    for (const key of template.names) {
+      if (!object || key[0] === HELPER || given.some(([other]) => other === key)) continue;
+      declare(inner, key, key === CURRENT ? object : readMember(page.run, object, key, line));
     }
-    if (!as) enter(page, path, path, inner, template.body);
+    if (as !== "import") enter(page, path, path, inner, template.body);
   }
 }
 

@@ -5,9 +5,9 @@ import type { Place } from "./places.ts";
 
 /**
  * What the code of one of the repository's helpers shows: it only `marks` its value as safe, `cleans` it before it
- * does, or `strips` it and leaves it to be escaped.
+ * does, or `strips` it and leaves it to be escaped. One that `includes` gives the context of a template.
  */
-export type HelperKind = "marks" | "cleans" | "strips" | "other";
+export type HelperKind = "marks" | "cleans" | "strips" | "includes" | "other";
 export type Helpers = (name: string) => HelperKind | undefined;
 
 const EFFECTS = {
@@ -140,6 +140,8 @@ export function reaching(node: Ir, reading: Reading): Ir {
     case "call":
       return throughCall(node, reading);
     case "member":
+      // Django calls a method that has no brackets.
+      return node.name === "urlencode" ? HARMLESS : { ...node, object: inner(node.object) };
     case "index":
       return { ...node, object: inner(node.object) };
     case "text":

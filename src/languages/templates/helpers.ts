@@ -4,7 +4,7 @@ import type { HelperKind } from "./filters.ts";
 import { CLEANING } from "./operands.ts";
 
 export interface TemplateSetup {
-  helpers: { name: string; code: Ir; kind: HelperKind }[];
+  helpers: { name: string; code: Ir; kind: HelperKind; template?: string }[];
   /** For each engine that it configures, whether that escapes. */
   escapes: boolean[];
 }
@@ -57,6 +57,15 @@ function helpersAt(node: Ir): [string, Ir][] {
   return key && isFunction && TABLES.test(dottedName(node.target.object)) ? [[key, node.value]] : [];
 }
 
+/** Django: a tag whose function gives the context of a template. */
+function inclusionTagAt(node: Ir): TemplateSetup["helpers"] {
+  if (node.kind !== "function") return [];
+  const decorator = node.decorators?.find((each) => dottedName(each).endsWith(".inclusion_tag"));
+  if (decorator?.kind !== "call") return [];
+  const name = textOf(new Map(decorator.keywords).get("name")) ?? node.name;
+  return [{ name, code: variable(node.name), kind: "includes", template: textOf(decorator.args[0]) }];
+}
+
 function escapingAt(node: Ir): boolean[] {
   if (node.kind === "assign")
     return /jinja_env\.autoescape$/.test(dottedName(node.target)) ? [!isFalse(node.value)] : [];
@@ -92,7 +101,9 @@ function kindOf(name: string, code: Ir, functions: ReadonlyMap<string, Ir>): Hel
 export function templateSetupIn(nodes: Ir[]): TemplateSetup | undefined {
   const [found, escapes] = [new Map(nodes.flatMap(helpersAt)), nodes.flatMap(escapingAt)];
   found.delete("");
-  if (found.size + escapes.length === 0) return undefined;
+  const tags = nodes.flatMap(inclusionTagAt);
+  if (found.size + escapes.length + tags.length === 0) return undefined;
   const functions = new Map(nodes.flatMap((node) => (node.kind === "function" ? [[node.name, node]] : [])));
-  return { helpers: [...found].map(([name, code]) => ({ name, code, kind: kindOf(name, code, functions) })), escapes };
+  const helpers = [...found].map(([name, code]) => ({ name, code, kind: kindOf(name, code, functions) }));
+  return { helpers: [...helpers, ...tags], escapes };
 }

@@ -16,11 +16,11 @@ const MAX_OPERANDS = 24;
 /** A name proves nothing, so it never ends a traced flow. It only keeps a guess from being reported. */
 export const CLEANING =
   /saniti[sz]|(?<!un)escape|(?<!un)esc(?![a-z])|purif|clean|bleach|xss|encode|strip_?(tags|html)/i;
-/** What holds no free text, or the markup of another template. */
+/** What holds no free text, or only markup that the framework made. */
 const NO_TEXT =
-  /(^|[._])(id|pk|count|length|size|index0?|counter0?|total|year|csrf\w{0,12}|nonce)$|[a-z](Id|ID|Count)$|\.(ID|Index|Num[A-Z]\w{0,30})$|^(loop|forloop|block)\./;
+  /(^|[._])(id|pk|count|length|size|index0?|counter0?|total|year|csrf\w{0,12}|nonce|help_text|label_tag|urlencode|as_(p|ul|div|table))$|[a-z](Id|ID|Count)$|\.(ID|Index|Num[A-Z]\w{0,30})$|^(loop|forloop|block)\./;
 
-export function pathOf(node: Ir): string | undefined {
+function pathOf(node: Ir): string | undefined {
   if (node.kind === "name") return node.name[0] === HELPER ? undefined : node.name;
   if (node.kind !== "member" && node.kind !== "index") return undefined;
   const key = node.kind === "member" ? node.name : node.key.kind === "literal" ? String(node.key.value) : "[]";

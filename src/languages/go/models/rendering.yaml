@@ -32,6 +32,17 @@ examples:
         func find(c *gin.Context) { c.HTML(200, "find.tmpl", gin.H{"Term": c.Query("q")}) }
         --- templates/find.tmpl
         <p>{{ .Term | trusted }}</p>
+      - |
+        --- page.go
+        package app
+        import "github.com/astaxie/beego"
+        type Find struct { beego.Controller }
+        func (c *Find) Get() {
+          c.Data["Term"] = c.GetString("q")
+          c.TplName = "find.tpl"
+        }
+        --- views/find.tpl
+        <p>{{str2html .Term}}</p>
     quiet:
       - |
         --- page.go

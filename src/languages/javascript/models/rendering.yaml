@@ -44,6 +44,19 @@ examples:
         app.get("/", (req, res) => res.render("find", { term: req.query.q }));
         --- views/find.ejs
         <p><%- term %></p>
+      - |
+        --- find.ts
+        import { Get, Query, Render } from "@nestjs/common";
+        export class Find {
+          @Get() @Render("find") find(@Query("q") q: string) { return { term: q }; }
+        }
+        --- views/find.hbs
+        <p>{{{term}}}</p>
+      - |
+        --- app.js
+        router.get("/", async (ctx) => ctx.render("find", { term: ctx.query.q }));
+        --- views/find.pug
+        p!= term
     quiet:
       - |
         --- app.js

@@ -84,6 +84,42 @@ examples:
             return render_template("profile.html", bio=request.args["bio"])
         --- templates/profile.html
         <p>{{ bio|safe }}</p>
+      - |
+        --- app.py
+        from fastapi import FastAPI, Request
+        from fastapi.templating import Jinja2Templates
+        app, templates = FastAPI(), Jinja2Templates(directory="templates")
+        @app.get("/")
+        def find(request: Request, q: str):
+            return templates.TemplateResponse(request, "find.html", {"term": q})
+        --- templates/find.html
+        <p>{{ term|safe }}</p>
+      - |
+        --- app.py
+        from fastapi import FastAPI, Request
+        from fastapi.templating import Jinja2Templates
+        app, templates = FastAPI(), Jinja2Templates(directory="templates")
+        @app.get("/")
+        def find(request: Request, q: str):
+            return templates.TemplateResponse("find.html", {"request": request, "term": q})
+        --- templates/find.html
+        <p>{{ term|safe }}</p>
+      - |
+        --- app.py
+        import aiohttp_jinja2
+        @aiohttp_jinja2.template("find.html")
+        async def find(request):
+            return {"term": request.query["q"]}
+        --- templates/find.html
+        <p>{{ term|safe }}</p>
+      - |
+        --- app.py
+        import tornado.web
+        class Find(tornado.web.RequestHandler):
+            def get(self):
+                self.render("find.html", term=self.get_argument("q"))
+        --- templates/find.html
+        <p>{% raw term %}</p>
     quiet:
       - |
         --- app.py

@@ -44,6 +44,7 @@ function customTag(page: Builder, name: string, tokens: Tokens): void {
   const call = helperCall(name, at < 0 ? args : args.slice(0, at), tokens.line, keywords);
   const target = at < 0 ? undefined : args[at + 1];
   if (target?.kind === "name") page.bind(target.name, page.helpers(name) ? call : literal("/"), tokens.line);
+  else if (page.helpers(name) === "includes") page.include(literal(name), tokens.line, { as: "tag", context: call });
   else if (page.helpers(name))
     page.output(call, { spelled: `{% ${name} %}`, line: tokens.line, place: { kind: "text" } });
   if (!target && !/^(end|load$)/.test(name)) page.run(literal(null), tokens.line);

@@ -55,5 +55,5 @@ export const jsp: Dialect = {
       ? spelled.replace(/ escapeXml=.false./, "")
       : `<c:out value="${spelled.replaceAll('"', "'")}"/>`,
   forScript: "pass it through an encoder for JavaScript",
-  input: /^(param|paramValues|header|cookie)\.|^request\.(?!\w*(Path|URI|URL)$)/,
+  input: /^(param|paramValues)\.|^request\.(?!\w*(Path|URI|URL)$)/,
 };

@@ -16,7 +16,7 @@ import { openScanner, type TreeScan } from "./scan/index.ts";
 import { flowsBySink } from "./sinks.ts";
 import { teamLibraries } from "./team-rules.ts";
 import { editedTemplates, hostFilesOf } from "./templates/edited.ts";
-import { asTemplateFinding, withUntraced } from "./templates/traced.ts";
+import { asTemplateFinding, isFeasible, withUntraced } from "./templates/traced.ts";
 import { templateFindings } from "./templates/untraced.ts";
 
 interface ChangeScan {
@@ -72,7 +72,7 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
   const { head, baseHits, introduced } = await compareTrees(context, changed, moves, paths);
 
   const owners = new Map<ScanFinding, string>();
-  const sinks = flowsBySink(head.hits, introduced);
+  const sinks = flowsBySink(head.hits.filter(isFeasible), introduced);
   const inflowsOf = inflowsBetween(flowsBySink(baseHits, introduced).flat(), sinks.flat(), introduced, moves);
   // A change may open a hole from afar, by gutting a check or deleting the file that an import used to find.
   const [afar] = [...changed.keys()].filter((path) => head.roots.has(path)).concat([...moves.values()]);

@@ -7,6 +7,12 @@ import { isTemplatePath } from "../../../../languages/templates/files.ts";
 import type { ScanFinding } from "../../scanner.ts";
 import { TEMPLATE_RULE } from "./untraced.ts";
 
+const HEADER = /header|META|referr?er/i;
+
+/** No stranger can make a visitor's browser send a `javascript:` address in a header. */
+export const isFeasible = ({ name, input }: Hit): boolean =>
+  name !== "template.url" || input?.kind !== "remote" || !HEADER.test(input.id);
+
 /** A flow that ends in a template is explained by its place there. Any other sink in one has its caller's rule. */
 export function asTemplateFinding(finding: ScanFinding, { name, file, root, rule }: Hit): ScanFinding {
   const [, harm] = Object.entries(EXPOSURES).find(([exposure]) => name === `template.${exposure}`) ?? [];

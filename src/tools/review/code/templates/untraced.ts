@@ -5,6 +5,7 @@ import type { FileChange } from "../../../../git/diff.ts";
 import { languageNameOf } from "../../../../languages/names.ts";
 import { roleOf } from "../../../../languages/roles.ts";
 import { type ReadTemplate, readTemplate } from "../../../../languages/templates/index.ts";
+import { CLEANING } from "../../../../languages/templates/operands.ts";
 import type { ToolContext } from "../../../change/workspace.ts";
 import type { ScanFinding } from "../../scanner.ts";
 import { type Edited, helpersOf, ships } from "./edited.ts";
@@ -40,7 +41,11 @@ function accountOf(path: string, template: ReadTemplate, exposed: Exposed, mayHa
     return { title: WEAKNESSES.xss.title, severity: "high", confidence: "high", origin: "remote", explanation, flow };
   }
   if (defended) {
-    const isSure = !mayHaveMoved && !template.isMessage && through.every((each) => defended.through.includes(each));
+    const isSure =
+      !mayHaveMoved &&
+      !CLEANING.test(name) &&
+      !template.isMessage &&
+      through.every((each) => defended.through.includes(each));
     return {
       title: "Escaping removed from a template",
       severity: isSure ? "high" : "medium",

@@ -155,6 +155,9 @@ class Find(TemplateView):
       "shop/templatetags/marks.py": `from django import template
 from django.utils.safestring import mark_safe
 register = template.Library()
+@register.inclusion_tag("shop/chip.html")
+def chip(text):
+    return {"label": text}
 @register.simple_tag
 def badge(text):
     return mark_safe(f"<b>{text}</b>")  # SURE
@@ -165,7 +168,9 @@ def badge(text):
 <a onclick="f('{{ q|escapejs }}')" href="{% url 'home' %}{{ q }}"></a>
 {% autoescape off %}{% firstof q "none" %}{% endautoescape %} SURE
 {% for message in messages %}{{ message|safe }}{% endfor %} SURE
-{% badge q %}{% include "shop/row.html" with cell=q %}`,
+<a href="{{ request.META.HTTP_REFERER }}">{{ request.GET.urlencode|safe }}</a>
+{% chip q %}{% badge q %}{% include "shop/row.html" with cell=q %}`,
+      "shop/templates/shop/chip.html": "<b>{{ label|safe }}</b> SURE",
       "shop/templates/shop/row.html": "<td>{{ cell|safe }}</td> SURE",
       "shop/templates/shop/subject.html": "Added {{ q|safe }}",
       "shop/templates/emails/added.html": "<p>{{ q|safe }}</p> DOUBT",
@@ -341,6 +346,8 @@ describe("a change to a template alone", () => {
       ["html", "{{ a }}", "{{ a|markdown|safe }}", "medium"],
       ["html", "{{ a }}", "{{ a }} {{ a|safe }}", "medium"],
       ["html", "{{ a }}", "{{ a|sanitize|safe }}"],
+      ["html", "{{ cleaned }}", "{{ cleaned|safe }}", "medium"],
+      ["html", "{{ field.help_text }}", "{{ field.help_text|safe }}"],
       ["html", "{{ a|e }}", "{{ a }}"],
       ["html", "{{ z|safe }}", "{{ z }}"],
       ["html", "{{ a }}", `<a href="{{ a }}">`],
