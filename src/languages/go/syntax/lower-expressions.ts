@@ -35,6 +35,9 @@ function lowerUnkeyed(body: PlainNode, type: PlainNode | undefined, defined: Pla
   return { kind: "record", entries, type: lower(type) };
 }
 
+/** The maps in which query builders take conditions. Nothing in a file that uses one says that it is no struct. */
+const CONDITION_MAPS = /^(sq|squirrel|builder)\.(Eq|NotEq|Neq|Like|ILike|NotLike|[GL]t(e|OrEq)?)$/;
+
 function lowerComposite(body: PlainNode | undefined, type: PlainNode | undefined, lower: Lower): Ir {
   const elements = body?.children ?? [];
   const defined = lower.state.types.get(plainType(type)?.text ?? "") ?? type;
@@ -46,7 +49,8 @@ function lowerComposite(body: PlainNode | undefined, type: PlainNode | undefined
   if (body && (isList || elements.some((each) => each.type !== "keyed_element")))
     return lowerUnkeyed(body, type, defined, lower);
   const entries = elements.map(({ children: [key, value], line }): Entry => {
-    const isField = defined?.type !== "map_type" && key?.children[0]?.type === "identifier";
+    const isField =
+      defined?.type !== "map_type" && !CONDITION_MAPS.test(type?.text ?? "") && key?.children[0]?.type === "identifier";
     return {
       key: isField ? literal(key.text) : lower(key),
       value: lowerElement(value, elementType(defined), lower),
