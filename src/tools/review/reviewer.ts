@@ -4,12 +4,16 @@ import type { DependencyCoverage, FileNote, SecurityFindings } from "../../contr
 import type { Shard } from "../../contracts/review/review.ts";
 import type { FileChange } from "../../git/diff.ts";
 import { modelFor } from "../../languages/models.ts";
+import { isSource } from "../../languages/names.ts";
 import { roleOf } from "../../languages/roles.ts";
 import { isTemplatePath } from "../../languages/templates/files.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { concernsAccess, scanAccess } from "./code/access/index.ts";
 import { scanCode } from "./code/index.ts";
+import { withMappers } from "./code/mappers.ts";
 import { scanConflicts } from "./conflicts.ts";
+import { withoutDoubledLosses } from "./defences/doubles.ts";
+import { scanDefences } from "./defences/index.ts";
 import { checkDependencies } from "./dependencies/index.ts";
 import { type Exclusions, exclusionsOf } from "./exclusions.ts";
 import { finishFindings } from "./finish.ts";
@@ -30,8 +34,13 @@ interface Check {
 
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
-  { name: "the code rules", scan: scanCode, concerns: (path) => modelFor(path) !== undefined || isTemplatePath(path) },
+  {
+    name: "the code rules",
+    scan: withMappers(scanCode),
+    concerns: (path) => modelFor(path) !== undefined || isTemplatePath(path),
+  },
   { name: "the access rules", scan: scanAccess, concerns: concernsAccess },
+  { name: "the search for lost defences", scan: scanDefences, concerns: isSource },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },
   { name: "the infrastructure rules", scan: scanInfrastructure, concerns: mayBeInfrastructure },
   { name: "the search for conflict markers", scan: scanConflicts, concerns: () => true },
@@ -131,9 +140,9 @@ export async function reviewShard(
   // A scanner that follows a call or reads the whole change may speak of any file, excluded ones too.
   const reviewed = new Set(pathsOf(all));
   const inScope = (path: string): boolean => reviewed.has(path) || !exclusions.path(path);
-  const findings = results
-    .flatMap((result) => result.findings)
-    .filter(({ file, flow = [] }) => inScope(file) || flow.some((step) => reviewed.has(step.file)));
+  const findings = withoutDoubledLosses(results.flatMap((result) => result.findings)).filter(
+    ({ file, flow = [] }) => inScope(file) || flow.some((step) => reviewed.has(step.file)),
+  );
   const dependencies = results.find((result) => result.dependencies)?.dependencies;
   const unchecked = results.flatMap((result) => result.unchecked).filter(({ path }) => path === "." || inScope(path));
   // No exclusion hides a faulty rule file.

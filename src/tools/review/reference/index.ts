@@ -3,6 +3,7 @@ import type { Library } from "../../../analysis/library/schema.ts";
 import { packagePath } from "../../../config/package.ts";
 import type { RuleHelp } from "../../../contracts/review/rules.ts";
 import { ACCESS_RULES } from "../code/access/rules.ts";
+import { DEFENCE_RULES } from "../defences/rules.ts";
 import { BREAKAGE_RULES } from "../quality/rules.ts";
 import { bannedCallRules, weaknessRules } from "./code-rules.ts";
 import { OTHER_RULES } from "./other-rules.ts";
@@ -14,6 +15,7 @@ export function referenceOf(libraries: Library[]): RuleHelp[] {
     ...weaknessRules(libraries.map((library) => [library.library, library])),
     ...TEMPLATE_RULES,
     ...ACCESS_RULES,
+    ...DEFENCE_RULES,
     ...OTHER_RULES,
     ...BREAKAGE_RULES,
   ];
