@@ -11,7 +11,7 @@ import { ANY_INJECTION, type Check, clearedBy, commonChecks, hazards, OF_LIBRARY
 export type Slots = ReadonlyMap<string, Slot>;
 
 /** Input may pass from slot to slot, as from an event to a table. Each step takes another round. */
-export const MAX_ROUNDS = 4;
+const MAX_ROUNDS = 4;
 
 class Wiring {
   readonly called = new Map<string, boolean>();
@@ -38,7 +38,7 @@ function liveSaves(summaries: FileSummary[], wiring: Wiring): Save[] {
     .filter(({ input }) => input.live & ANY_INJECTION);
 }
 
-export function slotsOf(summaries: FileSummary[]): Slots {
+function slotsOf(summaries: FileSummary[]): Slots {
   const slots = new Map<string, Slot>();
   const saves = liveSaves(summaries, new Wiring(summaries));
   for (const { slot, input } of saves.sort(
@@ -58,7 +58,18 @@ export function slotsOf(summaries: FileSummary[]): Slots {
   return new Map([...slots].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-export const areSame = (one: Slots, other: Slots): boolean => JSON.stringify([...one]) === JSON.stringify([...other]);
+/** Summarises a tree with every slot empty, and then with what the last round saved, until nothing more is saved. */
+export async function inRounds(
+  summarise: (slots: Slots, round: number) => FileSummary[] | Promise<FileSummary[]>,
+): Promise<{ summaries: FileSummary[]; slots: Slots }> {
+  let slots: Slots = new Map();
+  for (let round = 1; ; round++) {
+    const summaries = await summarise(slots, round);
+    const next = slotsOf(summaries);
+    if (round === MAX_ROUNDS || JSON.stringify([...slots]) === JSON.stringify([...next])) return { summaries, slots };
+    slots = next;
+  }
+}
 
 export function savedIn(slots: Slots, key: string, field: string): Slot | null {
   const slot = slots.get(key);

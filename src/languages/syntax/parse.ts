@@ -6,22 +6,25 @@ import type { Grammar } from "../names.ts";
 export const MAX_PARSE_BYTES = 4 * 1024 * 1024;
 const PARSE_LIMIT_MS = 30_000;
 
-export interface Syntax {
-  grammar: Grammar;
+/** Terraform is parsed too, though it is no language of the engine. */
+type Parsed = Grammar | "hcl";
+
+export interface Syntax<Name extends Parsed = Grammar> {
+  grammar: Name;
   text: string;
   root: Node;
   /** Compiles `source` for this grammar, once. */
   query(source: string): Query;
 }
 
-interface LoadedGrammar extends Omit<Syntax, "root" | "text"> {
+interface LoadedGrammar extends Pick<Syntax, "query"> {
   parser: Parser;
 }
 
 let runtime: Promise<void> | undefined;
-const loaded = new Map<Grammar, Promise<LoadedGrammar>>();
+const loaded = new Map<Parsed, Promise<LoadedGrammar>>();
 
-async function load(grammar: Grammar): Promise<LoadedGrammar> {
+async function load(grammar: Parsed): Promise<LoadedGrammar> {
   runtime ??= Parser.init();
   await runtime;
   const language = await Language.load(packagePath(`dist/grammars/tree-sitter-${grammar}.wasm`));
@@ -31,11 +34,11 @@ async function load(grammar: Grammar): Promise<LoadedGrammar> {
     queries.set(source, compiled);
     return compiled;
   };
-  return { grammar, parser: new Parser().setLanguage(language), query };
+  return { parser: new Parser().setLanguage(language), query };
 }
 
 /** The caller must delete the tree. */
-export async function parseSyntax(grammar: Grammar, text: string): Promise<Syntax> {
+export async function parseSyntax<Name extends Parsed>(grammar: Name, text: string): Promise<Syntax<Name>> {
   const loading = loaded.get(grammar) ?? load(grammar);
   loaded.set(grammar, loading);
   const { parser, query } = await loading;
@@ -50,10 +53,10 @@ export async function parseSyntax(grammar: Grammar, text: string): Promise<Synta
 }
 
 /** Parses `text` and hands its tree to `read`, which must keep no node: the tree is freed when it returns. */
-export async function withSyntax<Result>(
-  grammar: Grammar,
+export async function withSyntax<Name extends Parsed, Result>(
+  grammar: Name,
   text: string,
-  read: (syntax: Syntax) => Result,
+  read: (syntax: Syntax<Name>) => Result,
 ): Promise<Result> {
   const syntax = await parseSyntax(grammar, text);
   try {

@@ -1,5 +1,5 @@
 import { startAnalysis } from "../../../analysis/engine/analyse.ts";
-import { areSame, hitsOf, MAX_ROUNDS, type Slots, savedIn, slotsOf } from "../../../analysis/engine/compose.ts";
+import { hitsOf, inRounds, savedIn } from "../../../analysis/engine/compose.ts";
 import type { Hit } from "../../../analysis/engine/hits.ts";
 import type { LanguageModel, Model } from "../../../analysis/engine/model.ts";
 import { answerFrom } from "../../../analysis/engine/questions.ts";
@@ -56,17 +56,13 @@ async function findingsIn(texts: Map<string, string>, model: Model): Promise<str
   }
   const { roots, questions, readTemplates } = await sourcesOf(treeOf(texts), outlines, new Set(texts.keys()));
   await readTemplates();
-  let slots: Slots = new Map();
-  for (let round = 1; ; round++) {
+  const { summaries } = await inRounds((slots) => {
     const saved = savedIn.bind(undefined, slots);
     const answer = (question: string): unknown => answerFrom({ ...questions, saved }, question);
     const { analyse } = startAnalysis(model, { program: (path) => programs.get(path), answer });
-    const summaries = roots.map((path) => analyse(path).summary);
-    const next = slotsOf(summaries);
-    if (round === MAX_ROUNDS || areSame(slots, next))
-      return flowsBySink(hitsOf(summaries), new Set()).map(([hit]) => labelOf(hit as Hit));
-    slots = next;
-  }
+    return roots.map((path) => analyse(path).summary);
+  });
+  return flowsBySink(hitsOf(summaries), new Set()).map(([hit]) => labelOf(hit as Hit));
 }
 
 /** An untraced finding is told apart, so that it cannot pass for a traced one. */

@@ -1,4 +1,4 @@
-import { areSame, MAX_ROUNDS, type Slots, savedIn, slotsOf } from "../../../../analysis/engine/compose.ts";
+import { inRounds, type Slots, savedIn } from "../../../../analysis/engine/compose.ts";
 import { answerDigest } from "../../../../analysis/engine/digests.ts";
 import type { FileSummary } from "../../../../analysis/engine/hits.ts";
 import { answerFrom, type Questions } from "../../../../analysis/engine/questions.ts";
@@ -123,15 +123,12 @@ export async function summariseTree(scan: Scan): Promise<FileSummary[]> {
   await code.prepare(roots.flatMap((path) => records.of(tree, path)));
   const fixedDigest = oncePerText((question) => answerDigest(answerFrom(scan.questions as Questions, question)));
   const progress = { id: ++scans, code, fixedDigest };
-  let slots: Slots = new Map();
-  for (let count = 1; ; count++) {
-    const byPath = await summariseAll(scan, progress, count, slots);
-    const summaries = (): FileSummary[] => roots.flatMap((path) => byPath.get(path) ?? []);
-    const next = slotsOf(summaries());
-    if (count === MAX_ROUNDS || areSame(slots, next)) {
-      await summariseAlone(scan, slots, byPath);
-      return summaries();
-    }
-    slots = next;
-  }
+  let byPath: Summaries = new Map();
+  const summaries = (): FileSummary[] => roots.flatMap((path) => byPath.get(path) ?? []);
+  const { slots } = await inRounds(async (saved, round) => {
+    byPath = await summariseAll(scan, progress, round, saved);
+    return summaries();
+  });
+  await summariseAlone(scan, slots, byPath);
+  return summaries();
 }

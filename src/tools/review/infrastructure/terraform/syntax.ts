@@ -1,6 +1,5 @@
 import type { TreeCursor } from "web-tree-sitter";
 import type { LineRange } from "../../../../git/diff.ts";
-import type { Grammar } from "../../../../languages/names.ts";
 import { withSyntax } from "../../../../languages/syntax/parse.ts";
 import type { Place } from "../value.ts";
 
@@ -56,7 +55,7 @@ function blockOf({ file, line, children }: Term): Block {
 export function parseHcl(file: string, written: string): Promise<{ body: Block; faults: LineRange[] }> {
   // The grammar lacks the functions of providers: `provider::aws::arn_parse(…)`.
   const text = `${written.replaceAll(/\bprovider::(\w{1,100})::/g, "provider__$1__")}\n`;
-  return withSyntax("hcl" as Grammar, text, ({ root }) => {
+  return withSyntax("hcl", text, ({ root }) => {
     const [cursor, faults] = [root.walk(), [] as LineRange[]];
     try {
       const terms = termsOf(cursor, file, text, faults, 0);
