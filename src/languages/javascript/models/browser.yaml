@@ -18,7 +18,7 @@ sources:
   # What the page's own server answers. It is trusted to name addresses, but its records hold what users wrote.
   - name: >-
       pageRequest().{json(),text(),data} jquery.reply() {XMLHttpRequest(),$*}.{responseText,responseJSON}
-      {XMLHttpRequest(),$xhr}.response socketEvent.data
+      {XMLHttpRequest(),$xhr}.response socketEvent.data socket.message()
     origin: client
     many: true
     except: [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution]
@@ -84,6 +84,9 @@ sinks:
 summaries:
   - { call: "{window,WebSocket(),EventSource()}.addEventListener", when: { is: [message] }, registers: true }
   - { call: "fetch axios axios.{get,post,put,patch}", when: { text: '^\.?/[^/]' }, builtin: page-request }
+  - call: "{socket.io-client,socket.io-client.io,socket.io-client.connect,io,io.connect}().{on,once}"
+    when: { not: { text: "^(connect|disconnect|reconnect|error)" } }
+    builtin: socket-listener
   - { call: pageRequest().then, calls: { function: 0, with: [receiver] } }
   - {
       call: "*.getAttribute",
@@ -130,6 +133,16 @@ examples:
       - |-
         --- page.js
         document.getElementById("back").href = new URLSearchParams(location.search).get("from");
+      - |-
+        --- page.js
+        const socket = io();
+        socket.on("chat", (line) => { log.innerHTML += `<li>${line.text}</li>`; });
+      - |-
+        --- page.js
+        async function load() { panel.innerHTML = (await (await fetch("/api/note")).json()).body; }
+      - |-
+        --- page.jsx
+        export const Note = () => <Fade in={open} appear><p dangerouslySetInnerHTML={{ __html: location.hash }} /></Fade>;
     quiet:
       - |-
         --- page.js

@@ -160,6 +160,11 @@ function jqueryRequest(site: CallSite, call: Caller): Value {
   return { name: "jqXHR", taints: reply.taints };
 }
 
+function socketListener({ args: [, listener] }: CallSite, call: Caller): Value {
+  if (listener?.closure) call(listener, [read(call, "socket.message")]);
+  return UNKNOWN;
+}
+
 function jqueryEach({ args: [list = UNKNOWN, visit] }: CallSite, call: Caller): Value {
   const item = elementOf(list);
   // A key of a reply is nearly always a position.
@@ -211,5 +216,6 @@ export const PAGE_SUMMARIES: Record<string, Behaviour> = {
   "lists-folder": { result: listsFolder },
   "page-request": { result: () => ({ name: "pageRequest()" }) },
   "jquery-request": { result: jqueryRequest },
+  "socket-listener": { result: socketListener },
   "jquery-each": { result: jqueryEach },
 };

@@ -82,6 +82,8 @@ const EDITS: Record<string, NodeEdits> = {
   JSXAttribute: atFault(({ value }, source) =>
     isNode(value) && value.type === "StringLiteral" ? withoutAmpersands(value, source) : [],
   ),
+  // After a tag's name, the grammar takes the attribute `in` for the operator.
+  JSXIdentifier: atFault((node) => (node.name === "in" ? replaced(node, "_in") : [])),
   TaggedTemplateExpression: ({ typeParameters }) => (isNode(typeParameters) ? replaced(typeParameters, "") : []),
   TSInterfaceBody: emptied,
   TSTypeAliasDeclaration: ({ typeAnnotation, end }) =>
