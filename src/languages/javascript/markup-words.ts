@@ -26,7 +26,7 @@ function lastWords(spelled: string): string {
 
 export const namesNumber = (spelled: string): boolean => NUMBER.test(lastWords(spelled));
 export const namesMarkup = (spelled: string): boolean => MARKUP.test(lastWords(spelled));
-export const namesCodesChoice = (spelled: string): boolean => CHOSEN_BY_CODE.test(lastWords(spelled));
+const namesCodesChoice = (spelled: string): boolean => CHOSEN_BY_CODE.test(lastWords(spelled));
 export const namesConstant = (spelled: string): boolean =>
   /(^|[.$])[A-Z][A-Z\d_]{2,80}(\.|$)/.test(spelled) || TRANSLATED.test(spelled);
 export const namesEscape = (spelled: string): boolean =>

@@ -11,7 +11,7 @@ sinks:
   - { call: "*.html", when: { arguments: 1, test: on-element }, picks: html, untraced: any, weakness: xss }
   # The DOM's own methods of these names take text as text, so nobody gives them tags.
   - call: "*.{append,prepend,before,after,replaceWith,wrap,wrapAll,wrapInner}"
-    when: { arguments: 1, any: [{ test: on-jquery }, { kind: markup }] }
+    when: { any: [{ test: on-jquery }, { arguments: 1, kind: markup }] }
     picks: html
     weakness: xss
   - { call: "jquery $$ $jQuery", picks: selector, weakness: xss }
