@@ -135,6 +135,9 @@ function namedSeed({ fn, path }: EntryPoint, at: number, type: string): Seed {
     return names.some((each) => /^_?(res|resp|response|reply)$/.test(each)) ? REQUEST : { name: "maybeRequest" };
   if (/^(res|resp|response|reply)$/.test(name) && names.some((each) => /^(_?req|_?request|%\d+)$/.test(each)))
     return name === "reply" ? { name } : RESPONSE;
+  // Small routers hand over what the path matched beside the request.
+  if (/^req(uest)?,res(ponse)?,params$/.test(names.slice(0, at + 1).join()))
+    return { input: "request.params", guessed: true };
   if (name === "ctx" && names[1] === "next") return CONTEXT;
   return /^(c|ctx)$/.test(name) ? { name: "maybeContext" } : undefined;
 }

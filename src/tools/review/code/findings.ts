@@ -74,7 +74,8 @@ function reachOf(input: Input, hazard: Hazard, harm: string): { atMost: Severity
     hazard === "picked" ? isKeyOfData(input.id) : hazard === "command" || hazard === "code" || hazard === "redos";
   // Whoever saves a pattern, or types one into a page, is mostly meant to.
   const isMild = input.kind === "library" ? !isWorst : hazard === "regex" && input.kind !== "remote";
-  return { atMost: isMild ? "medium" : atMost, explanation: `${subject} (${sourceName(input.id)}) reaches ${harm}.` };
+  const mild = input.kind === "library" && hazard === "regex" ? "low" : "medium";
+  return { atMost: isMild ? mild : atMost, explanation: `${subject} (${sourceName(input.id)}) reaches ${harm}.` };
 }
 
 export function describe({ rule, input, conditional }: Hit): Omit<Inflow["account"], "flow"> {
