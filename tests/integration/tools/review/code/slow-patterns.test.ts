@@ -41,22 +41,22 @@ describe("a slow pattern", () => {
   });
 
   it("is new when it grows worse or loses its limit, and not when it moves or is reworded", async () => {
-    const route = (pattern: string, guard = "") =>
-      `const NAME = /${pattern}/;\napp.get("/", (req, res) => {\n${guard}\nres.json(NAME.test(req.query.a));\n});\n`;
+    const route = (input: string, pattern: string, guard = "") =>
+      `const NAME = /${pattern}/;\napp.get("/", (req, res) => {\n${guard}\nres.json(NAME.test(req.query.${input}));\n});\n`;
     const base = {
-      "worse.js": route(FAST),
-      "steeper.js": route("a+$"),
-      "unlimited.js": route("a+$", "if (req.query.a.length > 64) return;"),
-      "moved.js": route(SLOW),
-      "reworded.js": route(SLOW),
+      "worse.js": route("a", FAST),
+      "steeper.js": route("b", "a+$"),
+      "unlimited.js": route("c", "c+$", "if (req.query.c.length > 64) return;"),
+      "moved.js": route("d", SLOW),
+      "reworded.js": route("e", SLOW),
       "linear.go": "package shop\n",
     };
     const head = {
-      "worse.js": route(SLOW),
-      "steeper.js": route("(a+)+$"),
-      "unlimited.js": route("a+$"),
-      "moved.js": `\n\n${route(SLOW)}`,
-      "reworded.js": route(SLOW.replace("?", "*")),
+      "worse.js": route("a", SLOW),
+      "steeper.js": route("b", "(a+)+$"),
+      "unlimited.js": route("c", "c+$"),
+      "moved.js": `\n\n${route("d", SLOW)}`,
+      "reworded.js": route("e", SLOW.replace("?", "*")),
       "linear.go": `package shop\nimport "regexp"\nvar name = regexp.MustCompile(\`${SLOW}\`)\n`,
     };
     expect((await introduced({ base, head })).sort()).toEqual([
