@@ -20,14 +20,17 @@ const LIBRARY_KEYS = ["exports", "files", "module", "types", "typings", "bin", "
 const PUBLISHING_SCRIPTS = ["prepublish", "prepublishOnly", "prepack"];
 
 /** `npm init` gives an application a `main` too, and few say that they are private. */
-function isLibrary(manifest: Manifest, hasIgnoreList: boolean): boolean {
+function isLibrary(manifest: Manifest, has: (name: string) => boolean): boolean {
   if (typeof manifest.name !== "string" || String(manifest.private) === "true") return false;
   if (manifest.engines?.vscode) return false;
   const scripts = manifest.scripts ?? {};
   const isMadeToInstall =
-    hasIgnoreList || LIBRARY_KEYS.some((key) => manifest[key]) || PUBLISHING_SCRIPTS.some((key) => scripts[key]);
+    has(".npmignore") || LIBRARY_KEYS.some((key) => manifest[key]) || PUBLISHING_SCRIPTS.some((key) => scripts[key]);
   // Keywords are there to be found in the registry, and `start` may then only run a demonstration.
-  const isListed = Array.isArray(manifest.keywords) && manifest.keywords.length > 0 && manifest.main !== undefined;
+  const isListed =
+    Array.isArray(manifest.keywords) &&
+    manifest.keywords.length > 0 &&
+    (manifest.main !== undefined || has("index.js"));
   return isMadeToInstall || (manifest.version !== undefined && (isListed || !scripts.start));
 }
 
@@ -64,7 +67,7 @@ export async function publishedScripts(tree: Tree): Promise<Set<string>> {
   const libraries: [string, Manifest][] = [];
   for await (const [{ path }, text] of tree.texts(manifests)) {
     const manifest: Manifest = parse(text) ?? {};
-    if (isLibrary(manifest, tree.files.has(inFolder(folderOf(path), ".npmignore")))) libraries.push([path, manifest]);
+    if (isLibrary(manifest, (name) => tree.files.has(inFolder(folderOf(path), name)))) libraries.push([path, manifest]);
   }
   if (libraries.length === 0) return new Set();
 
