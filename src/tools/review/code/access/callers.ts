@@ -36,7 +36,7 @@ export function isForAdmins(project: Project, placed: Placed): boolean {
 export function isForUsers(project: Project, handler: Placed): boolean {
   const names = [handler.unit.name, ...project.routesTo(handler.unit).map(({ path }) => path)];
   if (names.some(isPublicByNature)) return false;
-  return handler.unit.knowsCaller || project.inFrontOf(handler).some((name) => project.isCheck(name, handler.file));
+  return handler.unit.knowsUser || project.inFrontOf(handler).some((name) => project.isCheck(name, handler.file));
 }
 
 /**

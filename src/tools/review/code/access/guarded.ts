@@ -4,6 +4,7 @@ import {
   type Call,
   type ClassIr,
   childrenOf,
+  dottedName,
   type FunctionIr,
   type Ir,
   lastSegment,
@@ -12,7 +13,7 @@ import {
 import { calledRoute } from "./facts/route-forms.ts";
 import { CHECK_LISTS } from "./facts/units.ts";
 import { soundsLikeCheck } from "./names.ts";
-import { applied, appliedWithRoles, lastName, optionOf, stringsIn } from "./nodes.ts";
+import { applied, appliedWithRoles, lastName, optionOf, stringsIn, textOf } from "./nodes.ts";
 
 /** A route, a view, a class of views or a router, with the access checks in front of it. */
 export interface Guarded {
@@ -150,6 +151,15 @@ function ofSetting({ target, value, line }: Assignment): Found[] {
   return [guarded(name, line, listed.map(lastSegment), true)];
 }
 
+/** tRPC's `remove: protectedProcedure.input(…).mutation(…)`. */
+function ofProcedures(record: Ir & { kind: "record" }): Found[] {
+  return record.entries.flatMap(({ key, value, line }) => {
+    const [root = ""] = dottedName(value).split(".");
+    if (value.kind !== "call" || !root.endsWith("Procedure")) return [];
+    return [guarded(`the procedure ${textOf(key)}`, line, [root.startsWith("public") ? "public" : root])];
+  });
+}
+
 /** `export const GET = withAuth(handler)`. */
 function ofExport({ target, value, line }: Assignment, isListed: IsListed): Found[] {
   if (target.kind !== "name" || !/^(GET|POST|PUT|PATCH|DELETE|default)$/.test(target.name)) return [];
@@ -168,6 +178,7 @@ export function guardedIn({ body }: Program, isListed: IsListed): Guarded[] {
     if (node.kind === "function" && node.name) found.push(ofFunction(node, prefix, isListed));
     else if (node.kind === "class") found.push(ofClass(node));
     else if (node.kind === "call") found.push(...ofCall(node, isListed));
+    else if (node.kind === "record") found.push(...ofProcedures(node));
     else if (node.kind === "assign") found.push(...ofExport(node, isListed), ...ofList(node), ...ofSetting(node));
     const inside = node.kind === "function" ? [node.body] : childrenOf(node);
     for (const child of inside) queue.push([child, node.kind === "class" ? `${node.name}.` : prefix]);

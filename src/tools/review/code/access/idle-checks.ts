@@ -184,7 +184,7 @@ export function idleChecksIn({ node, name }: Written, path: string, lines: strin
       ? aboveRoute(node, lines)
       : []),
     ...(path.endsWith(".java") ? behindNoProxy(node, lines) : []),
-    ...(own.some(isRefusal) || own.some((each) => lastName(each) === "redirect")
+    ...(own.some((each) => isRefusal(each) || lastName(each) === "redirect")
       ? [node, ...callbacks].flatMap((each) => afterRefusing(each, name))
       : []),
     ...withoutAbort(node, name),

@@ -1,29 +1,36 @@
 const MAX_REMEMBERED = 20_000;
-const spellings = new Map<string, string>();
 
-/** A name as lower-case words, however it is spelt. The same few names are asked about again and again. */
-export function spaced(name: string): string {
-  let words = spellings.get(name);
-  if (words !== undefined) return words;
-  words = name
+/** The same few names are asked about again and again. */
+function remembering<Answer>(compute: (name: string) => Answer): (name: string) => Answer {
+  const answers = new Map<string, Answer>();
+  return (name) => {
+    const known = answers.get(name);
+    if (known !== undefined) return known;
+    if (answers.size > MAX_REMEMBERED) answers.clear();
+    const answer = compute(name);
+    answers.set(name, answer);
+    return answer;
+  };
+}
+
+/** A name as lower-case words, however it is spelt. */
+export const spaced = remembering((name) =>
+  name
     .slice(-200)
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
     .replace(/([A-Z])([A-Z][a-z]{2})/g, "$1 $2")
     .replace(/[^A-Za-z]+/g, " ")
     .trim()
-    .toLowerCase();
-  if (spellings.size > MAX_REMEMBERED) spellings.clear();
-  spellings.set(name, words);
-  return words;
-}
+    .toLowerCase(),
+);
 
 /** A test for any of these phrases among a name's words. */
 export function saying(phrases: RegExp): (name: string) => boolean {
-  return (name) => phrases.test(` ${spaced(name)} `);
+  return remembering((name) => phrases.test(` ${spaced(name)} `));
 }
 
 const namesCheck = saying(
-  / (auth|authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(req|requires?|ensure|check|verify|assert|needs?|has|is|only|validate|must|must be) (\w{1,20} )?(login|sign in|user|admin|staff|superuser|owner|ownership|writer|member|roles?|authority|scopes?|session|token|jwt|access|api key|perms?|privileges?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user|scopes?|perms?) (required|only|allowed|accepted|guard)|(admin|jwt|acl|rbac) (middleware|mw|check)|permissions?|(current|verified) (\w{1,20} )?(user|superuser)|get admin user|passes test|protect|protected|secured|use guards|authed|restrict to|method security) |^ roles $/,
+  / (auth|authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(req|requires?|ensure|check|verify|assert|needs?|has|is|only|validate|must|must be) (\w{1,20} )?(login|sign in|user|admin|staff|superuser|owner|ownership|writer|member|roles?|authority|scopes?|session|token|jwt|access|api key|perms?|privileges?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user|scopes?|perms?) (required|only|allowed|accepted|guard)|(admin|jwt|acl|rbac) (middleware|mw|check|procedure)|permissions?|(current|verified) (\w{1,20} )?(user|superuser)|get admin user|passes test|protect|protected|secured|use guards|authed|restrict to|method security) |^ roles $/,
 );
 
 /** It opens a route on purpose, or lets a caller through without asking who it is. */

@@ -1,12 +1,15 @@
 import { type Call, childrenOf, dottedName, type Ir, lastSegment } from "../../../../analysis/ir.ts";
 import { namesAdmin, soundsLikeCheck } from "./names.ts";
 
-export const lastName = (node: Ir | undefined): string => lastSegment(dottedName(node));
+export function lastName(node: Ir | undefined): string {
+  if (node?.kind === "call") return lastName(node.callee);
+  return node?.kind === "name" || node?.kind === "member" ? node.name : lastSegment(dottedName(node));
+}
 
 /** `node` and all that is inside it, outermost first. */
 export function nodesIn(node: Ir, enters: (inner: Ir) => boolean = () => true): Ir[] {
   const nodes = [node];
-  for (const each of nodes) for (const child of childrenOf(each)) if (enters(child)) nodes.push(child);
+  for (const each of nodes) if (each.kind !== "name" && each.kind !== "literal") for (const child of childrenOf(each)) if (enters(child)) nodes.push(child);
   return nodes;
 }
 

@@ -5,9 +5,11 @@ import { isTestPath } from "../../../../languages/roles.ts";
 import { analyseFiles } from "../../../../languages/syntax/each-file.ts";
 import type { ToolContext } from "../../../change/workspace.ts";
 import type { ScanFinding } from "../../scanner.ts";
+import type { Route } from "./facts/facts.ts";
+import { routingOf } from "./facts/routes.ts";
 import { type Guarded, guardedIn, type IsListed } from "./guarded.ts";
 import { listedChecks } from "./listed-checks.ts";
-import { isPublicByNature, soundsOpen, strengthOf } from "./names.ts";
+import { isPublicByNature, soundsLikeCheck, soundsOpen, strengthOf } from "./names.ts";
 import { removalLines } from "./removal-line.ts";
 import { stageOf } from "./settings/stage.ts";
 import { type Matcher, matchersIn, openedMatchers } from "./spring-matchers.ts";
@@ -19,6 +21,7 @@ const PLAIN_LOGIN =
 interface FileGuards {
   labels: Map<string, Guarded>;
   matchers: Matcher[];
+  routes: Route[];
 }
 
 /**
@@ -43,9 +46,10 @@ async function guardedByFile(
       if (twin) for (const key of ["checks", "uses", "marks"] as const) twin[key].push(...each[key]);
       else labels.set(each.label, each);
     }
+    const routes = program && !isInDoubt ? routingOf(program.body, [], path, !path.endsWith(".py")).routes : [];
     const isSpring =
       program && !isInDoubt && program.imports.some(({ specifier }) => specifier.includes("springframework.security"));
-    files.set(path, { labels, matchers: isSpring ? matchersIn(program.body) : [] });
+    files.set(path, { labels, matchers: isSpring ? matchersIn(program.body) : [], routes });
   }
   return files;
 }
@@ -110,6 +114,28 @@ function weakened(was: Guarded, now: Guarded): Loss | undefined {
     (strengthOf(left) === 0 || (strengthOf(left) === 1 && PLAIN_LOGIN.test(left)));
   const explanation = `This change puts ${left} in the place of ${lost} on ${now.label}, which lets more callers in.`;
   return { severity: isPlain ? "high" : "medium", explanation, lost };
+}
+
+/** Routes that have left the group, or moved above the middleware, that guarded them. */
+function regrouped(change: FileChange, before: Route[], after: Route[]): ScanFinding[] {
+  const labelOf = ({ method, path }: Route): string => `${method} ${path}`.trim();
+  const isBare = ({ applied, inherited }: Route): boolean => ![...applied, ...inherited].some(soundsLikeCheck);
+  const earlier = new Map(before.map((route) => [labelOf(route), route]));
+  const bare = new Set(before.filter(isBare).map(labelOf));
+  const remaining = new Set(after.flatMap(({ inherited }) => inherited));
+  return after.flatMap((route) => {
+    const label = labelOf(route);
+    const lost = earlier.get(label)?.inherited.find((name) => soundsLikeCheck(name) && remaining.has(name));
+    if (!lost || bare.has(label) || !isBare(route) || isPublicByNature(route.path)) return [];
+    const explanation = `This change moves ${label} out from behind ${lost}, and adds no other check for it.`;
+    return [
+      finding(
+        change,
+        { label, line: route.line },
+        { severity: route.method === "GET" ? "medium" : "high", explanation, lost },
+      ),
+    ];
+  });
 }
 
 /** Routes and views that are still there, behind fewer or weaker access checks than at the base. */
@@ -191,5 +217,11 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
       now,
     ).map(({ pattern, line, ...loss }) => finding(change, { label: pattern, line }, loss));
   });
-  return [...routes, ...patterns];
+  const reported = new Set(routes.map(({ file }) => file));
+  const strays = shipped.flatMap((change) =>
+    reported.has(change.path)
+      ? []
+      : regrouped(change, base.get(change.before?.path ?? "")?.routes ?? [], head.get(change.path)?.routes ?? []),
+  );
+  return [...routes, ...strays, ...patterns];
 }

@@ -45,7 +45,6 @@ export interface Use {
   vetting?: "checked" | "possible";
   /** The function asks for permission on other input than this call's. */
   checksOther?: boolean;
-  isReturned?: boolean;
 }
 
 /** A call of a check whose answer may be lost, depending on what the callee is. */
@@ -66,7 +65,9 @@ export interface Unit {
   applied: string[];
   callees: string[];
   refuses: boolean;
-  /** It looks at who is calling, or at a token or signature. */
+  /** It looks at the signed-in user. */
+  knowsUser: boolean;
+  /** It looks at that user, or at a token or signature. */
   knowsCaller: boolean;
   asksAdmin: boolean;
   /** It answers with a value, and neither throws nor sends a reply. */

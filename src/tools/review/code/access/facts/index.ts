@@ -16,9 +16,14 @@ import { routingOf } from "./routes.ts";
 import { unitOf, writtenIn } from "./units.ts";
 
 /** Raise the number when the facts, or the programs that they are read from, change. */
-const CACHE_NAME = "access-1";
+const CACHE_NAME = "access-2";
 /** Programs are large, so only so many are held at once. */
 const BATCH = 200;
+
+/** A file without one of these words sets nothing that the rules know. */
+const SETTING = /debug"?'?\]?\s{0,9}(:\s{0,9}bool\s{0,9})?=|use_debugger|[cx]srf|csurf|nosurf|SeaSurf|credentials|ALLOWED_HOSTS|errorhandler|RequirePOST|CrossOriginProtection/i;
+/** A component without one of these runs only in a browser. */
+const SERVER_SIDE = /\b(req|request|prisma|db)\b|use server/;
 
 /** Checks that a framework applies to every route once they are named in its settings. */
 function globalCovers(nodes: Ir[], path: string): Cover[] {
@@ -38,7 +43,8 @@ function globalCovers(nodes: Ir[], path: string): Cover[] {
     : [];
 }
 
-function factsOf(path: string, body: Ir[], lines: string[]): Facts {
+function factsOf(path: string, body: Ir[], text: string): Facts {
+  const lines = text.split(/\r?\n/);
   const nodes = body.flatMap((node) => nodesIn(node));
   const imports = nodes.flatMap((node): Facts["imports"] =>
     node.kind === "assign" && node.value.kind === "import" ? [[lastName(node.target), node.value.specifier]] : [],
@@ -49,7 +55,7 @@ function factsOf(path: string, body: Ir[], lines: string[]): Facts {
     ? imported.some((each) => /gin-gonic|gofiber/.test(each))
     : !path.endsWith(".py");
   const { routes, covers, faults } = routingOf(body, written, path, isOrdered);
-  const staged = stagedIn(body, path);
+  const staged = SETTING.test(text) ? stagedIn(body, path) : [];
   const settings = settingsIn(staged, lines);
   return {
     units: written.map((each) => unitOf(each, path, lines)),
@@ -70,7 +76,8 @@ function factsOf(path: string, body: Ir[], lines: string[]): Facts {
   };
 }
 
-async function factsOfText(path: string, lines: string[]): Promise<Facts> {
+async function factsOfText(path: string, text: string): Promise<Facts> {
+  const lines = text.split(/\r?\n/);
   if (path.endsWith(".prisma")) return { ...NO_FACTS, models: prismaModels(lines) };
   const { propertyFaults } = await import("../settings/properties.ts");
   return { ...NO_FACTS, faults: propertyFaults(path, lines) };
@@ -92,12 +99,12 @@ export function factsReader(context: AnalysisContext): (tree: Tree, paths: strin
         const program = programs.get(entry.path);
         // The code rules report a file that cannot be parsed.
         if (program && "failure" in program) continue;
-        const lines = text.split(/\r?\n/);
+        const isComponent = /\.([jt]sx|vue|svelte|html?)$/.test(entry.path) && !SERVER_SIDE.test(text);
         const facts = !program
-          ? await factsOfText(entry.path, lines)
-          : program.value.minified
+          ? await factsOfText(entry.path, text)
+          : program.value.minified || isComponent
             ? NO_FACTS
-            : factsOf(entry.path, program.value.body, lines);
+            : factsOf(entry.path, program.value.body, text);
         held.set(keyOf(entry), facts);
         cache.set(keyOf(entry), facts);
       }

@@ -37,8 +37,10 @@ export interface Trace {
 }
 
 const KEEPS_VALUE =
-  /^(int|str|String|Number|BigInt|parseInt|parseLong|valueOf|fromString|toString|Atoi|ParseU?[iI]nt|u?int(64)?|UUID|ObjectId|ObjectIDFromHex|(Must)?Parse|split|strip|trim|loads|dict|to_dict|model_dump|copy|items|entries|keys|fromEntries|NewDecoder|ReadAll|structuredClone|cloneDeep|orElse\w{0,9}|first\w{0,9}|one\w{0,9})$/;
+  /^(int|str|String|Number|BigInt|parseInt|parseLong|valueOf|fromString|toString|Atoi|ParseU?[iI]nt|u?int(64)?|UUID|ObjectId|ObjectIDFromHex|(Must)?Parse|split|strip|trim|loads|dict|to_dict|model_dump|copy|items|entries|keys|fromEntries|NewDecoder|DecodeString|ReadAll|structuredClone|cloneDeep|orElse\w{0,9}|first\w{0,9}|one\w{0,9})$/;
 const FILLS = /^((Should|Must)?Bind\w{0,12}|Decode|BodyParser|ReadJSON|Unmarshal|DecodeJSON)$/;
+const IS_LAZY =
+  /^(filter(_by)?|exclude|(and)?[wW]here|And|order_?by|select\w{0,10}|prefetch_related|annotate|options|join|Preload|Model)$/;
 const MAX_LINKS = 16;
 
 /** A handler inside a function is a function of its own. Any other is a callback, and part of the one around it. */
@@ -60,7 +62,8 @@ export function trace(fn: FunctionIr, isRoute: boolean): Trace {
   function assign(node: Assignment): Value {
     const { target, value, type, line } = node;
     const given = evaluate(value);
-    if (target.kind === "name") {
+    if (target.kind === "name" && /^err(or)?$/.test(target.name)) variables.delete(target.name);
+    else if (target.kind === "name") {
       // `const { params } = context`, where the context is a handler's second parameter.
       const isParams = target.name === "params" && value.kind === "member" && isHandler(fn);
       const known = isParams ? from("request:") : given;
@@ -135,7 +138,7 @@ export function trace(fn: FunctionIr, isRoute: boolean): Trace {
     const records = [use, ...chain.records];
     // A record is not its id, and a query's later filters continue it only while it is a query.
     return lookup
-      ? { ...chain, sources: [], records, type: lookup.subject, links: lookup.isNamed ? [] : chain.links }
+      ? { ...chain, sources: [], records, type: lookup.subject, links: IS_LAZY.test(name) ? chain.links : [] }
       : { ...chain, records };
   }
 
@@ -196,12 +199,9 @@ export function trace(fn: FunctionIr, isRoute: boolean): Trace {
         ]);
       case "sequence":
         return node.body.map((each) => evaluate(each)).at(-1) ?? NOTHING;
-      case "return": {
-        const value = node.value ? evaluate(node.value) : NOTHING;
-        const [use] = node.value?.kind === "name" || node.value?.kind === "call" ? value.records : [];
-        if (use) use.isReturned = true;
+      case "return":
+        if (node.value) evaluate(node.value);
         return NOTHING;
-      }
       case "function":
         if (!standsAlone(node)) evaluate(node.body);
         return NOTHING;

@@ -20,7 +20,8 @@ import {
   textOf,
   usesDatabase,
 } from "../nodes.ts";
-import type { Doubt, Unit } from "./facts.ts";
+import type { Doubt, Unit, Use } from "./facts.ts";
+import { isClassName, subjectOf } from "./lookups.ts";
 import { decoratedRoute } from "./route-forms.ts";
 import { standsAlone, trace } from "./trace.ts";
 import { isHandler, parameterValue } from "./values.ts";
@@ -105,18 +106,49 @@ function doubtsIn(fn: FunctionIr, tests: Ir[], lines: string[]): Doubt[] {
   ];
 }
 
-function signsOf(nodes: Ir[]): Pick<Unit, "refuses" | "knowsCaller" | "callees"> {
+const CREDENTIAL = /^(authorization|x-[\w-]{0,40}(key|token|signature)|user|user_?id|token)$/i;
+
+function signsOf(nodes: Ir[]): Pick<Unit, "refuses" | "knowsCaller" | "knowsUser" | "callees"> {
   const databases = new Set(nodes.filter(usesDatabase).map(receiverOf));
-  const knows = (node: Ir): boolean => {
-    if (node.kind === "literal")
-      return /^(authorization|x-[\w-]{0,40}(key|token|signature)|user|user_?id|token)$/i.test(textOf(node) ?? "");
-    if (node.kind !== "name" && node.kind !== "member") return false;
+  const names = new Set<string>();
+  let readsUser = false;
+  for (const node of nodes) {
+    if ((node.kind !== "name" && node.kind !== "member") || databases.has(node)) continue;
+    names.add(node.name);
     if (node.kind === "member" && /^(user|userid|user_id|islogged)$/i.test(node.name))
-      return /(^|\.)(req|request|ctx|c|self|g|state|context)$/.test(dottedName(node.object));
-    return !databases.has(node) && (namesCaller(node.name) || namesProof(node.name));
-  };
+      readsUser ||= /^(req|request|ctx|c|self|g|state|context)$/.test(lastName(node.object));
+  }
+  const knowsUser = readsUser || [...names].some(namesCaller);
   const callees = nodes.flatMap((node) => (node.kind === "call" ? dottedName(node) : []));
-  return { refuses: nodes.some(isRefusal), knowsCaller: nodes.some(knows), callees: [...new Set(callees)] };
+  return {
+    refuses: nodes.some(isRefusal),
+    knowsUser,
+    knowsCaller: knowsUser || [...names].some(namesProof) || nodes.some((node) => node.kind === "literal" && CREDENTIAL.test(textOf(node) ?? "")),
+    callees: [...new Set(callees)],
+  };
+}
+
+const PLAIN_VIEW =
+  /^((Detail|Update|Delete)View|(ReadOnly)?ModelViewSet|(Retrieve|Update|Destroy){1,3}APIView|LoginRequiredMixin|IsAuthenticated)$/;
+
+/** Django's generic views load a record by the id in the address, from all that `queryset` or `model` gives. */
+function genericLookup({ members, line }: ClassIr, front: string[]): Use[] {
+  const source = members.find(({ name }) => name === "queryset" || name === "model")?.value;
+  const [model, , method = "all"] = dottedName(source).split(".");
+  const overrides = members.some(({ name }) =>
+    /^(get_(queryset|object|permissions)|filter_\w{1,9}|dispatch|test_func|check_\w{1,20})$/.test(name),
+  );
+  const isPlain = front.length > 1 && front.every((name) => PLAIN_VIEW.test(name));
+  if (!isClassName(model) || method !== "all" || overrides || !isPlain) return [];
+  const changes = front.some((name) => /^ModelViewSet|Update|Delete|Destroy/.test(name));
+  return [
+    {
+      callee: "",
+      line,
+      args: {},
+      lookup: { subject: subjectOf(model), keys: ["request:pk"], scope: "none", changes, isNamed: false },
+    },
+  ];
 }
 
 function ofClass({ node, name }: Written<ClassIr>): Unit {
@@ -134,7 +166,7 @@ function ofClass({ node, name }: Written<ClassIr>): Unit {
     onlyAnswers: false,
     isAsync: false,
     handled: [],
-    uses: [],
+    uses: genericLookup(node, own),
     doubts: [],
   };
 }
@@ -166,6 +198,7 @@ function ofFunction({ node, name, owner, wrappers }: Written<FunctionIr>, path: 
       (each.kind === "call" && /abort|panic|redirect|throw|raise|assert|send|status/i.test(lastName(each))),
   );
   const signs = signsOf(nodes);
+  const isGivenUser = isRoute && node.parameters.some((each) => namesCaller(each.name) || each.name === "user");
   const asked = [...found.tests, ...droppedIn(node.body).filter((each) => soundsLikeCheck(lastName(each)))];
   return {
     name,
@@ -174,8 +207,8 @@ function ofFunction({ node, name, owner, wrappers }: Written<FunctionIr>, path: 
     parameters: node.parameters.map((each) => each.name),
     applied: [...wrappers, ...[...(node.decorators ?? []), ...injected].flatMap(appliedWithRoles)],
     ...signs,
-    knowsCaller:
-      signs.knowsCaller || (isRoute && node.parameters.some((each) => namesCaller(each.name) || each.name === "user")),
+    knowsUser: signs.knowsUser || isGivenUser,
+ knowsCaller: signs.knowsCaller || isGivenUser,,
     asksAdmin: asked.some((test) => [...applied(test), ...stringsIn(test)].some(namesAdmin)),
     onlyAnswers:
       !throws && !signs.refuses && !isHandler(node) && nodes.some((each) => each.kind === "return" && each.value),
