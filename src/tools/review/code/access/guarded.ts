@@ -11,9 +11,9 @@ import {
   type Program,
 } from "../../../../analysis/ir.ts";
 import { calledRoute } from "./facts/route-forms.ts";
-import { CHECK_LISTS } from "./facts/units.ts";
+import { CHECK_LISTS, decidersOf } from "./facts/units.ts";
 import { soundsLikeCheck } from "./names.ts";
-import { applied, appliedWithRoles, lastName, optionOf, stringsIn, textOf } from "./nodes.ts";
+import { applied, appliedWithRoles, lastName, namesIn, optionOf, stringsIn, textOf } from "./nodes.ts";
 
 /** A route, a view, a class of views or a router, with the access checks in front of it. */
 export interface Guarded {
@@ -25,6 +25,8 @@ export interface Guarded {
   uses: string[];
   /** Those of `uses` that stand in front of it, and not in its body. */
   marks: string[];
+  /** A function that looks at who is calling. */
+  readsUser?: boolean;
   /** For a file's routes, how many groups they are in. */
   groups?: number;
   /** Its checks cover other routes too. */
@@ -44,6 +46,19 @@ function exits(node: Ir): boolean {
   return node.kind === "return" || node.kind === "jump" || (node.kind === "call" && /abort/i.test(lastName(node)));
 }
 
+export const FILE_ROUTES = "the routes of this file";
+export const SIGN_IN_TEST = "the authentication test in its body";
+
+/** `!user` or `userId == 0`: it asks whether there is a caller, and nothing of their rights. */
+function asksOnlyWho(test: Ir): boolean {
+  const operands = decidersOf(test).flatMap((each) => (each.kind === "operator" ? each.operands : each));
+  const named = operands.filter(({ kind }) => kind !== "literal");
+  return (
+    named.length === 1 &&
+    named.every((each) => each.kind !== "call" && /^(current_?)?(user(_?id)?|uid|session)$/i.test(lastName(each)))
+  );
+}
+
 /** What a handler's own statements apply: calls made for their effect, and tests that turn the caller away. */
 function appliedInBody(node: Ir, isListed: IsListed): string[] {
   const within = (part: Ir): string[] => appliedInBody(part, isListed);
@@ -59,7 +74,7 @@ function appliedInBody(node: Ir, isListed: IsListed): string[] {
     const refuses = /\b40[13]\b|Forbidden|Unauthori[sz]ed|PermissionDenied/.test(
       JSON.stringify(body, (key, value) => (key === "line" || key === "end" ? undefined : value)),
     );
-    if (refuses) return ["the permission test in its body"];
+    if (refuses) return [asksOnlyWho(test) ? SIGN_IN_TEST : "the permission test in its body"];
     return [...wordsIn(test).filter((word) => /^(is|has)[_A-Z]/.test(word)), ...within(body)];
   });
 }
@@ -95,7 +110,9 @@ function ofFunction(fn: FunctionIr, prefix: string, isListed: IsListed): Found {
     .flatMap((each) => (each.kind === "call" ? (each.keywords ?? []) : []))
     .find(([key]) => key === "methods");
   const verbs = methods ? ` ${wordsIn(methods[1]).join(" ").trim()}` : "";
-  return guarded(route ? `${prefix}${route}${verbs}` : `${prefix}${fn.name}`, fn.line, uses, wide, inBody);
+  const label = route ? `${prefix}${route}${verbs}` : `${prefix}${fn.name}`;
+  const readsUser = isHandler && namesIn(fn.body).some((name) => /^(current_?user|user_?id)$/i.test(name));
+  return { ...guarded(label, fn.line, uses, wide, inBody), readsUser };
 }
 
 function ofClass({ name, line, bases, decorators = [], members }: ClassIr): Found {
@@ -189,7 +206,7 @@ export function guardedIn({ body }: Program, isListed: IsListed): Guarded[] {
   const router =
     first &&
     guarded(
-      "the routes of this file",
+      FILE_ROUTES,
       first.line,
       shared.flatMap(({ uses }) => uses),
       true,

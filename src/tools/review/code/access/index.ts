@@ -14,6 +14,7 @@ import { lostAnswers } from "./lost-answers.ts";
 import { massAssignments } from "./mass-assignment.ts";
 import { Project } from "./project.ts";
 import { removalLines } from "./removal-line.ts";
+import { removedChecks } from "./removed-checks.ts";
 import { ABOUT } from "./rules.ts";
 import { lostCsrfGuard } from "./settings/csrf.ts";
 import { unguardedRoutes } from "./unguarded-routes.ts";
@@ -165,7 +166,15 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
         changes.filter(({ path }) => languageOf(path) === language),
       ),
     );
-  return found.flat();
+  const isMissing = ({ rule, introduced }: ScanFinding): boolean => introduced && rule.endsWith("/auth-check-missing");
+  // A check that the change takes away is reported as that, once.
+  const removed = found.flat().some(([, finding]) => isMissing(finding)) ? await removedChecks(context, changes) : [];
+  const places = new Set(
+    removed.flatMap(({ severity, file, line_start }) => (severity === "high" ? `${file}:${line_start}` : [])),
+  );
+  const isRepeated = ({ file, line_start, flow = [] }: ScanFinding): boolean =>
+    [{ file, line: line_start }, ...flow].some((step) => places.has(`${step.file}:${step.line}`));
+  return found.flat().filter(([, finding]) => !isMissing(finding) || !isRepeated(finding));
 });
 
 /** Access control, and settings that switch protection off. The change is judged once, and each shard takes its part. */

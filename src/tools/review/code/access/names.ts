@@ -30,7 +30,7 @@ export function saying(phrases: RegExp): (name: string) => boolean {
 }
 
 const namesCheck = saying(
-  / (auth|authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(req|requires?|ensure|check|verify|assert|needs?|has|is|only|validate|must|must be) (\w{1,20} )?(login|sign in|user|admin|staff|superuser|owner|ownership|writer|member|roles?|authority|scopes?|session|token|jwt|access|api key|perms?|privileges?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user|scopes?|perms?) (required|only|allowed|accepted|guard)|(admin|jwt|acl|rbac) (middleware|mw|check|procedure)|permissions?|(current|verified) (\w{1,20} )?(user|superuser)|get admin user|passes test|protect|protected|secured|use guards|authed|restrict to|method security) |^ roles $/,
+  / (auth|(?<!web )authn|authz|authenticated?|authentication|authori[sz]ed?|authori[sz]ation|login required|logged in|signed in|(req|requires?|ensure|check|verify|assert|needs?|has|is|only|validate|must|must be) (\w{1,20} )?(login|sign in|user|admin|staff|superuser|owner|ownership|writer|member|roles?|authority|scopes?|session|token|jwt|access|api key|perms?|privileges?)|(admins?|staff|owner|roles?|jwt|token|member|superuser|key|user|scopes?|perms?) (required|only|allowed|accepted|guard)|(admin|jwt|acl|rbac) (middleware|mw|check|procedure)|permissions?|(current|verified) (\w{1,20} )?(user|superuser)|get admin user|passes test|protect|protected|secured|use guards|authed|restrict to|method security) |^ roles $/,
 );
 
 /** It opens a route on purpose, or lets a caller through without asking who it is. */

@@ -9,7 +9,9 @@ export function lastName(node: Ir | undefined): string {
 /** `node` and all that is inside it, outermost first. */
 export function nodesIn(node: Ir, enters: (inner: Ir) => boolean = () => true): Ir[] {
   const nodes = [node];
-  for (const each of nodes) if (each.kind !== "name" && each.kind !== "literal") for (const child of childrenOf(each)) if (enters(child)) nodes.push(child);
+  for (const each of nodes)
+    if (each.kind !== "name" && each.kind !== "literal")
+      for (const child of childrenOf(each)) if (enters(child)) nodes.push(child);
   return nodes;
 }
 

@@ -177,8 +177,9 @@ export class Project {
         isTable: [model, ...bases].some(({ isTable }) => isTable),
       };
     });
-    const exact = all.filter((model) => model.name === name);
-    const fitting = needsTable ? all.filter(({ isTable }) => isTable) : exact.length > 0 ? exact : all;
+    const usable = all.filter(({ isTable }) => isTable || !needsTable);
+    const exact = usable.filter((model) => model.name === name);
+    const fitting = exact.length > 0 ? exact : usable;
     const [first] = fitting;
     return first && { ...first, fields: [...new Set(fitting.flatMap(({ fields }) => fields))] };
   }

@@ -7,14 +7,15 @@ import type { ToolContext } from "../../../change/workspace.ts";
 import type { ScanFinding } from "../../scanner.ts";
 import type { Route } from "./facts/facts.ts";
 import { routingOf } from "./facts/routes.ts";
-import { type Guarded, guardedIn, type IsListed } from "./guarded.ts";
+import { FILE_ROUTES, type Guarded, guardedIn, type IsListed, SIGN_IN_TEST } from "./guarded.ts";
 import { listedChecks } from "./listed-checks.ts";
-import { isPublicByNature, soundsLikeCheck, soundsOpen, strengthOf } from "./names.ts";
+import { isPublicByNature, saying, soundsLikeCheck, soundsOpen, strengthOf } from "./names.ts";
 import { removalLines } from "./removal-line.ts";
 import { stageOf } from "./settings/stage.ts";
 import { type Matcher, matchersIn, openedMatchers } from "./spring-matchers.ts";
 
 const LOOKUP = /^(get|load|read|fetch|current)(?!.*(admin|super|staff|owner))/i;
+const namesLogin = saying(/ (log ?in|sign ?in) /);
 const PLAIN_LOGIN =
   /login|logged|authenticated|signed|^(require|ensure)?_?auth(ed_only)?$|(current|verified)_?(active_)?user|PreAuthorize|reqToken|reqSignIn/i;
 
@@ -70,7 +71,7 @@ function finding(
   const file = change.path;
   // A router's check may have stood far from its first route.
   const stood = removalLines(change, lost).slice(0, 5);
-  const isApart = label === "the routes of this file" && stood.length > 0;
+  const isApart = label === FILE_ROUTES && stood.length > 0;
   return {
     kind: "security",
     rule: `${modelFor(file)?.id}/auth-check-removed`,
@@ -118,7 +119,7 @@ function weakened(was: Guarded, now: Guarded): Loss | undefined {
 
 /** Routes that have left the group, or moved above the middleware, that guarded them. */
 function regrouped(change: FileChange, before: Route[], after: Route[]): ScanFinding[] {
-  const labelOf = ({ method, path }: Route): string => `${method} ${path}`.trim();
+  const labelOf = ({ method, path }: Route): string => `${method} ${path.replace("//", "/")}`.trim();
   const isBare = ({ applied, inherited }: Route): boolean => ![...applied, ...inherited].some(soundsLikeCheck);
   const earlier = new Map(before.map((route) => [labelOf(route), route]));
   const bare = new Set(before.filter(isBare).map(labelOf));
@@ -191,7 +192,7 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
     const isLookup = (check: string): boolean => LOOKUP.test(check) && !listedIn(change.path)(check);
     const isKept = (check: string): boolean => now.checks.includes(check) || isLookup(check);
     // A file's groups each have their own checks, so one that is left elsewhere does not make up for one that is gone.
-    const isGroup = now.label === "the routes of this file" && now.groups === was.groups;
+    const isGroup = now.label === FILE_ROUTES && now.groups === was.groups;
     if (now.checks.length > 0 && was.checks.every(isKept) && (!isGroup || isLookup(lost))) return [];
     const added = now.uses.filter((name) => !was.uses.includes(name));
     if (hasMoved() || added.some((name) => helpers.has(name))) return [];
@@ -200,8 +201,10 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
       return loss ? [finding(change, now, loss)] : [];
     }
     const isReplaced = added.some((name) => !soundsOpen(name)) && now.uses.length >= was.uses.length;
+    // A login refuses for many reasons, and a handler that goes on using its caller's id may rely on middleware.
+    const isMinor = !was.marks.includes(lost) && ((lost === SIGN_IN_TEST && now.readsUser) || namesLogin(now.label));
     const explanation = `This change takes ${lost} away from ${now.label}, and adds no other check for it.`;
-    return [finding(change, now, { severity: isReplaced ? "medium" : "high", explanation, lost })];
+    return [finding(change, now, { severity: isReplaced || isMinor ? "medium" : "high", explanation, lost })];
   });
 
   const before = [...base.values()].flatMap(({ matchers }) => matchers);
@@ -217,7 +220,7 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
       now,
     ).map(({ pattern, line, ...loss }) => finding(change, { label: pattern, line }, loss));
   });
-  const reported = new Set(routes.map(({ file }) => file));
+  const reported = new Set(routes.flatMap(({ file, identity }) => (identity === FILE_ROUTES ? file : [])));
   const strays = shipped.flatMap((change) =>
     reported.has(change.path)
       ? []

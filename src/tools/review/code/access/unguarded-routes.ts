@@ -14,6 +14,8 @@ interface Judged extends PlacedRoute {
 }
 
 const CHANGES = /^(save|delete|create|update|destroy|remove|insert|commit|bulk_\w{1,9})$/i;
+const READS_DATA =
+  /objects|query|find|select|(^|\.)(db|prisma)\.|repo|service|store|storage|dao|database|_or_404|read|\.get[A-Z]/i;
 const IN_BODY = "a permission test";
 /** A group of fewer routes is judged with the rest of its folder. */
 const MIN_GROUP = 3;
@@ -103,6 +105,9 @@ function severityOf(
     )
   )
     return undefined;
+  const showsData = (handler: Placed): boolean =>
+    project.reaches(handler, ({ callees }) => callees.some((name) => READS_DATA.test(name)));
+  if (!each.changes && !namesAdmin(each.route.path) && !each.handlers.some(showsData)) return undefined;
   const isGrave = each.changes || namesAdmin(each.route.path) || (strengthOf(habit.check) === 3 && guarded >= 4);
   const isSure = isNear && isGrave && wide < 0 && each.handlers.length > 0 && (open === 1 || guarded >= 5 * open);
   return isSure ? "high" : "medium";

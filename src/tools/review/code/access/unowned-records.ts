@@ -51,10 +51,10 @@ function fault(
   isNarrowed: boolean,
 ): PlacedFault {
   const { file, unit, use, lookup } = query;
+  const checksOther = use.checksOther === true;
   const example = owned.slice(0, 200).find((each) => each.file === file) ?? owned[0];
   const [handler = query] = steps;
-  const needsUser = isForUsers(project, handler) || steps.some((step) => step.use.checksOther);
-  const checksOther = steps.some((step) => step.use.checksOther);
+  const needsUser = isForUsers(project, handler) || checksOther;
   // Queries that are filtered by a team look like uses of the team itself.
   const isHabit = !namesOwner(lookup.subject) && owned.length >= 3 && owned.length >= 3 * bare;
   const isSure = needsUser && (isHabit || (checksOther && (owned.length >= 1 || isNarrowed)));

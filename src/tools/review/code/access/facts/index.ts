@@ -16,12 +16,13 @@ import { routingOf } from "./routes.ts";
 import { unitOf, writtenIn } from "./units.ts";
 
 /** Raise the number when the facts, or the programs that they are read from, change. */
-const CACHE_NAME = "access-2";
+const CACHE_NAME = "access-4";
 /** Programs are large, so only so many are held at once. */
 const BATCH = 200;
 
 /** A file without one of these words sets nothing that the rules know. */
-const SETTING = /debug"?'?\]?\s{0,9}(:\s{0,9}bool\s{0,9})?=|use_debugger|[cx]srf|csurf|nosurf|SeaSurf|credentials|ALLOWED_HOSTS|errorhandler|RequirePOST|CrossOriginProtection/i;
+const SETTING =
+  /debug"?'?\]?\s{0,9}(:\s{0,9}bool\s{0,9})?=|use_debugger|[cx]srf|csurf|nosurf|SeaSurf|credentials|ALLOWED_HOSTS|errorhandler|RequirePOST|CrossOriginProtection/i;
 /** A component without one of these runs only in a browser. */
 const SERVER_SIDE = /\b(req|request|prisma|db)\b|use server/;
 

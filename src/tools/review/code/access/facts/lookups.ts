@@ -14,6 +14,7 @@ const BY_FILTER =
 const CHANGES = /^(update|delete|destroy|remove|edit)|And(Update|Delete|Remove|Replace)$/i;
 const TAKES_MODEL =
   /^(query|select|delete|update|get|get_(object|list)_or_404|get_or_404|getRepository|find\w{0,12}|merge|create|save|insert)$/;
+const FILTER_NAME = /option|where|filter|query|criteria|condition/i;
 const STORE = /(?<=\w)_?(repository|repo|dao|mapper|model|service|store|collection)$/i;
 const NAMED =
   /^(?:(get|find|load|fetch|read|list|delete|remove|update|destroy|edit) )?(?:(?:all|one|single) )?([a-z ]{1,60}?)(?: (by|of|for|with|from|in)(?: ([a-z ]{1,80}))?)?$/;
@@ -91,7 +92,9 @@ function conditionsOf(link: Call, traced: Traced): Condition[] {
   const positional = /^(filter|where|get_object_or_404)$/.test(name) ? args : first ? [first] : [];
   const column = /^(get|First|Take|Delete|delete|findOne)$/.test(name) ? "id" : "";
   return [
-    ...positional.flatMap((each) => conditionsIn(each, each.kind === "record" ? "" : column, traced)),
+    ...positional.flatMap((each) =>
+      conditionsIn(each, each.kind === "record" || FILTER_NAME.test(lastName(each)) ? "" : column, traced),
+    ),
     ...(link.keywords ?? []).map(([key, value]): Condition => [key.replace(/__(in|exact)$/, ""), traced(value)]),
   ];
 }

@@ -176,9 +176,10 @@ export function trace(fn: FunctionIr, isRoute: boolean): Trace {
       case "call":
         return called(node, isLink);
       case "record": {
+        const spreads = node.entries.some(({ key }) => !key);
         const parts = node.entries.map(({ key, value }) => {
           const part = evaluate(value);
-          if (key && node.entries.some((other) => !other.key)) found.handled.add(textOf(key) ?? "");
+          if (key && spreads) found.handled.add(textOf(key) ?? "");
           const inside = part.sources.map((source) =>
             isWhole(source) ? `${originOf(source)}:${textOf(key)}` : source,
           );

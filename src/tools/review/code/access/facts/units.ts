@@ -123,7 +123,10 @@ function signsOf(nodes: Ir[]): Pick<Unit, "refuses" | "knowsCaller" | "knowsUser
   return {
     refuses: nodes.some(isRefusal),
     knowsUser,
-    knowsCaller: knowsUser || [...names].some(namesProof) || nodes.some((node) => node.kind === "literal" && CREDENTIAL.test(textOf(node) ?? "")),
+    knowsCaller:
+      knowsUser ||
+      [...names].some(namesProof) ||
+      nodes.some((node) => node.kind === "literal" && CREDENTIAL.test(textOf(node) ?? "")),
     callees: [...new Set(callees)],
   };
 }
@@ -135,7 +138,9 @@ const PLAIN_VIEW =
 function genericLookup({ members, line }: ClassIr, front: string[]): Use[] {
   const source = members.find(({ name }) => name === "queryset" || name === "model")?.value;
   const [model, , method = "all"] = dottedName(source).split(".");
-  const overrides = members.some(({ name }) =>
+  // The lowering adds a `get_object` of its own, as internal.
+  const written = members.filter(({ value }) => value.kind !== "function" || !value.internal);
+  const overrides = written.some(({ name }) =>
     /^(get_(queryset|object|permissions)|filter_\w{1,9}|dispatch|test_func|check_\w{1,20})$/.test(name),
   );
   const isPlain = front.length > 1 && front.every((name) => PLAIN_VIEW.test(name));
@@ -208,7 +213,7 @@ function ofFunction({ node, name, owner, wrappers }: Written<FunctionIr>, path: 
     applied: [...wrappers, ...[...(node.decorators ?? []), ...injected].flatMap(appliedWithRoles)],
     ...signs,
     knowsUser: signs.knowsUser || isGivenUser,
- knowsCaller: signs.knowsCaller || isGivenUser,,
+    knowsCaller: signs.knowsCaller || isGivenUser,
     asksAdmin: asked.some((test) => [...applied(test), ...stringsIn(test)].some(namesAdmin)),
     onlyAnswers:
       !throws && !signs.refuses && !isHandler(node) && nodes.some((each) => each.kind === "return" && each.value),

@@ -30,7 +30,8 @@ export const from = (source: Source): Value => ({ ...NOTHING, sources: [source] 
 const MAX_KEPT = 12;
 
 export function joined(values: Value[]): Value {
-  if (values.every(({ sources, records, isCaller }) => sources.length + records.length === 0 && !isCaller)) return NOTHING;
+  if (values.every(({ sources, records, isCaller }) => sources.length + records.length === 0 && !isCaller))
+    return NOTHING;
   return {
     sources: [...new Set(values.flatMap(({ sources }) => sources))].slice(0, MAX_KEPT),
     records: [...new Set(values.flatMap(({ records }) => records))].slice(0, MAX_KEPT),

@@ -89,7 +89,7 @@ function inSpring(staged: Staged[]): Fault[] {
 
 function ofSetting({ name, value, line, stage, holder, isConditional }: Setting): Fault[] {
   if (isConditional) return [];
-  if (/^WTF_CSRF_(ENABLED|CHECK_DEFAULT)$/.test(name) && isOff(value))
+  if (name === "WTF_CSRF_ENABLED" && isOff(value))
     return [
       fault(
         line,
@@ -136,7 +136,7 @@ export function csrfFaults(path: string, staged: Staged[], settings: Setting[], 
 const INSTALLS =
   /^(use|Use|register|add_middleware|addFilter\w{0,6}|useGlobalGuards|init_app|Group|get|post|put|patch|delete|Get|Post|Put|Patch|Delete|POST|PUT|PATCH|DELETE)$/;
 const CONSTRUCTS =
-  /^(CSRFProtect|CsrfProtect|SeaSurf|csrf\.Protect|nosurf\.New\w{0,4}|lusca\.csrf|http\.NewCrossOriginProtection)$/;
+  /^(CSRFProtect|CsrfProtect|SeaSurf|csrf\.Protect|nosurf\.New\w{0,4}|lusca\.csrf|http\.NewCrossOriginProtection|(new)?(CSRF|Csrf|csrf)Middleware(\.\w{1,20})?)$/;
 const isGuard = (name: string): boolean =>
   namesCsrf(name) &&
   !/exempt|token$|cookie|error|header|secret|bypass|skip|ignore/i.test(name.replace(/^(verify|check|validate).*/i, ""));
