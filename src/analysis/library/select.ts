@@ -1,5 +1,5 @@
 import { option } from "../conditions.ts";
-import { elementOf } from "../engine/operators.ts";
+import { elementOf, keyOf } from "../engine/operators.ts";
 import { partOf } from "../engine/taint.ts";
 import type { CallSite, Value } from "../engine/value.ts";
 import type { Selector } from "./schema.ts";
@@ -16,6 +16,7 @@ function start(word: string): Pick {
 function inside(value: Value | undefined, key: string): Value | undefined {
   if (!value) return undefined;
   if (key === "[]") return elementOf(value);
+  if (key === "<keys>") return keyOf(value);
   const listed = value.fields?.get(key) ?? value.items?.[Number(key)];
   return listed ?? (value.taints?.some(({ text }) => !text) ? { taints: partOf(value.taints, key) } : undefined);
 }

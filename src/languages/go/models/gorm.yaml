@@ -38,6 +38,15 @@ sinks:
       spelled: '^gorm\.DB\(\)|^\$?(\w{1,60}\.)?(db|DB)\.'
       not: { any: [{ of: 1, kind: container }, { of: 1, kind: instance }, { matches: "(?i)ctx|context" }] }
     weakness: sql-injection
+  # Unless the first has a ?, each argument is a column.
+  - { call: "gorm.DB().{Select,Distinct}", when: { not: { text: "[?@]" } }, argument: all, weakness: sql-injection }
+  - {
+      call: "gorm.DB().Order",
+      when: { of: 0.Column.Raw, is: [true] },
+      argument: 0.Column.Name,
+      weakness: sql-injection,
+    }
+  - { call: clause.NamedExpr.SQL=, weakness: sql-injection }
 examples:
   sql-injection:
     fires:
@@ -48,7 +57,16 @@ examples:
         var store *gorm.DB
         store.Group(value).Find(&users)
       - db.First(&user, value)
+      - |-
+        var store *gorm.DB
+        store.Select([]string{"id", value}).Find(&users)
+      - |-
+        var store *gorm.DB
+        store.Order(clause.OrderByColumn{Column: clause.Column{Name: value, Raw: true}})
     quiet:
+      - |-
+        var store *gorm.DB
+        store.Select("coalesce(name, ?)", value).Find(&users)
       - |
         var store *gorm.DB
         store.Where("name LIKE ?", "%"+value+"%").Or(map[string]any{"name": value}).Find(&users)

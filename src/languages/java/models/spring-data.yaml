@@ -4,9 +4,11 @@ language: java
 records:
   - { decorated: Document RedisHash }
 sinks:
-  - { call: "{JdbcClient,DatabaseClient}*.sql JpaSort.unsafe", untraced: sql, weakness: sql-injection }
+  - { call: "{JdbcClient,DatabaseClient}*.sql", untraced: sql, weakness: sql-injection }
   - call: "{MongoTemplate,MongoOperations,ReactiveMongoTemplate}().{find,findOne,findAndModify,findAndRemove,count,exists,remove,updateFirst,updateMulti}"
     weakness: nosql-injection
+  # A direction may come first, and is one of two constants.
+  - { call: "JpaSort.unsafe JpaSort.*.andUnsafe", argument: [-1, 1...], weakness: sql-injection }
 summaries:
   - call: "*.{save,saveAll,saveAndFlush,saveAllAndFlush,insert}"
     when: { spelled: "(?i)repo|dao|mongo" }
@@ -14,7 +16,7 @@ summaries:
   - { call: BasicQuery, parses: true, from: 0 }
   # These bind their values, or check a name against the entity's properties.
   - {
-      call: "Criteria.where Criteria.*.{is,ne,in,regex,and} Sort.by PageRequest.of Example.of MapSqlParameterSource",
+      call: "Criteria.where Criteria.*.{is,ne,in,regex,and} Sort.by {Sort.,}Direction.{fromString,valueOf} PageRequest.of Example.of MapSqlParameterSource",
       passes: nothing,
     }
 examples:
@@ -22,7 +24,11 @@ examples:
     fires:
       - JdbcClient.create(source).sql("SELECT * FROM t ORDER BY " + value);
       - users.findAll(JpaSort.unsafe(value));
+      - |-
+        users.findAll(JpaSort.unsafe(Sort.Direction.DESC, value));
     quiet:
+      - |-
+        users.findAll(JpaSort.unsafe(Sort.Direction.fromString(value), "length(name)"));
       - JdbcClient.create(source).sql("SELECT * FROM t WHERE a = ?").param(value);
       - users.findAll(Sort.by(value));
   nosql-injection:

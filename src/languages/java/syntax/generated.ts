@@ -1,8 +1,10 @@
 import {
   assign,
   block,
+  type Call,
   type ClassIr,
   CONSTRUCTOR,
+  childrenOf,
   dottedName,
   type FunctionIr,
   type Ir,
@@ -15,6 +17,7 @@ import {
 type Member = ClassIr["members"][number];
 
 const HOLE = /\$\{\s*([\w.]{1,200})\s*\}/;
+const STATEMENT = /^(Select|Insert|Update|Delete)(Provider)?$/;
 
 const method = (name: string, parameters: Parameter[], body: Ir[], line: number): Member => ({
   name,
@@ -63,16 +66,41 @@ function valueAt(path: string[], { parameters, line }: FunctionIr): Ir {
     : literal("0");
 }
 
+/** `@SelectProvider(type = Statements.class, method = "find")` has that method write the statement. */
+function providedBy({ args, keywords = [], line, end }: Call, fn: FunctionIr): Ir | undefined {
+  const given = new Map(keywords);
+  const [type, name] = [given.get("type") ?? given.get("value") ?? args[0], given.get("method")];
+  const owner =
+    type &&
+    [type, ...childrenOf(type)]
+      .map(dottedName)
+      .find(Boolean)
+      ?.replace(/\.class$/, "");
+  if (!owner) return undefined;
+  const provider: Ir = { kind: "call", callee: variable(owner), args: [], constructs: true, line, end };
+  const callee = member(provider, name ? textOf(name) : fn.name, line);
+  return { kind: "call", callee, args: fn.parameters.map((each) => variable(each.name)), line, end };
+}
+
+function pastedInto({ args: [statement] }: Call, fn: FunctionIr): Ir | undefined {
+  const text = statement ? textOf(statement) : "";
+  if (!HOLE.test(text)) return undefined;
+  return {
+    kind: "text",
+    parts: text.split(HOLE).map((part, at) => (at % 2 ? valueAt(part.split("."), fn) : literal(part))),
+  };
+}
+
 /**
- * What a framework makes of an abstract method whose annotation holds a statement with `${name}` holes: the call
- * `@Annotation(statement)`, with the arguments pasted in.
+ * What a framework makes of an abstract method whose annotation holds a statement with `${name}` holes, or names
+ * the method that writes one: the call `@Annotation(statement)`, with the arguments pasted in.
  */
 export function annotatedStatements(fn: FunctionIr): Ir[] {
   return (fn.decorators ?? []).flatMap((annotation): Ir[] => {
-    const text = annotation.kind === "call" && annotation.args[0] ? textOf(annotation.args[0]) : "";
-    if (annotation.kind !== "call" || !text.includes(" ") || !HOLE.test(text)) return [];
-    const parts = text.split(HOLE).map((part, at) => (at % 2 ? valueAt(part.split("."), fn) : literal(part)));
+    const [, kind, isProvided] = STATEMENT.exec(dottedName(annotation)) ?? [];
+    if (annotation.kind !== "call" || !(kind || annotation.args.some((each) => textOf(each).includes(" ")))) return [];
+    const statement = (isProvided ? providedBy : pastedInto)(annotation, fn);
     const callee = variable(`@${dottedName(annotation)}`);
-    return [{ kind: "call", callee, args: [{ kind: "text", parts }], line: annotation.line, end: annotation.end }];
+    return statement ? [{ kind: "call", callee, args: [statement], line: annotation.line, end: annotation.end }] : [];
   });
 }

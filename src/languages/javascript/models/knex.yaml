@@ -2,7 +2,7 @@ library: knex
 language: javascript
 sinks:
   - call: >-
-      *.{whereRaw,orWhereRaw,andWhereRaw,havingRaw,orHavingRaw,orderByRaw,groupByRaw,joinRaw,fromRaw}
+      *.{whereRaw,orWhereRaw,andWhereRaw,havingRaw,orHavingRaw,andHavingRaw,orderByRaw,groupByRaw,joinRaw,fromRaw}
       {knex,objection}*.raw
     when: { not: { kind: container } }
     weakness: sql-injection

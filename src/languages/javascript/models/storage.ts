@@ -4,6 +4,7 @@ import { tableKey } from "../../../analysis/engine/slots.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { HOLE, shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
 import { dottedName } from "../../../analysis/ir.ts";
+import { FRAGMENT_SUMMARIES } from "./query-fragments.ts";
 
 const INSERT = /\binto\s+([^\s(]+)\s*\(([^()]*)\)\s*values\s*\(/i;
 const UPDATE = /\bupdate\s+(\S+)\s+set\s/i;
@@ -78,6 +79,7 @@ function jobOf({ args }: CallSite): Value[] {
 }
 
 export const STORAGE_SUMMARIES: Record<string, Behaviour> = {
+  ...FRAGMENT_SUMMARIES,
   "names-table": { result: namedTable },
   "new-document": { result: newDocument },
   "prepares-sql": { marks: ({ args }) => STATEMENT + shapeOf(args[0]) },

@@ -10,6 +10,17 @@ sinks:
   - { call: "{sqlalchemy,sqlmodel,flask_sqlalchemy.SQLAlchemy()}.text", weakness: sql-injection, untraced: sql }
   - call: "{sqlalchemy,flask_sqlalchemy.SQLAlchemy()}.{literal_column,DDL} sqlalchemy.*.{prefix_with,suffix_with}"
     weakness: sql-injection
+  # Flask-SQLAlchemy's object is often made where it cannot be followed.
+  - { call: "*.{text,literal_column}", when: { spelled: '[ .]db\.\w+$' }, weakness: sql-injection }
+  - { call: "sqlalchemy.*.with_statement_hint", weakness: sql-injection }
+  - { call: "sqlalchemy.*.with_hint", argument: 1|text, weakness: sql-injection }
+  - { call: "*.{op,bool_op}", when: { arguments: 1, mentions: '\b(where|filter)\b' }, weakness: sql-injection }
+  - { call: sqlalchemy.column, when: { of: is_literal, is: [true] }, weakness: sql-injection }
+  - { call: "sqlalchemy{,.elements}.quoted_name", when: { of: 1|quote, is: [false] }, weakness: sql-injection }
+  # Before version 1.3, text here was run as it stood.
+  - call: "sqlalchemy.*.{filter,having} *.query{,()}.filter"
+    when: { text: '(?i)\w ?(=|<|>| like ) ?[''"%]{0,2}\x00' }
+    weakness: sql-injection
 sanitisers:
   - { call: "*.identifier_preparer.{quote,quote_identifier}", clears: [sql-injection] }
 summaries:
@@ -44,7 +55,17 @@ examples:
       - |-
         from sqlalchemy import literal_column, select
         select(literal_column(value))
+      - |-
+        User.query.order_by(db.text(value))
+      - |-
+        from sqlalchemy import select
+        select(User).where(User.age.op(value)(18))
+      - |-
+        User.query.filter(f"name = '{value}'")
     quiet:
+      - |-
+        from sqlalchemy import column, desc, select
+        select(User).where(User.tags.op("@>")(value)).order_by(desc(column(value)))
       - |-
         from sqlalchemy import select
         db.execute(select(User).where(User.name.ilike(f"%{value}%")).order_by(value))
