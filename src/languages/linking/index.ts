@@ -6,10 +6,10 @@ import { resolverOf } from "../index.ts";
 import { javaLinker } from "../java/linker.ts";
 import { javaScriptLinker } from "../javascript/linker.ts";
 import { oncePerText } from "../memo.ts";
-import { languageNameOf } from "../names.ts";
+import { languageNameOf, type PageKind, pageKindOf } from "../names.ts";
 import { pythonLinker } from "../python/linker.ts";
 import { wholeTreeOf } from "../syntax/whole-tree.ts";
-import type { Linker, Links, Side } from "./links.ts";
+import { emptyLinks, type Linker, type Links, type Side } from "./links.ts";
 
 const LINKERS: Partial<Record<LanguageName, Linker>> = {
   python: pythonLinker,
@@ -22,7 +22,22 @@ const LINKERS: Partial<Record<LanguageName, Linker>> = {
 /** A larger source file is a bundle or a table. */
 const MAX_BYTES = 512 * 1024;
 
-export const linkerFor = (path: string): Linker | undefined => LINKERS[languageNameOf(path)];
+export const isComponent = (path: string): boolean => (pageKindOf(path) ?? "html") !== "html";
+
+export const linkerFor = (path: string): Linker | undefined =>
+  isComponent(path) ? javaScriptLinker : LINKERS[languageNameOf(path)];
+
+/** A component's compiler makes its exports, and its markup may use any of its imports. */
+async function componentLinks(kind: PageKind, text: string): Promise<Links | undefined> {
+  const { pageCode } = await import("../javascript/pages/page-code.ts");
+  const { grammar, scripts } = pageCode(kind, text);
+  const root = await wholeTreeOf(
+    grammar === "javascript" ? "script.js" : grammar === "tsx" ? "script.tsx" : "script.ts",
+    scripts,
+  );
+  const uses = root && javaScriptLinker.read(root).uses.map((use) => ({ ...use, mild: false }));
+  return uses && { ...emptyLinks(), open: new Set([""]), uses };
+}
 
 /** Reads a file only when it is asked for, and once. */
 export async function sideOf(tree: Tree): Promise<Side> {
@@ -32,6 +47,8 @@ export async function sideOf(tree: Tree): Promise<Side> {
   const linksOf = oncePerText(async (path): Promise<Links | undefined> => {
     const linker = linkerFor(path);
     if (!linker || (tree.files.get(path)?.size ?? Number.POSITIVE_INFINITY) > MAX_BYTES) return undefined;
+    const kind = pageKindOf(path);
+    if (kind) return componentLinks(kind, await textOf(path));
     const root = await wholeTreeOf(path, await textOf(path));
     return root && linker.read(root);
   });

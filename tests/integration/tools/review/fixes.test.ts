@@ -51,6 +51,14 @@ const PATCHED: Record<string, [text: string, fixed: string]> = {
     `\ufeff${python("os", 'os.system("ls " + name)')}`.trimEnd().replaceAll("\n", "\r\n"),
     "\ufeffimport subprocess\r\nimport os\r\n",
   ],
+  "order.py": [
+    python("flask_login", "return name.isdigit()").replace("@app.route", "@flask_login.login_required\n@app.route"),
+    '@app.route("/")\n@flask_login.login_required\ndef page',
+  ],
+  "templates/bio.html": ["<p>{{ bio|safe }}</p>\n", "<p>{{ bio }}</p>"],
+  "views/bio.ejs": ["<p><%- bio %></p>\n", "<p><%= bio %></p>"],
+  "views/bio.hbs": ["<p>{{{bio}}}</p>\n", "<p>{{bio}}</p>"],
+  "views/bio.pug": ["p!= bio\n", "p= bio"],
   "a.js": [
     script('const pg = require("pg");', `await pool.query(\`SELECT * FROM t WHERE a = '${NAME}' OR b = ${NAME}\`);`),
     'a = $1 OR b = $2", [name, name])',
@@ -119,8 +127,15 @@ const PATCHED: Record<string, [text: string, fixed: string]> = {
   ],
 };
 
+const RENDERERS = {
+  "bio.py": python("flask", 'return flask.render_template("bio.html", bio=name)'),
+  "bio.js": script("", ["ejs", "hbs", "pug"].map((ending) => `res.render("bio.${ending}", { bio: name });`).join("\n")),
+};
+
 test("each patch applies, and leaves code that parses and has no finding", async () => {
-  const repo = tempRepo({ head: Object.fromEntries(Object.entries(PATCHED).map(([path, [text]]) => [path, text])) });
+  const repo = tempRepo({
+    head: { ...RENDERERS, ...Object.fromEntries(Object.entries(PATCHED).map(([path, [text]]) => [path, text])) },
+  });
   const security = (await reviewRepo(repo)).findings.filter(({ kind }) => kind === "security");
   const patched = security.filter(({ suggested_patch }) => suggested_patch);
   expect(patched.map(({ file }) => file).sort()).toEqual(Object.keys(PATCHED).sort());

@@ -2,8 +2,9 @@ import { basename } from "node:path/posix";
 import type { FileChange } from "../../../../git/diff.ts";
 import { folderOf } from "../../../../git/folders.ts";
 import { importGraph } from "../../../../languages/import-graph.ts";
-import { linkerFor } from "../../../../languages/linking/index.ts";
+import { isComponent, linkerFor } from "../../../../languages/linking/index.ts";
 import type { Side, Use } from "../../../../languages/linking/links.ts";
+import { outlinesWithPages } from "../../../../languages/outlines.ts";
 import { isSpecimenPath, roleOf } from "../../../../languages/roles.ts";
 import type { ToolContext } from "../../../change/workspace.ts";
 import { isDoubtful, type Loss, type Sides, stemOf } from "./doubts.ts";
@@ -42,7 +43,8 @@ async function usersOf(
   lost: Map<string, string[]>,
   pastOf: (path: string) => string,
 ): Promise<Set<string>> {
-  const { outlines } = await importGraph(context, head.tree);
+  const components = await outlinesWithPages(context, head.tree, [...head.tree.files.keys()].filter(isComponent));
+  const outlines = [...(await importGraph(context, head.tree)).outlines, ...components];
   const importers = new Map<string, Set<string>>([...lost.keys()].map((path) => [path, new Set([path])]));
   const users = new Set<string>();
   for (const [path, { imports }] of outlines) {

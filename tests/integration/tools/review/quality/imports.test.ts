@@ -118,6 +118,13 @@ test("JavaScript and TypeScript", async () => {
       { "cart.ts": null, "sub/cart.ts": `${named}// moved\n` },
       "high sub/cart.ts:1",
     ],
+    "a component": [
+      base("", {
+        "Cart.vue": '<template>{{ rate() }}</template>\n<script setup>\nimport { rate } from "./tax";\n</script>\n',
+      }),
+      renamed,
+      "high Cart.vue:3",
+    ],
     unused: [common('const { rate } = require("./tax");\n'), fewer, "medium cart.js:1"],
     "exported as": [base(named), { "tax.ts": "function levy() {}\nexport { levy as rate };\n" }, ""],
     destructured: [base(named), { "tax.ts": "export const { rate } = make();\n" }, ""],
