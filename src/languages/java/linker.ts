@@ -40,6 +40,18 @@ function readType(node: PlainNode, links: Links, imports: Map<string, string>): 
     if (!MARKERS.test(name)) links.passesOn.push(imports.get(name) ?? `${links.packages?.[0]}.${name}`);
 }
 
+/** All that Lombok could write for these members, whichever of its annotations the class has. */
+function offerGenerated({ source }: PlainNode, { offers, open }: Links): void {
+  if (/@(Delegate|Accessors|ExtensionMethod)\b|\b(static(Name|Constructor)|builder(Method|Class)Name)\b/.test(source))
+    open.add("");
+  for (const member of [...offers]) {
+    const name = member.replace(/^is(?=[A-Z])/, "").replace(/^./, (first) => first.toUpperCase());
+    for (const prefix of ["get", "set", "is", "with"]) offers.add(prefix + name);
+  }
+  const type = /\b(?:class|record) ([A-Z]\w{0,99})/.exec(source)?.[1];
+  for (const name of ["builder", "toBuilder", "canEqual", "log", "Fields", `${type}Builder`]) offers.add(name);
+}
+
 /** The type of each variable, where all of that name in the file have the same. */
 function variableTypes(places: Place[]): Map<string, string | undefined> {
   const written = new Map<string, string[]>();
@@ -85,7 +97,7 @@ function read(root: PlainNode): Links {
   const imports = new Map<string, string>();
   for (const node of root.ofType("import_declaration")) readImport(node, links, imports);
   for (const node of root.children) if (TYPE.test(node.type)) readType(node, links, imports);
-  if (/\blombok\./.test(root.source)) links.open.add("");
+  if (/\blombok\./.test(root.source)) offerGenerated(root, links);
 
   const places = placesIn(root, ({ type }) => type !== "import_declaration" && type !== "package_declaration");
   const variables = variableTypes(places);

@@ -15,6 +15,7 @@ import { around, type Place, placesIn } from "../syntax/walk.ts";
 const MAKES_NAMES =
   /^def __getattr__\b|^__getattr__\b|\b(?:globals|locals|vars)\(\)|\bsys\.modules\b|(?<![.\w])exec\(|\bglobal_enum\b|\b__path__\b/m;
 const FORGIVES = /^except\*?\s{0,9}:|\b(?:Import|ModuleNotFound|Attribute|Name)Error\b|\b(?:Base)?Exception\b/;
+const DOTTED_NAME = /^\w{1,80}(\.\w{1,80}){2,12}$/;
 const SCOPES = new Set(["function_definition", "class_definition", "lambda"]);
 const GROUPS =
   /^(pattern_list|tuple_pattern|list_pattern|list_splat_pattern|dictionary_splat_pattern|tuple|list|parenthesized_expression|as_pattern_target)$/;
@@ -115,6 +116,15 @@ function read(root: PlainNode): Links {
         imported.set(local, isAmbiguous || isOptional(place) ? undefined : stands);
         use(place, needs, line);
       }
+    } else if (node.type === "string_content" && DOTTED_NAME.test(node.text)) {
+      // Settings name a class in this way, but a queue may keep a task's old name on purpose.
+      const at = node.text.lastIndexOf(".");
+      links.uses.push({
+        specifier: node.text.slice(0, at),
+        path: [node.text.slice(at + 1)],
+        line: node.line,
+        mild: true,
+      });
     } else if (node.type === "identifier" && node.field !== "attribute") {
       if (isBinding(place)) {
         bound.add(node.text);

@@ -21,7 +21,7 @@ sinks:
   - call: "{Lambda,}{Query,Update}Wrapper*.{last,first,apply,having,exists,notExists,setSql}"
     weakness: sql-injection
   - call: "{Lambda,}{Query,Update}Wrapper*.{last,first,apply,having,exists,notExists,setSql}"
-    when: { not: { text: '[ {]' } }
+    when: { not: { text: "[ {]" } }
     argument: 1
     weakness: sql-injection
   - {

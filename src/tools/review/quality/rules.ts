@@ -8,7 +8,7 @@ export const BREAKAGE_RULES: RuleHelp[] = [
     title: "A name or a file is gone and still used",
     severity: "high",
     meaning:
-      "The change removes, renames or moves a name or a file, and some file still imports or uses it. It holds the change. It is medium in a test, a sample or a type hint, and for an import that nothing uses.",
+      "The change removes, renames or moves a name or a file, and some file still imports or uses it. It holds the change. It is medium in a test, a sample, a type hint or a string, and for an import that nothing uses.",
     example: diff(
       "-def net_price(order):",
       "+def price_before_tax(order):",

@@ -47,7 +47,10 @@ async function usersOf(
   const outlines = [...(await importGraph(context, head.tree)).outlines, ...components];
   const importers = new Map<string, Set<string>>([...lost.keys()].map((path) => [path, new Set([path])]));
   const users = new Set<string>();
-  for (const [path, { imports }] of outlines) {
+  const words = new Set([...lost.values()].flat());
+  for (const [path, { imports, mentions = [] }] of outlines) {
+    if (path.endsWith(".py") && mentions.some((name) => words.has(name.slice(name.lastIndexOf(".") + 1))))
+      users.add(path);
     for (const imported of imports) {
       const targets = base.resolve(pastOf(path), imported);
       if (targets.length > 0 && head.resolve(path, imported).length < Math.min(targets.length, 2)) users.add(path);

@@ -47,6 +47,7 @@ test("Python: finds a lost name or module, and is quiet where it may still be th
       "high run.py:2",
     ],
     "a test": [base("", { "shop/test_tax.py": named }), renamed, "medium shop/test_tax.py:1"],
+    setting: [base('BACKEND = "shop.tax.rate"\n'), renamed, "medium shop/cart.py:1"],
     hint: [base(`if TYPE_CHECKING:\n    ${named}`), renamed, "medium shop/cart.py:2"],
     updated: [base(named), { ...renamed, "shop/cart.py": "from shop.tax import levy\n" }, ""],
     alias: [base(named), { "shop/tax.py": "def levy():\n    return 1\nrate = levy\n" }, ""],
@@ -196,6 +197,7 @@ test("Java", async () => {
     ...tax(name, rate),
     "web/Page.java": `package web;\n${line}\nclass Page { ${body} }\n`,
   });
+  const lombok = "import lombok.Data;\n@Data public class Tax";
   const call = "Tax tax; int f() { return this.tax.rate(); }";
   await expectAll({
     imported: [far("a", "import a.Tax;"), { "a/Tax.java": null }, "high web/Page.java:2"],
@@ -213,7 +215,16 @@ test("Java", async () => {
       "",
     ],
     "outside parent": [near("g", call), tax("g", "", "public class Tax extends Outside"), ""],
-    lombok: [near("h", call), tax("h", "", "import lombok.Data;\n@Data public class Tax"), ""],
+    lombok: [
+      { ...near("h", call.replace("rate", "getRate")), ...tax("h", rate.replace("rate", "getRate")) },
+      tax("h", "private int rate;", lombok),
+      "",
+    ],
+    "its field": [
+      { ...near("l", call.replace("rate", "getRate")), ...tax("l", "private int rate;", lombok) },
+      tax("l", "private int levy;", lombok),
+      "high l/Cart.java:2",
+    ],
     record: [near("i", call), tax("i", "", "public record Tax(int rate)"), ""],
     "another type": [near("j", "Other tax; Tax t; int f() { return tax.rate(); }"), tax("j", ""), ""],
     "merged in": [
