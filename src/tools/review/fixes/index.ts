@@ -18,6 +18,7 @@ import { type Edit, type Fix, type Fixer, nextLine, type Site, shown } from "./f
 import { fixMapper } from "./mappers.ts";
 import { fixMarkup } from "./markup.ts";
 import { edited, unifiedDiff, withBreaksOf } from "./patch.ts";
+import { fixSetting } from "./settings.ts";
 import { fixShell } from "./shell.ts";
 import { fixSql } from "./sql.ts";
 import { fixTls, fixYaml } from "./switches.ts";
@@ -30,6 +31,10 @@ const FIXERS: Record<string, Fixer[]> = {
   "tls-unverified": [fixTls],
   xss: [fixMarkup],
   "auth-check-ineffective": [fixDecorators],
+  "privileged-container": [fixSetting],
+  "deletion-protection-removed": [fixSetting],
+  "public-bucket": [fixSetting],
+  "unverified-download": [fixSetting],
   "script-injection": [async (site) => (await import("./workflows.ts")).fixWorkflow(site)],
 };
 const MAX_FILE_LENGTH = 256 * 1024;
