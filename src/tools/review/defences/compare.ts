@@ -10,6 +10,7 @@ import { findingOf } from "./findings.ts";
 import type { Kind } from "./kinds.ts";
 import { lostChecks } from "./losses/checks.ts";
 import { lostFilters } from "./losses/filters.ts";
+import { lostHooks } from "./losses/hooks.ts";
 import type { Loss, Sides } from "./losses/loss.ts";
 import { fateOf } from "./losses/moves.ts";
 import { lostOptions } from "./losses/options.ts";
@@ -50,6 +51,7 @@ async function findingsIn(pair: Pair, pairs: Pair[], sides: Sides): Promise<Scan
     ...unsafeSwaps(pair, sides),
     ...(await lostChecks(pair, sides)),
     ...(await lostFilters(pair, sides)),
+    ...(await lostHooks(pair, sides)),
     ...lostOptions(pair),
   ];
   for (const loss of losses) {

@@ -40,6 +40,7 @@ const TESTS: Row[] = [
   ],
   ["ssrf", 1, /\.(netloc|host(name)?|scheme|protocol|getHost|getScheme|getProtocol)\b|"https?:?\/{0,2}"/i],
   ["open-redirect", 2, /\.netloc\b|"\/[/\\]"|\.origin [=!]=|[=!]= [\w.]{1,40}\.origin\b/],
+  ["open-redirect", 3, /\[1\] [=!]= "[/\\]"/],
   ["open-redirect", 1, /\.(host(name)?|scheme|getHost|IsAbs)\b|(startsWith|HasPrefix)\([\w.,]{0,80}"\/"\)|"\\{1,2}"/i],
   ["xss", 4, /["/^(|](javascript|vbscript):|<script/i],
   ["xss", 2, /"(image\/svg\+xml|\.?svg|text\/html|javascript|script|[<>])"/],

@@ -37,7 +37,8 @@ const TOPICS = [
   row("pattern", 2, "regex regexp reg_exp"),
 ];
 
-const PERMISSION = "permissions?|perms?|access|roles?|privileges?|rights?|acl|admin|owner|ownership|auth|authorization";
+const PERMISSION =
+  "permissions?|perms?|access|roles?|privileges?|rights?|acl|admin|owner|ownership|auth|authorization|login|authenticated";
 const ACTION = "access|view|read|see|edit|write|update|modify|change|delete|remove|manage|create|admin|administer";
 
 /** Names that say by themselves what they are against. */
@@ -59,11 +60,12 @@ const DEFENCES = [
   ),
   row("open-redirect", 3, "is_same_site is_(?:local|relative)_url open_redirect"),
   row("sql-injection", 3, "sql_inject(?:ion)? sqli"),
+  row("nosql-injection", 3, "mongo_sanitize"),
   row("prototype-pollution", 3, "pollution polluted (?:unsafe|dangerous|safe)_(?:key|prop|property)"),
   row(
     "csrf",
     3,
-    "(?:check|verify|validate|valid|require|apply|ensure)_(?:\\w+_)?[cx]srf [cx]srf_(?:protect|protection|check|middleware|valid) csurf require_post",
+    "(?:check|verify|validate|valid|require|apply|ensure)_(?:\\w+_)?[cx]srf [cx]srf_(?:protect|protection|check|middleware|valid) csurf require_post (?<=^ )csrf(?= $)",
   ),
   row("csrf", 2, "[cx]srf (?:check|verify|validate|valid|allowed|same)_(?:origin|nonce|state)"),
   row("signature", 3, "(?:check|verify|validate|valid)_(?:\\w+_)?(?:signature|hmac|sig|jwt) signature_(?:is_)?valid"),
@@ -77,7 +79,7 @@ const DEFENCES = [
   row(
     "access",
     2,
-    "can may permissions? privileges? admin is_(?:\\w+_)?(?:member|moderator|mod|writer|authenticated|logged|allowed) authed owns owned_by belongs_to",
+    "can may permissions? privileges? admin is_(?:\\w+_)?(?:member|moderator|mod|writer|authenticated|logged|allowed) authed allowed owns owned_by belongs_to",
   ),
   row("mass-assignment", 3, "(?:strip|omit|remove|filter|pick)_(?:protected|allowed|privileged|readonly|writable)"),
 ];
@@ -101,7 +103,7 @@ const MESSAGES = [
     "access",
     2,
     `40[13] forbidden unauthori[sz]ed (?:permission|access)_(?:denied|error) no_(?:permissions?|privileges?|access)
-    not_(?:authori[sz]ed|permitted|allowed_to) (?:have|insufficient)_(?:\\w+_)?(?:permissions?|access|rights)`,
+    login_required not_(?:authori[sz]ed|authenticated|logged_in|permitted|allowed_to) (?:have|insufficient)_(?:\\w+_)?(?:permissions?|access|rights)`,
   ),
 ];
 

@@ -91,7 +91,12 @@ export async function evidenceOf(step: Step, side: Side, depth = 0): Promise<Evi
   if (defensiveness(step.name) === 0 && steps.length > MAX_PLAIN_STEPS) return { ...evidence, helper };
   const refuses =
     steps.length <= MAX_PLAIN_STEPS && steps.some((each) => restricts(each) && each.guard?.kind !== "gate");
-  const code = strongest([evidence.code, await bodySigns(helper, side, depth)]);
+  // A function that does refuse bears its name out.
+  const isTrue = steps.some(({ guard }) => guard && guard.kind !== "gate");
+  const borneOut = entriesOf(evidence.name)
+    .filter(([, weight]) => isTrue && weight > 2)
+    .map(([kind]) => ({ [kind]: 2 }));
+  const code = strongest([evidence.code, ...borneOut, await bodySigns(helper, side, depth)]);
   return {
     ...evidence,
     helper,

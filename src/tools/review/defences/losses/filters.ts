@@ -139,6 +139,13 @@ const nounsOf = (name: string): string[] =>
     .filter((word) => word.length > 3 && !LOOKS_UP.test(` ${word} `))
     .map((word) => word.replace(/s$/, ""));
 
+/** `project.notes`, whose queries find only that project's. */
+const isRelation = (node: Ir): boolean =>
+  node.kind === "member" &&
+  /^[a-z_.]{1,60}$/.test(pathOf(node.object) ?? "") &&
+  ownerIn(spelled(node.object)) !== undefined &&
+  /(_set|s)$/.test(node.name);
+
 /** The values of a call that say whose records it may find: the caller, an owner, or what access was checked to. */
 function scopesOf({ node, unit }: Step): Ir[] {
   if (node.kind !== "call") return [];
@@ -147,7 +154,9 @@ function scopesOf({ node, unit }: Step): Ir[] {
   );
   const given = [...node.args, ...(node.keywords ?? []).map(([, value]) => value)];
   const receiver =
-    node.callee.kind === "member" && pathOf(node.callee.object) && isCaller(node.callee.object)
+    node.callee.kind === "member" &&
+    pathOf(node.callee.object) &&
+    (isCaller(node.callee.object) || isRelation(node.callee.object))
       ? [node.callee.object]
       : [];
   return [
@@ -191,7 +200,7 @@ async function widenedLookups(pair: Pair, { base }: Sides): Promise<Loss[]> {
           (each) => each.form === "store" && scopes.some((scope) => pathOf(scope) === each.name),
         ));
     const isNamed = NAMES_OWNER.test(wordsOf(step.name)) && !NAMES_OWNER.test(wordsOf(successor.name));
-    if (!isScoped && !isNamed && !scopes.some(isCaller)) continue;
+    if (!isScoped && !isNamed && !scopes.some((scope) => isCaller(scope) || isRelation(scope))) continue;
     const isSure = isScoped || isNamed || (successor.name !== step.name && successor.name.includes(".objects."));
     const what = `looks a record up with ${shown(successor)}, which is not told whose it must be, as ${shown(step)} was`;
     losses.push({

@@ -49,7 +49,7 @@ export const placeIn = ({ was, now, change }: Pair, step: Step): LineRange =>
 export const INLINE =
   /(^|\.)(\w{0,8}(with|prefix|suffix)|includes|contains\w{0,4}|indexOf|replace\w{0,12}|sub|test|match\w{0,6}|search|[lr]?strip|trim\w{0,6})$/i;
 const PLAIN =
-  /^\(?(len|isinstance|opaque|number|Array\.isArray|isNaN)\(|^\(typeof\(|[=!]= (""|0)\)$|\.(length|size\(\)|isEmpty\(\))|^errors\./;
+  /^\(?(len|isinstance|opaque|number|Array\.isArray|isNaN)\(|^\(typeof\(|[=!]= (""|0)\)$|\.(length|size\(\)|isEmpty\(\))|^errors\.|^\(err /;
 
 /** Whether a test only asks if a value is there, or for its type or size. */
 export const isPlain = ({ form, node }: Step): boolean =>

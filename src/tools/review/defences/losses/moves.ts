@@ -2,12 +2,13 @@ import { lastSegment } from "../../../../analysis/ir.ts";
 import { oncePer } from "../../../../git/once-per.ts";
 import { withDefinitions } from "../evidence/marks.ts";
 import { defensiveness } from "../evidence/names.ts";
+import { comparesOwner, ownerIn } from "../evidence/owners.ts";
 import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
 import { bodySigns, type Evidence, evidenceOf, ownWeight, plainEvidence } from "../evidence/weigh.ts";
 import { guardsAction, type Kind } from "../kinds.ts";
-import type { Pair } from "../reading/pairs.ts";
+import { likeness, type Pair } from "../reading/pairs.ts";
 import { anyWord, spelled, wordsOf } from "../reading/spelling.ts";
-import { doingsOf, type Step } from "../reading/steps.ts";
+import { doingsOf, type Step, TESTED } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { filtersIn } from "./filters.ts";
 import { INLINE, isPlain, type Loss, type Sides } from "./loss.ts";
@@ -45,6 +46,10 @@ const calleesOf = oncePer(
 
 /** What a check has, and its weaker form lacks. */
 const STRENGTHS = [
+  /__proto__/,
+  /"constructor"|\|constructor|constructor\|/,
+  /&quot;|&#0{0,2}34;/,
+  /javascript:/i,
   /\b(realpath(Sync)?|getCanonical\w{4}|toRealPath|EvalSymlinks)\(/,
   /\b(realpath(Sync)?|abspath|normpath|resolve|normalize|getCanonical\w{4}|toRealPath|Abs|Clean|EvalSymlinks)\(/,
   /\b(sep|separator(Char)?|PathSeparator|relative(_to)?|is_relative_to|commonpath|Rel|toPath|parents)\b|\+ "\/"/i,
@@ -77,8 +82,26 @@ async function fateInPlace(loss: Loss, { base, head }: Sides): Promise<Fate> {
   if (uses.some((use) => use.through && use.unit !== use.through.unit && doingsOf(use.unit).steps.some(isTwin)))
     return "kept";
 
+  const own = await evidenceOf(step, base);
+  // A record is now looked up through its owner, where it was compared with it.
+  if (
+    kind === "access" &&
+    comparesOwner(step.node) &&
+    pair.newMentions.some(
+      ({ path, taker }) =>
+        taker?.step &&
+        taker.outer?.label !== TESTED &&
+        origins.some((each) => each.split(".")[0] === path.split(".")[0] && ownerIn(each.split(".")[0] ?? "")),
+    )
+  )
+    return "kept";
   const equals: Step[] = [];
-  let fate: Fate = "lost";
+  // A test that is known only by the function that it is in may have become any other there.
+  const isReworded =
+    step.form === "test" &&
+    weightOf(own, kind) === 0 &&
+    pair.gained.some((each) => each.form === "test" && !isPlain(each));
+  let fate: Fate = isReworded ? "doubtful" : "lost";
   const candidates = pair.gained.filter(
     (other) => canDefend(other) && (loss.isCheck || other.line !== loss.line || !loss.line),
   );
@@ -90,6 +113,8 @@ async function fateInPlace(loss: Loss, { base, head }: Sides): Promise<Fate> {
       (old) => old !== step && old.name === other.name && old.form === other.form && old.name !== step.name,
     );
     const isRelevant = guardsAction(kind) || isOnSame(other) || weightOf(evidence, kind) > 2;
+    if (loss.isCheck && helper && own.helper && helper.name !== own.helper.name && likeness(helper, own.helper) > 0.8)
+      return "kept";
     if (!isRelevant || (wasThere && weightOf(evidence, kind) < 3)) continue;
     if (helper && kind === "owner" && filtersIn(helper).length > 0 && other.line !== loss.line) return "kept";
     const inside = helper && !wasThere ? await bodySigns(helper, head) : {};
@@ -117,8 +142,12 @@ async function fateInPlace(loss: Loss, { base, head }: Sides): Promise<Fate> {
   return after >= Math.min(before, 4) ? "kept" : "doubtful";
 }
 
-const isRelated = (one: Unit, other: Unit): boolean =>
-  calleesOf(one).has(other.name) || calleesOf(other).has(one.name) || one.parent === other || other.parent === one;
+const isRelated = (one: Unit, other: Unit, hook: string): boolean =>
+  calleesOf(one).has(other.name) ||
+  calleesOf(other).has(one.name) ||
+  one.parent === other ||
+  (one.node.kind === "class" && other.node.kind === "function" && other.name === hook) ||
+  other.parent === one;
 
 /** What the rest of the change has gained that could be this defence. */
 function fateElsewhere({ pair, step, kind }: Loss, pairs: Pair[], { base, head }: Sides): Fate {
@@ -149,7 +178,7 @@ function fateElsewhere({ pair, step, kind }: Loss, pairs: Pair[], { base, head }
     const isAround =
       WRAPS_OTHERS.test(wordsOf(`${other.now.file.path} ${other.now.label}`)) ||
       [...twins, ...gains].some(({ form }) => form === "applied");
-    if (isRelated(pair.now, other.now) || (isAround && (isNew || isNet))) return "kept";
+    if (isRelated(pair.now, other.now, step.name) || (isAround && (isNew || isNet))) return "kept";
     if (isNew || other.was) fate = "doubtful";
   }
   return fate;

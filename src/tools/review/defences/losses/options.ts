@@ -7,6 +7,7 @@ import { anyWord, spelled, textOf, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
 import { actionsAfter } from "./checks.ts";
 import { type Loss, placeIn, remains, shareLeft } from "./loss.ts";
+import { isDefence } from "./remnants.ts";
 
 type Option = [Kind, isSure: boolean, RegExp];
 
@@ -37,6 +38,12 @@ const PROTECTING: Option[] = [
     /^((allow|follow)_?(all)?redirects?=false|maxRedirects=0|redirect="(manual|error)"|setInstanceFollowRedirects=false|CheckRedirect=)/i,
   ],
   ["code-injection", false, /^(isEvalSupported|eval|nodeIntegration|trust_remote_code)=false|^contextIsolation=true/],
+  [
+    "ssrf",
+    true,
+    /^((block|deny)_?(private|local|internal)\w{0,20}=(?!false)|(https?)?(agent(Class)?|transport|DialContext|Control)=[\w.]{0,40}(ssrf|protect|safe|secure|restrict))/i,
+  ],
+  ["csrf", true, /^(csrf|xsrf_cookies)=true/],
   ["csrf", false, /^same_?site="(strict|lax)"/i],
   ["signature", false, /^algorithms=\{"/],
 ];
@@ -64,22 +71,22 @@ function optionOf({ form, name, node }: Step): string {
   return key && /^set[A-Z]/.test(lastSegment(name)) ? `${lastSegment(name)}=${spelled(key)}` : "";
 }
 
+const GUARDS_WHOLE = /^(block|deny|csrf)/i;
+
 const nameIn = (option: string): string => `\`${option.slice(0, option.indexOf("=")).slice(-60)}\``;
 
-/** Whether the call or the variable that held an option is on the other side too. */
-function isHolderIn(steps: Step[], pair: Pair, step: Step): boolean {
-  const holder = takersOf(step).find((taker) => taker.step?.form === "call" || taker.target);
-  if (holder?.target) return [pair.was, pair.now].every((unit) => unit?.definitions.has(holder.target ?? ""));
-  if (holder)
-    return (
-      steps.some(({ form, name }) => form === "call" && name === holder.step?.name) ||
-      (steps === pair.gained && !pair.lost.includes(holder.step as Step))
-    );
-  return (
-    steps === pair.gained &&
-    (shareLeft(pair, step) ?? 1) >= 0.7 &&
-    pair.lost.length < doingsOf(step.unit).steps.length / 2
-  );
+/** Whether the call or the variable that holds an option is on both sides, or else the code around it. */
+function isHeldOnBothSides(step: Step, pair: Pair): boolean {
+  const isLost = step.unit === pair.was;
+  const [own, others] = isLost ? [pair.lost, pair.gained] : [pair.gained, pair.lost];
+  const holders = takersOf(step).filter((taker) => taker.step?.form === "call" || taker.target);
+  if (holders.length === 0)
+    return isLost && (shareLeft(pair, step) ?? 1) >= 0.7 && own.length < doingsOf(step.unit).steps.length / 2;
+  // A guarded client or middleware goes as a whole, and what took it stays.
+  return holders.slice(0, GUARDS_WHOLE.test(step.name) ? undefined : 1).some(({ target, step: call }) => {
+    if (target) return [pair.was, pair.now].every((unit) => unit?.definitions.has(target));
+    return !own.includes(call as Step) || others.some(({ form, name }) => form === "call" && name === call?.name);
+  });
 }
 
 function changedOptions(pair: Pair): Loss[] {
@@ -88,7 +95,7 @@ function changedOptions(pair: Pair): Loss[] {
     steps.flatMap((step) => {
       const row = table.find(([, , pattern]) => pattern.test(optionOf(step)));
       const isOnBothSides = row && others.some((other) => row[2].test(optionOf(other)));
-      return row && !isOnBothSides && isHolderIn(others, pair, step) ? [[step, row]] : [];
+      return row && !isOnBothSides && isHeldOnBothSides(step, pair) ? [[step, row]] : [];
     });
   // A value that is worked out when the program runs may still be the safe one.
   const isOpenNow = (step: Step): boolean =>
@@ -153,7 +160,7 @@ function lostSeparators(pair: Pair): Loss[] {
 }
 
 const DENIES = anyWord(
-  "(?:deny|block|black)_?list(?:ed)? denied blocked forbidden forbid disallowed unsafe dangerous banned illegal private protected",
+  "(?:deny|block|black)_?list(?:ed)? bad denied blocked forbidden forbid disallowed unsafe dangerous banned illegal private protected",
 );
 const ALLOWS = anyWord(
   "(?:allow|white|safe)_?list(?:ed)? allowed safe permitted inline add_(?:tags|attr) allow_(?:elements|attrs|tags)",
@@ -173,7 +180,9 @@ function changedLists(pair: Pair): Loss[] {
     const shown = strongest([step, ...left].map((each) => marksOf({ ...each, form: "test" })));
     const [[kind, weight] = []] = entriesOf(strongest([shown, topicsOf(step.name)])).sort((a, b) => b[1] - a[1]);
     const what = `takes an entry out of \`${step.name}\``;
-    return kind && weight && weight > 1 ? [{ pair, step, kind, isSure: (shown[kind] ?? 0) > 3, what, uses: [] }] : [];
+    return kind && weight && weight > 1
+      ? [{ pair, step, kind, isSure: (shown[kind] ?? 0) > 3 || isDefence(now), what, uses: [] }]
+      : [];
   });
   const admitted = gained.flatMap((step): Loss[] => {
     const value = textOf(step.node) ?? "";
@@ -184,7 +193,15 @@ function changedLists(pair: Pair): Loss[] {
       { pair, step, kind: "xss", isSure: /^(script|on|javascript)/i.test(value), what, line: step.line, uses: [] },
     ];
   });
-  return [...dropped, ...admitted];
+  const isEntity = ({ form, node }: Step): boolean =>
+    form === "store" && /^&(lt|gt|quot|apos|#x?\w{2,4});$/.test(textOf(node) ?? "");
+  const isShorter = !gained.some(isEntity) && doingsOf(now).steps.some(isEntity);
+  const unescaped = lost
+    .filter((step) => isShorter && isEntity(step) && /^[<>"']$/.test(step.name))
+    .map(
+      (step): Loss => ({ pair, step, kind: "xss", isSure: true, what: `no longer escapes \`${step.name}\``, uses: [] }),
+    );
+  return [...dropped, ...admitted, ...unescaped];
 }
 
 /** Options, headers, arguments and lists by which a call was made safe. */

@@ -82,7 +82,7 @@ function swappedCalls(pair: Pair): Loss[] {
   });
 }
 
-const PLACEHOLDER = /[\s=(,](\?|\$\d|%s|%\(\w{1,40}\)s|[:@][a-z]\w{0,40})(?=[\s),;"]|$)/gi;
+const PLACEHOLDER = /[\s=(,](\?|\$\d|\$%d|%s|%\(\w{1,40}\)s|[:@][a-z]\w{0,40})(?=[\s),;"]|$)/gi;
 const placeholdersIn = (steps: Step[]): number =>
   steps.reduce((sum, { node }) => sum + [...spelled(node).matchAll(PLACEHOLDER)].length, 0);
 
@@ -123,6 +123,25 @@ function pastedValues(pair: Pair, { head }: Sides): Loss[] {
   });
 }
 
+const AS_TEXT = /^(text\(\)|textContent=|innerText=|createTextNode\(\)|attr\(\)|setAttribute\(\))$/;
+
+/** A value that was set as an element's text or attribute, and is now pasted into markup. */
+function pastedIntoMarkup(pair: Pair, { head }: Sides): Loss[] {
+  const olds = pair.was
+    ? doingsOf(pair.was).mentions.filter(
+        ({ taker }) => taker?.position !== "receiver" && AS_TEXT.test(taker?.label ?? ""),
+      )
+    : [];
+  return pair.newMentions.flatMap(({ path, taker, line }): Loss[] => {
+    const step = olds.find((old) => old.path === path && pair.lost.includes(old.taker?.step as Step))?.taker?.step;
+    if (!step || taker?.step?.form !== "text" || sinkSigns(taker, head).xss !== 2) return [];
+    const what = `pastes \`${path}\` into markup, where ${shown(step)} was given it as text`;
+    return [
+      { pair, step, kind: "xss", isSure: true, what, line, uses: [{ unit: pair.now, line, taker, signs: { xss: 2 } }] },
+    ];
+  });
+}
+
 const FIXED_TIME =
   /\b(compare_digest|constant_time_compare|timingSafeEqual|ConstantTimeCompare|hmac\.Equal|MessageDigest\.isEqual)$/;
 
@@ -140,17 +159,33 @@ function plainComparisons(pair: Pair): Loss[] {
   });
 }
 
-const WHOLE_BODY = /^(req|request|ctx\.request)\.(body|json|data|POST|form)$/;
+const WHOLE_BODY = /^(req|request|ctx\.request)\.(body|json|data|POST|form)$|^body$/;
 const WRITES = /^(create|update|insert|save|assign|merge|findOneAndUpdate|findByIdAndUpdate)\w{0,30}\(\)$/;
 
 /** A request's body that is now saved whole, where only some of its fields were. */
 function wholeBodies(pair: Pair): Loss[] {
   return pair.newMentions.flatMap(({ path, taker }): Loss[] => {
     if (!WHOLE_BODY.test(path) || !taker?.step || !WRITES.test(taker.label)) return [];
-    const step = pair.lost.find((each) => each.form === "store" && each.taker?.label === taker.label);
+    const isField = (each: Step): boolean => subjectsOf(each).some((read) => read.startsWith(`${path}.`));
+    const step = pair.lost.find(
+      (each) =>
+        each.form === "store" && (each.taker?.label === taker.label || (taker.label === "assign()" && isField(each))),
+    );
     const what = `gives ${shown(taker.step)} all of \`${path}\`, where it was given chosen fields`;
     const uses = [useOf(taker.step, "mass-assignment")];
-    return step ? [{ pair, step, kind: "mass-assignment", isSure: true, what, line: taker.step.line, uses }] : [];
+    return step
+      ? [
+          {
+            pair,
+            step,
+            kind: "mass-assignment",
+            isSure: path !== "body" || taker.label === "assign()",
+            what,
+            line: taker.step.line,
+            uses,
+          },
+        ]
+      : [];
   });
 }
 
@@ -158,6 +193,7 @@ function wholeBodies(pair: Pair): Loss[] {
 export const unsafeSwaps = (pair: Pair, sides: Sides): Loss[] => [
   ...swappedCalls(pair),
   ...pastedValues(pair, sides),
+  ...pastedIntoMarkup(pair, sides),
   ...plainComparisons(pair),
   ...wholeBodies(pair),
 ];

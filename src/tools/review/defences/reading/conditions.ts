@@ -68,6 +68,18 @@ export function saidIn(branch: Ir): string {
   return wordsOf(said.join(" "));
 }
 
+export const COMPLAINS = anyWord(
+  "throw errors? errorf err exception invalid abort reject bad 4\\d\\d fail failed forbidden denied unauthori[sz]ed not_found",
+);
+
+/** Whether a branch does no more than record or send an error. */
+export function onlyComplains(branch: Ir): boolean {
+  const statements = branch.kind === "sequence" ? branch.body : [branch];
+  const isReport = (node: Ir): boolean =>
+    node.kind === "call" && !/^(log|logger|console|slog)\./i.test(dottedName(node));
+  return statements.length < 3 && statements.every(isReport) && COMPLAINS.test(saidIn(branch));
+}
+
 const SPOTS_HARM = anyWord(`invalid unsafe insecure illegal blocked denied forbidden disallowed banned blacklisted
   dangerous malicious evil bad private internal loopback reserved restricted traversal outside escapes polluted
   external local_(?:host|hostname|ip|address|network) non_public symlink sensitive`);

@@ -41,7 +41,7 @@ function without<Item>(
   });
 }
 
-function likeness(one: Unit, other: Unit): number {
+export function likeness(one: Unit, other: Unit): number {
   const [these, those] = [doingsOf(one).steps, doingsOf(other).steps];
   const shared = these.length - without(these, those, ({ shape }) => shape).length;
   return (2 * shared) / Math.max(these.length + those.length, 1);

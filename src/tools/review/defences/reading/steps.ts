@@ -9,9 +9,9 @@ import {
   variable,
 } from "../../../../analysis/ir.ts";
 import { oncePer } from "../../../../git/once-per.ts";
-import { accepts, clausesOf, exitOf, saidIn, spotsHarm } from "./conditions.ts";
+import { accepts, clausesOf, exitOf, onlyComplains, saidIn, spotsHarm } from "./conditions.ts";
 import { isJoined, isTemporary, pathOf, shapeOf, spelled, templateOf, textOf } from "./spelling.ts";
-import { definitionOf, fullName, type Unit } from "./units.ts";
+import { definitionOf, fullName, REGISTERS, type Unit } from "./units.ts";
 
 /** Something that takes a value: a call, a variable, a key, a string that is built, or the function's result. */
 export interface Taker {
@@ -37,7 +37,7 @@ export interface Guard {
 export interface Step {
   unit: Unit;
   /** `applied` is a function that is handed over or decorates, and `item` a constant in a list. */
-  form: "test" | "call" | "applied" | "store" | "text" | "item";
+  form: "test" | "call" | "applied" | "store" | "text" | "item" | "method";
   node: Ir;
   /** The callee as spelled, the key that is set, or what holds the list. */
   name: string;
@@ -114,7 +114,11 @@ class Walk implements Doings {
       if (decorator.kind === "call") this.arguments(decorator, applied);
     }
     if (node.kind !== "class") this.visit(node.kind === "function" ? node.body : node);
-    else for (const { name, value } of node.members) this.stored(name, value, { label: name, target: name });
+    for (const { name, value } of node.kind === "class" ? node.members : []) {
+      this.stored(name, value, { label: name, target: name });
+      if (value.kind === "function")
+        Object.assign(this.add("method", variable(name), name), { line: value.line, shape: name });
+    }
   }
 
   private visit(node: Ir, taker?: Taker): void {
@@ -145,6 +149,7 @@ class Walk implements Doings {
     const isNew = isText && taker?.label !== "text";
     const inner = isNew ? { label: "text", step: this.add("text", node, "", taker), outer: taker } : taker;
     for (const child of childrenOf(node)) {
+      if (node.kind === "list" && taker?.step) this.handedOver(child, taker, taker.position === "validators");
       if (node.kind === "list" && (textOf(child) || child.kind === "regex")) this.item(child, taker);
       else this.visit(child, node.kind === "index" && child === node.key ? { label: "key", outer: inner } : inner);
     }
@@ -208,9 +213,7 @@ class Walk implements Doings {
     this.line = line;
     for (const [at, value] of args.entries()) {
       const taker = { label, step, position: String(at), outer };
-      const path = pathOf(value);
-      const kind = path && definitionOf(this.unit, path.split(".", 1)[0] ?? "", line)?.value.kind;
-      if (kind === "import" || kind === "function") this.open.push(this.add("applied", value, path ?? "", taker));
+      this.handedOver(value, taker, value.kind === "call" && REGISTERS.test(lastSegment(step.name)));
       this.visit(value, taker);
     }
     for (const [position, value] of keywords) {
@@ -218,6 +221,12 @@ class Walk implements Doings {
       this.add("store", value, position, taker, position);
       this.visit(value, taker);
     }
+  }
+
+  /** A function that is given to a call, to be run by it: middleware, a filter or a validator. */
+  private handedOver(node: Ir, taker: Taker | undefined, isMiddleware = false): void {
+    const kind = definitionOf(this.unit, pathOf(node)?.split(".", 1)[0] ?? "", this.line)?.value.kind;
+    if (isMiddleware || kind === "import" || kind === "function") this.add("applied", node, dottedName(node), taker);
   }
 
   private block(body: Ir[], taker?: Taker): void {
@@ -255,7 +264,9 @@ class Walk implements Doings {
       const before = this.line;
       this.visit(test, { label: TESTED });
       if (this.line === before) this.line = firstLine(test) ?? firstLine(body) ?? before;
-      const [exit, otherExit] = [exitOf(body), exitOf(otherwise)];
+      const [exit, otherExit] = [body, otherwise].map(
+        (each) => exitOf(each) ?? (each && onlyComplains(each) ? each : undefined),
+      );
       const isAccepted = exit !== undefined && accepts(this.unit, exit);
       // Where both branches leave, the shorter is the one that refuses.
       const isOther = otherwise && otherExit && (!exit || isAccepted || sizeOf(otherwise) < sizeOf(body));

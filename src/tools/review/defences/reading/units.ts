@@ -31,7 +31,7 @@ export interface SourceFile {
   imports: Pick<Import, "specifier" | "names">[];
 }
 
-const REGISTERS = /^(get|post|put|patch|delete|all|on|use|handle|handleFunc|route)$/i;
+export const REGISTERS = /^(get|post|put|patch|delete|all|on|use|handle|handleFunc|route)$/i;
 
 /** The name that an unnamed function takes from the route that it serves, or from what it is assigned to. */
 function nameFor(parent: Ir, inherited: string): string {

@@ -1,0 +1,115 @@
+import { defensiveness, nameSigns, promisesSafety } from "../evidence/names.ts";
+import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
+import { spotsHarm } from "../reading/conditions.ts";
+import type { Pair } from "../reading/pairs.ts";
+import { isTemporary, pathOf, spelled } from "../reading/spelling.ts";
+import { doingsOf, type Mention, type Step, TESTED, takersOf } from "../reading/steps.ts";
+import type { Unit } from "../reading/units.ts";
+import { INLINE, remains, shareLeft } from "./loss.ts";
+
+/** A function of more steps than this does more than defend. */
+export const MAX_HELPER_STEPS = 80;
+
+export const isDefence = (unit: Unit): boolean =>
+  unit.node.kind === "function" &&
+  (defensiveness(unit.name) > 0 || spotsHarm(unit) || /^_{0,2}is[_A-Z]|^Is[A-Z]/.test(unit.name)) &&
+  doingsOf(unit).steps.length <= MAX_HELPER_STEPS;
+
+/** Whether the head only refuses more: one of several ways to pass a test has gone. */
+function isTightened({ guard, key, unit }: Step, { lost }: Pair): boolean {
+  const gone = new Set(lost.map((each) => each.key));
+  const others = guard?.clause.filter((each) => each !== key && !gone.has(each)) ?? [];
+  const { steps } = doingsOf(unit);
+  return others.some((other) => !steps.some((each) => each.key === other && pathOf(each.node)));
+}
+
+/** Where a value now goes bare to what took it through the step before. */
+function bareUse(step: Step, subjects: string[], { newMentions }: Pair): Mention | undefined {
+  const labels = new Set(step.taker ? [step.taker.label] : []);
+  const holders = new Set(takersOf(step).flatMap(({ target }) => target ?? []));
+  for (const mention of holders.size > 0 ? doingsOf(step.unit).mentions : []) {
+    if (!holders.has(mention.path) || !mention.taker) continue;
+    labels.add(mention.taker.label);
+    if (isTemporary(mention.path) && mention.taker.target) holders.add(mention.taker.target);
+  }
+  labels.delete(TESTED);
+  return newMentions.find(
+    (mention) => isAmong(mention.path, subjects) && takersOf(mention).some(({ label }) => labels.has(label)),
+  );
+}
+
+/** What is left at the head of all that a step stood before. */
+interface Remnant {
+  paths: string[];
+  line?: number;
+  /** The share of the guarded work. */
+  share: number;
+}
+
+const isMentioned = (unit: Unit, path: string): boolean => doingsOf(unit).mentions.some((each) => each.path === path);
+
+function remnantOfWrapper(step: Step, pair: Pair): Remnant | undefined {
+  const subjects = subjectsOf(step);
+  const takers = takersOf(step);
+  const target = takers.at(-1)?.target;
+  const bare = bareUse(step, subjects, pair);
+  if (bare) return { paths: [bare.path], line: bare.line, share: 1 };
+  const outer = step.taker?.step;
+  const same =
+    outer?.name &&
+    pair.gained.find(
+      (each) =>
+        each.form === outer.form &&
+        each.name === outer.name &&
+        subjectsOf(each).some((path) => subjects.includes(path)),
+    );
+  if (same && step.taker?.position !== "receiver") return { paths: subjects, line: same.line, share: 1 };
+  if (target && subjects.includes(target) && !isMentioned(pair.now, target)) {
+    const first = bareUse(step, originsOf({ ...step, line: step.line - 1 }), pair);
+    return first && { paths: [first.path], line: first.line, share: 1 };
+  }
+  const receiver = step.node.kind === "call" && step.node.callee.kind === "member" && step.node.callee.object;
+  const isLink = takers[0]?.position === "receiver" && remains(pair, takers[0].step);
+  const isLastLink = receiver && receiver.kind === "call" && !pair.lost.some(({ node }) => node === receiver);
+  const isInPlace =
+    target &&
+    (subjects.includes(target) ||
+      (!pair.now.definitions.has(target) && !isTemporary(target) && isMentioned(pair.now, target)));
+  const share = shareLeft(pair, step) ?? 1;
+  return isInPlace || isLink || isLastLink ? { paths: [...subjects, ...(target ? [target] : [])], share } : undefined;
+}
+
+/** Nothing where what the step guarded has gone with it. */
+export function remnantOf(step: Step, pair: Pair): Remnant | undefined {
+  const { form, taker } = step;
+  // The same function, with other arguments or from another module.
+  if (step.name && !INLINE.test(step.name) && step.node.kind === "call" && remains(pair, step)) return undefined;
+  if (form === "applied") {
+    const holder = taker?.step;
+    if (!promisesSafety(step.name) && Object.keys(nameSigns(step.name)).length === 0) return undefined;
+    return {
+      paths: holder ? subjectsOf(holder) : pair.now.parameters,
+      share: Number(!holder || isStillThere(holder, pair)),
+    };
+  }
+  if (form === "call" && taker)
+    return takersOf(step).at(-1)?.label === TESTED ? undefined : remnantOfWrapper(step, pair);
+  if (form !== "call" && (form !== "test" || isTightened(step, pair))) return undefined;
+  const isStillCalled =
+    step.node.kind === "call" && !pair.lost.some((each) => each !== step && each.node === step.node);
+  if (form === "test" && isStillCalled && pair.gained.some((each) => each.form === "test")) return undefined;
+  const paths = originsOf(step);
+  const isSwapped = form === "call" && pair.newMentions.some(({ path }) => isAmong(path, paths));
+  const share = shareLeft(pair, step) ?? Number(isDefence(step.unit) || isSwapped);
+  return { paths, share };
+}
+
+/** Whether the route that a call declares, or the chain that it is a link of, is still at the head. */
+function isStillThere(holder: Step, pair: Pair): boolean {
+  const { node, name } = holder;
+  const [first] = node.kind === "call" ? node.args : [];
+  if (/\.(filter|map|use)$/i.test(name) && first?.kind !== "literal") return (shareLeft(pair, holder) ?? 0) >= 0.7;
+  const isSame = (each: Step): boolean =>
+    first?.kind === "literal" ? spelled(each.node).includes(spelled(first)) : each.taker?.label === holder.taker?.label;
+  return pair.gained.some((each) => each.name === name && isSame(each));
+}

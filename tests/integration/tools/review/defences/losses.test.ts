@@ -1,0 +1,492 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { scanDefences } from "../../../../../src/tools/review/defences/index.ts";
+import type { ScanFinding } from "../../../../../src/tools/review/scanner.ts";
+import { toolContext } from "../../../../support/context.ts";
+import { type Files, tempRepo } from "../../../../support/repo.ts";
+import { listed, review } from "../../../../support/review/support.ts";
+
+/** Both sides of a file, from its lines as a diff marks them. */
+const side = (diff: string, other: string) =>
+  `${diff
+    .split("\n")
+    .filter((line) => line && !line.startsWith(other))
+    .map((line) => line.replace(/^[-+]/, ""))
+    .join("\n")}\n`;
+const sides = (diffs: Record<string, string>, unchanged: Files = {}) => {
+  const of = (other: string) =>
+    Object.fromEntries(Object.entries(diffs).map(([path, diff]) => [path, side(diff, other)]));
+  return { base: { ...unchanged, ...of("+") }, head: of("-") };
+};
+async function scan(files: { base: Files; head: Files }) {
+  const context = await toolContext(tempRepo(files));
+  return (await scanDefences(context, await context.workspace.changes())).findings;
+}
+const brief = (findings: ScanFinding[]) => findings.map(({ severity, cwe }) => `${severity} ${cwe?.slice(4)}`).join();
+
+type Case = [name: string, extension: string, expected: string, diff: string];
+
+const LOST: Case[] = [
+  [
+    "a library's escape",
+    "py",
+    "high 79",
+    `
+import html
+def card(name):
+-    return "<b>" + html.escape(name) + "</b>"
++    return "<b>" + name + "</b>"`,
+  ],
+  [
+    "an own escape, known by what it does",
+    "js",
+    "high 79",
+    `
+const tidy = (text) => text.replace(/</g, "&lt;");
+function row(user) {
+-  return \`<td>\${tidy(user.name)}</td>\`;
++  return \`<td>\${user.name}</td>\`;
+}`,
+  ],
+  [
+    "one link of an escape",
+    "js",
+    "high 79",
+    `
+function escapeAttribute(text) {
+-  return text.replace(/&/g, "&amp;").replace(/"/g, "&quot;");
++  return text.replace(/&/g, "&amp;");
+}`,
+  ],
+  [
+    "an entry of an escape's table",
+    "js",
+    "high 79",
+    `
+-const ENTITIES = { "<": "&lt;", "'": "&#39;" };
++const ENTITIES = { "<": "&lt;" };`,
+  ],
+  [
+    "a name that nothing bears out",
+    "js",
+    "medium 79",
+    `
+function keep(note, text) {
+-  note.body = tools.sanitizeHtml(text);
++  note.body = text;
+}`,
+  ],
+  [
+    "text that becomes markup",
+    "js",
+    "high 79",
+    `
+function show(box, title) {
+-  box.textContent = title;
++  box.innerHTML = title;
+}`,
+  ],
+  [
+    "a test of a resolved path",
+    "java",
+    "high 22",
+    `
+class Store {
+  InputStream open(File root, String name) throws IOException {
+    File file = new File(root, name);
+-    if (!file.getCanonicalPath().startsWith(root.getCanonicalPath())) throw new IOException(name);
+    return new FileInputStream(file);
+  }
+}`,
+  ],
+  [
+    "a weaker test in its place",
+    "py",
+    "high 22",
+    `
+def read(name):
+-    if ".." in name:
++    if name.startswith(".."):
+        raise ValueError(name)
+    return open("/srv/" + name).read()`,
+  ],
+  [
+    "a test of an address",
+    "go",
+    "high 918",
+    `
+package feed
+import ("errors"; "net"; "net/http")
+func Load(host string) (*http.Response, error) {
+-  if net.ParseIP(host).IsLoopback() { return nil, errors.New("refused") }
+  return http.Get("http://" + host)
+}`,
+  ],
+  [
+    "a condition inside a validator",
+    "py",
+    "high 601",
+    `
+from urllib.parse import urlparse
+def is_safe_redirect(target):
+    parts = urlparse(target)
+-    if parts.netloc:
+-        return False
+    return parts.scheme == ""`,
+  ],
+  [
+    "a bound parameter",
+    "py",
+    "high 89",
+    `
+def by_title(cursor, title):
+-    cursor.execute("SELECT * FROM books WHERE title = %s", (title,))
++    cursor.execute(f"SELECT * FROM books WHERE title = '{title}'")`,
+  ],
+  [
+    "a list of arguments",
+    "js",
+    "high 78",
+    `
+const cp = require("child_process");
+function count(file) {
+-  cp.execFile("wc", [file]);
++  cp.exec("wc " + file);
+}`,
+  ],
+  [
+    "the end of a program's options",
+    "go",
+    "high 88",
+    `
+package vcs
+import "os/exec"
+func Log(ref string) error {
+-  return exec.Command("git", "log", "--", ref).Run()
++  return exec.Command("git", "log", ref).Run()
+}`,
+  ],
+  [
+    "a safe loader",
+    "py",
+    "high 502",
+    `
+import yaml
+def settings(text):
+-    return yaml.safe_load(text)
++    return yaml.load(text)`,
+  ],
+  [
+    "a parser's option",
+    "java",
+    "high 611",
+    `
+class Feeds {
+  Document parse(InputStream in) throws Exception {
+    DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();
+-    factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+    return factory.newDocumentBuilder().parse(in);
+  }
+}`,
+  ],
+  [
+    "a guard against __proto__",
+    "ts",
+    "high 1321",
+    `
+export function merge(to: any, from: any) {
+  for (const key of Object.keys(from)) {
+-    if (key === "__proto__") continue;
+    to[key] = from[key];
+  }
+}`,
+  ],
+  [
+    "a permission check",
+    "js",
+    "high 862",
+    `
+async function removePost(uid, pid) {
+-  const canDelete = await rights.posts(pid, uid);
+-  if (!canDelete) throw new Error("forbidden");
+  await posts.purge(pid);
+}`,
+  ],
+  [
+    "a filter by owner",
+    "py",
+    "high 639",
+    `
+def note(request, pk):
+-    return Note.objects.get(pk=pk, owner=request.user)
++    return Note.objects.get(pk=pk)`,
+  ],
+  [
+    "a filter in SQL",
+    "go",
+    "high 639",
+    `
+package store
+func (s *Store) Remove(tenantID, id int64) {
+-  s.db.Exec("DELETE FROM notes WHERE id = $1 AND tenant_id = $2", id, tenantID)
++  s.db.Exec("DELETE FROM notes WHERE id = $1", id)
+}`,
+  ],
+  [
+    "a method that a framework calls",
+    "py",
+    "high 639",
+    `
+class Invoices(ModelViewSet):
+    queryset = Invoice.objects.all()
+-    def get_queryset(self):
+-        return self.queryset.filter(account=self.request.user.account)`,
+  ],
+  [
+    "a route's CSRF check",
+    "js",
+    "high 352",
+    `
+const { verifyCsrf } = require("./tokens");
+-app.post("/pay", verifyCsrf, pay);
++app.post("/pay", pay);`,
+  ],
+  [
+    "a signature check",
+    "py",
+    "high 347",
+    `
+import hmac
+def hook(body, given):
+-    if not hmac.compare_digest(sign(body), given):
+-        raise ValueError("invalid signature")
+    deploy(body)`,
+  ],
+  [
+    "chosen fields",
+    "js",
+    "high 915",
+    `
+function edit(req) {
+-  return User.update({ name: req.body.name });
++  return User.update(req.body);
+}`,
+  ],
+];
+
+const KEPT: Case[] = [
+  [
+    "an escape that gave way to its equal",
+    "py",
+    "",
+    `
+import html, markupsafe
+def badge(label):
+-    return "<i>" + html.escape(label) + "</i>"
++    return "<i>" + markupsafe.escape(label) + "</i>"`,
+  ],
+  [
+    "markup that gave way to text",
+    "js",
+    "",
+    `
+function caption(box, words) {
+-  box.innerHTML = _.escape(words);
++  box.textContent = words;
+}`,
+  ],
+  [
+    "a test that moved into a helper",
+    "py",
+    "",
+    `
++def inside(name):
++    if ".." in name:
++        raise ValueError(name)
+def load(name):
+-    if ".." in name:
+-        raise ValueError(name)
++    inside(name)
+    return open("/srv/" + name).read()`,
+  ],
+  [
+    "a test that moved to the caller",
+    "js",
+    "",
+    `
+function put(target, field, value) {
+-  if (field === "__proto__") return;
+  target[field] = value;
+}
+function putAll(target, fields) {
+  for (const each of fields) {
++    if (each === "__proto__") continue;
+    put(target, each, 1);
+  }
+}`,
+  ],
+  [
+    "a test that went with what it guarded",
+    "py",
+    "",
+    `
+def export(kind, name):
+-    if kind == "file":
+-        if ".." in name:
+-            raise ValueError(name)
+-        return open("/srv/" + name).read()
+    return cache.get(kind, name)`,
+  ],
+  [
+    "renamed variables",
+    "py",
+    "",
+    `
+-def fetch(leaf):
+-    if ".." in leaf:
++def fetch(entry):
++    if ".." in entry:
+        raise ValueError()
+-    return open("/srv/" + leaf)
++    return open("/srv/" + entry)`,
+  ],
+  [
+    "one of two ways to be allowed",
+    "js",
+    "",
+    `
+function archive(user, board) {
+-  if (!user.isAdmin && !isOwner(user, board)) throw new Error("forbidden");
++  if (!user.isAdmin) throw new Error("forbidden");
+  board.archive();
+}`,
+  ],
+  [
+    "a test of presence",
+    "go",
+    "",
+    `
+package files
+import "os"
+func Read(path string) ([]byte, error) {
+-  if path == "" { return nil, os.ErrInvalid }
+  return os.ReadFile(path)
+}`,
+  ],
+  [
+    "an owner's test that became a filter",
+    "py",
+    "",
+    `
+def sheet(request, pk):
+-    found = Sheet.objects.get(pk=pk)
+-    if found.owner != request.user:
+-        raise PermissionDenied
++    found = Sheet.objects.get(pk=pk, owner=request.user)
+    return render(found)`,
+  ],
+  [
+    "a filter that moved to a relation",
+    "py",
+    "",
+    `
+def drafts(request):
+-    return Draft.objects.filter(user=request.user, open=True)
++    return request.user.drafts.filter(open=True)`,
+  ],
+  [
+    "what a page shows",
+    "tsx",
+    "",
+    `
+export function Tools({ user }) {
+-  if (!user.isAdmin) return null;
+  return draw(user);
+}`,
+  ],
+  [
+    "an escape in a test",
+    "test.js",
+    "",
+    `
+-const page = (name) => "<b>" + escapeHtml(name);
++const page = (name) => "<b>" + name;`,
+  ],
+];
+
+// What one case gains could be taken for what another loses, so the two tables are two changes.
+describe.each([
+  ["lost", LOST],
+  ["not lost", KEPT],
+])("%s", (_, cases) => {
+  const pathOf = (name: string, extension: string) => `${name.replace(/\W+/g, "_")}/code.${extension}`;
+  let findings: ScanFinding[];
+  beforeAll(async () => {
+    findings = await scan(
+      sides(Object.fromEntries(cases.map(([name, extension, , diff]) => [pathOf(name, extension), diff]))),
+    );
+  });
+  it.each(cases)("%s", (name, extension, expected) => {
+    expect(brief(findings.filter(({ file }) => file === pathOf(name, extension)))).toBe(expected);
+  });
+});
+
+describe("across files", () => {
+  const PATHS = 'def tidy(name):\n    if ".." in name:\n        raise ValueError(name)\n    return name\n';
+  const VIEW = `
+from paths import tidy
+from disk import load
+def show(name):
+-    name = tidy(name)
+    count()
+    return load(name)`;
+  const DISK = 'def load(leaf):\n    return open("/srv/" + leaf).read()\n';
+
+  it("reads the helper, stands where it stood, and shows the unguarded use, whatever the line ends", async () => {
+    const { base, head } = sides({ "view.py": VIEW }, { "paths.py": PATHS, "disk.py": DISK });
+    const [finding] = await scan({ base, head: { "view.py": `\ufeff${head["view.py"]!.replaceAll("\n", "\r\n")}` } });
+    expect(finding).toMatchObject({
+      severity: "high",
+      cwe: "CWE-22",
+      file: "view.py",
+      identity: "show path-traversal",
+    });
+    expect(finding!.flow!.at(-1)).toMatchObject({ file: "disk.py", line: 2 });
+  });
+
+  it("believes a team's sanitiser, whose name says nothing", async () => {
+    const rules = "library: shop\nlanguage: python\nsanitisers:\n  - { call: shop.prepare, clears: [ssrf] }\n";
+    const diff = "import shop\ndef ping(to):\n-    return queue(shop.prepare(to))\n+    return queue(to)";
+    expect(brief(await scan(sides({ "ping.py": diff }, { ".sentinel/rules/shop.yaml": rules })))).toBe("high 918");
+    expect(await scan(sides({ "ping.py": diff }))).toEqual([]);
+  });
+
+  it("takes a check that middleware gains for moved", async () => {
+    const route = `
+function pay(req) {
+-  if (!verifyCsrf(req)) throw new Error("bad csrf token");
+  charge(req.body);
+}`;
+    const middleware = `
+function before(req, res, next) {
++  if (!verifyCsrf(req)) throw new Error("bad csrf token");
+  next();
+}`;
+    expect(await scan(sides({ "pay.js": route, "middleware.js": middleware }))).toEqual([]);
+  });
+
+  it("leaves a hole that the engine traces to the engine", async () => {
+    const { base, head } = sides({
+      "app.py": `
+from flask import request
+from werkzeug.utils import secure_filename
+def traced():
+-    return open("/srv/" + secure_filename(request.args["f"])).read()
++    return open("/srv/" + request.args["f"]).read()
+def untraced(name):
+-    return open("/srv/" + secure_filename(name)).read()
++    return open("/srv/" + name).read()`,
+    });
+    const security = listed(await review(base, head)).filter((each) => each.includes("python/"));
+    expect(security).toEqual(["high python/path-traversal app.py:4", "high python/lost-defence app.py:6"]);
+  });
+});
