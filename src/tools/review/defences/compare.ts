@@ -21,6 +21,8 @@ import { isShipped } from "./reading/shipped.ts";
 
 /** A function that lost more steps than this was written anew, and is not compared. */
 const MAX_LOST_STEPS = 300;
+/** Each loss is held against all of the change, so the search stops once it has this many. */
+const MAX_FINDINGS = 200;
 
 async function versionsOf(context: ToolContext, { base, head }: Sides): Promise<Versions[]> {
   const { workspace } = context;
@@ -47,15 +49,17 @@ async function versionsOf(context: ToolContext, { base, head }: Sides): Promise<
 
 async function findingsIn(pair: Pair, pairs: Pair[], sides: Sides): Promise<ScanFinding[]> {
   const byKind = new Map<Kind, Loss[]>();
+  const swaps = unsafeSwaps(pair, sides);
   const losses = [
-    ...unsafeSwaps(pair, sides),
+    ...swaps,
     ...(await lostChecks(pair, sides)),
     ...(await lostFilters(pair, sides)),
     ...(await lostHooks(pair, sides)),
     ...lostOptions(pair),
   ];
   for (const loss of losses) {
-    const fate = await fateOf(loss, pairs, sides);
+    // A safe call that is made elsewhere does nothing for an unsafe one here.
+    const fate = await fateOf(loss, swaps.includes(loss) ? [] : pairs, sides);
     // Doubt lowers a finding by one step.
     if (fate === "lost" || (fate === "doubtful" && loss.isSure))
       append(byKind, loss.kind, { ...loss, isSure: loss.isSure && fate === "lost" });
@@ -76,7 +80,8 @@ export const lostDefences = oncePer(async ({ base, head }: Workspace, context: T
   const findings: ScanFinding[] = [];
   for (const pair of pairs) {
     context.signal.throwIfAborted();
-    if (pair.was && pair.lost.length <= MAX_LOST_STEPS) findings.push(...(await findingsIn(pair, pairs, sides)));
+    if (pair.was && pair.lost.length <= MAX_LOST_STEPS && findings.length < MAX_FINDINGS)
+      findings.push(...(await findingsIn(pair, pairs, sides)));
   }
   return findings;
 });

@@ -39,7 +39,7 @@ const TESTS: Row[] = [
     /"(localhost|127\.[\d.]{0,12}|::1|0\.0\.0\.0|192\.168\.[\d./]{0,12})"|\.is_(private|global|reserved)\b|"file:?\/{0,3}"/,
   ],
   ["ssrf", 1, /\.(netloc|host(name)?|scheme|protocol|getHost|getScheme|getProtocol)\b|"https?:?\/{0,2}"/i],
-  ["open-redirect", 2, /\.netloc\b|"\/[/\\]"|\.origin [=!]=|[=!]= [\w.]{1,40}\.origin\b/],
+  ["open-redirect", 2, /\.netloc\b|\.Host [=!]= ""|"\/[/\\]"|\.origin [=!]=|[=!]= [\w.]{1,40}\.origin\b/],
   ["open-redirect", 3, /\[1\] [=!]= "[/\\]"/],
   ["open-redirect", 1, /\.(host(name)?|scheme|getHost|IsAbs)\b|(startsWith|HasPrefix)\([\w.,]{0,80}"\/"\)|"\\{1,2}"/i],
   ["xss", 4, /["/^(|](javascript|vbscript):|<script/i],
@@ -52,6 +52,11 @@ const TESTS: Row[] = [
     "signature",
     3,
     /\b(compare_digest|constant_time_compare|timingSafeEqual|ConstantTimeCompare|hmac\.Equal|MessageDigest\.isEqual)\(/,
+  ],
+  [
+    "csrf",
+    4,
+    /\b(state|nonce)["\])]{0,3} [=!]= [\w.]{0,20}session|session[\w.["(]{1,30}(state|nonce)["\])]{0,3} [=!]= /i,
   ],
   ["csrf", 3, /[cx]srf[\w"\])]{0,20} [=!]= |[=!]= [\w.["(-]{0,60}[cx]srf/i],
 ];
@@ -135,3 +140,10 @@ const ALLOW_LIST = /\b(test|match(es)?|fullmatch|MatchString|includes|has|[cC]on
 
 /** Whether a test holds a value to a pattern or to a list, whatever that is for. */
 export const restricts = ({ form, node }: Step): boolean => form === "test" && ALLOW_LIST.test(spelled(node));
+
+/** Whether that pattern is anchored at both ends, or that list is a constant. */
+export const allowsOnly = (step: Step): boolean =>
+  restricts(step) &&
+  /["/]\^[^"]{1,200}\$["/]|\bfullmatch\(| in (\{"|[\w.]{0,40}\b[A-Z_]{4})|(^\{"[^}]{1,200}\}|^[A-Z_]{4,60})\.(includes|has|contains)\(/.test(
+    withDefinitions(step, true),
+  );

@@ -4,7 +4,7 @@ import { anyWord, wordsOf } from "../reading/spelling.ts";
 
 const CLEANS = anyWord(`saniti[sz](?:e|ed|er|ing|ation) escap(?:e|ed|er|ing) esc purify defang neutrali[sz]e htmlescape
   htmlentities htmlspecialchars htmlencode shellescape shellquote`);
-const SECURES = anyWord("safe safely secure secured protected guarded unsafe insecure dangerous malicious");
+const SECURES = anyWord("safe safely secure secured protect protected guarded unsafe insecure dangerous malicious");
 const CHECKS = anyWord(`valid validate validated validator invalid check checked ensure verify assert require allow
   allowed disallowed (?:allow|white|black|block|deny)list(?:ed)? blocked denied forbid forbidden reject restrict
   restricted guard prevent trusted illegal permitted confine`);
@@ -19,8 +19,8 @@ const row = (kind: Kind, weight: number, words: string): [Kind, number, RegExp] 
 const TOPICS = [
   row("path-traversal", 2, "file_?names? file_?paths? safe_join archive_(?:entry|member) zip_entry"),
   row("path-traversal", 1, "paths? pathname dir directory folder files? symlink dest destination"),
-  row("xss", 2, "html svg markup tags entities script javascript js jsonp dom htmlescape htmlentities htmlencode"),
-  row("xss", 1, "markdown attr attribute href mime content_type xml css"),
+  row("xss", 2, "html svg markup jsonp htmlescape htmlentities htmlencode"),
+  row("xss", 1, "tags entities script javascript js dom markdown attr attribute href mime content_type xml css"),
   row("ssrf", 2, "(?:remote|outbound|external|public|webhook|fetch)_(?:url|host|address) fetch deny_list"),
   row("ssrf", 1, "url uri host hostname ip address addr endpoint webhook domain request axios"),
   row("open-redirect", 2, "redirect redirects redirection next_(?:url|page|path) return_(?:url|to|path) came_from"),
@@ -134,7 +134,10 @@ export function promisesSafety(name: string): boolean {
 /** What a function's name, with that of its owner, says that it is against. */
 export function nameSigns(name: string): Signs {
   const [words, both] = [wordsOf(lastSegment(name)), name.split(".").slice(-2).join(" ")];
-  const said = strongest([signsIn(words, DEFENCES), strongest([signsIn(wordsOf(both), DEFENCES)], 2)]);
+  const said = strongest([
+    signsIn(words, DEFENCES),
+    strongest([signsIn(wordsOf(both), DEFENCES)], promisesSafety(name) ? 3 : 2),
+  ]);
   const level = defensiveness(name);
   if (level === 0) return said;
   const isMild = level === 1 && !SECURES.test(words) && !CHECKS.test(words);

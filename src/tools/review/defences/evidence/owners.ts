@@ -13,8 +13,13 @@ const CALLER =
   anyWord(`(?:req|request|ctx|c|g|auth|session|context|locals|socket|info)_(?:get_)?(?:${OWNERS.replaceAll(" ", "_")}|profile)
   (?:current|authenticated|auth|logged|logged_in|session|active)_(?:user|tenant|team|account|org|workspace) principal doer`);
 
+/** What middleware has put on a request, unlike what its sender did. */
+const SET_ON_REQUEST =
+  /^(self\.)?request\.(?!(data|json|form|args|path|method|body|headers|files|values|host|url|query\w{0,10}|params|session|scheme|id)$)[a-z]{3,30}$/;
+
 /** Whether an expression is who is calling, or what they belong to. */
-export const isCaller = (node: Ir): boolean => CALLER.test(wordsOf(spelled(node)));
+export const isCaller = (node: Ir): boolean =>
+  CALLER.test(wordsOf(spelled(node))) || SET_ON_REQUEST.test(spelled(node));
 
 function sidesOf(node: Ir): Ir[] {
   if (node.kind === "operator") return ["==", "!="].includes(node.operator) ? node.operands : [];

@@ -4,7 +4,7 @@ import type { Entry } from "../../../../analysis/library/schema.ts";
 import { isKind, type Kind, type Signs, signsIn, strongest } from "../kinds.ts";
 import { isTemporary, isWithin, templateOf } from "../reading/spelling.ts";
 import { doingsOf, type Mention, pathsIn, type Step, type Taker, TESTED, takersOf } from "../reading/steps.ts";
-import { definitionOf, type Unit } from "../reading/units.ts";
+import { definitionOf, isDeclared, type Unit } from "../reading/units.ts";
 import type { Side } from "./weigh.ts";
 
 /** A place that a value goes on to, and the harm that it could do there. */
@@ -77,11 +77,7 @@ export function sinkSigns({ step, position }: Taker, { listings }: Side): Signs 
 
 /** What a step is about: the values that it reads, but not modules, constants or a whole object. */
 export function subjectsOf({ unit, node, line }: Pick<Step, "unit" | "node" | "line">): string[] {
-  return pathsIn(node).filter((path) => {
-    const [root = ""] = path.split(".", 1);
-    const kind = definitionOf(unit, root, line)?.value.kind;
-    return kind !== "import" && kind !== "function" && !/^(this|self|cls)$|^[A-Z]/.test(path);
-  });
+  return pathsIn(node).filter((path) => !isDeclared(unit, path, line) && !/^(this|self|cls)$|^[A-Z]/.test(path));
 }
 
 /** The subjects, and what they were made from: a test of a parsed address defends the address. */

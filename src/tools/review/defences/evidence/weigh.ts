@@ -46,6 +46,7 @@ function listedSigns(step: Step, { listings }: Side): Pick<Evidence, "code" | "n
 /** The function that a step calls, or else the list or the pattern that it holds a value to. */
 export function tellingName({ name, node, form }: Step): string {
   if (form !== "test") return name;
+  if (/^validators?\.\w{1,40}$/.test(name)) return `validate_${lastSegment(name)}`;
   if (node.kind === "operator" && node.operator === "in") return dottedName(node.operands[1]);
   return name.replace(/\.(test|includes|has|contains|match|fullmatch|search|MatchString|matcher\.matches)$/, "");
 }
@@ -56,7 +57,13 @@ export const plainEvidence = oncePer((step: Step, side: Side): Evidence => {
   const isNamed = ["call", "test", "applied"].includes(step.form);
   return {
     code: strongest([listed.code, marksOf(step)]),
-    name: isNamed ? nameSigns(tellingName(step)) : {},
+    name: isNamed
+      ? strongest(
+          [nameSigns(tellingName(step)), { access: nameSigns(step.guard?.heldIn ?? "").access ?? 0 }].filter(
+            (signs) => signs.access !== 0,
+          ),
+        )
+      : {},
     message: messageSigns(step.guard?.says ?? ""),
     narrows: listed.narrows || (isNamed && promisesSafety(tellingName(step))) || restricts(step),
   };

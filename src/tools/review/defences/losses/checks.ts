@@ -37,6 +37,7 @@ async function lossOf(step: Step, pair: Pair, sides: Sides): Promise<Loss | unde
   const near = usesIn(pair.now, remnant.paths, line - 1, sides.head);
   const isUsed =
     near.length > 0 ||
+    remnant.isField ||
     step.form === "applied" ||
     (isHelper && remnant.paths.some((path) => isAmong(path, pair.now.parameters)));
   const isReturned =

@@ -31,7 +31,14 @@ const NOT_CONDITIONS =
 const SQL_CONDITION =
   /(?:^|\b(?:where|and)\s)[\s(]{0,20}[\w"`.]{0,40}?\b(\w{2,40})["`]?\s{0,4}(?:=|\bin\b)[\s(]{0,4}(?:[?$:@%\0]|\{\{)/gi;
 
-const isQuery = (step: Step): boolean => step.form === "call" && QUERIES.test(lastSegment(step.name));
+/** What a page sends with its request is not a filter. */
+const isAddress = (node: Ir | undefined): boolean => node !== undefined && /^(\/|https?:)/.test(templateOf(node));
+
+const isQuery = (step: Step): boolean =>
+  step.node.kind === "call" &&
+  step.form === "call" &&
+  QUERIES.test(lastSegment(step.name)) &&
+  !isAddress(step.node.args[0]);
 
 function filtersOf(step: Step): Filter[] {
   const { form, node, name } = step;
@@ -44,10 +51,21 @@ function filtersOf(step: Step): Filter[] {
   if (form === "text") return inSql(node);
   if (form === "store") {
     const takers = takersOf(step);
-    const query = takers.find((taker) => taker.step?.form === "call")?.step;
+    const calls = takers.flatMap(({ step: call, position }) =>
+      call?.form === "call" && position !== "receiver" ? call : [],
+    );
+    const query = calls[0]?.name === "Q" ? (calls[1] ?? calls[0]) : calls[0];
     const isCondition = query && isQuery(query) && !takers.some(({ label }) => NOT_CONDITIONS.test(label));
     if (textOf(node)) return inSql(node);
-    return isCondition && node.kind !== "literal" ? filter(ownerIn(name), query) : [];
+    return isCondition && node.kind !== "literal"
+      ? filter(
+          ownerIn(name) ??
+            (isCaller(node) && pathOf(node) && !/^(id|pk)$/.test(name)
+              ? (ownerIn(spelled(node)) ?? "tenant")
+              : undefined),
+          query,
+        )
+      : [];
   }
   if (form !== "call" || node.kind !== "call") return [];
   const [first, second] = node.args;
@@ -99,6 +117,20 @@ function successorOf({ query }: Filter, { gained, now }: Pair): Step | undefined
   );
 }
 
+/** Where the records that a whole call of `filter` narrowed now go on as they are. */
+function unfilteredLine({ query, step }: Filter, pair: Pair): number | undefined {
+  const { node } = query;
+  const records = node.kind === "call" && node.callee.kind === "member" ? pathOf(node.callee.object) : undefined;
+  if (!/\.(filter|filter_by|(and)?where|and)$/i.test(query.name) || !pair.lost.includes(query)) return undefined;
+  const next = query.taker?.position === "receiver" ? query.taker.step : undefined;
+  if (next && !pair.lost.includes(next)) return placeIn(pair, step).start;
+  if (!records) return undefined;
+  const isInPlace = takersOf(query).at(-1)?.target === records && pair.now.definitions.has(records);
+  return (
+    pair.newMentions.find(({ path }) => path === records)?.line ?? (isInPlace ? placeIn(pair, step).start : undefined)
+  );
+}
+
 function droppedFilters(pair: Pair): Loss[] {
   const { was, now, lost, newMentions } = pair;
   const olds = was ? filtersIn(was) : [];
@@ -108,11 +140,11 @@ function droppedFilters(pair: Pair): Loss[] {
   return olds.flatMap((filter): Loss[] => {
     const { step, owner, values, isOfCaller } = filter;
     if (!lost.includes(step) || count(olds, owner) <= count(filtersIn(now), owner)) return [];
-    const successor = successorOf(filter, pair);
+    const line = successorOf(filter, pair)?.line ?? unfilteredLine(filter, pair);
     const isOwners = (path: string): boolean =>
       ownerIn(path) === owner || (step.form === "store" && values.includes(path));
     const isHandedOn = newMentions.some(({ path }) => isOwners(path));
-    if (!successor || isHandedOn) return [];
+    if (!line || isHandedOn) return [];
     const isKnown =
       isOfCaller ||
       doingsOf(step.unit).mentions.some(({ path }) => isOwners(path) && isAmong(path, step.unit.parameters));
@@ -124,8 +156,8 @@ function droppedFilters(pair: Pair): Loss[] {
         kind: "owner",
         isSure: isKnown,
         what,
-        line: successor.line,
-        uses: actionsAfter(now, successor.line),
+        line,
+        uses: actionsAfter(now, line),
       },
     ];
   });
@@ -173,21 +205,28 @@ function scopesOf({ node, unit }: Step): Ir[] {
 async function widenedLookups(pair: Pair, { base }: Sides): Promise<Loss[]> {
   const losses: Loss[] = [];
   const isLookup = (step: Step): boolean => step.form === "call" && LOOKS_UP.test(wordsOf(lastSegment(step.name)));
+  const isRaw = ({ name }: Step): boolean => name.includes(".objects.");
   const news = pair.gained.filter(isLookup);
-  for (const step of news.length > 0 ? pair.lost.filter(isLookup) : []) {
+  for (const step of news.length > 0
+    ? pair.lost.filter((each) => isLookup(each) || (each.form === "call" && each.taker && news.some(isRaw)))
+    : []) {
     const scopes = scopesOf(step);
     const isScope = (path: string): boolean => scopes.some((scope) => spelled(scope).includes(path));
     if (scopes.length === 0 || pair.newMentions.some(({ path }) => isScope(path))) continue;
     const [others, nouns] = [subjectsOf(step).filter((path) => !isScope(path)), nounsOf(step.name)];
     const successor = news.find((each) => {
       const isOfSame =
-        nouns.some((noun) => wordsOf(spelled(each.node)).includes(` ${noun}`)) || /\.objects\./.test(each.name);
+        nouns.some((noun) => wordsOf(spelled(each.node)).includes(` ${noun}`)) ||
+        isRaw(each) ||
+        (NAMES_OWNER.test(wordsOf(step.name)) && step.name.startsWith(each.name));
       const isInPlace = takersOf(each).some(({ label }) => label === step.taker?.label) || (!each.taker && !step.taker);
       return (
         isOfSame &&
         isInPlace &&
         scopesOf(each).length === 0 &&
-        (others.length === 0 || subjectsOf(each).some((path) => others.includes(path)))
+        (others.length === 0 ||
+          (isRaw(each) && each.name.endsWith(".all")) ||
+          subjectsOf(each).some((path) => others.includes(path)))
       );
     });
     if (!successor) continue;
@@ -201,7 +240,7 @@ async function widenedLookups(pair: Pair, { base }: Sides): Promise<Loss[]> {
         ));
     const isNamed = NAMES_OWNER.test(wordsOf(step.name)) && !NAMES_OWNER.test(wordsOf(successor.name));
     if (!isScoped && !isNamed && !scopes.some((scope) => isCaller(scope) || isRelation(scope))) continue;
-    const isSure = isScoped || isNamed || (successor.name !== step.name && successor.name.includes(".objects."));
+    const isSure = isScoped || isNamed || (successor.name !== step.name && isRaw(successor));
     const what = `looks a record up with ${shown(successor)}, which is not told whose it must be, as ${shown(step)} was`;
     losses.push({
       pair,

@@ -49,7 +49,7 @@ export const placeIn = ({ was, now, change }: Pair, step: Step): LineRange =>
 export const INLINE =
   /(^|\.)(\w{0,8}(with|prefix|suffix)|includes|contains\w{0,4}|indexOf|replace\w{0,12}|sub|test|match\w{0,6}|search|[lr]?strip|trim\w{0,6})$/i;
 const PLAIN =
-  /^\(?(len|isinstance|opaque|number|Array\.isArray|isNaN)\(|^\(typeof\(|[=!]= (""|0)\)$|\.(length|size\(\)|isEmpty\(\))|^errors\.|^\(err /;
+  /^\(?(len|isinstance|opaque|number|Array\.isArray|isNaN)\(|^\(typeof\(|[=!]= (""|0)\)$|\.(length|size\(\)|isEmpty\(\))|^\("\w{1,60}" in |^errors\.|^\(err /;
 
 /** Whether a test only asks if a value is there, or for its type or size. */
 export const isPlain = ({ form, node }: Step): boolean =>
@@ -67,11 +67,16 @@ export const remains = (pair: Pair, step: Step | undefined): boolean => step !==
 
 const MAX_COVERED = 60;
 
-/** How much is left of the work that ran after a step. Nothing where there was none. */
-export function shareLeft(pair: Pair, { unit, covers }: Step): number | undefined {
-  const after = doingsOf(unit).steps.slice(covers.from, Math.min(covers.to, covers.from + MAX_COVERED));
-  const work = after.filter(({ form }) => form === "call" || form === "store" || form === "text");
+function shareOf(pair: Pair, { unit }: Step, { from, to }: Step["covers"]): number | undefined {
+  const steps = doingsOf(unit).steps.slice(from, Math.min(to, from + MAX_COVERED));
+  const work = steps.filter(({ form }) => form === "call" || form === "store" || form === "text");
   return work.length > 0 ? work.filter((step) => remains(pair, step)).length / work.length : undefined;
+}
+
+/** How much is left of the work that a step stood before. Nothing where there was none. */
+export function shareLeft(pair: Pair, step: Step): number | undefined {
+  const branch = step.guard?.branch;
+  return branch && shareOf(pair, step, branch) === 1 ? 1 : shareOf(pair, step, step.covers);
 }
 
 const MAX_SHOWN = 60;

@@ -4,7 +4,7 @@ import { withDefinitions } from "../evidence/marks.ts";
 import { defensiveness } from "../evidence/names.ts";
 import { comparesOwner, ownerIn } from "../evidence/owners.ts";
 import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
-import { bodySigns, type Evidence, evidenceOf, ownWeight, plainEvidence } from "../evidence/weigh.ts";
+import { bodySigns, type Evidence, evidenceOf, ownWeight, plainEvidence, type Side } from "../evidence/weigh.ts";
 import { guardsAction, type Kind } from "../kinds.ts";
 import { likeness, type Pair } from "../reading/pairs.ts";
 import { anyWord, spelled, wordsOf } from "../reading/spelling.ts";
@@ -49,7 +49,7 @@ const STRENGTHS = [
   /__proto__/,
   /"constructor"|\|constructor|constructor\|/,
   /&quot;|&#0{0,2}34;/,
-  /javascript:/i,
+  /javascript/i,
   /\b(realpath(Sync)?|getCanonical\w{4}|toRealPath|EvalSymlinks)\(/,
   /\b(realpath(Sync)?|abspath|normpath|resolve|normalize|getCanonical\w{4}|toRealPath|Abs|Clean|EvalSymlinks)\(/,
   /\b(sep|separator(Char)?|PathSeparator|relative(_to)?|is_relative_to|commonpath|Rel|toPath|parents)\b|\+ "\/"/i,
@@ -64,82 +64,78 @@ function isWeaker(now: Step[], was: Step): boolean {
   return now.every(isInline) && STRENGTHS.some((strength) => strength.test(before) && !strength.test(after));
 }
 
-/** What the function itself has in the defence's place. */
-async function fateInPlace(loss: Loss, { base, head }: Sides): Promise<Fate> {
-  const { pair, step, kind, uses } = loss;
-  const origins = originsOf(step);
-  const isOnSame = (other: Step): boolean => subjectsOf(other).some((path) => isAmong(path, origins));
-  const isTwin = (other: Step): boolean => other.form === step.form && other.shape === step.shape;
-  const subjects = subjectsOf(step).join();
-  // The same defence stood twice.
-  if (loss.isCheck && (step.form !== "call" || !step.taker))
-    if (
-      doingsOf(pair.now).steps.some(
-        (other) => isTwin(other) && subjectsOf(other).join() === subjects && other.line < (uses[0]?.line ?? 0),
-      )
-    )
-      return "doubtful";
-  if (uses.some((use) => use.through && use.unit !== use.through.unit && doingsOf(use.unit).steps.some(isTwin)))
-    return "kept";
+const areTwins = (one: Step, other: Step): boolean => one.form === other.form && one.shape === other.shape;
+const holdsTwin = (unit: Unit, step: Step): boolean => doingsOf(unit).steps.some((other) => areTwins(step, other));
+const rootOf = (path: string): string => path.split(".", 1)[0] ?? "";
 
-  const own = await evidenceOf(step, base);
-  // A record is now looked up through its owner, where it was compared with it.
-  if (
-    kind === "access" &&
-    comparesOwner(step.node) &&
-    pair.newMentions.some(
-      ({ path, taker }) =>
-        taker?.step &&
-        taker.outer?.label !== TESTED &&
-        origins.some((each) => each.split(".")[0] === path.split(".")[0] && ownerIn(each.split(".")[0] ?? "")),
-    )
-  )
-    return "kept";
-  const equals: Step[] = [];
+/** Whether the same check stood twice before the use, and one is left. */
+function wasRepeated({ pair, step, uses, isCheck }: Loss): boolean {
+  if (!isCheck || (step.form === "call" && step.taker)) return false;
+  const [subjects, firstUse] = [subjectsOf(step).join(), uses[0]?.line ?? 0];
+  return doingsOf(pair.now).steps.some(
+    (other) => areTwins(step, other) && subjectsOf(other).join() === subjects && other.line < firstUse,
+  );
+}
+
+/** Whether a record is now looked up by its owner, or through it, where it was compared with it. */
+function isFilteredNow({ pair, step, kind }: Loss): boolean {
+  if (guardsAction(kind) && filtersIn(pair.now).length > filtersIn(step.unit).length) return true;
+  const owners = comparesOwner(step.node) ? subjectsOf(step).map(rootOf).filter(ownerIn) : [];
+  return pair.newMentions.some(
+    ({ path, taker }) => taker?.step && taker.outer?.label !== TESTED && owners.includes(rootOf(path)),
+  );
+}
+
+/** What one step that the function has gained is to the lost one. An `equal` is yet to be measured against it. */
+async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head }: Sides): Promise<Fate | "equal"> {
+  const { pair, step, kind, isCheck } = loss;
+  const [evidence, own] = [await evidenceOf(other, head), await evidenceOf(step, base)];
+  const [{ helper }, weight] = [evidence, weightOf(evidence, kind)];
+  const isRenamed = helper && own.helper && helper.name !== own.helper.name && likeness(helper, own.helper) > 0.8;
+  if (isCheck && isRenamed) return "kept";
+  const wasThere =
+    other.name !== step.name && pair.lost.some(({ name, form }) => name === other.name && form === other.form);
+  if (weight < 3 && (wasThere || !(guardsAction(kind) || isOnSame))) return "lost";
+  if (helper && !wasThere) {
+    const inside = await bodySigns(helper, head);
+    const isFiltering = kind === "owner" && filtersIn(helper).length > 0;
+    if (isFiltering || holdsTwin(helper, step) || kinOf(kind).some((each) => (inside[each] ?? 0) > 1)) return "kept";
+  }
+  if (shownBy(evidence, kind) > 1) return "equal";
+  const narrows = !isPlain(other) && (evidence.narrows || other.guard?.kind === "refusal");
+  return weight > 1 || (isCheck && isOnSame && narrows && !guardsAction(kind)) ? "doubtful" : "lost";
+}
+
+/** What the function itself, or one that it hands the value to, has in the defence's place. */
+async function fateInPlace(loss: Loss, sides: Sides): Promise<Fate> {
+  const { pair, step, kind, uses } = loss;
+  const isInCallee = uses.some(({ unit, through }) => through && unit !== through.unit && holdsTwin(unit, step));
+  if (isInCallee || isFilteredNow(loss)) return "kept";
+
+  const origins = originsOf(step);
+  const isOnSame = (other: Step): boolean => originsOf(other).some((path) => isAmong(path, origins));
+  const candidates = pair.gained
+    .filter((other) => canDefend(other) && (loss.isCheck || other.line !== loss.line))
+    .sort((a, b) => Number(isOnSame(b)) - Number(isOnSame(a)))
+    .slice(0, MAX_WEIGHED);
+  const roles: (Fate | "equal")[] = [];
+  for (const other of candidates) roles.push(await standIn(other, isOnSame(other), loss, sides));
+  if (roles.includes("kept")) return "kept";
+
+  const equals = candidates.filter((_, at) => roles[at] === "equal");
+  if (equals.length > 0) {
+    const count = (steps: Step[]): number => steps.filter(({ form }) => form === step.form).length;
+    const hasGrown = count(pair.gained) > count(pair.lost);
+    if (isWeaker(equals, step)) return hasGrown ? "doubtful" : "lost";
+    const shown = (each: Step, side: Side): number => shownBy(plainEvidence(each, side), kind);
+    return equals.some((each) => shown(each, sides.head) >= Math.min(shown(step, sides.base), 4)) ? "kept" : "doubtful";
+  }
   // A test that is known only by the function that it is in may have become any other there.
   const isReworded =
     step.form === "test" &&
-    weightOf(own, kind) === 0 &&
-    pair.gained.some((each) => each.form === "test" && !isPlain(each));
-  let fate: Fate = isReworded ? "doubtful" : "lost";
-  const candidates = pair.gained.filter(
-    (other) => canDefend(other) && (loss.isCheck || other.line !== loss.line || !loss.line),
-  );
-  if (guardsAction(kind) && filtersIn(pair.now).length > filtersIn(step.unit).length) return "kept";
-  for (const other of candidates.toSorted((a, b) => Number(isOnSame(b)) - Number(isOnSame(a))).slice(0, MAX_WEIGHED)) {
-    const evidence = await evidenceOf(other, head);
-    const { helper } = evidence;
-    const wasThere = pair.lost.some(
-      (old) => old !== step && old.name === other.name && old.form === other.form && old.name !== step.name,
-    );
-    const isRelevant = guardsAction(kind) || isOnSame(other) || weightOf(evidence, kind) > 2;
-    if (loss.isCheck && helper && own.helper && helper.name !== own.helper.name && likeness(helper, own.helper) > 0.8)
-      return "kept";
-    if (!isRelevant || (wasThere && weightOf(evidence, kind) < 3)) continue;
-    if (helper && kind === "owner" && filtersIn(helper).length > 0 && other.line !== loss.line) return "kept";
-    const inside = helper && !wasThere ? await bodySigns(helper, head) : {};
-    const isInside =
-      (loss.isCheck || guardsAction(kind) || isOnSame(other)) && kinOf(kind).some((each) => (inside[each] ?? 0) > 1);
-    if (isInside || (helper && doingsOf(helper).steps.some(isTwin))) return "kept";
-
-    if (shownBy(evidence, kind) > 1) equals.push(other);
-    else if (
-      weightOf(evidence, kind) > 1 ||
-      (loss.isCheck &&
-        isOnSame(other) &&
-        !isPlain(other) &&
-        (evidence.narrows || other.guard?.kind === "refusal") &&
-        !guardsAction(kind))
-    )
-      fate = "doubtful";
-  }
-  if (equals.length === 0) return fate;
-  if (isWeaker(equals, step)) return "lost";
-  const [before, after] = [
-    shownBy(plainEvidence(step, base), kind),
-    Math.max(...equals.map((each) => shownBy(plainEvidence(each, head), kind))),
-  ];
-  return after >= Math.min(before, 4) ? "kept" : "doubtful";
+    weightOf(await evidenceOf(step, sides.base), kind) === 0 &&
+    candidates.some((each) => each.form === "test" && !isPlain(each));
+  return isReworded || roles.includes("doubtful") || wasRepeated(loss) ? "doubtful" : "lost";
 }
 
 const isRelated = (one: Unit, other: Unit, hook: string): boolean =>
@@ -157,11 +153,10 @@ function fateElsewhere({ pair, step, kind }: Loss, pairs: Pair[], { base, head }
     (canDefend(other) &&
       step.node.kind === "call" &&
       lastSegment(other.name) === lastSegment(step.name) &&
-      !/^(replace|sub|test|match|includes|contains|startsWith|HasPrefix|indexOf|filter|get|where|find)/i.test(
-        lastSegment(step.name),
-      ));
+      !INLINE.test(step.name) &&
+      !/^(filter|get|where|find)/i.test(lastSegment(step.name)));
   const isOfKind =
-    (side: Sides["head"]) =>
+    (side: Side) =>
     (other: Step): boolean =>
       canDefend(other) && weightOf(plainEvidence(other, side), kind) > 2;
   const isTelling = step.form !== "test" || spelled(step.node).length > 12;

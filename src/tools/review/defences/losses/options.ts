@@ -29,7 +29,11 @@ const PROTECTING: Option[] = [
     /^(resolve_?entities|(set)?ExpandEntityReferences|noent|[\w:/.-]{0,80}(external-(general|parameter)-entities|load-external-dtd|SUPPORT_DTD|SUPPORTING_EXTERNAL_ENTITIES))=false/i,
   ],
   ["xxe", true, /^[\w:/.-]{0,80}(disallow-doctype-decl=true|ACCESS_EXTERNAL_\w{1,12}="")/],
-  ["unsafe-deserialization", true, /^(weights_only=true|Loader=[\w.]{0,20}SafeLoader|setObjectInputFilter=)/],
+  [
+    "unsafe-deserialization",
+    true,
+    /^(weights_only=true|Loader=[\w.]{0,20}SafeLoader|setObjectInputFilter=|Yaml=SafeConstructor)/,
+  ],
   ["path-traversal", true, /^filter=("data"|"tar"|[\w.]{0,20}data_filter)/],
   ["path-traversal", false, /^(dotfiles="deny"|follow_?symlinks=false)/i],
   [
@@ -43,6 +47,7 @@ const PROTECTING: Option[] = [
     true,
     /^((block|deny)_?(private|local|internal)\w{0,20}=(?!false)|(https?)?(agent(Class)?|transport|DialContext|Control)=[\w.]{0,40}(ssrf|protect|safe|secure|restrict))/i,
   ],
+  ["prototype-pollution", false, /^create=null$/],
   ["csrf", true, /^(csrf|xsrf_cookies)=true/],
   ["csrf", false, /^same_?site="(strict|lax)"/i],
   ["signature", false, /^algorithms=\{"/],
@@ -68,7 +73,7 @@ function optionOf({ form, name, node }: Step): string {
   if (form !== "call" || node.kind !== "call") return "";
   const [key, value] = node.args.slice(-2);
   if (key && value) return `${textOf(key) ?? spelled(key)}=${spelled(value)}`;
-  return key && /^set[A-Z]/.test(lastSegment(name)) ? `${lastSegment(name)}=${spelled(key)}` : "";
+  return key ? `${lastSegment(name)}=${spelled(key)}` : "";
 }
 
 const GUARDS_WHOLE = /^(block|deny|csrf)/i;

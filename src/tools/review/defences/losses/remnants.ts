@@ -2,7 +2,7 @@ import { defensiveness, nameSigns, promisesSafety } from "../evidence/names.ts";
 import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
 import { spotsHarm } from "../reading/conditions.ts";
 import type { Pair } from "../reading/pairs.ts";
-import { isTemporary, pathOf, spelled } from "../reading/spelling.ts";
+import { isTemporary, isWithin, pathOf, spelled } from "../reading/spelling.ts";
 import { doingsOf, type Mention, type Step, TESTED, takersOf } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { INLINE, remains, shareLeft } from "./loss.ts";
@@ -15,13 +15,24 @@ export const isDefence = (unit: Unit): boolean =>
   (defensiveness(unit.name) > 0 || spotsHarm(unit) || /^_{0,2}is[_A-Z]|^Is[A-Z]/.test(unit.name)) &&
   doingsOf(unit).steps.length <= MAX_HELPER_STEPS;
 
-/** Whether the head only refuses more: one of several ways to pass a test has gone. */
-function isTightened({ guard, key, unit }: Step, { lost }: Pair): boolean {
-  const gone = new Set(lost.map((each) => each.key));
-  const others = guard?.clause.filter((each) => each !== key && !gone.has(each)) ?? [];
-  const { steps } = doingsOf(unit);
-  return others.some((other) => !steps.some((each) => each.key === other && pathOf(each.node)));
+/** Whether the head only refuses more, since one of several ways to pass has gone, or the case that it was for. */
+function isTightened({ guard, key, unit }: Step, { lost, now }: Pair): boolean {
+  if (guard?.kind === "shortcut") return true;
+  const others = doingsOf(unit).steps.filter((each) => each.key !== key && each.guard?.clause === guard?.clause);
+  return others.some((other) => {
+    const given =
+      defensiveness(other.name) === 0
+        ? (pathOf(other.node) ?? (/\.get$/i.test(other.name) ? other.guard?.heldIn : undefined))
+        : undefined;
+    return given ? !isMentioned(now, given) && !isSwitch(other) : !lost.includes(other);
+  });
 }
+
+/** A switch of the program's own, such as a setting, goes when the check that it switches does. */
+const isSwitch = ({ node, unit }: Step): boolean =>
+  node.kind !== "name" ||
+  !(unit.definitions.has(node.name) || unit.parameters.includes(node.name)) ||
+  /^_?(allow|enable|disable|skip|block|is|check|strict)/i.test(node.name);
 
 /** Where a value now goes bare to what took it through the step before. */
 function bareUse(step: Step, subjects: string[], { newMentions }: Pair): Mention | undefined {
@@ -42,6 +53,8 @@ function bareUse(step: Step, subjects: string[], { newMentions }: Pair): Mention
 interface Remnant {
   paths: string[];
   line?: number;
+  /** It is a field of an object that lives on, so that its uses are out of sight. */
+  isField?: boolean;
   /** The share of the guarded work. */
   share: number;
 }
@@ -65,6 +78,11 @@ function remnantOfWrapper(step: Step, pair: Pair): Remnant | undefined {
     );
   if (same && step.taker?.position !== "receiver") return { paths: subjects, line: same.line, share: 1 };
   if (target && subjects.includes(target) && !isMentioned(pair.now, target)) {
+    const [root = "", field] = target.split(".");
+    const readsOf = (unit: Unit, whole: string): number =>
+      doingsOf(unit).mentions.filter(({ path }) => isWithin(path, whole)).length;
+    if (field && readsOf(step.unit, target) < 3 && readsOf(pair.now, root) > 0)
+      return { paths: [root], isField: true, share: shareLeft(pair, step) ?? 1 };
     const first = bareUse(step, originsOf({ ...step, line: step.line - 1 }), pair);
     return first && { paths: [first.path], line: first.line, share: 1 };
   }
@@ -77,6 +95,13 @@ function remnantOfWrapper(step: Step, pair: Pair): Remnant | undefined {
       (!pair.now.definitions.has(target) && !isTemporary(target) && isMentioned(pair.now, target)));
   const share = shareLeft(pair, step) ?? 1;
   return isInPlace || isLink || isLastLink ? { paths: [...subjects, ...(target ? [target] : [])], share } : undefined;
+}
+
+/** Whether a value that was returned after a step still is. */
+function returnsSame({ unit, line }: Step, { now }: Pair): boolean {
+  const returned = (each: Unit): Mention[] => doingsOf(each).mentions.filter(({ taker }) => taker?.label === "return");
+  const last = returned(unit).at(-1);
+  return last !== undefined && last.line > line && returned(now).at(-1)?.path === last.path;
 }
 
 /** Nothing where what the step guarded has gone with it. */
@@ -100,7 +125,7 @@ export function remnantOf(step: Step, pair: Pair): Remnant | undefined {
   if (form === "test" && isStillCalled && pair.gained.some((each) => each.form === "test")) return undefined;
   const paths = originsOf(step);
   const isSwapped = form === "call" && pair.newMentions.some(({ path }) => isAmong(path, paths));
-  const share = shareLeft(pair, step) ?? Number(isDefence(step.unit) || isSwapped);
+  const share = shareLeft(pair, step) ?? Number(isDefence(step.unit) || isSwapped || returnsSame(step, pair));
   return { paths, share };
 }
 

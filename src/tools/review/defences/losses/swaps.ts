@@ -37,7 +37,7 @@ const SWAPS: [Kind, safe: RegExp, unsafe: RegExp][] = [
     /^(c?[pP]ickle|dill|marshal)\.loads?$/,
   ],
   ["unsafe-deserialization", /\w(ObjectInputStream)$/, /^ObjectInputStream$/],
-  ["unsafe-deserialization", /^SafeConstructor$/, /^(Yaml|Constructor)$/],
+
   ["xxe", /^defusedxml\./, /^(xml|lxml)\./],
   ["path-traversal", /\bsend_from_directory$/, /\bsend_file$/],
   ["sql-injection", /\.\$(query|execute)Raw$/, /\.\$(query|execute)RawUnsafe$/],
@@ -70,8 +70,12 @@ function swappedCalls(pair: Pair): Loss[] {
     // One that was only rewritten is not new.
     if (news.length <= pair.lost.filter((step) => isNamed(step, unsafe)).length) return [];
     return news.flatMap((now): Loss[] => {
-      const needsValue = kind === "xss" || kind.endsWith("injection");
-      const step = olds.find((old) => !needsValue || valuesOf(now).some((path) => isAmong(path, valuesOf(old))));
+      const needsValue = kind === "xss" || kind === "command-injection";
+      const step = olds.find(
+        (old) =>
+          (!needsValue && (kind !== "code-injection" || valuesOf(old).length === 0)) ||
+          valuesOf(now).some((path) => isAmong(path, valuesOf(old))),
+      );
       if (!step) return [];
       const isBare =
         kind !== "xss" ||

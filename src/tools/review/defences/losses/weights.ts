@@ -1,3 +1,5 @@
+import { lastSegment } from "../../../../analysis/ir.ts";
+import { allowsOnly } from "../evidence/marks.ts";
 import { defensiveness } from "../evidence/names.ts";
 import { isCaller } from "../evidence/owners.ts";
 import { type Evidence, ownWeight, tellingName } from "../evidence/weigh.ts";
@@ -37,7 +39,7 @@ export function weighAction(
   if (!guard && name > 2) return [own + 1, true];
   if (guard?.kind === "gate") return [Math.min(own, ENOUGH), false];
   const isOfCaller = NAMES_CALLER.test(wordsOf(pathsIn(node).join(" ")));
-  const complains = COMPLAINS.test(guard?.says ?? "");
+  const complains = COMPLAINS.test(guard?.says ?? "") || /^(require|ensure|assert|check)/i.test(lastSegment(step.name));
   const inside = own > 0 || !isPlain(step) ? (around[kind] ?? 0) : 0;
   const weight = own + Number(own > 0 && complains) + inside;
   return [
@@ -63,7 +65,8 @@ export function weighValue(step: Step, kind: Kind, { evidence, around, uses, sub
   const { guard } = step;
   const refuses = guard !== undefined && guard.kind !== "gate" && !isPlain(step) && !LOOKS_UP.test(step.name);
   const promises = defensiveness(tellingName(step));
-  const isMeant = !guard || promises > 0 || (refuses && COMPLAINS.test(guard.says));
+  const isStrict = refuses && allowsOnly(step);
+  const isMeant = !guard || promises > 0 || isStrict || (refuses && COMPLAINS.test(guard.says));
   const isForOther = entriesOf(strongest([evidence.code, evidence.name])).some(
     ([other, weight]) => other !== kind && weight > 2,
   );
@@ -72,11 +75,11 @@ export function weighValue(step: Step, kind: Kind, { evidence, around, uses, sub
   if (code + name === 0 && message < 2 && !narrows) return [0, false];
   if (code < 2 && name < 3 && message < 2 && inside < 3 && (use < 2 || !(narrows || code > 0))) return [0, false];
   const said = Math.max(name, message, code > 2 ? Math.min(promises, 1) : 0);
-  const own = Math.max(code + said, narrows ? Math.max(promises, 1) : 0);
+  const own = Math.max(code + said, narrows ? Math.max(promises, isStrict ? 2 : 1) : 0);
   const topic = name + message === 0 && subjects[kind] ? 1 : 0;
   const reach = use > 1 && /^(sql|command|code)-/.test(kind) ? 3 : use;
-  const weight = own + topic + reach + inside;
+  const weight = own + topic + reach + (guard || code + name > 0 ? inside : 0);
   const isGrounded =
     code > 2 || message > 2 || use > 1 || (inside > 2 && (refuses || code > 0)) || (code > 1 && name + inside > 1);
-  return [weight, isGrounded && (guard?.kind !== "gate" || code + name > 2)];
+  return [weight, isGrounded && (guard?.kind !== "gate" || code + name > 2 || (promises > 0 && use > 1))];
 }

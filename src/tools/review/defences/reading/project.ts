@@ -3,6 +3,7 @@ import { lastSegment } from "../../../../analysis/ir.ts";
 import { GitError, nulSeparated } from "../../../../git/command.ts";
 import type { LineRange } from "../../../../git/diff.ts";
 import { append } from "../../../../git/folders.ts";
+import { oncePer } from "../../../../git/once-per.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { resolverOf } from "../../../../languages/index.ts";
 import { oncePerText } from "../../../../languages/memo.ts";
@@ -23,6 +24,8 @@ export interface Project {
 /** How many files are searched for one function, and how many of those that name it are read. */
 const MAX_SEARCHED = 300;
 const MAX_READ = 6;
+/** How many functions have their callers looked for. Each costs a git process. */
+const MAX_SEARCHES = 5;
 /** Methods of the languages' own types, which a project's function of the same name seldom is. */
 const COMMON =
   /^(get|set|has|add|put|map|find|filter|join|split|test|push|append|replace|format|string|tostring|equals|contains|includes|error|errorf|sprintf|len|str|int|then|json|send|write|read|open|close|next|parse|update|delete|save|create|new|run)$/i;
@@ -92,8 +95,9 @@ export function openProject(context: ToolContext, tree: Tree): Project {
     return local ?? (COMMON.test(name) ? undefined : imported(JSON.stringify([path, name, null])));
   }
 
+  let searches = 0;
   async function callsOf(unit: Unit): Promise<Step[]> {
-    if (!/^\w{4,200}$/.test(unit.name) || COMMON.test(unit.name)) return [];
+    if (!/^\w{4,200}$/.test(unit.name) || COMMON.test(unit.name) || ++searches > MAX_SEARCHES) return [];
     const args = ["grep", "-lzwFI", "-e", unit.name, tree.commit, "--", `*${extname(unit.file.path)}`];
     const output = await context.workspace.repo.scratchGit(args).catch((error: unknown) => {
       if (error instanceof GitError) return Buffer.alloc(0);
@@ -107,5 +111,5 @@ export function openProject(context: ToolContext, tree: Tree): Project {
     }
     return calls.filter((call) => call.unit !== unit);
   }
-  return { read, functionOf, callsOf };
+  return { read, functionOf, callsOf: oncePer(callsOf) };
 }

@@ -9,9 +9,9 @@ import {
   variable,
 } from "../../../../analysis/ir.ts";
 import { oncePer } from "../../../../git/once-per.ts";
-import { accepts, clausesOf, exitOf, onlyComplains, saidIn, spotsHarm } from "./conditions.ts";
+import { accepts, COMPLAINS, clausesOf, exitOf, onlyComplains, saidIn, spotsHarm } from "./conditions.ts";
 import { isJoined, isTemporary, pathOf, shapeOf, spelled, templateOf, textOf } from "./spelling.ts";
-import { definitionOf, fullName, REGISTERS, type Unit } from "./units.ts";
+import { definitionOf, fullName, isDeclared, REGISTERS, type Unit } from "./units.ts";
 
 /** Something that takes a value: a call, a variable, a key, a string that is built, or the function's result. */
 export interface Taker {
@@ -25,12 +25,16 @@ export interface Taker {
 }
 
 export interface Guard {
-  /** It leaves, or puts another value in place; it only runs something on a condition; or it is the result. */
-  kind: "refusal" | "gate" | "answer";
+  /** It leaves, or puts another value in place; it only runs something on a condition; it is the result; or it lets through early. */
+  kind: "refusal" | "gate" | "answer" | "shortcut";
   /** The words of the branch that refuses. */
   says: string;
   /** The keys of the tests that may pass in this one's place, with its own. */
   clause: string[];
+  /** The variable that carries its result to the branch. */
+  heldIn?: string;
+  /** The steps of a branch that may be the guarded work, and not a refusal. */
+  branch?: Step["covers"];
 }
 
 /** One thing that a unit does. */
@@ -210,10 +214,11 @@ class Walk implements Doings {
 
   private arguments({ args, keywords = [], line }: Call, step: Step, outer?: Taker): void {
     const label = `${lastSegment(step.name)}()`;
+    const isRoute = label === "use()" || (REGISTERS.test(lastSegment(step.name)) && /^\//.test(textOf(args[0]) ?? ""));
     this.line = line;
     for (const [at, value] of args.entries()) {
       const taker = { label, step, position: String(at), outer };
-      this.handedOver(value, taker, value.kind === "call" && REGISTERS.test(lastSegment(step.name)));
+      this.handedOver(value, taker, isRoute && (value.kind === "call" || pathOf(value) !== undefined));
       this.visit(value, taker);
     }
     for (const [position, value] of keywords) {
@@ -225,8 +230,8 @@ class Walk implements Doings {
 
   /** A function that is given to a call, to be run by it: middleware, a filter or a validator. */
   private handedOver(node: Ir, taker: Taker | undefined, isMiddleware = false): void {
-    const kind = definitionOf(this.unit, pathOf(node)?.split(".", 1)[0] ?? "", this.line)?.value.kind;
-    if (isMiddleware || kind === "import" || kind === "function") this.add("applied", node, dottedName(node), taker);
+    if (isMiddleware || isDeclared(this.unit, pathOf(node) ?? "", this.line))
+      this.add("applied", node, dottedName(node), taker);
   }
 
   private block(body: Ir[], taker?: Taker): void {
@@ -245,14 +250,17 @@ class Walk implements Doings {
     return clausesOf(this.unit, test, wanted, this.line).flatMap((tests) => {
       const steps = tests.map((node) => this.add("test", node, dottedName(node)));
       const clause = steps.map(({ key }) => key);
-      for (const step of steps) step.guard = { kind, says, clause };
+      const held = (node: Ir): string | undefined =>
+        pathsIn(test).find((path) => definitionOf(this.unit, path, this.line)?.value === node);
+      for (const step of steps) step.guard = { kind, says, clause, heldIn: held(step.node) };
       return steps;
     });
   }
 
   private result(value: Ir | undefined): void {
     if (!value) return;
-    const isAnswer = ANSWERS.test(this.unit.name) || spotsHarm(this.unit);
+    const isAnswer =
+      ANSWERS.test(this.unit.name) || spotsHarm(this.unit) || /\.(test|matches|MatchString)$/.test(dottedName(value));
     const isTest = value.kind === "operator" ? /^(and|or|not|in|[=!]=)$/.test(value.operator) : value.kind === "call";
     if (isAnswer && isTest) this.tests(value, !spotsHarm(this.unit), "answer", "");
     this.visit(value, { label: "return" });
@@ -270,15 +278,24 @@ class Walk implements Doings {
       const isAccepted = exit !== undefined && accepts(this.unit, exit);
       // Where both branches leave, the shorter is the one that refuses.
       const isOther = otherwise && otherExit && (!exit || isAccepted || sizeOf(otherwise) < sizeOf(body));
-      const refusal = isOther ? otherwise : !isAccepted && (exit || replaces(test, body)) ? body : undefined;
+      const refusal = isOther
+        ? otherwise
+        : !isAccepted && (exit || replaces(this.unit, test, body, this.line))
+          ? body
+          : undefined;
       const steps = this.tests(test, refusal !== body, refusal ? "refusal" : "gate", refusal ? saidIn(refusal) : "");
-      if (isAccepted && !isOther) for (const { guard } of steps) guard?.clause.push("another way to pass");
-      // To hand back a variable may be to refuse or to succeed, so no test here can be said to ease another.
-      const isUnclear = exit?.kind === "return" && /^(?!err)/.test((exit.value && pathOf(exit.value)) ?? "err");
-      if (isUnclear) for (const { guard, key } of steps) Object.assign(guard ?? {}, { clause: [key] });
+      if (isAccepted && !isOther) for (const { guard } of steps) Object.assign(guard ?? {}, { kind: "shortcut" });
+      // To hand back a value may be to refuse or to succeed, so no test here can be said to ease another.
+      const isUnclear =
+        refusal === body &&
+        exit?.kind === "return" &&
+        (exit.value?.kind ?? "literal") !== "literal" &&
+        !COMPLAINS.test(saidIn(body));
       const guardsRest = refusal === body || (otherwise !== undefined && !refusal);
       const from = this.steps.length;
       this.visit(body, taker);
+      for (const { guard, key } of isUnclear ? steps : [])
+        Object.assign(guard ?? {}, { clause: [key], branch: { from, to: this.steps.length } });
       if (guardsRest) refusals.push(...steps);
       for (const step of steps) step.covers = guardsRest ? afterAll(this.steps) : { from, to: this.steps.length };
     }
@@ -296,9 +313,14 @@ const firstLine = oncePer((node: Ir): number | undefined =>
 );
 
 /** Whether a branch only puts something else in place of what was tested. */
-function replaces(test: Ir, body: Ir): boolean {
+function replaces(unit: Unit, test: Ir, body: Ir, line: number): boolean {
   const statements = body.kind === "sequence" ? body.body : [body];
-  const tested = new Set(pathsIn(test));
+  const madeFrom = (path: string): string[] => {
+    const value = unit.definitions.get(path.split(".", 1)[0] ?? "")?.findLast((each) => each.line <= line)?.value;
+    return value && value.kind !== "function" ? pathsIn(value) : [];
+  };
+  const parsed = pathsIn(test).flatMap(madeFrom);
+  const tested = new Set([...pathsIn(test), ...parsed, ...parsed.filter(isTemporary).flatMap(madeFrom)]);
   return (
     statements.length < 4 && statements.some((each) => each.kind === "assign" && tested.has(pathOf(each.target) ?? ""))
   );

@@ -84,6 +84,12 @@ export function definitionOf(unit: Unit | undefined, path: string, line: number)
   return unit.parameters.includes(path) ? undefined : definitionOf(unit.parent, path, Number.POSITIVE_INFINITY);
 }
 
+/** Whether a path starts at a module or a function, and so holds no data. */
+export function isDeclared(unit: Unit, path: string, line: number): boolean {
+  const value = definitionOf(unit, path.split(".", 1)[0] ?? "", line)?.value;
+  return value?.kind === "function" || (value?.kind === "member" ? value.object : value)?.kind === "import";
+}
+
 const MAX_HOPS = 12;
 
 /** A callee or a property as the libraries' files name it: by its import, its type, or the call that made it. */

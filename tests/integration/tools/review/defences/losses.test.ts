@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { scanDefences } from "../../../../../src/tools/review/defences/index.ts";
 import type { ScanFinding } from "../../../../../src/tools/review/scanner.ts";
 import { toolContext } from "../../../../support/context.ts";
@@ -414,20 +414,14 @@ export function Tools({ user }) {
 ];
 
 // What one case gains could be taken for what another loses, so the two tables are two changes.
-describe.each([
-  ["lost", LOST],
-  ["not lost", KEPT],
-])("%s", (_, cases) => {
-  const pathOf = (name: string, extension: string) => `${name.replace(/\W+/g, "_")}/code.${extension}`;
-  let findings: ScanFinding[];
-  beforeAll(async () => {
-    findings = await scan(
-      sides(Object.fromEntries(cases.map(([name, extension, , diff]) => [pathOf(name, extension), diff]))),
-    );
-  });
-  it.each(cases)("%s", (name, extension, expected) => {
-    expect(brief(findings.filter(({ file }) => file === pathOf(name, extension)))).toBe(expected);
-  });
+it.each([
+  ["reports each defence that is lost, with its weakness", LOST],
+  ["is quiet where none is", KEPT],
+])("%s", async (_, cases) => {
+  const pathOf = ([name, extension]: Case) => `${name.replace(/\W+/g, "_")}/code.${extension}`;
+  const findings = await scan(sides(Object.fromEntries(cases.map((each) => [pathOf(each), each[3]]))));
+  const found = cases.map((each) => `${each[0]}: ${brief(findings.filter(({ file }) => file === pathOf(each)))}`);
+  expect(found).toEqual(cases.map(([name, , expected]) => `${name}: ${expected}`));
 });
 
 describe("across files", () => {
