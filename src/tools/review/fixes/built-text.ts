@@ -104,7 +104,7 @@ export function builtText(node: PlainNode): BuiltText | undefined {
 }
 
 /** Constant text as a literal of the language. */
-export function literal(text: string, language: string): string {
+function literal(text: string, language: string): string {
   if (!text.includes("\n")) return JSON.stringify(text).replaceAll("\\t", "\t");
   if (language === "python" && !text.includes('"""') && !text.endsWith('"')) return `"""${text}"""`;
   return language !== "python" && language !== "java" && !/`|\$\{/.test(text) ? `\`${text}\`` : JSON.stringify(text);
