@@ -82,7 +82,9 @@ function runWithInner(run: Run, call: Invocation): Summary {
     analysePending(run, frame.pending);
     return { exit, pending: [] };
   }
-  return { exit, pending: call.constructs ? frame.pending.filter(({ registration }) => registration) : [] };
+  if (call.constructs) return { exit, pending: frame.pending.filter(({ registration }) => registration) };
+  // A callback that was run in place gets no analysis of its own, so what it defines is left to its caller's.
+  return { exit, pending: run.handovers ? [] : frame.pending };
 }
 
 /** Runs a function on the current path, where it sees and changes the variables of its caller. */
