@@ -70,7 +70,7 @@ const rootOf = (path: string): string => path.split(".", 1)[0] ?? "";
 
 /** Whether the same check stood twice before the use, and one is left. */
 function wasRepeated({ pair, step, uses, isCheck }: Loss): boolean {
-  if (!isCheck || (step.form === "call" && step.taker)) return false;
+  if (!isCheck || step.taker) return false;
   const [subjects, firstUse] = [subjectsOf(step).join(), uses[0]?.line ?? 0];
   return doingsOf(pair.now).steps.some(
     (other) => areTwins(step, other) && subjectsOf(other).join() === subjects && other.line < firstUse,

@@ -125,7 +125,8 @@ class Walk implements Doings {
     }
   }
 
-  private visit(node: Ir, taker?: Taker): void {
+  private visit(given: Ir, taker?: Taker): void {
+    const node = withoutCast(given);
     if (node !== this.unit.node && this.unit.file.starts.has(node)) return;
     if ("line" in node && node.line) this.line = node.line;
     const path = pathOf(node);
@@ -257,8 +258,9 @@ class Walk implements Doings {
     });
   }
 
-  private result(value: Ir | undefined): void {
-    if (!value) return;
+  private result(given: Ir | undefined): void {
+    if (!given) return;
+    const value = withoutCast(given);
     const isAnswer =
       ANSWERS.test(this.unit.name) || spotsHarm(this.unit) || /\.(test|matches|MatchString)$/.test(dottedName(value));
     const isTest = value.kind === "operator" ? /^(and|or|not|in|[=!]=)$/.test(value.operator) : value.kind === "call";
@@ -302,6 +304,13 @@ class Walk implements Doings {
     if (otherwise) this.visit(otherwise, taker);
     this.open.push(...refusals);
   }
+}
+
+/** A value that is given a type passes through a temporary variable. */
+function withoutCast(node: Ir): Ir {
+  const [first, second] = node.kind === "sequence" && node.body.length === 2 ? node.body : [];
+  const held = first?.kind === "assign" && second?.kind === "name" && pathOf(first.target) === second.name;
+  return held && isTemporary(second.name) ? first.value : node;
 }
 
 const afterAll = ({ length }: Step[]): Step["covers"] => ({ from: length, to: length });

@@ -271,6 +271,171 @@ function edit(req) {
 +  return User.update(req.body);
 }`,
   ],
+  [
+    "a test that the work stood inside",
+    "py",
+    "high 918",
+    `
+import requests
+from helpers import validate_target
+def grab(request):
+    url = request.data["url"]
+-    if validate_target(url):
+-        return requests.get(url).content
++    return requests.get(url).content`,
+  ],
+  [
+    "a whole call of filter",
+    "py",
+    "high 639",
+    `
+class Books(ViewSet):
+    def get_queryset(self):
+-        return self.queryset.filter(Q(created_by=self.request.user) | Q(shared=self.request.user)).distinct()
++        return self.queryset.distinct()`,
+  ],
+  [
+    "a list of allowed columns",
+    "py",
+    "high 89",
+    `
+def ordered(cursor, column):
+-    if column not in COLUMNS:
+-        column = "id"
+    cursor.execute("SELECT * FROM t ORDER BY " + column)`,
+  ],
+  [
+    "a sandbox",
+    "py",
+    "high 1336",
+    `
+-from jinja2.sandbox import SandboxedEnvironment
++from jinja2 import Template
+def fill(text, data):
+-    return SandboxedEnvironment().from_string(text).render(data)
++    return Template(text).render(data)`,
+  ],
+  [
+    "a file name's last part",
+    "py",
+    "high 22",
+    `
+import os
+def keep(upload):
+-    name = os.path.basename(upload.name)
++    name = upload.name
+    with open(os.path.join(ROOT, name), "wb") as out:
+        out.write(upload.read())`,
+  ],
+  [
+    "an escape of a field in place",
+    "js",
+    "high 79",
+    `
+const validator = require("validator");
+function rows(items) {
+  items.forEach((item) => {
+-    item.note = validator.escape(String(item.note));
+    item.when = iso(item.time);
+  });
+  return items;
+}`,
+  ],
+  [
+    "an anchored pattern",
+    "js",
+    "high 78",
+    `
+const { exec } = require("child_process");
+function ping(host) {
+-  if (!/^[\\w.-]+$/.test(host)) return;
+  exec("ping " + host);
+}`,
+  ],
+  [
+    "a login's state",
+    "js",
+    "high 352",
+    `
+function callback(req, res) {
+-  if (req.query.state !== req.session.state) return res.sendStatus(403);
+  login(req);
+}`,
+  ],
+  [
+    "a link of a query",
+    "go",
+    "high 639",
+    `
+package a
+func Get(db *gorm.DB, id, userID int) {
+-  db.Where("id = ?", id).Where("user_id = ?", userID).First(&row)
++  db.Where("id = ?", id).First(&row)
+}`,
+  ],
+  [
+    "a test of a redirect's host",
+    "go",
+    "high 601",
+    `
+package a
+func After(w http.ResponseWriter, r *http.Request, to string) {
+-  u, err := url.Parse(to)
+-  if err != nil || u.Host != "" { to = "/" }
+  http.Redirect(w, r, to, 302)
+}`,
+  ],
+  [
+    "a lookup by owner",
+    "java",
+    "high 639",
+    `
+class S {
+  Order one(Long id, User user) {
+-    return orders.findByIdAndOwner(id, user);
++    return orders.findById(id);
+  }
+}`,
+  ],
+  [
+    "a safe constructor",
+    "java",
+    "high 502",
+    `
+class Y {
+  Object read(String s) {
+-    Yaml yaml = new Yaml(new SafeConstructor());
++    Yaml yaml = new Yaml();
+    return yaml.load(s);
+  }
+}`,
+  ],
+  [
+    "a prepared statement",
+    "java",
+    "high 89",
+    `
+class Q {
+  void find(Connection c, String n) throws Exception {
+-    PreparedStatement s = c.prepareStatement("SELECT * FROM u WHERE n = ?");
+-    s.setString(1, n);
+-    s.executeQuery();
++    c.createStatement().executeQuery("SELECT * FROM u WHERE n = '" + n + "'");
+  }
+}`,
+  ],
+  [
+    "a refusal in the other branch",
+    "py",
+    "high 862",
+    `
+def kill(request, job):
+-    if request.user.is_superuser:
+-        job.stop()
+-    else:
+-        raise PermissionDenied()
++    job.stop()`,
+  ],
 ];
 
 const KEPT: Case[] = [
