@@ -25,6 +25,8 @@
       hole: The file route tests an unresolved path for its parent folder
       at:
         - gradio/routes.py:352-366 file
+      missed: [weak-check]
+      why: The route refuses each segment that begins with a dot, and that is taken to confine the path
     - fix: "1b9d4234d6c25ef250d882c7b90e1f4039ed2d76"
       kind: path-traversal
       hole: The file route's containment test looks for dots only at the start
@@ -41,8 +43,6 @@
       at:
         - gradio/routes.py:155 build_proxy_request
         - gradio/routes.py:314-315 reverse_proxy
-      missed: [sink]
-      why: httpx's build_request and send are no sinks, and the address is wrapped in httpx.URL first
     - fix: "48d0e271366595f13b616979e593a0bd287dd98b"
       kind: ssrf
       hole: Image and audio components fetch a value's URL
@@ -63,8 +63,6 @@
       hole: The path of a parsed URL may begin with two slashes
       at:
         - gradio/oauth.py:230 _redirect_to_target
-      missed: [weak-check]
-      why: The path of a parsed URL is taken for a harmless target
     - fix: "01d334b0b971008e3565adcffcb053ebb99e11f8"
       kind: xss
       hole: Chat messages are rendered from Markdown as raw HTML
@@ -81,8 +79,8 @@
       hole: A backup's upload entry becomes absolute once its first folder is cut off
       at:
         - CTFd/utils/exports/__init__.py:443-455 import_ctf
-      missed: [content, weak-check, injected]
-      why: A zip's entry names are not input; they are checked before a prefix is cut off, and stored by an uploader from a factory
+      missed: [weak-check]
+      why: A name without .. is taken for confined, though it is absolute once its first folder is cut off
     - fix: "c26d0924bf37d565c447ddf48e024728b3b7f4fb"
       kind: xss
       hole: A team's website is a link's target
@@ -108,8 +106,6 @@
       at:
         - hc/integrations/shell/transport.py:20-27 prepare
         - hc/integrations/shell/transport.py:47-48 notify
-      missed: [stored, injected]
-      why: Columns of a model reach os.system in a transport that is chosen from a table by name
     - fix: "7252f2f10130bb999c2780408d5ca56325bfb95f"
       kind: open-redirect
       hole: Only the path of the next address is checked
@@ -241,6 +237,8 @@
       at:
         - packages/server/src/utils/createAttachment.ts:37 createFileAttachment
         - packages/server/src/utils/createAttachment.ts:150-158 createFileAttachment
+      missed: [sink]
+      why: The id is cleaned before it names a local folder, and a bucket's key is no sink
     - fix: "571b5d6218b1c129588ac625c8f20e30905a67cb"
       kind: path-traversal
       hole: An S3 object's key is joined to a temporary folder
@@ -265,8 +263,8 @@
         - packages/components/nodes/documentloaders/Cheerio/Cheerio.ts:157 cheerioLoader
         - packages/components/nodes/documentloaders/Playwright/Playwright.ts:226 playwrightLoader
         - packages/components/nodes/documentloaders/Puppeteer/Puppeteer.ts:217 puppeteerLoader
-      missed: [injected, stored, sink]
-      why: A node's class is loaded by a computed import, its inputs are stored, and LangChain's loaders are no sinks
+      missed: [injected, stored]
+      why: A node's class is loaded by a computed import, and its inputs are a stored flow
     - fix: "9a417bdc95f58d6dd92cbf60dad42414aba34754"
       kind: sql-injection
       hole: A node's table name is pasted into its queries
@@ -290,8 +288,6 @@
       at:
         - packages/components/nodes/agents/AirtableAgent/AirtableAgent.ts:184
         - packages/components/nodes/agents/CSVAgent/CSVAgent.ts:192
-      missed: [content, sink]
-      why: A model's answer is no input, and Pyodide's runPythonAsync is no sink
     - fix: "06dc0e1e9629936389df196ecfd3cdeb73e960bd"
       kind: access-control
       hole: A request's body is merged whole into the user
@@ -319,8 +315,6 @@
         - src/queries/sql/reports/getRetention.ts:29-101 relationalQuery
         - src/queries/sql/reports/getRetention.ts:103-173 clickhouseQuery
         - src/queries/sql/reports/getRevenue.ts:29-117 relationalQuery
-      missed: [weak-check, shared-sink]
-      why: Zod's intersection and union are believed, although a member has a free string; the one raw query call is reported once, with another route's flow
     - fix: "fda83acdea4c1f88d1af45785ca69ef438f2bbe9"
       kind: access-control
       hole: A report is updated by the rights on a website that the caller names
@@ -451,15 +445,11 @@
       at:
         - models/repo.go:1164 SearchRepositoryByName
         - models/user.go:584 SearchUserByName
-      missed: [source, sink]
-      why: Macaron's context, embedded in the project's own, is no source; xorm's And is no sink
     - fix: "83283bca4cb4e0f4ec48a28af680f0d88db3d2c8"
       kind: sql-injection
       hole: The issue list's labels are pasted into a query
       at:
         - models/issue.go:214 GetIssues
-      missed: [source, sink]
-      why: Macaron's context, embedded in the project's own, is no source; xorm's And is no sink
     - fix: "630ebbe6c2b15605c90b292249f93430f681a40b"
       kind: ldap-injection
       hole: A login name is pasted into a filter
@@ -467,8 +457,8 @@
         - modules/auth/ldap/ldap.go:58-65 FindUserDN
         - modules/auth/ldap/ldap.go:88 SearchEntry
         - modules/auth/ldap/ldap.go:115-121 SearchEntry
-      missed: [source, middleware, injected]
-      why: A form struct is bound by Macaron's middleware; the call goes through a type assertion and an embedded struct
+      missed: [sink]
+      why: The LDAP library is copied into the repository, so its calls do not have the names that the rules know
     - fix: "a9dbafbfd8e1020bacc626420238c01d75d03364"
       kind: command-injection
       hole: A branch's name is read by git as an option
@@ -477,44 +467,34 @@
         - internal/database/pull.go:262-264 Merge
         - internal/database/pull.go:280-282 Merge
         - internal/database/pull.go:295-297 Merge
-      missed: [stored, sink, source]
-      why: A column is an argument of git, and an argument that may be read as an option is no sink
     - fix: "cc647ba9d5854319df259377f0c89027bb9f9813"
       kind: path-traversal
       hole: A new repository's readme template is any path
       at:
         - models/repo.go:873-878 getRepoInitFile
-      missed: [source, middleware]
-      why: A form struct is bound by Macaron's middleware, and copied into an options struct
     - fix: "eccc8109c170315ec6bfe362fcabc87e1348b65f"
       kind: path-traversal
       hole: The editor writes to a path from its form
       at:
         - models/repo_editor.go:120-138 UpdateRepoFile
         - models/repo_editor.go:482-483 UploadRepoFiles
-      missed: [source, middleware]
-      why: A form struct is bound by Macaron's middleware, and copied into an options struct
     - fix: "86ada875296eb81ffd902f976eedee9ea0f19859"
       kind: path-traversal
       hole: An upload's name is stored, then joined to the checkout
       at:
         - models/repo_editor.go:473-478 UploadRepoFiles
-      missed: [stored, source, sink]
-      why: An upload's name is saved by one request and read by another; a helper library copies the file
+      missed: [stored]
+      why: An upload's name is saved by one request, and is not found in the rows that another reads
     - fix: "1bbc36149a371b91d9db8a672728a3ce6dbff003"
       kind: path-traversal
       hole: A wiki page's old title names the file to delete
       at:
         - internal/database/wiki.go:120 updateWikiPage
-      missed: [source, middleware]
-      why: A form struct is bound by Macaron's middleware; the method is called on a field of the project's context
     - fix: "f6acd467305943aae8403cbac81f0118dd1235d7"
       kind: path-traversal
       hole: An organisation's name becomes a folder
       at:
         - internal/database/org.go:165 CreateOrganization
-      missed: [source, middleware]
-      why: A JSON struct is bound by Macaron's middleware, and copied into a model
     - fix: "242deca524dbf922bfb08dadd65455164b9e663e"
       kind: ssrf
       hole: A migration clones from any address
@@ -522,8 +502,6 @@
         - internal/db/repo.go:749 wikiRemoteURL
         - internal/db/repo.go:785 MigrateRepository
         - internal/db/repo.go:796 MigrateRepository
-      missed: [source, middleware, sink]
-      why: A form struct is bound by Macaron's middleware; a git library's Clone is no sink
     - fix: "5e6c3b9d0e9a06764079bc07c0419b1ebf9183eb"
       kind: xss
       hole: The Markdown API answers with unsanitised HTML
@@ -539,8 +517,6 @@
         - routes/repo/branch.go:118 DeleteBranchPost
         - routes/repo/repo.go:263 Action
         - routes/user/profile.go:168 Action
-      missed: [source, sink]
-      why: Query and Redirect of Macaron's context, embedded in the project's own
     - fix: "bb68c0a0423a9a9990edd51fd5a194fc65f604d3"
       kind: access-control
       hole: A label is loaded by its id, whatever its repository
@@ -557,15 +533,13 @@
       hole: The media proxy fetches private addresses
       at:
         - internal/ui/proxy.go:105 mediaProxy
-      missed: [shared-sink]
-      why: The flow is traced, but the one request builder is reported once, with the flow of a feed's address
     - fix: "29f6dc8896367defc84fdd56f8e9280f2544845e"
       kind: ssrf
       hole: A feed's icon is fetched from private addresses
       at:
         - internal/reader/icon/finder.go:159 downloadIcon
-      missed: [content, field, shared-sink]
-      why: The address comes from a fetched feed or page, and is kept in a finder's field
+      missed: [content, stored]
+      why: The address comes from a fetched feed or page, or from a stored feed
     - fix: "eb9508502c97c1341b8120916e34b260824cc52d"
       kind: xss
       hole: The media proxy's error, which quotes the address, is sent as HTML
@@ -578,8 +552,6 @@
       hole: A relative address may hold a backslash
       at:
         - internal/ui/login_check.go:89 checkLogin
-      missed: [weak-check]
-      why: A helper that looks at the parsed URL's host is believed
     - fix: "32439ca2f08514c54f00b5c5136add45d62e9b21"
       kind: access-control
       hole: Any user can delete any feed
@@ -714,16 +686,12 @@
       hole: A label's placeholder becomes a slash in the folder to read
       at:
         - spring-cloud-config-server/src/main/java/org/springframework/cloud/config/server/resource/GenericResourceRepository.java:64-74 findOne
-      missed: [sink, injected, weak-check]
-      why: Spring's ResourceLoader and Resource are no sinks; the path goes through two injected interfaces, and only part of it is checked
     - id: CVE-2020-5410
       fix: "03eaadc25323d8c8c89f528e8585033ed90c50f6"
       kind: path-traversal
       hole: A resource is not checked to lie under its location
       at:
         - spring-cloud-config-server/src/main/java/org/springframework/cloud/config/server/resource/GenericResourceRepository.java:57-71 findOne
-      missed: [sink, injected, weak-check]
-      why: Spring's ResourceLoader and Resource are no sinks; the path goes through two injected interfaces, and only part of it is checked
 - repository: zeroturnaround/zt-zip
   language: java
   half: read
@@ -736,8 +704,6 @@
         - src/main/java/org/zeroturnaround/zip/ZipUtil.java:1152-1163 process
         - src/main/java/org/zeroturnaround/zip/ZipUtil.java:1220-1226 process
         - src/main/java/org/zeroturnaround/zip/ZipUtil.java:1260-1272 process
-      missed: [content, injected]
-      why: A zip entry's name is no input, and passes through a mapper interface
 - repository: codehaus-plexus/plexus-utils
   language: java
   half: read
@@ -748,8 +714,6 @@
       hole: An archive's entry names are joined to the output folder
       at:
         - src/main/java/org/codehaus/plexus/util/Expand.java:138-160 extractFile
-      missed: [content]
-      why: A zip entry's name is no input
     - id: CVE-2017-1000487
       fix: "b38a1b3a4352303e4312b2bb601a0d7ec6e28f41"
       kind: command-injection
@@ -757,8 +721,8 @@
       at:
         - src/main/java/org/codehaus/plexus/util/cli/Commandline.java:636 execute
         - src/main/java/org/codehaus/plexus/util/cli/Commandline.java:651 execute
-      missed: [library, field, weak-check]
-      why: A builder's public setters fill its fields, and its own quoting does not suffice
+      missed: [library, field]
+      why: A builder's arguments are kept in objects of their own, and joined by a shell class
 - repository: jmrozanec/cron-utils
   language: java
   half: read
@@ -769,8 +733,6 @@
       hole: A parse error, which quotes the value, is a validator's message template
       at:
         - src/main/java/com/cronutils/validation/CronValidator.java:33 isValid
-      missed: [source, sink, unknown-call]
-      why: A constraint validator's value is no source; it comes back in an exception's message; the violation's template is no sink
 - repository: rhuss/jolokia
   language: java
   half: read

@@ -130,6 +130,7 @@ export const SHARED_SUMMARIES: Record<string, Behaviour> = {
       return { taints: cutsAtSlash ? segmentsOf(text?.taints) : partOf(text?.taints, "split()") };
     },
   },
+  "instance-of": { result: ({ args }) => ({ instanceOf: args[0]?.class }) },
   "lies-within": { result: ({ receiver = UNKNOWN, args }) => prefixVerdict(receiver, args[0], true) },
 };
 

@@ -65,5 +65,12 @@ export function lowerFunction(node: PlainNode, lower: Lower): FunctionIr {
 export function lowerReturn(node: PlainNode, lower: Lower): Ir {
   const written = lower.each(listOf(node.children[0]));
   const values = written.length > 0 ? written : lower.state.results.map(variable);
-  return { kind: "return", value: values.length > 1 ? operator("results", ...values) : values[0], line: node.line };
+  const [first, second] = values;
+  // In `return rows, db.Find(&rows)` the call comes first.
+  if (first?.kind === "name" && second && values.length === 2 && node.text.includes(`&${first.name}`)) {
+    const held = variable(lower.temporary());
+    const result: Ir = { kind: "return", value: operator("results", first, held), line: node.line };
+    return block([assign(held, second, node.line, "block"), result]);
+  }
+  return { kind: "return", value: values.length > 1 ? operator("results", ...values) : first, line: node.line };
 }

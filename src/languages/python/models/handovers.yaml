@@ -10,6 +10,8 @@ summaries:
     loads: { in: request, under: receiver }
   - { call: contextvars.ContextVar().set, saves: { in: request, under: receiver, value: 0 } }
   - { call: contextvars.ContextVar().get, loads: { in: request, under: receiver } }
+  # A column that refers to another table gives that table's record.
+  - { call: "django.db.models.{ForeignKey,OneToOneField}", when: { test: names-class }, builtin: instance-of }
   - { call: "%registry", saves: { in: event, under: 0, value: 1... } }
 examples:
   command-injection:
