@@ -483,8 +483,6 @@
       hole: An upload's name is stored, then joined to the checkout
       at:
         - models/repo_editor.go:473-478 UploadRepoFiles
-      missed: [stored]
-      why: An upload's name is saved by one request, and is not found in the rows that another reads
     - fix: "1bbc36149a371b91d9db8a672728a3ce6dbff003"
       kind: path-traversal
       hole: A wiki page's old title names the file to delete

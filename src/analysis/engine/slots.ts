@@ -12,11 +12,14 @@ const ELEMENT = "[]";
 /** What is read back from a table is text, and no longer an object that its sender shaped. */
 const LOST_IN_STORAGE = hazards("nosql", "prototype");
 
+/** Of all outside content, an upload's name is the one that its sender chooses as freely as a form's field. */
+const UPLOAD_NAME = /(file_?|original)name/i;
+
 const isLasting = (key: string): boolean => /^(database|global):/.test(key);
 
-function isWorthSaving(key: string, { kind = "remote", live }: Taint): boolean {
+function isWorthSaving(key: string, { kind = "remote", live, id, family = id }: Taint): boolean {
   if (!(live & ANY_INJECTION) || kind === "library") return false;
-  return !isLasting(key) || kind === "remote" || kind === "client";
+  return !isLasting(key) || kind === "remote" || kind === "client" || (kind === "content" && UPLOAD_NAME.test(family));
 }
 
 /** Leaves the input in `value` under a key, at a path of fields. */

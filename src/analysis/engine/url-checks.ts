@@ -22,7 +22,7 @@ export const withoutTwoSlashes = (subject: Value): Check[] =>
     ? partial(subject, REDIRECT, "is kept from beginning with //, but a browser reads /\\ alike, and that passes")
     : (checksOn(subject, REDIRECT) ?? []);
 
-export const withoutBackslash = (subject: Value): Check[] =>
+const withoutBackslash = (subject: Value): Check[] =>
   checksOn(subject, hazards("backslash") | (has(subject, "unconfined") ? 0 : REDIRECT)) ?? [];
 
 /** What holds once the input is none of these texts, or lacks them. */
