@@ -7,12 +7,14 @@ import { generalSummary } from "./entries.ts";
 import { spelledOut } from "./exports.ts";
 import { reachesOf, record, Sheet } from "./sheet.ts";
 import { newInput } from "./sources.ts";
-import { functionId, type Run } from "./state.ts";
+import { functionId, isSpent, type Run } from "./state.ts";
 import { hazards, INPUT } from "./taint.ts";
 import type { Closure, Module, Pending } from "./value.ts";
 import { apart } from "./work.ts";
 
 const MAX_NESTING = 2;
+/** Such a helper is short, and a long function is costly to try. */
+const MAX_NODES = 500;
 const NAMED_FOR_IT = /merge|extend|assign|mixin|defaults|deep|unflatten|set.{0,10}(path|nested|prop|in$|value)/i;
 
 const isByKey = (node: Ir): boolean => node.kind === "index" && node.key.kind !== "literal";
@@ -28,14 +30,20 @@ const stepsDown = (node: Ir): boolean =>
     (part) => part.kind === "index" && isByKey(part) && dottedName(part.object) === dottedName(node.target),
   );
 
-const writesByKey = oncePer((fn: FunctionIr): boolean =>
-  some(fn.body, (node) => node.kind === "assign" && isByKey(node.target)),
-);
-
 function goesDeep({ name, body }: FunctionIr): boolean {
   const recurses = (node: Ir): boolean => node.kind === "call" && lastSegment(dottedName(node.callee)) === name;
   return NAMED_FOR_IT.test(name) || some(body, (node) => stepsDown(node) || (name !== "" && recurses(node)));
 }
+
+const isDeepWriter = oncePer((fn: FunctionIr): boolean => {
+  let nodes = 0;
+  const isSmall = fn.parameters.length > 0 && !some(fn.body, () => ++nodes > MAX_NODES);
+  return isSmall && some(fn.body, (node) => node.kind === "assign" && isByKey(node.target)) && goesDeep(fn);
+});
+
+const holdsDeepWriter = oncePer((fn: FunctionIr): boolean =>
+  some(fn.body, (node) => node.kind === "function" && isDeepWriter(node)),
+);
 
 function tryOut(run: Run, closure: Closure): void {
   const { fn, module, key } = closure;
@@ -63,10 +71,10 @@ function tryEach(run: Run, pending: Pending[], nesting: number): void {
   for (const closure of new Set(pending.map((each) => each.closure))) {
     const { fn } = closure;
     run.sheet.ran.add(functionId(closure));
-    if (!writesByKey(fn)) continue;
-    if (fn.parameters.length > 0 && goesDeep(fn)) tryOut(run, closure);
+    if (isSpent(run)) return;
+    if (isDeepWriter(fn)) tryOut(run, closure);
     // A module may be wrapped in a function.
-    if (nesting < MAX_NESTING) tryEach(run, generalSummary(run, closure).pending, nesting + 1);
+    if (nesting < MAX_NESTING && holdsDeepWriter(fn)) tryEach(run, generalSummary(run, closure).pending, nesting + 1);
   }
 }
 
