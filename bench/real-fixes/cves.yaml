@@ -34,7 +34,6 @@
       kind: redos
       at:
         - lib/index.js:760
-      missed: [no-rule]
 - repository: aheckmann/mpath
   language: javascript
   half: unread
@@ -55,7 +54,7 @@
       kind: code-injection
       at:
         - index.js:57
-      missed: [library, sink]
+      missed: [no-rule]
       why: An option that lets HTML through a Markdown renderer is on by default
 - repository: alexindigo/deeply
   language: javascript
@@ -67,8 +66,6 @@
       kind: prototype-pollution
       at:
         - lib/reduce_object.js:19
-      missed: [library]
-      why: A recursive merge through a callback
 - repository: angular/angular.js
   language: javascript
   half: read
@@ -189,7 +186,6 @@
         - index.js:890
         - index.js:921
         - index.js:925
-      missed: [no-rule]
 - repository: C2FO/fast-csv
   language: javascript
   half: unread
@@ -242,8 +238,6 @@
       kind: prototype-pollution
       at:
         - index.ts:108
-      missed: [library]
-      why: A set by path
 - repository: digitalbazaar/forge
   language: javascript
   half: unread
@@ -274,8 +268,6 @@
       kind: prototype-pollution
       at:
         - request/util.js:61
-      missed: [library]
-      why: A recursive copy
 - repository: dojo/dojox
   language: javascript
   half: unread
@@ -339,7 +331,6 @@
       kind: redos
       at:
         - index.js:120
-      missed: [no-rule]
 - repository: expressjs/morgan
   language: javascript
   half: read
@@ -350,8 +341,6 @@
       kind: code-injection
       at:
         - index.js:391
-      missed: [library, weak-check]
-      why: A format, with only its quotes escaped, is compiled by Function
 - repository: facebook/create-react-app
   language: javascript
   half: read
@@ -362,8 +351,6 @@
       kind: command-injection
       at:
         - packages/react-dev-utils/launchEditor.js:336
-      missed: [library, sink]
-      why: A file's name is an argument of cmd.exe /C
 - repository: facebookarchive/nuclide
   language: javascript
   half: unread
@@ -502,8 +489,6 @@
       kind: prototype-pollution
       at:
         - lib/index.js:129
-      missed: [library]
-      why: A recursive merge
 - repository: henrytseng/hostr
   language: javascript
   half: read
@@ -514,8 +499,6 @@
       kind: path-traversal
       at:
         - lib/routes/statics.js:31
-      missed: [sink, weak-check]
-      why: fs.stat is no sink, and the path of a parsed request URL is taken for harmless
 - repository: highcharts/highcharts
   language: javascript
   half: read
@@ -526,7 +509,6 @@
       kind: redos
       at:
         - js/parts/SvgRenderer.js:2430
-      missed: [no-rule]
 - repository: http-party/node-http-proxy
   language: javascript
   half: read
@@ -559,8 +541,8 @@
       kind: path-traversal
       at:
         - lib/objects/objectsInMemFileDB.js:145
-      missed: [library, sink]
-      why: A method's id is joined to a folder, and tested by fs.existsSync
+      missed: [weak-check]
+      why: Taking every .. out of the id is believed; the flows of the file's name are found on other lines
 - repository: ipfs/aegir
   language: javascript
   half: unread
@@ -582,8 +564,6 @@
       kind: command-injection
       at:
         - lib/classes/tools.js:114
-      missed: [library, callback]
-      why: An option's range is built into a command inside a table of callbacks
 - repository: jfhbrook/node-ecstatic
   language: javascript
   half: read
@@ -638,7 +618,7 @@
       cwes: [338, 330]
       at:
         - index.js:81
-      missed: [library]
+      missed: [no-rule]
       why: Math.random makes strings for callers, and no name shows a secret
 - repository: jonschlinkert/remarkable
   language: javascript
@@ -670,8 +650,6 @@
       kind: prototype-pollution
       at:
         - index.js:59
-      missed: [library]
-      why: A set by path
 - repository: jshttp/forwarded
   language: javascript
   half: unread
@@ -893,8 +871,6 @@
       kind: path-traversal
       at:
         - lib/conversion.js:14
-      missed: [library]
-      why: An option is built into a file's path
 - repository: probablyup/markdown-to-jsx
   language: javascript
   half: read
@@ -906,6 +882,7 @@
       at:
         - /index.js:726
       missed: [no-rule]
+      why: The record's line holds no pattern, and its fix changes none
 - repository: protobufjs/protobuf.js
   language: javascript
   half: unread
@@ -969,7 +946,6 @@
       kind: redos
       at:
         - lib/cookie.js:61
-      missed: [no-rule]
 - repository: semantic-release/semantic-release
   language: javascript
   half: unread
@@ -1072,8 +1048,6 @@
       kind: command-injection
       at:
         - index.js:17
-      missed: [library, sink, weak-check]
-      why: A parameter passes parseInt's test, and goes to a package that runs a shell
 - repository: tinymce/tinymce
   language: javascript
   half: unread
@@ -1094,16 +1068,14 @@
       kind: open-redirect
       at:
         - packages/@uppy/companion/src/server/helpers/utils.js:73
-      missed: [sink]
-      why: The request package is no sink; the record's CWE is a redirect's
+      missed: [no-rule]
+      why: The request on that line is found as SSRF, but the record's CWE is a redirect's
     - id: CVE-2020-8205
       before: "ab88612dff3ce24b001acb3b626516f0e2f7fd0c"
       fix: "740ba1d5b31d946b83c8624d51eedbd9b4e612f0"
       kind: ssrf
       at:
         - packages/@uppy/companion/src/server/controllers/url.js:120
-      missed: [sink]
-      why: The request package is no sink
 - repository: twbs/bootstrap
   language: javascript
   half: read
@@ -1161,6 +1133,7 @@
       at:
         - regexes.yaml:911
       missed: [no-rule]
+      why: The pattern is in a YAML file, and no code of the repository matches it
 - repository: verdaccio/verdaccio
   language: javascript
   half: unread
@@ -1211,8 +1184,6 @@
       kind: path-traversal
       at:
         - server/render.js:218
-      missed: [sink, injected]
-      why: A route of the project's own router passes its parameter to the send package
     - id: CVE-2018-18282
       before: "ae56c7847f32173c0c6954a124fdaa749d44b5dc"
       fix: "e6d79bb88ee47b9f56a84371f65a9eaac75c6fa4"
@@ -1227,8 +1198,6 @@
       kind: path-traversal
       at:
         - server/render.js:230
-      missed: [sink, injected, weak-check]
-      why: A route of the project's own router passes its parameter to the send package
 - repository: ZJONSSON/node-unzipper
   language: javascript
   half: unread
