@@ -152,9 +152,8 @@ function ofCall(call: Call, isListed: IsListed): Found[] {
 
 /** `const middleware = [requireLogin, log]`, which routes then spread. */
 function ofList({ target, value, line }: Assignment): Found[] {
-  return value.kind === "list" && /middlewares?$/i.test(lastName(target))
-    ? [guarded("", line, applied(value), true)]
-    : [];
+  const isList = value.kind === "list" || /^(append|concat)$/.test(lastName(value));
+  return isList && /middlewares?$/i.test(lastName(target)) ? [guarded("", line, applied(value), true)] : [];
 }
 
 /** Django's settings that put a check in front of every view. */

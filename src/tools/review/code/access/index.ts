@@ -4,6 +4,7 @@ import { oncePer } from "../../../../git/once-per.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { languageNameOf } from "../../../../languages/names.ts";
 import { isTestPath, roleOf } from "../../../../languages/roles.ts";
+import { MAX_PARSE_BYTES } from "../../../../languages/syntax/parse.ts";
 import type { ToolContext, Workspace } from "../../../change/workspace.ts";
 import type { ScanFinding, Scanner } from "../../scanner.ts";
 import { type Facts, isInput } from "./facts/facts.ts";
@@ -19,8 +20,6 @@ import { ABOUT } from "./rules.ts";
 import { lostCsrfGuard } from "./settings/csrf.ts";
 import { unguardedRoutes } from "./unguarded-routes.ts";
 import { unownedRecords } from "./unowned-records.ts";
-
-const MAX_BYTES = 512 * 1024;
 
 /** The language whose rules read a file, if any do. */
 function languageOf(path: string): string | undefined {
@@ -98,7 +97,7 @@ async function scanLanguage(
   const { base, head } = context.workspace;
   const read = factsReader(context);
   const isRead = (tree: Tree, path: string): boolean =>
-    languageOf(path) === language && (tree.files.get(path)?.size ?? 0) <= MAX_BYTES;
+    languageOf(path) === language && (tree.files.get(path)?.size ?? 0) <= MAX_PARSE_BYTES;
   const changed = new Map(changes.map((change) => [change.path, change]));
   const oldPaths = changes.flatMap(({ before }) => before?.path ?? []);
   const now = await read(
@@ -181,8 +180,9 @@ const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): P
 export const scanAccess: Scanner = async (context, files) => {
   const paths = new Set(files.map(({ path }) => path).filter(concernsAccess));
   const found = paths.size > 0 ? await scanChange(context.workspace, context) : [];
-  const limited = files
-    .filter(({ path, after }) => paths.has(path) && (after?.size ?? 0) > MAX_BYTES)
-    .map(({ path }) => ({ path, reason: "larger than 512 KiB: not read for missing access checks" }));
-  return { findings: found.flatMap(([owner, finding]) => (paths.has(owner) ? finding : [])), unchecked: [], limited };
+  return {
+    findings: found.flatMap(([owner, finding]) => (paths.has(owner) ? finding : [])),
+    unchecked: [],
+    limited: [],
+  };
 };

@@ -28,14 +28,14 @@ const squeezed = (name: string): string =>
     .replace(/s?(services?|controllers?|handlers?|routers?|routes|impl|table)?$/, "");
 
 /** What a file is imported as: its name, or for an index its folder's. */
-export const stemsOf = (file: string): string[] =>
+const stemsOf = (file: string): string[] =>
   file
     .replace(/\.\w{1,6}$/, "")
     .split("/")
     .slice(-2)
     .map(squeezed);
 
-export const stemOfImport = (specifier: string): string =>
+const stemOfImport = (specifier: string): string =>
   squeezed(
     specifier
       .replace(/(\/index)?\.[cm]?[jt]s$/, "")

@@ -21,8 +21,7 @@ function isBare(project: Project, step: Step, steps: Step[]): boolean {
   if (use.vetting) return false;
   const isLast = step === steps.at(-1);
   // A call that is named like a query and is given no owner is judged as a query itself.
-  if (!isLast && use.lookup && use.lookup.scope !== "owner" && use.lookup.subject === steps.at(-1)?.use.lookup?.subject)
-    return false;
+  if (!isLast && use.lookup?.scope === "none" && use.lookup.subject === steps.at(-1)?.use.lookup?.subject) return false;
   const front = project.inFrontOf(step);
   return !front.some((name) => mayCheckRecord(name) || /^(can|may)[A-Z_]/.test(name)) && !asksPermission(unit.name);
 }
