@@ -55,7 +55,7 @@ function disablesInSpring(call: Call): boolean {
     lastName(each) === "disable" ||
     (lastName(each).startsWith("ignoring") && each.args.some((path) => textOf(path) === "/**"));
   if (lastName(call) === "csrf") return call.args.flatMap(callsIn).some(switchesOff);
-  return switchesOff(call) && lastName(receiverOf(call)) === "csrf";
+  return switchesOff(call) && lastName(chainOf(call).at(-2)) === "csrf";
 }
 
 function inSpring(staged: Staged[]): Fault[] {
