@@ -46,7 +46,7 @@ function tellsMore(before: Value, after: Value): boolean {
 /** A loop runs a second time if its first round read a variable that it then changed in a way that could matter. */
 export function runLoop(run: Run, loop: Loop): Value {
   const { repeats, checks, reads: outerReads, journal } = run;
-  if (loop.once || repeats >= MAX_REPEATED_LOOPS) {
+  if (loop.once || run.frame.module.isMinified || repeats >= MAX_REPEATED_LOOPS) {
     runRound(run, loop);
     return UNKNOWN;
   }

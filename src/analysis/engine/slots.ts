@@ -63,7 +63,7 @@ function valueIn(run: Run, key: string, slot: Slot, line: number): Value {
 
 /** All that any code saves under a key. With `field`, only that field of it, and what was saved without a name. */
 export function load(run: Run, key: string, line: number, field = ""): Value | undefined {
-  const slot = ask(run, "saved", key, field);
+  const slot = !run.frame.module.isMinified && ask(run, "saved", key, field);
   return slot ? valueIn(run, key, slot, line) : undefined;
 }
 

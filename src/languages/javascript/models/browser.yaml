@@ -15,13 +15,14 @@ sources:
     except: [path-traversal, ssrf, open-redirect, xss]
   - { name: messageEvent.data, origin: client, except: [path-traversal, ssrf] }
   - { name: document.referrer, origin: client, except: [path-traversal, ssrf, open-redirect] }
-  # What the page's own server answers. It is trusted to name addresses, but its records hold what users wrote.
+  # What the page's own server answers. It is trusted to name addresses and send code, but its records hold what users wrote.
   - name: >-
       pageRequest().{json(),text(),data} jquery.reply() {XMLHttpRequest(),$*}.{responseText,responseJSON}
       {XMLHttpRequest(),$xhr}.response socketEvent.data socket.message()
     origin: client
     many: true
-    except: [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution]
+    except:
+      [ssrf, open-redirect, path-traversal, argument-injection, prototype-pollution, template-injection, code-injection]
   # Text that is read back from the page has lost its escapes. Who wrote it cannot be seen from here.
   - name: >-
       element.{text,attribute,data}() {$*,document.*,jquery()*}.{textContent,innerText,nodeValue} document.{title,cookie}
@@ -82,6 +83,7 @@ sinks:
     weakness: xss
   - { call: "location.{href=,assign,replace} {window,document}.location= window.open", weakness: open-redirect }
 summaries:
+  - { call: "location.href.split().0", leaves_out: [open-redirect] }
   - { call: "{window,WebSocket(),EventSource()}.addEventListener", when: { is: [message] }, registers: true }
   - { call: "fetch axios axios.{get,post,put,patch}", when: { text: '^\.?/[^/]' }, builtin: page-request }
   - call: "{socket.io-client,socket.io-client.io,socket.io-client.connect,io,io.connect}().{on,once}"
@@ -181,3 +183,6 @@ examples:
       - |-
         --- page.js
         location.href = location.href + "#top";
+      - |-
+        --- page.js
+        location.replace(location.href.split("#")[0] + "#top");

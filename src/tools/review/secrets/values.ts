@@ -13,6 +13,8 @@ const LOOKALIKES = [
   // Paths, links and mail addresses.
   /^(arn:|urn:|[.~]{1,2}\/|\/(etc|var|run|usr|home|tmp|opt|app|api|dev|mnt)\/|[a-z][\w+]*:\/\/)/,
   /\.(pem|key|json|ya?ml|txt|[jt]sx?|py|html|png|svg|p12|crt)$|@[\w-]+\.[a-z]{2,}$/,
+  // Prose with a character reference, as in a file of translations.
+  /^\p{L}{1,30}&#x?[\dA-Fa-f]{2,5}(;|$)/u,
   // Dates and versions.
   /^(\d{4}-\d\d-\d\d|[\^~><=]*v?\d+\.\d+\.)/,
 ];

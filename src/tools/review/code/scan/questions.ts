@@ -33,11 +33,12 @@ export async function sourcesOf(
   const [first = ""] = outlines.keys();
   const [resolver, published] = await Promise.all([resolverOf(tree), languageFor(first)?.published?.(tree)]);
   const { hasSubmodules, sharesFolderScope } = modelFor(first) ?? {};
-  const readable = new Set(
+  const bundles = new Set(
     [...outlines].flatMap(([path, outline]) =>
-      changed.has(path) || !isMinifiedLibrary(tree.files.get(path)?.size ?? 0, outline) ? path : [],
+      isMinifiedLibrary(tree.files.get(path)?.size ?? 0, outline) ? path : [],
     ),
   );
+  const readable = new Set([...outlines.keys()].filter((path) => changed.has(path) || !bundles.has(path)));
   const roots = new Set(
     [...readable].filter((path) => !isTestPath(path) && (changed.has(path) || roleOf(path) !== "generated")).sort(),
   );
@@ -64,7 +65,9 @@ export async function sourcesOf(
     ...new Set([path, ...(packages.get(folderOf(path)) ?? []), ...importsOf(path)]),
   ];
   const resolve = (from: string, specifier: string): string[] => {
-    const paths = resolver(from, { specifier, names: [] }).filter((path) => readable.has(path));
+    // A build's chunks import each other, and each would analyse the others again.
+    const isFollowed = (path: string): boolean => readable.has(path) && !(bundles.has(from) && bundles.has(path));
+    const paths = resolver(from, { specifier, names: [] }).filter(isFollowed);
     // Python lists the packages on the way to a module before it.
     return hasSubmodules ? paths.slice(-1) : paths;
   };
