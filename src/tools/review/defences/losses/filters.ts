@@ -76,7 +76,7 @@ function filtersOf(step: Step): Filter[] {
     ...node.args.filter((each) => textOf(each)).flatMap(inSql),
     ...compared.flatMap((each) => filter(ownerIn(pathOf(each.operands[0] ?? each) ?? ""), step, each)),
     ...(first && second && /^(where|andWhere|eq)$/i.test(lastSegment(name))
-      ? filter(ownerIn(textOf(first)?.replace(/.* .*/s, "") ?? pathOf(first) ?? ""), step, second)
+      ? filter(ownerIn(textOf(first)?.includes(" ") ? "" : (textOf(first) ?? pathOf(first) ?? "")), step, second)
       : []),
   ];
 }

@@ -66,6 +66,7 @@ const vanished = oncePer(({ lost, gained }: Pair): Set<Step> => {
 export const remains = (pair: Pair, step: Step | undefined): boolean => step !== undefined && !vanished(pair).has(step);
 
 const MAX_COVERED = 60;
+const MAX_REFUSAL = 8;
 
 function shareOf(pair: Pair, { unit }: Step, { from, to }: Step["covers"]): number | undefined {
   const steps = doingsOf(unit).steps.slice(from, Math.min(to, from + MAX_COVERED));
@@ -76,7 +77,9 @@ function shareOf(pair: Pair, { unit }: Step, { from, to }: Step["covers"]): numb
 /** How much is left of the work that a step stood before. Nothing where there was none. */
 export function shareLeft(pair: Pair, step: Step): number | undefined {
   const branch = step.guard?.branch;
-  return branch && shareOf(pair, step, branch) === 1 ? 1 : shareOf(pair, step, step.covers);
+  const share = branch && shareOf(pair, step, branch);
+  // A long branch is work of its own, and its test goes when it does.
+  return branch && (share === 1 || branch.to - branch.from > MAX_REFUSAL) ? share : shareOf(pair, step, step.covers);
 }
 
 const MAX_SHOWN = 60;

@@ -16,7 +16,7 @@ const PROTECTING: Option[] = [
   [
     "xss",
     true,
-    /^(autoescape|escape|escape_?html|escapeValue|sanitize|sanitize_?html|safe_?mode)=(true|select_autoescape|"escape")/i,
+    /^(autoescape|escape|escape_?html|escapeValue|sanitize|sanitize_?html)=(true|select_autoescape|"escape")/i,
   ],
   [
     "xss",
@@ -55,7 +55,7 @@ const PROTECTING: Option[] = [
 
 /** Options that take a protection away. */
 const EXPOSING: Option[] = [
-  ["xss", true, /^(autoescape|sanitize|sanitize_?html|escape_?html|safe_?mode)=false$/i],
+  ["xss", true, /^(autoescape|sanitize|sanitize_?html|escape_?html)=false$/i],
   [
     "xss",
     false,

@@ -65,7 +65,7 @@ export function weighValue(step: Step, kind: Kind, { evidence, around, uses, sub
   const { guard } = step;
   const refuses = guard !== undefined && guard.kind !== "gate" && !isPlain(step) && !LOOKS_UP.test(step.name);
   const promises = defensiveness(tellingName(step));
-  const isStrict = refuses && allowsOnly(step);
+  const isStrict = refuses && !guard.branch && allowsOnly(step);
   const isMeant = !guard || promises > 0 || isStrict || (refuses && COMPLAINS.test(guard.says));
   const isForOther = entriesOf(strongest([evidence.code, evidence.name])).some(
     ([other, weight]) => other !== kind && weight > 2,

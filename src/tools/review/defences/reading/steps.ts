@@ -308,6 +308,7 @@ class Walk implements Doings {
 
 /** A value that is given a type passes through a temporary variable. */
 function withoutCast(node: Ir): Ir {
+  if (node.kind === "assign" && node.type && isTemporary(pathOf(node.target) ?? "_")) return node.value;
   const [first, second] = node.kind === "sequence" && node.body.length === 2 ? node.body : [];
   const held = first?.kind === "assign" && second?.kind === "name" && pathOf(first.target) === second.name;
   return held && isTemporary(second.name) ? first.value : node;

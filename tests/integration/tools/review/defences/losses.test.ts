@@ -27,6 +27,19 @@ type Case = [name: string, extension: string, expected: string, diff: string];
 
 const LOST: Case[] = [
   [
+    "a test before a result",
+    "java",
+    "high 22",
+    `
+class Folder {
+  File child(String name) {
+    File found = new File(root, name);
+-    if (name.contains("..")) throw new IllegalArgumentException(name);
+    return found;
+  }
+}`,
+  ],
+  [
     "a library's escape",
     "py",
     "high 79",
@@ -439,6 +452,16 @@ def kill(request, job):
 ];
 
 const KEPT: Case[] = [
+  [
+    "a branch of a dispatch",
+    "py",
+    "",
+    `
+def run(task, client):
+-    if task in ("count", "sum"):
+-        return dump(client.total(task))
+    return open("/srv/" + task).read()`,
+  ],
   [
     "an escape that gave way to its equal",
     "py",
