@@ -23,8 +23,10 @@ const REPORTS = /(^|\.)_?(log|logger|logging|slog|console|debug|errors)(\.|$)|(E
 const FORMATS = /(^|\.)(Sprintf|Fprintf|format|formatted)$/;
 const SQL_PART =
   /\b(like|ilike|where|order by|group by|limit|values|from|join|table)\s{1,20}['"%($]{0,3}\0|\w ?(=|<>) ?'%?\0/i;
+/** `user='a' host='b'` is a list of settings. */
+const SETTINGS = /' \w{1,40}='/;
 export const isSql = (template: string): boolean =>
-  looksLikeSql({ shape: template.slice(0, 2000) }) || SQL_PART.test(template);
+  looksLikeSql({ shape: template.slice(0, 2000) }) || (SQL_PART.test(template) && !SETTINGS.test(template));
 
 /** Calls that no library's file names, by what they are called. */
 const CALLEES: [Kind, number, RegExp][] = [

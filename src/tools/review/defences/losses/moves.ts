@@ -101,7 +101,7 @@ async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head 
     const isFiltering = kind === "owner" && filtersIn(helper).length > 0;
     if (isFiltering || holdsTwin(helper, step) || kinOf(kind).some((each) => (inside[each] ?? 0) > 1)) return "kept";
   }
-  if (shownBy(evidence, kind) > 1) return "equal";
+  if (shownBy(evidence, kind) >= (shownBy(own, kind) === 1 ? 1 : 2)) return "equal";
   const narrows = !isPlain(other) && (evidence.narrows || other.guard?.kind === "refusal");
   return weight > 1 || (isCheck && isOnSame && narrows && !guardsAction(kind)) ? "doubtful" : "lost";
 }

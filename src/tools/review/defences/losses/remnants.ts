@@ -122,7 +122,12 @@ export function remnantOf(step: Step, pair: Pair): Remnant | undefined {
   if (form !== "call" && (form !== "test" || isTightened(step, pair))) return undefined;
   const isStillCalled =
     step.node.kind === "call" && !pair.lost.some((each) => each !== step && each.node === step.node);
-  if (form === "test" && isStillCalled && pair.gained.some((each) => each.form === "test")) return undefined;
+  if (
+    form === "test" &&
+    isStillCalled &&
+    (defensiveness(step.name) === 0 || pair.gained.some((each) => each.form === "test"))
+  )
+    return undefined;
   const paths = originsOf(step);
   const isSwapped = form === "call" && pair.newMentions.some(({ path }) => isAmong(path, paths));
   const share = shareLeft(pair, step) ?? Number(isDefence(step.unit) || isSwapped || returnsSame(step, pair));

@@ -73,6 +73,8 @@ export function sourceFile(path: string, body: Ir[], imports: SourceFile["import
     const name = nameFor(node, offered);
     for (const child of childrenOf(node)) queue.push([child, unit, name]);
   }
+  for (const { definitions } of file.units)
+    for (const each of definitions.values()) each.sort((a, b) => a.line - b.line);
   return file;
 }
 

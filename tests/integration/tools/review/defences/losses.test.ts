@@ -453,6 +453,31 @@ def kill(request, job):
 
 const KEPT: Case[] = [
   [
+    "a replacement that is spelled anew",
+    "go",
+    "",
+    `
+package setup
+import ("os"; "strings")
+func Make(path string) {
+-  path = strings.Replace(path, "/", "_", -1)
++  path = strings.ReplaceAll(path, "/", "_")
+  os.MkdirAll(path, 0o755)
+}`,
+  ],
+  [
+    "settings that look like SQL",
+    "go",
+    "",
+    `
+package setup
+import ("fmt"; "net/url")
+func Source(user, host string) string {
+-  return fmt.Sprintf("db://%s@%s", url.QueryEscape(user), host)
++  return fmt.Sprintf("user='%s' host='%s'", user, host)
+}`,
+  ],
+  [
     "a branch of a dispatch",
     "py",
     "",
