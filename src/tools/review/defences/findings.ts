@@ -5,7 +5,7 @@ import type { Use } from "./evidence/uses.ts";
 import { KINDS } from "./kinds.ts";
 import { type Loss, placeIn } from "./losses/loss.ts";
 
-export const RULE = "lost-defence";
+const RULE = "lost-defence";
 const MAX_LINES = 10;
 const MAX_FLOW_STEPS = 12;
 

@@ -8,7 +8,7 @@ import { isKind, type Kind } from "../kinds.ts";
 import type { Step } from "../reading/steps.ts";
 import { fullName } from "../reading/units.ts";
 
-export interface ListedDefence {
+interface ListedDefence {
   against: Kind[] | "all";
   /** A team lists only what it means as a defence. */
   isTeams: boolean;

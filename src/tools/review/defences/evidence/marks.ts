@@ -84,7 +84,7 @@ const CALLS: Row[] = [
 
 const PREFIX_TEST = /\b(startsWith|HasPrefix)\(|\.(lastI|i)ndexOf\([^)]{1,80}\) [=!]= 0/i;
 const FIXED_PREFIX = /(With|Prefix|Of)\(([\w.]{1,80},)?\{?"/i;
-export const RESOLVES =
+const RESOLVES =
   /\b(realpath(Sync)?|abspath|normpath|resolve|normalize|getCanonical\w{4}|(get|to)(Absolute|Real)Path|Abs|Clean|EvalSymlinks)\(/;
 
 /** An expression, and after it what its variables were given. */

@@ -33,13 +33,17 @@ const MAX_DEPTH = 2;
 const INCIDENTAL =
   /^(len|cap|bool|boolean|ord|sum|abs|round|hash|id|size|count|date|isEmpty|isBlank|isNullOrEmpty|stringify|marshal\w{0,6}|ext)$/i;
 
-function listedSigns(step: Step, { listings }: Side): Pick<Evidence, "code" | "narrows"> {
+function listedSigns(step: Step, { listings }: Side): Pick<Evidence, "code" | "narrows"> & { isEncoder?: boolean } {
   const listed = ["call", "test", "applied"].includes(step.form) && step.name ? listings.defence(step) : undefined;
   if (!listed || INCIDENTAL.test(lastSegment(step.name))) return { code: {}, narrows: false };
   const { against, isTeams } = listed;
   const named = entriesOf(nameSigns(step.name)).flatMap(([kind, weight]) => (weight > 2 ? kind : []));
   const kinds = against === "all" ? named : against;
-  const isMeant = isTeams || kinds[0] === "access" || (defensiveness(step.name) > 0 && kinds.length < 4);
+  // An encoder is mostly there to make a value fit, so only a use tells what it is against, and its name does not.
+  const isEncoder = !isTeams && kinds.length > 3;
+  if (isEncoder)
+    return { code: strongest(kinds.map((kind) => ({ [kind]: kind === "xss" ? 2 : 1 }))), narrows: false, isEncoder };
+  const isMeant = isTeams || kinds[0] === "access" || defensiveness(step.name) > 0;
   return { code: strongest(kinds.map((kind) => ({ [kind]: isMeant ? 4 : 2 }))), narrows: against === "all" };
 }
 
@@ -54,7 +58,7 @@ export function tellingName({ name, node, form }: Step): string {
 /** The evidence that needs no other function to be read. */
 export const plainEvidence = oncePer((step: Step, side: Side): Evidence => {
   const listed = listedSigns(step, side);
-  const isNamed = ["call", "test", "applied"].includes(step.form);
+  const isNamed = !listed.isEncoder && ["call", "test", "applied"].includes(step.form);
   return {
     code: strongest([listed.code, marksOf(step)]),
     name: isNamed

@@ -30,7 +30,7 @@ export interface Loss {
 }
 
 /** The head's lines that stand where this line of the base stood: those written in its place, or else the next. */
-export function placeOf({ added, removed }: FileChange, line: number): LineRange {
+function placeOf({ added, removed }: FileChange, line: number): LineRange {
   const gone = removed.reduce((sum, { start, end }) => sum + Math.max(0, Math.min(end, line - 1) - start + 1), 0);
   const isRemoved = removed.some(({ start, end }) => start <= line && line <= end);
   let at = line - gone;

@@ -24,7 +24,7 @@ export interface Taker {
   outer?: Taker;
 }
 
-export interface Guard {
+interface Guard {
   /** It leaves, or puts another value in place; it only runs something on a condition; it is the result; or it lets through early. */
   kind: "refusal" | "gate" | "answer" | "shortcut";
   /** The words of the branch that refuses. */
