@@ -40,7 +40,8 @@ async function compareTrees(
   paths: Set<string>,
 ): Promise<Comparison> {
   const { workspace } = context;
-  const isOnNewLine = ({ file, line }: Hit): boolean => overlaps(changed.get(file)?.added ?? [], line);
+  const isOnNewLine = ({ file, line }: Pick<Hit, "file" | "line">): boolean =>
+    overlaps(changed.get(file)?.added ?? [], line);
   const scanner = openScanner(context, await teamLibraries(context));
   const compare = async (alone?: Set<string>): Promise<Comparison> => {
     const head = await scanner.scan(workspace.head, paths, alone);
