@@ -43,6 +43,8 @@ export interface Program {
   heads: number[];
   word: CharSet;
   lineBreak: CharSet;
+  /** The search goes on after each match. */
+  isGlobal: boolean;
 }
 
 const MAX_INSTRUCTIONS = 12_000;
@@ -186,7 +188,8 @@ function build({ source, flags }: Pattern, anchoring: Anchoring): Program {
   if (anchoring === "both") compiler.emit({ op: "edge", side: 0, ofLine: false });
   compiler.emit({ op: "match" });
   const { code, heads } = compiler;
-  return { code, heads, alphabet, word: alphabet.matching("\\w"), lineBreak: alphabet.matching("[\\n\\r\\u2028]") };
+  const [word, lineBreak] = [alphabet.matching("\\w"), alphabet.matching("[\\n\\r\\u2028]")];
+  return { code, heads, alphabet, word, lineBreak, isGlobal: flags.includes("g") };
 }
 
 /** Undefined for a pattern that does not parse, or is too large. */

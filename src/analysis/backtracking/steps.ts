@@ -75,6 +75,10 @@ class Matcher {
 /** At least `limit` if the match does not end by then. The text is positions in the program's alphabet. */
 export function stepsFor(program: Program, text: number[], limit: number): number {
   const matcher = new Matcher(program, text, limit);
-  matcher.run(0, 0);
+  for (let from = 0; from <= text.length; ) {
+    const end = matcher.run(0, from);
+    if (end === FAILED || !program.isGlobal) break;
+    from = Math.max(end, from + 1);
+  }
   return matcher.steps;
 }

@@ -2,6 +2,7 @@ import { dottedName, type Ir, lastSegment } from "../ir.ts";
 import { read } from "./cells.ts";
 import { classMember } from "./classes.ts";
 import { classIn, declaredField, isNarrowField } from "./fields.ts";
+import { formFields } from "./forms.ts";
 import { checksOn, hazardBits, isTrusted, URL_HAZARDS } from "./guards.ts";
 import { lengthOf } from "./lengths.ts";
 import { externalBase, lineage } from "./lineage.ts";
@@ -13,7 +14,7 @@ import { MAX_NAME_LENGTH, named } from "./sources.ts";
 import { findCell, type Run } from "./state.ts";
 import { storedField } from "./storage.ts";
 import { cleared, hazards, INPUT, partOf, SURE, unite, withoutText } from "./taint.ts";
-import type { Class, Value } from "./value.ts";
+import type { Module, Value } from "./value.ts";
 import { afterChecks, HARMLESS, isContainer, join, joinAll, UNKNOWN } from "./values.ts";
 
 const HOST_PARTS = /^(netloc|host|hostname|origin)$/i;
@@ -28,6 +29,15 @@ export function nameOf({ model }: Run, value: Value, node: Ir | undefined): stri
   const base = isSpelled && value.instanceOf && externalBase(value.instanceOf, model.hasImplicitSelf);
   if (base) return model.aliasesOf(base)[0] ?? base;
   return value.name || `$${dottedName(node).slice(-MAX_NAME_LENGTH)}`;
+}
+
+/** A library whose names are all imported is taken to hold those that its model lists. */
+function fromWildcard({ model }: Run, { wildcards }: Module, name: string): string | undefined {
+  if (!model.hasSubmodules || wildcards.length === 0) return undefined;
+  const tables = [model.aliasesOf, model.sourcesOf, model.sinksOf, model.behavioursOf, model.rendersOf];
+  return wildcards
+    .flatMap((library) => (library.name ? `${library.name}.${name}` : []))
+    .findLast((full) => tables.some((entriesOf) => entriesOf(full).length > entriesOf(`$.${name}`).length));
 }
 
 export function readVariable(run: Run, name: string): Value {
@@ -56,7 +66,7 @@ export function readVariable(run: Run, name: string): Value {
   if (run.model.hasImplicitSelf && self && (self.fields?.has(name) || classMember(run, closure?.owner, name))) {
     return readMember(run, self, name, closure?.fn.line ?? 1);
   }
-  return visibleName(run, module, name) ?? named(run, name, closure?.fn.line ?? 1);
+  return visibleName(run, module, name) ?? named(run, fromWildcard(run, module, name) ?? name, closure?.fn.line ?? 1);
 }
 
 /** Go: an embedded struct is also a field, under the name of its type. */
@@ -81,13 +91,6 @@ function declaredMember(run: Run, object: Value, name: string): Value | undefine
   const part = run.model.sharesFolderScope ? embedded(object, name) : undefined;
   if (part?.name && !part.instanceOf) return named(run, part.name, 1);
   return part ?? (object.imported && moduleMember(run, object.imported, name));
-}
-
-/** A form's cleaned values: input for its free-text fields alone. */
-function formFields({ members }: Class, textFields: RegExp, { taints }: Value): Value {
-  const field = (name: string, { name: type = "" }: Value): Value =>
-    textFields.test(type) ? { taints: partOf(taints, name) } : HARMLESS;
-  return { fields: new Map([...members].map(([name, member]) => [name, field(name, member)])) };
 }
 
 /** What other code may have left in a property: middleware on the request, or any handler in a table's column. */
@@ -116,6 +119,10 @@ export function readMember(run: Run, object: Value, name: string, line: number, 
     : value;
 }
 
+/** What a package's caller passes is a set of options, whose `host` is text like any other. */
+const mayBeUrl = ({ taints = [] }: Value): boolean =>
+  !taints.some(({ whole }) => whole) && !(taints.length > 0 && taints.every(({ kind }) => kind === "library"));
+
 function ownMember(run: Run, object: Value, name: string, line: number, node?: Ir): Value {
   if (SIZES.test(name) && !object.fields?.has(name) && !object.taints?.some(({ whole }) => whole))
     return object.items && object.ifFalse ? { ...HARMLESS, name: "size", ifFalse: object.ifFalse } : lengthOf(object);
@@ -124,14 +131,15 @@ function ownMember(run: Run, object: Value, name: string, line: number, node?: I
   const spelled = `${nameOf(run, object, node)}.${name}`;
   const outside = named(run, spelled, line);
   const [form] = object.instanceOf ? run.model.sourcesOf(outside.name ?? "") : [];
-  if (form?.textFields && object.instanceOf) return formFields(object.instanceOf, form.textFields, outside);
+  if (form?.textFields && object.instanceOf)
+    return formFields(run, object, object.instanceOf, form.textFields, outside);
   if (declared && (!object.taints || declared.closure || declared === HARMLESS || object.fields?.has(name))) {
     if (run.model.frameworkObjects.test(outside.name ?? "") && !declared.name) return outside;
     // A library keeps its name when it is the repository under review.
     const keepsName = object.imported && object.name && (declared.closure || declared.class || declared.imported);
     return keepsName ? { ...declared, name: outside.name } : softened(declared);
   }
-  const isHost = HOST_PARTS.test(name) && !object.taints?.some(({ whole }) => whole);
+  const isHost = HOST_PARTS.test(name) && mayBeUrl(object);
   if (outside.taints || (!object.taints && !object.element))
     return object.marks ? { ...outside, marks: object.marks } : outside;
   if (isHost && !object.instanceOf) {

@@ -1,4 +1,5 @@
 import { callHanded } from "./callers.ts";
+import { outcomesOf } from "./early-returns.ts";
 import { markAnalysed } from "./entries.ts";
 import { entryPoint, seedsOf } from "./entry-points.ts";
 import { runInPlace } from "./functions.ts";
@@ -43,12 +44,13 @@ export function runCallbacks(run: Run, site: CallSite, method: string): Value | 
     if (!isFed && seedsOf(run, { ...entryPoint(run, closure), path: "" }).some(Boolean)) continue;
     const args = isFed && element ? (method === "reduce" ? [site.args[1] ?? element, element] : [element]) : [];
     const call = { args, self, line, unknownRest: true };
-    const outcome = branch(run, () =>
+    const outcomes = outcomesOf(run, closure, () =>
       results.push((isInline ? runInPlace(run, closure, call) : run.invoke(closure, call))?.value ?? UNKNOWN),
     );
-    merge(run, [outcome, branch(run, () => {})]);
+    merge(run, [...outcomes, branch(run, () => {})]);
     // A walk down an object goes on from where the last item left it.
-    const walked = method === "reduce" ? results.slice(-1) : method === "forEach" ? [...outcome.changes.values()] : [];
+    const changed = outcomes.flatMap(({ changes }) => [...changes.values()]);
+    const walked = method === "reduce" ? results.slice(-1) : method === "forEach" ? changed : [];
     if (isInline && walked.some(mayBePrototype)) {
       const next = { ...call, args: method === "reduce" ? [...walked, ...args.slice(1)] : args };
       merge(run, [branch(run, () => runInPlace(run, closure, next)), branch(run, () => {})]);

@@ -1,6 +1,7 @@
 import type { Ir } from "../ir.ts";
 import { write } from "./cells.ts";
 import { has } from "./checks.ts";
+import { noteReturn } from "./early-returns.ts";
 import { catching, withThrown } from "./exceptions.ts";
 import { asCondition } from "./guards.ts";
 import { implying, withFlags } from "./implied.ts";
@@ -147,6 +148,7 @@ export function runReturn(run: Run, node: Node<"return">): Value {
   const name = closure?.fn.name ?? "";
   if (returnsTo) checkSinks(run, { name: returnsTo, args: [value], node, line: node.line, end: node.line });
   checkStored(run, name, value, node);
+  if (run.frame.conditions > 0) noteReturn(run);
   const note = `returned from ${name || "a function"}`;
   leave(run, value.taints ? { ...value, taints: stepped(value.taints, module.path, node.line, note) } : value);
   return UNKNOWN;

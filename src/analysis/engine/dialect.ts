@@ -1,5 +1,5 @@
 import type { Ir, Parameter } from "../ir.ts";
-import type { Closure, Value } from "./value.ts";
+import type { Class, Closure, Value } from "./value.ts";
 
 /** What a language's own library does to operators, redirects and events, which no summary of a call can say. */
 export interface Dialect {
@@ -9,4 +9,11 @@ export interface Dialect {
   operate?(operator: string, operands: Value[]): Value | undefined;
   /** The event that a function is declared to listen to, and which of its arguments this parameter gets. */
   hears?(closure: Closure, parameter: Parameter, resolve: (node: Ir) => Value): [string, number] | undefined;
+  /** What vets a form's field, or else the whole form, before the function `reader` gets its values. */
+  validatorsOf?(form: Class, field: string | undefined, reader: Closure | undefined): Validators;
+}
+
+export interface Validators {
+  functions?: Ir[];
+  method?: Closure;
 }

@@ -48,7 +48,8 @@ function withArguments(run: Run, closure: Closure, use: (args: Value[]) => Value
   return result;
 }
 
-const isPublic = ({ fn }: Closure): boolean => !fn.internal && !/^[_#]/.test(fn.name);
+/** Compilers call a default export that has no name `_default`. */
+const isPublic = ({ fn }: Closure): boolean => !fn.internal && !/^(?!_default$)[_#]/.test(fn.name);
 
 function returnsSelf({ fn }: Closure): boolean {
   const last = (node: Ir | undefined): Ir | undefined => (node?.kind === "sequence" ? last(node.body.at(-1)) : node);

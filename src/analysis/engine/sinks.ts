@@ -6,6 +6,7 @@ import { type Rule, reachesOf, record, type Sheet } from "./sheet.ts";
 import { checkMatch } from "./slow-patterns.ts";
 import type { Run } from "./state.ts";
 import { checked, clearedBy, hazards, OF_LIBRARY, type Taint } from "./taint.ts";
+import { usesTested } from "./tested-names.ts";
 import type { CallSite, Value } from "./value.ts";
 import { HOLE, shapeOf, taintsIn } from "./values.ts";
 
@@ -81,6 +82,7 @@ export function checkSinks(run: Run, site: CallSite): boolean {
     const isUntraced = input && taintsIn(input).length === 0 && isOwn && shapeOf(input).includes(HOLE);
     if (isUntraced && sink.untraced?.(shapeOf(input))) {
       const { closure } = run.frame;
+      if (closure && usesTested(closure.fn, site.node)) continue;
       report(run, rule, site, undefined, closure?.fn.parameters.length ? closure : {});
     }
   }

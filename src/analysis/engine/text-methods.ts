@@ -1,3 +1,4 @@
+import { dottedName, lastSegment } from "../ir.ts";
 import { readMember } from "./access.ts";
 import { isCollection } from "./collection-methods.ts";
 import { checksOn, harmlessWithout, matchVerdict, membershipVerdict, prefixVerdict, suffixVerdict } from "./guards.ts";
@@ -81,6 +82,18 @@ const split: Method = ({ receiver, args: [separator, limit], keywords }) => {
   return { taints, shape: shapeOf(receiver) };
 };
 
+const join: Method = ({ run, receiver, args: [other = { constant: "," }], node, line }) => {
+  if (!receiver.items && !(receiver.taints && !other.items && !other.taints))
+    return receiver.constant !== undefined || other.items ? joinWith(receiver, iterable(other)) : undefined;
+  const joined = joinWith(other, receiver);
+  const cut = node.kind === "call" && node.callee.kind === "member" ? node.callee.object : undefined;
+  const [sign] = cut?.kind === "call" && lastSegment(dottedName(cut.callee)) === "split" ? cut.args : [];
+  // `text.split("<").join("&lt;")` replaces each match. A path's segments are judged when it is cut.
+  if (sign?.kind !== "literal" || typeof sign.value !== "string" || /[./]/.test(sign.value)) return joined;
+  const file = run.frame.module.path;
+  return replaced(joined, { sought: sign.value, isPattern: false, isEverywhere: true, replacement: other, file, line });
+};
+
 const position: Method = ({ receiver, args: [needle = UNKNOWN] }) => {
   if (receiver.name === "Matcher()") return matchVerdict({ regex: receiver.regex }, receiver.element, "none");
   if (needle.fields || (!receiver.taints && !receiver.items && !needle.taints)) return undefined;
@@ -104,15 +117,7 @@ export function cutAtLast({ taints }: Value, separator: string): Value {
 
 /** The methods of text and of regular expressions, by their names in any of the languages. */
 export const TEXT_METHODS: [string, Method][] = [
-  [
-    "join",
-    ({ receiver, args: [other = { constant: "," }] }) =>
-      receiver.items || (receiver.taints && !other.items && !other.taints)
-        ? joinWith(other, receiver)
-        : receiver.constant !== undefined || other.items
-          ? joinWith(receiver, iterable(other))
-          : undefined,
-  ],
+  ["join", join],
   [
     "format format_map formatted",
     ({ receiver, args, keywords, method }) =>
@@ -159,6 +164,7 @@ export const TEXT_METHODS: [string, Method][] = [
     ({ run, receiver, line }) => (receiver.taints ? readMember(run, receiver, "host", line) : undefined),
   ],
   ["slice substring", ({ receiver, args }) => slice(receiver, args[0], args[1])],
+  ["substr", ({ receiver, args }) => (receiver.taints ? slice(receiver, args[0], args[1]) : undefined)],
   ["split", split],
   ["strip lstrip", stripStart],
   [
@@ -167,7 +173,16 @@ export const TEXT_METHODS: [string, Method][] = [
       limit?.constant === 1 ? cutAtLast(receiver, shapeOf(separator)) : undefined,
   ],
   [
-    "count index rfind lastIndexOf size length isEmpty charCodeAt getTime toFixed",
+    "lastIndexOf",
+    // Looking back from the start tests a prefix.
+    ({ receiver, args: [needle, from] }) => {
+      if (!receiver.taints) return isCollection(receiver) ? HARMLESS : undefined;
+      const prefix = from?.constant === 0 && prefixVerdict(receiver, needle);
+      return prefix ? { ...prefix, name: "position", element: prefix } : numberFrom([receiver]);
+    },
+  ],
+  [
+    "count index rfind size length isEmpty charCodeAt getTime toFixed",
     ({ receiver }) => (receiver.taints || isCollection(receiver) ? numberFrom([receiver]) : undefined),
   ],
   [

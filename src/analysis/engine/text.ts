@@ -1,9 +1,10 @@
+import { OR } from "./checks.ts";
 import { rejoined } from "./path-checks.ts";
 import { cleared, hazards, INPUT, type Taint, unite } from "./taint.ts";
 import type { Value } from "./value.ts";
 import { anyElement, HOLE, isContainer, shapeOf, taintsIn, UNKNOWN } from "./values.ts";
 
-const MAX_SHAPE = 600;
+const [MAX_SHAPE, MAX_CHOICES_SHAPE] = [600, 4000];
 const NEEDS_OBJECT = hazards("nosql", "picked");
 const NEEDS_START = hazards("ssrf", "redirect");
 const PLACEHOLDER = /%(?:\((\w+)\))?[-+ #0-9.]*([a-zA-Z%])|\{(\w*)([.[][^{}:!]*)?(?:[:!][^{}]*)?\}/g;
@@ -23,7 +24,20 @@ function asTextPart(taints: Taint[], before: string): Taint[] | undefined {
   return kept?.map((taint) => (taint.whole ? { ...taint, whole: false } : taint));
 }
 
+/** `"." + domain`, where the domain is one of several, is one of as many texts. */
+function eachChoice(parts: Value[]): Value | undefined {
+  const at = parts.findIndex(({ shape }) => shape?.includes(OR));
+  if (at < 0 || parts.some((part) => taintsIn(part).length > 0)) return undefined;
+  const [before, after] = [parts.slice(0, at), parts.slice(at + 1)].map((some) => some.map(shapeOf).join(""));
+  if (after?.includes(OR)) return undefined;
+  const texts = shapeOf(parts[at]).split(OR);
+  const shape = texts.map((text) => `${before}${text}${after}`).join(OR);
+  return shape.length <= MAX_CHOICES_SHAPE ? { shape } : undefined;
+}
+
 export function concatenate(parts: Value[]): Value {
+  const choices = eachChoice(parts);
+  if (choices) return choices;
   let [shape, isConstant, soft] = ["", true, false];
   let taints: Taint[] | undefined;
   for (const part of parts) {

@@ -8,12 +8,15 @@ import { compileCondition, hookNamed } from "./when.ts";
 /** No sink has this name. It only makes the engine look at what a function returns. */
 const RESULT = "%result";
 
-/** Unlike other selectors, `receiver.template_name` also finds what a class declares. */
-function selectDeep(selector: Selector, isWanted: (shape: string) => boolean = () => true): DeepPick {
+/** Unlike other selectors, `receiver.template_name` also finds what a class declares, and a choice may be a built-in pick. */
+function selectDeep(selector: Selector, { picks }: Hooks, isWanted: (shape: string) => boolean = () => true): DeepPick {
   const choices = String(selector)
     .split("|")
     .map((choice) => choice.trim().split("."))
-    .map(([word = "", ...keys]) => ({ start: select(word), keys }));
+    .map(([word = "", ...keys]) => ({
+      start: word.includes("-") && picks?.[word] ? hookNamed(picks, word) : select(word),
+      keys,
+    }));
   return (site, member) => {
     for (const { start, keys } of choices) {
       const first = start(site);
@@ -28,9 +31,12 @@ export function compileRender(entry: Entry<"renders">, hooks: Hooks): Render {
   const { template, text, context = [], picks, globals = {}, layouts = [], escaping = "always", of = "call" } = entry;
   if ((template === undefined) === (text === undefined)) throw new Error("needs either template or text");
   return {
-    template: selectDeep(template ?? text ?? 0, (shape) => shape !== HOLE),
+    template: selectDeep(template ?? text ?? 0, hooks, (shape) => shape !== HOLE),
     isInline: text !== undefined,
-    contexts: [...[context].flat().map((each) => selectDeep(each)), ...(picks ? [hookNamed(hooks.picks, picks)] : [])],
+    contexts: [
+      ...[context].flat().map((each) => selectDeep(each, hooks)),
+      ...(picks ? [hookNamed(hooks.picks, picks)] : []),
+    ],
     seesParameters: entry.parameters ?? false,
     globals,
     loads: entry.loads ?? [],

@@ -78,6 +78,7 @@ export const BUILT_IN_SUMMARIES: Record<string, Behaviour> = {
   "is-number": { result: isNumber },
   "is-not-number": { result: (site) => negate(isNumber(site)) },
   "needs-time-zone": { ensures: (site) => checksOn(option(site, "timeZone"), INPUT) ?? [] },
+  holds: { ensures: ({ args }) => args[0]?.ifTrue ?? [] },
   "legacy-url": { result: legacyUrl },
   bytes: { result: asBytes },
   extension: { passes: "part", clears: ["path"] },

@@ -16,6 +16,9 @@ sources:
 sinks:
   - { call: record.v-html= record.@html=, picks: trusted-html, untraced: any, weakness: xss }
   - { call: "record.:href=", when: { not: { test: looks-at-scheme } }, picks: script-address, weakness: xss }
+summaries:
+  # Vue I18n puts a message's values in as they are.
+  - { call: "$t $tc *.{$t,$tc} vue-i18n.useI18n().t", passes: all, from: "1" }
 fixes:
   xss: >-
     Show the value as text, which the framework escapes, or clean it with DOMPurify.sanitize() first. In a link, allow only

@@ -27,10 +27,16 @@ sanitisers:
   - { call: "*.toString", when: { is: [hex, base64url] }, clears: all }
   - { call: "*.toString", when: { is: [base64] }, clears: [xss, sql-injection, command-injection, code-injection] }
 checks:
+  - { call: semver.valid, tests: all }
   - { call: "net.{isIP,isIPv4,isIPv6}", tests: all }
 summaries:
   - { call: "{http,https,http2}.{createServer,Server,createSecureServer}", registers: true }
   - { call: "{http,https}.{createServer,Server}().on", when: { is: [request] }, registers: true }
+  - {
+      call: "assert assert.{ok,strict} assert/strict assert/strict.ok invariant tiny-invariant *.assert",
+      when: { not: { spelled: console } },
+      builtin: holds,
+    }
   - { call: process.exit, exits: true }
   - { call: util.format, formats: true }
   - { call: "util.{promisify,callbackify,deprecate} pify Promise.{promisify,promisifyAll} url.URL", returns: 0 }

@@ -4,8 +4,10 @@ import {
   type Call,
   childrenOf,
   choice,
+  dottedName,
   type FunctionIr,
   type Ir,
+  literal,
   opaque,
   variable,
 } from "../../../analysis/ir.ts";
@@ -60,7 +62,22 @@ function aliasIn(node: Ir): string | undefined {
   return isName(value.kind === "assign" ? value.target : value, EXPORTS) ? target.name : undefined;
 }
 
-export function withPlainExports(body: Ir[]): Ir[] {
+/** The helpers that Babel, TypeScript and esbuild put around `require`. The first kind gives only a `default`. */
+const INTEROP =
+  /(?:^|\.)_{1,2}(?:(interopRequireDefault|importDefault|interopDefaultLegacy)|interopRequireWildcard|importStar)$/;
+
+function withoutInterop(node: Ir): Ir {
+  if (node.kind === "sequence" && !node.scoped) return { ...node, body: node.body.map(withoutInterop) };
+  if (node.kind !== "assign" || node.value.kind !== "call") return node;
+  const [module] = node.value.args;
+  const helper = module?.kind === "import" && INTEROP.exec(dottedName(node.value.callee));
+  if (!helper) return node;
+  const entry = { key: literal("default"), value: { ...module, name: "default" }, line: node.line };
+  return { ...node, value: helper[1] ? { kind: "record", entries: [entry] } : module };
+}
+
+export function withPlainExports(written: Ir[]): Ir[] {
+  const body = written.map(withoutInterop);
   const wrappers = body.map(calledAtOnce);
   // Two wrappers may each declare the same name.
   const isOnly = wrappers.filter(Boolean).length === 1;

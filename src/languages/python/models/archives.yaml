@@ -36,6 +36,10 @@ summaries:
   - { call: zipfile.ZipFile, passes: part, from: 0|file }
   - { call: "zipfile.ZipFile().{open,read} tarfile.open().extractfile", passes: part, from: receiver }
   - { call: zipfile.ZipFile().extract, passes: nothing }
+fixes:
+  path-traversal: >-
+    Extract a tar archive with filter="data". Otherwise resolve the path and check that it is inside the folder:
+    path.resolve().is_relative_to(folder).
 examples:
   path-traversal:
     fires:

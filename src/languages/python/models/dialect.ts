@@ -3,6 +3,7 @@ import { isTrusted, prefixVerdict } from "../../../analysis/engine/guards.ts";
 import { concatenate } from "../../../analysis/engine/text.ts";
 import type { Value } from "../../../analysis/engine/value.ts";
 import { registryOf } from "../syntax/registries.ts";
+import { validatorsOf } from "./schemas.ts";
 
 const isPath = ({ name }: Value): boolean => name?.startsWith("pathlib.") ?? false;
 
@@ -14,6 +15,7 @@ function joinedPath(left: Value, right: Value): Value | undefined {
 
 export const DIALECT: Dialect = {
   encodesBackslash: true,
+  validatorsOf,
   operate(operator, [left, ...rest]) {
     const [right] = rest;
     if (!left) return undefined;

@@ -8,8 +8,8 @@ import { verbsOf } from "./handlers.ts";
 import { commonFolder, isResolved, isUpload, locationOf, splitPath } from "./paths.ts";
 import { rowOf, rowsOf } from "./records.ts";
 import { bodyOf, replyTo, sendsHtml } from "./responses.ts";
-import { declaredArgument, modelFields, parsedArguments, schemaFields, validatedModel } from "./schemas.ts";
-import { viewContext } from "./views.ts";
+import { declaredArgument, isNarrowed, modelFields, parsedArguments, schemaFields, validatedModel } from "./schemas.ts";
+import { viewContext, viewTemplate } from "./views.ts";
 
 /** A loader of the repository's own is taken to extend a safe one. */
 function hasSafeLoader(site: CallSite): boolean {
@@ -40,6 +40,7 @@ export const HOOKS: Hooks = {
   tests: {
     "allows-no-algorithm": allowsNoAlgorithm,
     "also-verifies-token": (_, within) => within !== undefined && verifiesToken(within.body),
+    "field-is-narrowed": isNarrowed,
     "loader-is-safe": hasSafeLoader,
     "names-class": ({ args }) => args[0]?.class !== undefined,
     "receiver-is-class": ({ receiver }) => receiver?.class !== undefined,
@@ -52,6 +53,7 @@ export const HOOKS: Hooks = {
     location: locationOf,
     "response-body": bodyOf,
     "view-context": viewContext,
+    "view-template": viewTemplate,
   },
   summaries: {
     all: { result: ({ args: [tests = UNKNOWN] }): Value => ({ ifTrue: anyElement(tests)?.ifTrue }) },

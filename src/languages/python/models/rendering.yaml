@@ -36,7 +36,7 @@ renders:
   - { call: django.template.loader.get_template().render, template: receiver, context: 0|context, gives: text }
   - call: get_context_data
     of: function
-    template: receiver.template_name
+    template: receiver.template_name|view-template
     context: 0
     picks: view-context
     globals: *request
@@ -48,7 +48,7 @@ renders:
     context: 0|context
     globals: *request
   - call: "*.as_view"
-    template: template_name|receiver.template_name
+    template: template_name|receiver.template_name|view-template
     picks: view-context
     globals: *request
     loads: [messages]

@@ -1,7 +1,8 @@
 import { option } from "../../../analysis/conditions.ts";
+import type { Validators } from "../../../analysis/engine/dialect.ts";
 import type { Caller } from "../../../analysis/engine/model.ts";
 import { partOf } from "../../../analysis/engine/taint.ts";
-import type { CallSite, Class, Value } from "../../../analysis/engine/value.ts";
+import type { CallSite, Class, Closure, Value } from "../../../analysis/engine/value.ts";
 import { HARMLESS, shapeOf, taintsOfAll, UNKNOWN } from "../../../analysis/engine/values.ts";
 
 const FREE_TEXT_FIELD = /\.(Str|String|Url|URL|Raw|Dict)\(\)$/;
@@ -27,6 +28,23 @@ export function ancestry(of: Class | undefined, seen = new Set<Class>()): Class[
   if (!of || seen.has(of)) return [];
   seen.add(of);
   return [...of.bases.flatMap((base) => ancestry(base.class, seen)), of];
+}
+
+/** A field's `validators`, and the methods that Django and REST framework find by their names. */
+export function validatorsOf(form: Class, field: string | undefined, reader: Closure | undefined): Validators {
+  const classes = ancestry(form).reverse();
+  if (reader?.owner && /^_?(clean|validate)/.test(reader.fn.name)) return {};
+  const names = ["clean", "validate"].map((verb) => (field ? `${verb}_${field}` : verb));
+  const method = classes.flatMap(({ members }) => names.flatMap((name) => members.get(name)?.closure ?? []))[0];
+  const declared = classes.flatMap(({ node }) => node.members).find(({ name }) => name === field)?.value;
+  const listed = declared?.kind === "call" ? declared.keywords?.find(([key]) => key === "validators")?.[1] : undefined;
+  return { method, functions: listed?.kind === "list" ? listed.items : [] };
+}
+
+/** Whether a field of WTForms is given a validator that leaves it no free text. */
+export function isNarrowed(site: CallSite): boolean {
+  const validators = (option(site, "validators") ?? site.args[1])?.items ?? [];
+  return validators.some(({ name = "" }) => /\.(Regexp|AnyOf|UUID|IPAddress|MacAddress)\(\)$/.test(name));
 }
 
 /** What a marshmallow schema loads: input in its free-text fields alone. */

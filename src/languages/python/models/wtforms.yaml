@@ -4,6 +4,8 @@ sources:
   - name: >-
       wtforms*.{StringField,TextAreaField,HiddenField,URLField,SearchField,PasswordField,EmailField}().data
       {wtforms,flask_wtf}*.{FileField,MultipleFileField}().data
+summaries:
+  - { call: "wtforms*.{StringField,HiddenField,SearchField}", when: { test: field-is-narrowed }, builtin: narrow-field }
 examples:
   path-traversal:
     fires:
@@ -14,7 +16,17 @@ examples:
             photo = FileField()
         photo = Upload().photo.data
         photo.save("/srv/" + photo.filename)
+      - |-
+        from wtforms import Form, StringField, validators
+        class Pick(Form):
+            report = StringField("Report", [validators.Length(max=80)])
+        open("/srv/" + Pick(request.form).report.data)
     quiet:
+      - |-
+        from wtforms import Form, StringField, validators
+        class Pick(Form):
+            report = StringField("Report", [validators.Regexp("^[a-z]+$")])
+        open("/srv/" + Pick(request.form).report.data)
       - |-
         from wtforms import Form, SelectField
         class Pick(Form):

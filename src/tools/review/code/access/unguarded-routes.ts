@@ -29,7 +29,7 @@ function judged(project: Project, placed: PlacedRoute): Judged {
     const named = unit.callees.map(lastSegment).filter((name) => asksPermission(name) || soundsLikeCheck(name));
     return unit.refuses
       ? [named[0] ?? IN_BODY]
-      : named.filter((name) => /^(require|ensure|assert|check|verify)/i.test(name));
+      : named.filter((name) => /^(require|ensure|assert|check|verify|must)/i.test(name));
   };
   const byClass = handlers.flatMap((each) => project.appliedByClass(each));
   const applied = [...route.applied, ...handlers.flatMap(({ unit }) => unit.applied)];
