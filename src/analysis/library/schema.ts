@@ -148,7 +148,11 @@ const Render = strict({
 const Fixes = Type.Unsafe<Partial<Record<WeaknessId, string>>>(
   strict(Object.fromEntries(WEAKNESS_IDS.map((id) => [id, maybe(Type.String())]))),
 );
-const Examples = strict({ fires: listOf(Type.String(), "Reported."), quiet: listOf(Type.String(), "Not reported.") });
+const Examples = strict({
+  fires: listOf(Type.String(), "Reported."),
+  untraced: listOf(Type.String(), "Reported with no source traced."),
+  quiet: listOf(Type.String(), "Not reported."),
+});
 
 export const LANGUAGE_IDS = ["python", "javascript", "go", "java"] as const;
 

@@ -1,11 +1,11 @@
-import { LANGUAGE_IDS, type Library } from "../../analysis/library/schema.ts";
+import { LANGUAGE_IDS } from "../../analysis/library/schema.ts";
 import { InputError } from "../../contracts/common/errors.ts";
 import { counted } from "../../contracts/common/wording.ts";
 import { readLibraries } from "../../languages/library-files.ts";
 import { jsonForLog } from "../../reporters/log-commands.ts";
 import { type Pen, penFor, plain } from "../../reporters/terminal.ts";
 import { RULES_FOLDER } from "../../tools/change/rule-files.ts";
-import { type ExampleResult, testExamples } from "../../tools/review/code/examples.ts";
+import { type ExampleResult, testExamples, untestedIn } from "../../tools/review/code/examples.ts";
 import type { TeamRules } from "../../tools/review/team/read.ts";
 import { reportFailure } from "../terminal/failure.ts";
 import { terminalFor, writeResult } from "../terminal/output.ts";
@@ -20,11 +20,6 @@ interface FileResult {
 
 function builtInRules(): TeamRules {
   return { libraries: new Map(LANGUAGE_IDS.flatMap((id) => [...readLibraries(id)])), faults: [] };
-}
-
-function untestedIn({ sinks = [], banned = [], examples }: Library): string[] {
-  const ids = new Set([...sinks.map(({ weakness }) => weakness), ...banned.map(({ id }) => id)]);
-  return [...ids].filter((id) => !examples?.[id]?.fires?.length);
 }
 
 function failureLines({ rule, code, fires, found }: ExampleResult, pen: Pen): string[] {

@@ -38,3 +38,6 @@ examples:
         package app
         import "github.com/beego/beego/v2/server/web/context"
         func filter(ctx *context.Context) { ctx.Output.Download("/srv/" + ctx.Input.Query("name")) }
+  xss:
+    fires:
+      - beego.Str2html("<b>" + value)

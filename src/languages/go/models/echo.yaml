@@ -46,3 +46,13 @@ examples:
         cookie.Name = "session"
         cookie.Value = newID()
         c.SetCookie(cookie)
+  path-traversal:
+    fires:
+      - |-
+        var c echo.Context
+        c.File("/srv/" + c.QueryParam("name"))
+  open-redirect:
+    fires:
+      - |-
+        var c echo.Context
+        c.Redirect(302, c.QueryParam("next"))

@@ -31,3 +31,14 @@ examples:
     quiet: ["var c *fasthttp.RequestCtx\nc.SendFile(\"/srv\" + string(c.Path()))"]
   ssrf:
     fires: [fasthttp.AcquireRequest().SetRequestURI(value)]
+  open-redirect:
+    fires:
+      - |-
+        var c *fasthttp.RequestCtx
+        c.Redirect(string(c.QueryArgs().Peek("next")), 302)
+  xss:
+    fires:
+      - |-
+        var c *fasthttp.RequestCtx
+        c.SetContentType("text/html")
+        c.WriteString("<p>" + string(c.QueryArgs().Peek("name")))

@@ -45,3 +45,17 @@ examples:
     quiet: ["var c *fiber.Ctx\nc.SendString(\"<p>\" + c.Query(\"name\"))"]
   open-redirect:
     fires: ["var c fiber.Ctx\nc.Redirect().To(c.Query(\"next\"))"]
+  path-traversal:
+    fires:
+      - |-
+        var c *fiber.Ctx
+        c.SendFile("/srv/" + c.Query("name"))
+      - |-
+        var c *fiber.Ctx
+        upload, _ := c.FormFile("photo")
+        c.SaveFile(upload, "/srv/" + c.FormValue("name"))
+  insecure-cookie:
+    fires:
+      - |-
+        var c *fiber.Ctx
+        c.Cookie(&fiber.Cookie{Name: "session", Value: newID()})

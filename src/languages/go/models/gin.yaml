@@ -72,6 +72,14 @@ examples:
         if err != nil { return }
         c.SaveUploadedFile(file, "/srv/"+file.Filename)
   xss:
+    fires:
+      - |-
+        var c *gin.Context
+        c.Data(200, "text/html", []byte("<p>"+c.Query("name")))
+      - |-
+        var c *gin.Context
+        c.Header("Content-Type", "text/html")
+        c.String(200, "<p>%s</p>", c.Query("name"))
     quiet:
       - |
         var c *gin.Context
@@ -80,3 +88,11 @@ examples:
   insecure-cookie:
     fires: ["var c *gin.Context\nc.SetCookie(\"token\", newID(), 3600, \"/\", \"\", false, true)"]
     quiet: ["var c *gin.Context\nc.SetCookie(\"token\", \"\", -1, \"/\", \"\", false, true)"]
+  open-redirect:
+    fires:
+      - |-
+        var c *gin.Context
+        c.Redirect(302, c.Query("next"))
+      - |-
+        var c *gin.Context
+        c.Header("Location", c.Query("next"))

@@ -21,3 +21,11 @@ examples:
   argument-injection:
     fires: ['git.NewCommand("checkout").AddArgs(value).Run()']
     quiet: ['git.NewCommand("log", "--", value).Run()']
+  path-traversal:
+    fires:
+      - git.PlainOpen("/srv/" + value)
+      - git.PlainCloneContext(ctx, "/srv/"+value, false, options)
+  tls-unverified:
+    fires:
+      - |-
+        git.PlainClone("/srv/work", false, &git.CloneOptions{URL: origin, InsecureSkipTLS: true})

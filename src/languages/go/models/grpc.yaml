@@ -50,3 +50,7 @@ examples:
         type Options struct { Name string }
         type store struct{}
         func (s *store) Read(ctx context.Context, in *Options) error { os.Open(in.Name) }
+  ssrf:
+    fires:
+      - grpc.NewClient(value)
+      - grpc.DialContext(ctx, value)

@@ -30,3 +30,9 @@ examples:
         vm.RunString("greet(name)")
   template-injection:
     fires: ['pongo2.FromString("Hello " + value)']
+  path-traversal:
+    fires:
+      - lua.NewState().DoFile("/srv/" + value)
+  xss:
+    fires:
+      - templ.Raw("<b>" + value)

@@ -24,3 +24,16 @@ examples:
   xss:
     fires: ["var c iris.Context\nc.HTML(\"<p>%s</p>\", c.URLParam(\"name\"))"]
     quiet: ["var c iris.Context\nc.HTML(\"<p>%d</p>\", c.URLParamIntDefault(\"page\", 1))"]
+  open-redirect:
+    fires:
+      - |-
+        var c iris.Context
+        c.Redirect(c.URLParam("next"))
+  path-traversal:
+    fires:
+      - |-
+        var c iris.Context
+        c.ServeFile("/srv/" + c.URLParam("name"))
+      - |-
+        var c iris.Context
+        c.SaveFormFile(upload, "/srv/" + c.FormValue("name"))

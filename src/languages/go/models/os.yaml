@@ -65,3 +65,6 @@ examples:
       - |
         root, _ := os.OpenRoot("/srv")
         root.Open(value)
+  code-injection:
+    fires:
+      - plugin.Open(value)

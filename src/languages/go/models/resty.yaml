@@ -39,3 +39,9 @@ examples:
   ssrf:
     fires: ['resty.New().R().SetHeader("Accept", "text/xml").Get(value)', gofeed.NewParser().ParseURL(value)]
     quiet: ['resty.New().R().SetQueryParam("q", value).Get("https://api.example.com/search")']
+  path-traversal:
+    fires:
+      - resty.New().R().SetOutput("/srv/" + value).Get(feed)
+  tls-unverified:
+    fires:
+      - resty.New().EnableInsecureSkipVerify()

@@ -41,3 +41,6 @@ examples:
   insecure-cookie:
     fires: ["store.Options = &sessions.Options{HttpOnly: false}"]
     quiet: ["store.Options = &sessions.Options{HttpOnly: true, Secure: true}"]
+  xss:
+    fires:
+      - render.HTML(w, r, "<p>"+value)

@@ -58,3 +58,6 @@ examples:
         import ("net/http"; "text/template")
         var note = template.Must(template.New("note").Parse("Hello, {{.}}"))
         func view(w http.ResponseWriter, r *http.Request) { note.Execute(w, r.FormValue("q")) }
+  path-traversal:
+    fires:
+      - template.ParseFiles("layout.html", "views/"+value)

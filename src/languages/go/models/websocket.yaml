@@ -27,3 +27,10 @@ examples:
         var socket *websocket.Conn
         kind, _, _ := socket.ReadMessage()
         exec.Command("sh", "-c", fmt.Sprint("logger ", kind))
+  ssrf:
+    fires:
+      - websocket.DefaultDialer.Dial(value, nil)
+      - |-
+        dialer := websocket.Dialer{}
+        dialer.DialContext(ctx, value, nil)
+      - websocket.Dial(ctx, value, nil)

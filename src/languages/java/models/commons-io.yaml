@@ -50,3 +50,6 @@ examples:
   ssrf:
     fires:
       - IOUtils.toByteArray(new URL(value));
+  xss:
+    fires:
+      - IOUtils.write("<p>" + value, response.getOutputStream(), UTF_8);

@@ -40,3 +40,6 @@ examples:
   xss:
     quiet:
       - response.getWriter().print(HtmlEscapers.htmlEscaper().escape(value));
+  weak-hash:
+    fires:
+      - Hashing.md5().hashString(password, UTF_8);

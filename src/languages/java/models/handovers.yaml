@@ -21,3 +21,12 @@ examples:
           @PostMapping("/") void add(@RequestParam String name) { waiting.put(name); }
           void work() { Runtime.getRuntime().exec("wc " + waiting.take()); }
         }
+    quiet:
+      - |
+        --- Jobs.java
+        class Jobs {
+          private final BlockingQueue<String> waiting = new LinkedBlockingQueue<>();
+          private final BlockingQueue<String> names = new LinkedBlockingQueue<>();
+          @PostMapping("/") void add(@RequestParam String name) { names.put(name); waiting.put("report.txt"); }
+          void work() { Runtime.getRuntime().exec("wc " + waiting.take()); }
+        }

@@ -34,3 +34,9 @@ examples:
       - ObjectMapper mapper = new ObjectMapper(); mapper.enableDefaultTyping(); mapper.readValue(value, Object.class);
     quiet:
       - new ObjectMapper().readValue(value, Order.class);
+  path-traversal:
+    fires:
+      - new ObjectMapper().readTree(new File("/srv", value));
+  ssrf:
+    fires:
+      - new ObjectMapper().readTree(new URL(value));

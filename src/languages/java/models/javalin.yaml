@@ -18,3 +18,6 @@ examples:
       - Javalin.create().get("/", context -> context.html("<p>" + context.queryParam("q")));
     quiet:
       - Javalin.create().get("/", context -> context.json(context.queryParam("q")));
+  open-redirect:
+    fires:
+      - Javalin.create().get("/", context -> context.redirect(context.queryParam("next")));

@@ -77,3 +77,10 @@ examples:
   unsafe-deserialization:
     fires:
       - new ObjectInputStream(new ServerSocket(9000).accept().getInputStream()).readObject();
+  open-redirect:
+    fires:
+      - |-
+        --- Leave.java
+        class Leave implements HttpHandler {
+          public void handle(HttpExchange exchange) { exchange.getResponseHeaders().set("Location", exchange.getRequestHeaders().getFirst("X-Next")); }
+        }

@@ -62,3 +62,9 @@ examples:
       - XPathFactory.newInstance().newXPath().evaluate("//user[@name='" + value + "']", document);
     quiet:
       - XPathFactory.newInstance().newXPath().evaluate("//user[@name=$name]", document);
+  path-traversal:
+    fires:
+      - |-
+        DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();
+        factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+        factory.newDocumentBuilder().parse(new File("/srv", value));

@@ -22,3 +22,12 @@ examples:
   ssrf:
     fires:
       - new HttpClient().newRequest(value).send();
+  xss:
+    fires:
+      - Content.Sink.write(answer, true, "<p>" + value + "</p>", done);
+  path-traversal:
+    fires:
+      - Resource.newResource("/srv/" + value);
+  tls-unverified:
+    fires:
+      - new SslContextFactory.Client(true);

@@ -13,6 +13,8 @@ sinks:
     weakness: xss
 examples:
   xss:
+    untraced:
+      - new StringBuilder().append("<td>" + row.title() + "</td>");
     quiet:
       - new StringBuilder().append("<td>" + 3 + "</td>");
       - new StringBuilder().append("<td>" + HtmlUtils.htmlEscape(row.title()) + "</td>");

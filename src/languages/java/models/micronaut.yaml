@@ -27,3 +27,22 @@ examples:
       - |
         --- Page.java
         @Controller("/") class Page { @Get("/go") HttpResponse<?> go(String id) { return HttpResponse.redirect(URI.create("/items/" + id)); } }
+  xss:
+    fires:
+      - |-
+        --- Page.java
+        @Controller("/") class Page {
+          @Get("/greet") @Produces(MediaType.TEXT_HTML) HttpResponse<String> greet(String name) { return HttpResponse.ok("<p>" + name); }
+        }
+      - |-
+        --- Page.java
+        @Controller("/") class Page {
+          @Get("/greet") @Produces(MediaType.TEXT_HTML) Mono<?> greet(String name) { replies.add(HttpResponse.ok("<p>" + name)); return replies.next(); }
+        }
+  ssrf:
+    fires:
+      - client.toBlocking().retrieve(HttpRequest.GET(value));
+  path-traversal:
+    fires:
+      - new SystemFile(new File("/srv", value));
+      - StreamingFileUpload upload = next(); upload.transferTo("/srv/" + value);

@@ -76,3 +76,11 @@ examples:
       - new LdapTemplate(source).search("", "(uid=" + value + ")", mapper);
     quiet:
       - new LdapTemplate(source).search("", new EqualsFilter("uid", value).encode(), mapper);
+  unsafe-deserialization:
+    fires:
+      - SerializationUtils.deserialize(Base64.getDecoder().decode(value));
+  weak-hash:
+    fires:
+      - DigestUtils.md5DigestAsHex(password.getBytes());
+      - new Md4PasswordEncoder();
+      - new MessageDigestPasswordEncoder("MD5");

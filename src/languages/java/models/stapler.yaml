@@ -36,3 +36,6 @@ examples:
       - new HttpRedirect(Stapler.getCurrentRequest().getParameter("from"));
     quiet:
       - if (Util.isSafeToRedirectTo(value)) new HttpRedirect(value);
+  path-traversal:
+    fires:
+      - FilePath workspace = build.getWorkspace(); workspace.child(value);

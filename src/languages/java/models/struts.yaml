@@ -35,3 +35,6 @@ examples:
         class Show extends Action {
           public ActionForward execute(ActionMapping mapping, ActionForm form) { return new ActionForward(((PageForm) form).getPage()); }
         }
+  open-redirect:
+    fires:
+      - new ActionRedirect(value);

@@ -10,3 +10,6 @@ examples:
       - Velocity.evaluate(context, writer, "page", value);
     quiet:
       - Velocity.evaluate(context, writer, value, "Hello $name");
+  path-traversal:
+    fires:
+      - new VelocityEngine().getTemplate("views/" + value);

@@ -55,3 +55,13 @@ examples:
   tls-unverified:
     fires:
       - new WebClientOptions().setTrustAll(true);
+  open-redirect:
+    fires:
+      - Router.router(vertx).get("/go").handler(context -> context.redirect(context.request().getParam("to")));
+      - Router.router(vertx).get("/go").handler(context -> context.response().putHeader("Location", context.request().getParam("to")));
+  ssrf:
+    fires:
+      - WebClient.create(vertx).getAbs(value).send();
+  sql-injection:
+    fires:
+      - pool.preparedQuery("SELECT * FROM t ORDER BY " + value).execute();

@@ -48,3 +48,8 @@ examples:
         }
     quiet:
       - sanitizer.bypassSecurityTrustHtml("<hr>");
+  template-injection:
+    fires:
+      - |-
+        --- note.js
+        app.directive("note", ($compile) => ({ link: (scope) => $compile("<p>" + location.hash + "</p>")(scope) }));

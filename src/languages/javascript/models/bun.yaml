@@ -13,3 +13,9 @@ examples:
         Bun.spawn({ cmd: ["sh", "-c", "echo " + value] });
     quiet:
       - Bun.spawn(["echo", value]);
+  path-traversal:
+    fires:
+      - Bun.file("/srv/" + value);
+  argument-injection:
+    fires:
+      - Bun.spawn(["git", "log", value]);

@@ -15,3 +15,10 @@ examples:
     quiet:
       - |-
         new Deno.Command("echo", { args: [value] });
+  path-traversal:
+    fires:
+      - await Deno.readTextFile("/srv/" + value);
+  argument-injection:
+    fires:
+      - |-
+        new Deno.Command("git", { args: ["log", value] });

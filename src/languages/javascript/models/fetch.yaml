@@ -47,3 +47,6 @@ examples:
         fetch("/api/note").then((reply) => reply.json()).then((note) => { panel.innerHTML = note.body; });
     quiet:
       - res.send((await (await fetch(FEED)).json()).items);
+  open-redirect:
+    fires:
+      - return Response.redirect(value, 302);

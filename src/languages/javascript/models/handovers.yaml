@@ -18,3 +18,9 @@ examples:
         const current = new (require("node:async_hooks").AsyncLocalStorage)();
         app.get("/", (req, res, next) => current.run({ tenant: req.query.tenant }, next));
         const backUp = () => require("child_process").exec("dump " + current.getStore().tenant);
+    quiet:
+      - |-
+        --- app.js
+        const current = new (require("node:async_hooks").AsyncLocalStorage)();
+        app.get("/", (req, res, next) => current.run({ tenant: req.query.tenant, command: "dump main" }, next));
+        const backUp = () => require("child_process").exec(current.getStore().command);

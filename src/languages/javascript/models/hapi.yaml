@@ -26,3 +26,8 @@ examples:
       - |-
         --- app.js
         export const show = (request, h) => h.file(request.params.name);
+  xss:
+    fires:
+      - |-
+        --- app.js
+        export const greet = (request, h) => h.response(`<p>${request.query.name}</p>`);

@@ -44,3 +44,15 @@ examples:
         import { z } from "zod";
         app.post("/", zValidator("json", z.object({ sort: z.string(), size: z.number() })),
           (c) => db.query("SELECT * FROM t LIMIT " + c.req.valid("json").size));
+  insecure-cookie:
+    fires:
+      - |-
+        --- app.js
+        import { setCookie } from "hono/cookie";
+        app.post("/login", (c) => setCookie(c, "session", newId()));
+  jwt-unverified:
+    fires:
+      - |-
+        --- app.js
+        import { decode } from "hono/jwt";
+        app.use("/api/*", (c) => c.set("user", decode(c.req.header("Authorization")).payload));

@@ -105,3 +105,8 @@ examples:
       - |-
         --- page.js
         function show(list) { list.append(location.hash); }
+  code-injection:
+    fires:
+      - |-
+        --- page.js
+        $.globalEval(location.hash.slice(1));

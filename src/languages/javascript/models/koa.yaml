@@ -31,3 +31,9 @@ examples:
       - |-
         --- app.js
         router.get("/", (ctx) => ctx.redirect(ctx.cookies.get("back")));
+  path-traversal:
+    fires:
+      - |-
+        --- app.js
+        import send from "koa-send";
+        router.get("/", (ctx) => send(ctx, ctx.query.file, { root: "/" }));

@@ -31,3 +31,8 @@ examples:
         import { tool } from "@langchain/core/tools";
         import { z } from "zod";
         export default tool(({ host }) => require("child_process").execSync("ping " + host), { schema: z.object({ host: z.string() }) });
+  path-traversal:
+    fires:
+      - |-
+        const { TextLoader } = require("langchain/document_loaders/fs/text");
+        await new TextLoader("/srv/" + value).load();

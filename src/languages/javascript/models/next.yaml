@@ -49,6 +49,14 @@ examples:
         --- app/route.ts
         export const GET = (request) => fetch(new URL(request.url).searchParams.get('url'));
   open-redirect:
+    fires:
+      - |-
+        --- app/page.tsx
+        import { redirect } from "next/navigation";
+        export default function Page({ searchParams }) {
+          redirect(searchParams.next);
+        }
+      - require("next/server").NextResponse.redirect(new URL(value, ORIGIN));
     quiet:
       - |-
         --- list.tsx

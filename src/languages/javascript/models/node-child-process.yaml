@@ -62,3 +62,6 @@ examples:
       - require("child_process").execFile("git", ["clone", "--", value]);
       - require("child_process").execFile("git", ["commit", "-m", value]);
       - require("child_process").execFile("git", ["log", `--author=${value}`]);
+  code-injection:
+    fires:
+      - require("child_process").fork(value);

@@ -21,3 +21,8 @@ examples:
       - |-
         --- server/api/item.ts
         export default defineEventHandler((event) => $fetch("/api/items/" + getRouterParam(event, "id")));
+  open-redirect:
+    fires:
+      - |-
+        --- server/api/leave.ts
+        export default defineEventHandler((event) => sendRedirect(event, getQuery(event).next));

@@ -31,3 +31,8 @@ examples:
       - |-
         const page = await (await require("playwright").chromium.launch()).newPage();
         await page.evaluate((text) => show(text), value);
+  path-traversal:
+    fires:
+      - |-
+        const page = await (await require("puppeteer").launch()).newPage();
+        await page.pdf({ path: "/srv/prints/" + value });

@@ -9,6 +9,10 @@ fixes:
     ["http:", "https:"].includes(new URL(address, base).protocol).
 examples:
   xss:
+    untraced:
+      - |-
+        --- links.js
+        export const isLink = (address) => !address.startsWith("javascript:");
     quiet:
       - |-
         --- links.js

@@ -33,3 +33,11 @@ examples:
       - |-
         --- src/routes/items/+server.ts
         export const POST = async ({ request }) => db.query("SELECT * FROM t WHERE a = " + (await request.json()).a);
+  ssrf:
+    fires:
+      - |-
+        --- src/routes/preview/+page.server.ts
+        export const load = (event) => event.fetch(event.url.searchParams.get("url"));
+      - |-
+        --- src/routes/preview/+page.server.ts
+        export const load = ({ fetch, url }) => fetch(url.searchParams.get("url"));

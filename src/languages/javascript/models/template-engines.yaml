@@ -28,6 +28,11 @@ examples:
       - |-
         res.render("page", { name: value });
   xss:
+    fires:
+      - new (require("handlebars").SafeString)("<b>" + value + "</b>");
     quiet:
       - res.send(require("handlebars").compile("<p>{{this}}</p>")(value));
       - res.send(require("mustache").render("<p>{{.}}</p>", value));
+  path-traversal:
+    fires:
+      - require("ejs").renderFile("views/" + value, {});

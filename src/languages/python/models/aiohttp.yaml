@@ -51,3 +51,8 @@ examples:
       - |-
         import aiohttp
         aiohttp.TCPConnector(ssl=False)
+  path-traversal:
+    fires:
+      - |-
+        from aiohttp import web
+        web.FileResponse("/srv/" + value)

@@ -22,3 +22,11 @@ examples:
       - |-
         import boto3
         boto3.client("s3").download_file(BUCKET, value, "/tmp/download")
+  tls-unverified:
+    fires:
+      - |-
+        import boto3
+        boto3.client("s3", verify=False)
+      - |-
+        import boto3
+        boto3.Session().resource("s3", verify=False)

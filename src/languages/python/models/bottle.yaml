@@ -29,6 +29,10 @@ examples:
         def hello(name):
             return template("<b>Hello {{name}}</b>", name=name)
   path-traversal:
+    fires:
+      - |-
+        import bottle
+        bottle.static_file("logo.png", root="/srv/" + value)
     quiet:
       - |-
         --- server.py
@@ -36,3 +40,8 @@ examples:
         @route("/static/<name:path>")
         def static(name):
             return static_file(name, root="/srv")
+  open-redirect:
+    fires:
+      - |-
+        import bottle
+        bottle.redirect(value)

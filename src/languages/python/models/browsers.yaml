@@ -20,3 +20,12 @@ examples:
       - |-
         def search(page):
             page.goto("https://example.com/search?q=" + value)
+  code-injection:
+    fires:
+      - |-
+        from playwright.sync_api import sync_playwright
+        with sync_playwright() as driver:
+            driver.chromium.launch().new_page().evaluate(f"show('{value}')")
+      - |-
+        from selenium import webdriver
+        webdriver.Chrome().execute_script("return " + value)

@@ -24,3 +24,8 @@ examples:
         class Root:
             def log(self, name):
                 return open("/srv/" + name)
+  open-redirect:
+    fires:
+      - |-
+        import cherrypy
+        raise cherrypy.HTTPRedirect(value)

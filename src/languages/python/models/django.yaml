@@ -251,3 +251,25 @@ examples:
       - |-
         from django.template.loader import render_to_string
         return render_to_string("page.html", {"name": value})
+  open-redirect:
+    fires:
+      - |-
+        from django.shortcuts import redirect
+        redirect(value)
+      - |-
+        from django.http import HttpResponse
+        reply = HttpResponse(status=302)
+        reply["Location"] = value
+  template-injection:
+    fires:
+      - |-
+        from django.template import Template
+        Template("Hello " + value)
+      - |-
+        from django.template import engines
+        engines["django"].from_string(value)
+  code-injection:
+    fires:
+      - |-
+        from django.utils.module_loading import import_string
+        import_string(value)()

@@ -21,3 +21,8 @@ examples:
         class Reports:
             def on_get(self, req, resp):
                 resp.stream = open(f"/srv/{req.get_param_as_int('number')}", "rb")
+  open-redirect:
+    fires:
+      - |-
+        import falcon
+        raise falcon.HTTPFound(value)

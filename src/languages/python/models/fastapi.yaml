@@ -85,6 +85,13 @@ examples:
         def item(number: int):
             db.execute(f"SELECT * FROM items WHERE id = {number}")
   xss:
+    fires:
+      - |-
+        from fastapi.responses import HTMLResponse
+        HTMLResponse(f"<p>{value}</p>")
+      - |-
+        from fastapi import Response
+        Response(content=f"<p>{value}</p>", media_type="text/html")
     quiet:
       - |-
         --- page.py
@@ -93,3 +100,13 @@ examples:
         @app.get("/hello")
         def hello(name: str):
             return "Hello " + name
+  open-redirect:
+    fires:
+      - |-
+        from fastapi.responses import RedirectResponse
+        RedirectResponse(url=value)
+  path-traversal:
+    fires:
+      - |-
+        from fastapi.responses import FileResponse
+        FileResponse("/srv/" + value)

@@ -24,3 +24,13 @@ examples:
       - |-
         import git
         git.Repo.clone_from(value, "/srv/checkout")
+  command-injection:
+    fires:
+      - |-
+        from git import Repo
+        Repo("/srv/wiki").git.execute(value)
+  path-traversal:
+    fires:
+      - |-
+        import git
+        git.Repo.clone_from(ORIGIN, "/srv/" + value)

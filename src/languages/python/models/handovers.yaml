@@ -25,3 +25,14 @@ examples:
             jobs.put(request.args["name"])
         def work():
             os.system("wc " + jobs.get())
+    quiet:
+      - |-
+        --- jobs.py
+        import os, queue
+        from flask import request
+        jobs = queue.Queue()
+        names = queue.Queue()
+        def add():
+            names.put(request.args["name"])
+        def work():
+            os.system(jobs.get())

@@ -42,3 +42,8 @@ examples:
       - |-
         from jinja2.sandbox import SandboxedEnvironment
         SandboxedEnvironment().from_string(value)
+  path-traversal:
+    fires:
+      - |-
+        import jinja2
+        jinja2.FileSystemLoader("/srv/themes/" + value)

@@ -35,3 +35,18 @@ examples:
         @tool
         def ping(host: str):
             os.system("ping " + host)
+  ssrf:
+    fires:
+      - |-
+        from langchain_community.document_loaders import WebBaseLoader
+        WebBaseLoader(value).load()
+  path-traversal:
+    fires:
+      - |-
+        from langchain_community.document_loaders import TextLoader
+        TextLoader("/srv/" + value).load()
+  template-injection:
+    fires:
+      - |-
+        from langchain_core.prompts import PromptTemplate
+        PromptTemplate.from_template(value, template_format="jinja2")

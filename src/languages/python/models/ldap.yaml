@@ -27,3 +27,8 @@ examples:
       - |-
         import re
         re.search("a+", value)
+  tls-unverified:
+    fires:
+      - |-
+        import ldap3, ssl
+        ldap3.Tls(validate=ssl.CERT_NONE)

@@ -14,3 +14,8 @@ examples:
       - |-
         from mako.template import Template
         Template("Hello ${name}").render(name=value)
+  path-traversal:
+    fires:
+      - |-
+        from mako.template import Template
+        Template(filename="/srv/pages/" + value)

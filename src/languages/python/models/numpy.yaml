@@ -14,3 +14,8 @@ examples:
       - |-
         import numpy
         numpy.load(request.files["array"])
+  unsafe-deserialization:
+    fires:
+      - |-
+        import numpy
+        numpy.load(request.files["array"], allow_pickle=True)

@@ -34,3 +34,13 @@ examples:
       - |-
         import io, pandas
         pandas.read_csv(io.StringIO(value))
+  sql-injection:
+    fires:
+      - |-
+        import pandas
+        pandas.read_sql("SELECT * FROM sales ORDER BY " + value, connection)
+  unsafe-deserialization:
+    fires:
+      - |-
+        import pandas
+        pandas.read_pickle(request.files["table"])

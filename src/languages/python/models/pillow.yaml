@@ -25,3 +25,8 @@ examples:
         import base64, io
         from PIL import Image
         Image.open(io.BytesIO(base64.b64decode(value)))
+  code-injection:
+    fires:
+      - |-
+        from PIL import ImageMath
+        ImageMath.unsafe_eval(value, a=photo)

@@ -25,3 +25,13 @@ examples:
         from pyramid.httpexceptions import HTTPFound
         def leave(request):
             return HTTPFound(location=request.route_url("page", name=request.params["next"]))
+  xss:
+    fires:
+      - |-
+        from pyramid.response import Response
+        Response(f"<p>{value}</p>")
+  path-traversal:
+    fires:
+      - |-
+        from pyramid.response import FileResponse
+        FileResponse("/srv/" + value)

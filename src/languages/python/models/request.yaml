@@ -34,3 +34,11 @@ examples:
         import os
         def status(request):
             open("/srv/" + request.user.folder)
+  open-redirect:
+    fires:
+      - |-
+        reply = app.make_response("")
+        reply.headers["Location"] = value
+  path-traversal:
+    fires:
+      - request.files["photo"].save("/srv/photos/" + value)

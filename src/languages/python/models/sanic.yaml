@@ -25,3 +25,13 @@ examples:
         @Sanic("files").get("/<number:int>")
         async def download(request, number):
             return await response.file(f"/srv/{number}.pdf")
+  xss:
+    fires:
+      - |-
+        from sanic import response
+        response.html(f"<p>{value}</p>")
+  open-redirect:
+    fires:
+      - |-
+        from sanic import redirect
+        redirect(value)

@@ -50,3 +50,20 @@ examples:
       - |-
         import socket
         socket.create_connection(("db.example.com", int(value)))
+  xss:
+    fires:
+      - |-
+        --- server.py
+        from http.server import BaseHTTPRequestHandler
+        class Page(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_header("Content-Type", "text/html")
+                self.wfile.write(f"<p>{self.path}</p>".encode())
+  open-redirect:
+    fires:
+      - |-
+        --- server.py
+        from http.server import BaseHTTPRequestHandler
+        class Page(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_header("Location", self.path.split("to=")[1])

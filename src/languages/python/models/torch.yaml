@@ -23,3 +23,11 @@ examples:
       - |-
         import torch
         torch.load(value, weights_only=False)
+  path-traversal:
+    fires:
+      - |-
+        import torch
+        torch.load("/srv/models/" + value)
+      - |-
+        import torch
+        torch.save(weights, "/srv/models/" + value)

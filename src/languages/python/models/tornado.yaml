@@ -55,3 +55,26 @@ examples:
         class Download(Base):
             def get(self, name):
                 open("/srv/" + name)
+  open-redirect:
+    fires:
+      - |-
+        --- server.py
+        import tornado.httpclient, tornado.template, tornado.web
+        class Page(tornado.web.RequestHandler):
+            def get(self):
+                self.redirect(self.get_argument("next"))
+  template-injection:
+    fires:
+      - |-
+        from tornado.template import Template
+        Template("Hello " + value)
+  ssrf:
+    fires:
+      - |-
+        from tornado.httpclient import AsyncHTTPClient
+        AsyncHTTPClient().fetch(value)
+  tls-unverified:
+    fires:
+      - |-
+        from tornado.httpclient import HTTPRequest
+        HTTPRequest(FEED, validate_cert=False)

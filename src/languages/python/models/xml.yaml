@@ -35,3 +35,11 @@ examples:
       - |-
         import xml.sax
         xml.sax.make_parser().parse(request.stream)
+  xpath-injection:
+    fires:
+      - |-
+        from xml.etree import ElementTree
+        ElementTree.parse("users.xml").findall(f".//user[@name='{value}']")
+      - |-
+        import elementpath
+        elementpath.select(root, f"//user[@name='{value}']")

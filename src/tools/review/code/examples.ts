@@ -66,8 +66,12 @@ async function findingsIn(texts: Map<string, string>, model: Model): Promise<str
 }
 
 /** An untraced finding is told apart, so that it cannot pass for a traced one. */
-const labelOf = ({ rule, isUntraced }: Hit): string =>
-  `${rule.ban?.id ?? rule.weakness}${isUntraced ? " (no source traced)" : ""}`;
+const untracedLabel = (rule: string): string => `${rule} (no source traced)`;
+
+function labelOf({ rule, isUntraced }: Hit): string {
+  const id = rule.ban?.id ?? rule.weakness;
+  return isUntraced ? untracedLabel(id) : id;
+}
 
 /** Runs a library's examples under the built-in rules and a `team`'s. One that fires must give just that finding. */
 export async function testExamples(library: Library, team: Library[]): Promise<ExampleResult[]> {
@@ -78,12 +82,24 @@ export async function testExamples(library: Library, team: Library[]): Promise<E
     team.filter((each) => each.language === language),
   );
   const results: ExampleResult[] = [];
-  for (const [rule, { fires = [], quiet = [] }] of Object.entries(examples)) {
-    for (const [at, code] of [...fires, ...quiet].entries()) {
-      const found = await findingsIn(filesOf(code, model), model);
-      const shouldFire = at < fires.length;
-      results.push({ rule, code, fires: shouldFire, found, passed: found.join() === (shouldFire ? rule : "") });
+  for (const [id, { fires = [], untraced = [], quiet = [] }] of Object.entries(examples)) {
+    const lists = [
+      { rule: id, codes: fires, fires: true },
+      { rule: untracedLabel(id), codes: untraced, fires: true },
+      { rule: id, codes: quiet, fires: false },
+    ];
+    for (const { rule, codes, fires } of lists) {
+      for (const code of codes) {
+        const found = await findingsIn(filesOf(code, model), model);
+        results.push({ rule, code, fires, found, passed: found.join() === (fires ? rule : "") });
+      }
     }
   }
   return results;
+}
+
+/** The weaknesses and banned calls of a library for which no example is reported. */
+export function untestedIn({ sinks = [], banned = [], examples }: Library): string[] {
+  const ids = new Set([...sinks.map(({ weakness }) => weakness), ...banned.map(({ id }) => id)]);
+  return [...ids].filter((id) => !examples?.[id]?.fires?.length && !examples?.[id]?.untraced?.length);
 }

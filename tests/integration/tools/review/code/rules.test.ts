@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readLibraries } from "../../../../../src/languages/library-files.ts";
 import { MODELS } from "../../../../../src/languages/models.ts";
-import { testExamples } from "../../../../../src/tools/review/code/examples.ts";
+import { testExamples, untestedIn } from "../../../../../src/tools/review/code/examples.ts";
 
 describe.each(Object.keys(MODELS))("%s", (language) => {
   it.each([...readLibraries(language).values()])(
@@ -9,6 +9,7 @@ describe.each(Object.keys(MODELS))("%s", (language) => {
     async (library) => {
       const results = await testExamples(library, []);
       expect(new Set(results.map(({ fires }) => fires)).size).toBe(2);
+      expect(untestedIn(library)).toEqual([]);
       for (const { rule, code, fires, found } of results) expect.soft(found, code).toEqual(fires ? [rule] : []);
     },
   );
