@@ -57,9 +57,9 @@ const claim = (line: number, quote: string, fields = {}) => ({
   quote,
   category: "authorization",
   severity: "critical",
-  title: "Anyone can cancel",
-  explanation: "No owner check.",
-  fix: "Check the owner.",
+  title: "A shipped order can be cancelled",
+  explanation: "Its state is not checked.",
+  fix: "Check its state.",
   replacement: "",
   ...fields,
 });
@@ -67,8 +67,8 @@ const finding =
   (...findings: unknown[]) =>
   () => ({ answer: { findings } });
 
-const ORDERS =
-  "def cancel(user, order):\n    if order.owner != user:\n        raise PermissionError\n    order.delete()\n";
+// No rule knows what this check is for, so only a model can report its loss.
+const ORDERS = "def cancel(user, order):\n    if order.shipped:\n        raise ValueError\n    order.delete()\n";
 const UNRELATED = `${"\n".repeat(9)}def old_report(orders):\n    return orders.everything()\n`;
 const weakened = (files = {}) =>
   tempRepo({
@@ -77,11 +77,11 @@ const weakened = (files = {}) =>
       "views.py": "from orders import cancel\n\ndef view(r):\n    cancel(r.user, r.order)\n",
       ...files,
     },
-    head: { "orders.py": ORDERS.replace("order.owner != user", "user is None") + UNRELATED },
+    head: { "orders.py": ORDERS.replace("order.shipped", "order is None") + UNRELATED },
   });
 
 test("a reviewer looks things up, and its finding is placed, patched, capped and streamed", async () => {
-  const repo = weakened({ "AGENTS.md": "Orders belong to their owner." });
+  const repo = weakened({ "AGENTS.md": "Shipped orders are final." });
   const model = await playing({
     [SECURITY]: ({ messages }) =>
       messages.length === 2
@@ -92,16 +92,16 @@ test("a reviewer looks things up, and its finding is placed, patched, capped and
               ["read_file", { path: "orders.py" }],
             ],
           }
-        : finding(claim(3, "if user is None:", { replacement: "if order.owner != user:" }))(),
+        : finding(claim(3, "if order is None:", { replacement: "if order.shipped:" }))(),
   });
   const document = await gate(repo, model);
 
   const [, second] = model.requests.filter((request) => roleOf(request) === SECURITY);
-  expect(second!.messages[0]!.content).toContain("Orders belong to their owner.");
+  expect(second!.messages[0]!.content).toContain("Shipped orders are final.");
   expect(second!.messages.slice(-3).map(({ content }) => content)).toEqual([
     expect.stringContaining("views.py:4 cancel(r.user, r.order)"),
     "views.py\n3 |def view(r):\n4 |    cancel(r.user, r.order)",
-    expect.stringContaining("2 |    if user is None:"),
+    expect.stringContaining("2 |    if order is None:"),
   ]);
   expect(byModel(document)).toMatchObject([{ rule: "model/authorization", file: "orders.py", line_start: 2 }]);
   execFileSync("git", ["apply"], { cwd: repo.dir, input: byModel(document)[0]!.suggested_patch });
@@ -120,11 +120,11 @@ test("a reviewer looks things up, and its finding is placed, patched, capped and
 test("a finding must quote code that is there, in or reached by the change", async () => {
   const model = await playing({
     [SECURITY]: finding(
-      claim(2, "if order.owner != user:", { title: "removed" }),
+      claim(2, "if order.shipped:", { title: "removed" }),
       claim(4, "order.delete()", { title: "same function", replacement: "order.delete(" }),
       claim(4, "cancel(r.user, r.order)", { title: "caller", file: "views.py" }),
       claim(2, "os.system(user)"),
-      claim(14, "if user is None:"),
+      claim(14, "if order is None:"),
       claim(15, "return orders.everything()"),
       claim(1, "def cancel", { file: "../orders.py" }),
     ),
@@ -147,7 +147,7 @@ test("the senior reviewer merges duplicates, and what it refutes is kept apart a
     reason: "The router checks it.",
   });
   const model = await playing({
-    [SECURITY]: finding(claim(1, "def cancel("), claim(2, "user is None", low), claim(4, "order.delete()", low)),
+    [SECURITY]: finding(claim(1, "def cancel("), claim(2, "order is None", low), claim(4, "order.delete()", low)),
     "senior reviewer": () => ({
       answer: { summary: "", rulings: [ruling(1, "refuted"), ruling(2, "duplicate", 3), ruling(3, "duplicate", 2)] },
     }),
