@@ -41,7 +41,8 @@ export const scanWithoutRules: Scanner = async ({ workspace }, files) => {
 
   const [unreviewed, limited]: [FileNote[], FileNote[]] = [[], []];
   for (const [path, language] of languages) {
-    const note = { path, reason: `no code rules for ${language ?? "this language"}: scanned for secrets only` };
+    const sought = language === "EJS" || language === "JSP" ? "secrets and unescaped output" : "secrets";
+    const note = { path, reason: `no code rules for ${language ?? "this language"}: scanned for ${sought} only` };
     if (language && ships(path)) unreviewed.push(note);
     else if (language || roleOf(path) === "code") limited.push(note);
   }

@@ -58,11 +58,12 @@ describe("a syntax error", () => {
 });
 
 describe("a flow that runs into a limit", () => {
-  // The body of three loops is run eight times, so these functions use up the file's allowance before the route.
-  const loops = `for (const i of a) for (const j of a) for (const k of a) { n = [${"a,".repeat(1000)}]; }`;
-  const spend = `function spend(a) { let n; ${loops} }\n`;
+  // A part is run anew each time it is included, so these small templates use up the allowance before the last call.
+  const route = 'res.render("page", { name: req.query.name }); last(req.query.c)';
   const base = {
-    "app.js": `const { last } = require("./end");\n${spend.repeat(700)}app.get("/", (req, res) => { last(req.query.c) });\n`,
+    "views/page.ejs": '<%- include("part") %>\n'.repeat(300),
+    "views/part.ejs": `<%- [${"a,".repeat(29)}a] %>\n`.repeat(600),
+    "app.js": `const { last } = require("./end");\napp.get("/", (req, res) => { ${route} });\n`,
     "end.js": `function last(a) { log(a) }\n${"\n".repeat(9)}function other() { return 1 }\nmodule.exports = { last, other };\n`,
   };
 
@@ -157,4 +158,12 @@ describe("conflict markers", () => {
     };
     expect(markedIn(await review({ "old.cfg": conflict }, { ...real, ...innocent }))).toEqual(namesOf(real));
   });
+});
+
+test("a template that can hold any code is named, with what was checked in it", async () => {
+  const { coverage } = await review({}, { "views/a.ejs": "<% run() %>\n", "views/b.erb": "<% run %>\n" });
+  expect(coverage.unreviewed?.map(({ reason }) => reason.split(": ")[1])).toEqual([
+    "scanned for secrets and unescaped output only",
+    "scanned for secrets only",
+  ]);
 });
