@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mirrorStore, submoduleUrl } from "../../../src/gateway/repositories/mirror-store.ts";
 import { eventFor, sharedGateway } from "../../support/gateway.ts";
@@ -61,7 +60,7 @@ test("tests each side with its own submodule and its Git LFS content", async () 
 
 test("fetches no submodule from outside the allow-list, or from an address that only the change gives", async () => {
   const [repo, lib] = [shop(), library()];
-  const outside = join(import.meta.dirname, "no-such-repository");
+  const outside = "/no-such-folder/library";
   const refused = await resultsOf(repo, point(repo, outside, lib.baseSha), point(repo, outside, lib.headSha));
   expect(refused.stage_failure).toContain("matches no --allow pattern");
   const added = await resultsOf(repo, repo.baseSha, point(repo, lib.dir, lib.baseSha));
