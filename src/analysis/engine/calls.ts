@@ -106,8 +106,7 @@ function teamName({ model }: Run, { closure }: Value, { receiver, node }: CallSi
 
 /** Whether a library describes this very name, and not just any method that is called so. */
 function isDescribed({ model }: Run, name: string): boolean {
-  const ofAny = model.behavioursOf(`$.${lastSegment(name)}`);
-  return model.behavioursOf(name).some((each) => !ofAny.includes(each)) || Boolean(model.describesOwn?.(name));
+  return model.behavioursOf.hasOwn(name) || Boolean(model.describesOwn?.(name));
 }
 
 function asGuess(run: Run, site: CallSite, method: string): CallSite {

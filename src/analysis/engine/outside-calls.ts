@@ -1,4 +1,4 @@
-import { type Call, type Ir, lastSegment } from "../ir.ts";
+import type { Call, Ir } from "../ir.ts";
 import { readMember } from "./access.ts";
 import { excuseRequests, vetted } from "./addresses.ts";
 import { update, withEntry } from "./assignment.ts";
@@ -97,10 +97,7 @@ const describesResult = (behaviour: Behaviour): boolean =>
   );
 
 /** A library that knows where this very call does harm would also say if it passed input on. */
-function hasOwnSinks({ model }: Run, name: string): boolean {
-  const sinks = model.sinksOf(name);
-  return sinks.length > 0 && sinks.length > model.sinksOf(`$.${lastSegment(name)}`).length;
-}
+const hasOwnSinks = ({ model }: Run, name: string): boolean => model.sinksOf.hasOwn(name);
 
 /** A call to code outside the repository. */
 export function callOutside(run: Run, site: CallSite, callee: Value, node: Call, isSink: boolean): Value {

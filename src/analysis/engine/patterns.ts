@@ -1,6 +1,11 @@
 import { lastSegment } from "../ir.ts";
-/** Finds the entries whose pattern matches a dotted name. */
-export type PatternTable<Entry> = (name: string) => Entry[];
+
+export interface PatternTable<Entry> {
+  /** The entries whose pattern matches a dotted name. */
+  (name: string): Entry[];
+  /** Whether a pattern is for this very name, and not just for any method that is called so. */
+  hasOwn(name: string): boolean;
+}
 
 const MAX_REMEMBERED = 20_000;
 const NONE: never[] = [];
@@ -28,7 +33,7 @@ export function patternTable<Entry>(rows: [patterns: string, entry: Entry][]): P
     }
   }
   const known = new Map<string, Entry[]>();
-  return (name) => {
+  const entriesOf = (name: string): Entry[] => {
     let found = known.get(name);
     if (found) return found;
     found = byLastSegment.get(lastSegment(name))?.flatMap(([matches, entry]) => (matches(name) ? [entry] : [])) ?? NONE;
@@ -36,4 +41,10 @@ export function patternTable<Entry>(rows: [patterns: string, entry: Entry][]): P
     known.set(name, found);
     return found;
   };
+  const hasOwn = (name: string): boolean => {
+    if (entriesOf(name).length === 0) return false;
+    const method = lastSegment(name);
+    return byLastSegment.get(method)?.some(([matches]) => matches(name) && !matches(`$.${method}`)) ?? false;
+  };
+  return Object.assign(entriesOf, { hasOwn });
 }
