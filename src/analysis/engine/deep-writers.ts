@@ -1,7 +1,8 @@
 // A deep merge or a set by path that refuses no key is a hole in waiting, though no input is traced to it.
 
 import { oncePer } from "../../git/once-per.ts";
-import { childrenOf, dottedName, type FunctionIr, type Ir, lastSegment } from "../ir.ts";
+import { dottedName, type FunctionIr, type Ir, lastSegment } from "../ir.ts";
+import { someNode } from "../ir-search.ts";
 import { frameFor } from "./bodies.ts";
 import { generalSummary } from "./entries.ts";
 import { spelledOut } from "./exports.ts";
@@ -18,31 +19,29 @@ const MAX_NODES = 500;
 const NAMED_FOR_IT = /merge|extend|assign|mixin|defaults|deep|unflatten|set.{0,10}(path|nested|prop|in$|value)/i;
 
 const isByKey = (node: Ir): boolean => node.kind === "index" && node.key.kind !== "literal";
-const some = (node: Ir, test: (part: Ir) => boolean): boolean =>
-  test(node) || childrenOf(node).some((child) => some(child, test));
 
 /** `node = node[key]`, however it is dressed. */
 const stepsDown = (node: Ir): boolean =>
   node.kind === "assign" &&
   node.target.kind === "name" &&
-  some(
+  someNode(
     node.value,
     (part) => part.kind === "index" && isByKey(part) && dottedName(part.object) === dottedName(node.target),
   );
 
 function goesDeep({ name, body }: FunctionIr): boolean {
   const recurses = (node: Ir): boolean => node.kind === "call" && lastSegment(dottedName(node.callee)) === name;
-  return NAMED_FOR_IT.test(name) || some(body, (node) => stepsDown(node) || (name !== "" && recurses(node)));
+  return NAMED_FOR_IT.test(name) || someNode(body, (node) => stepsDown(node) || (name !== "" && recurses(node)));
 }
 
 const isDeepWriter = oncePer((fn: FunctionIr): boolean => {
   let nodes = 0;
-  const isSmall = fn.parameters.length > 0 && !some(fn.body, () => ++nodes > MAX_NODES);
-  return isSmall && some(fn.body, (node) => node.kind === "assign" && isByKey(node.target)) && goesDeep(fn);
+  const isSmall = fn.parameters.length > 0 && !someNode(fn.body, () => ++nodes > MAX_NODES);
+  return isSmall && someNode(fn.body, (node) => node.kind === "assign" && isByKey(node.target)) && goesDeep(fn);
 });
 
 const holdsDeepWriter = oncePer((fn: FunctionIr): boolean =>
-  some(fn.body, (node) => node.kind === "function" && isDeepWriter(node)),
+  someNode(fn.body, (node) => node.kind === "function" && isDeepWriter(node)),
 );
 
 function tryOut(run: Run, closure: Closure): void {

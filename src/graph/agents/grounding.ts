@@ -1,3 +1,4 @@
+import { lastSegment } from "../../analysis/ir.ts";
 import type { ChangedFile } from "../../contracts/change/change-profile.ts";
 import type { LineRange } from "../../git/diff.ts";
 import { importGraph } from "../../languages/import-graph.ts";
@@ -48,7 +49,7 @@ async function isReached(
   const [owner] = definitionsAt(outlines.get(path), [place]);
   if (!owner) return false;
   const body = lines.slice(owner.start - 1, owner.end).join("\n");
-  const calls = (code: string, name: string): boolean => code.includes(`${name.slice(name.lastIndexOf(".") + 1)}(`);
+  const calls = (code: string, name: string): boolean => code.includes(`${lastSegment(name)}(`);
   return files.some((file) => {
     const sees = (from: string, to: string): boolean => from === to || imports.get(from)?.has(to) === true;
     const added = file.hunks.flatMap(rowsOf).filter(({ sign }) => sign === "+");

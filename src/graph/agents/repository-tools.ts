@@ -1,4 +1,5 @@
 import Type from "typebox";
+import { lastSegment } from "../../analysis/ir.ts";
 import { GitError, nulSeparated } from "../../git/command.ts";
 import { outlinesOf } from "../../languages/outlines.ts";
 import { isTestPath } from "../../languages/roles.ts";
@@ -56,10 +57,8 @@ async function search(context: ToolContext, text: string, within: (path: string)
   return matches.join("\n") || "No match.";
 }
 
-const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
-
 async function findDefinition(context: ToolContext, name: string): Promise<string> {
-  const outlines = await outlinesOf(context, context.workspace.head, await filesWith(context, lastPart(name)));
+  const outlines = await outlinesOf(context, context.workspace.head, await filesWith(context, lastSegment(name)));
   const found = [...outlines].flatMap(([path, { definitions }]) =>
     definitions
       .filter((definition) => `.${definition.name}`.endsWith(`.${name}`))
@@ -106,13 +105,14 @@ export function repositoryTools(context: ToolContext): Tool[] {
       name: "find_callers",
       description: "Find the calls of a function, outside the tests.",
       parameters: Name,
-      run: ({ name }: Type.Static<typeof Name>) => search(context, `${lastPart(name)}(`, (path) => !isTestPath(path)),
+      run: ({ name }: Type.Static<typeof Name>) =>
+        search(context, `${lastSegment(name)}(`, (path) => !isTestPath(path)),
     },
     {
       name: "find_tests",
       description: "Find the lines of tests that mention a name.",
       parameters: Name,
-      run: ({ name }: Type.Static<typeof Name>) => search(context, lastPart(name), isTestPath),
+      run: ({ name }: Type.Static<typeof Name>) => search(context, lastSegment(name), isTestPath),
     },
   ];
 }

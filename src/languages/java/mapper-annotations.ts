@@ -1,5 +1,7 @@
+import { lastSegment } from "../../analysis/ir.ts";
 import type { Tree } from "../../git/tree.ts";
 import { isTestPath } from "../roles.ts";
+import { lineCounter } from "../syntax/line-numbers.ts";
 import { withSyntax } from "../syntax/parse.ts";
 import { plainTree } from "../syntax/plain-tree.ts";
 import { attributeOf, type MappedStatement, type Mapper, readMapper } from "./mappers.ts";
@@ -56,9 +58,7 @@ function holesOf(parts: MappedStatement[]): { path: string; offset: number }[] {
     const compared = new Set([...body.matchAll(/\b(\w{1,99}) ?== ?['"]\w/g)].map(([, name]) => name));
     return [...body.matchAll(PASTED)].flatMap(({ 1: name = "", 2: fields = "", index }) => {
       const path = locals.has(name) ? locals.get(name) : name + fields;
-      return path && /^[\w.]+$/.test(path) && !compared.has(path.split(".").at(-1))
-        ? { path, offset: offset + index }
-        : [];
+      return path && /^[\w.]+$/.test(path) && !compared.has(lastSegment(path)) ? { path, offset: offset + index } : [];
     });
   });
 }
@@ -72,7 +72,7 @@ async function annotate(
   const root = await withSyntax("java", java, plainTree);
   const methods = root.ofType("interface_declaration")[0]?.get("body")?.ofType("method_declaration") ?? [];
   const statements = new Map(mapper.statements.filter(({ tag }) => tag !== "sql").map((each) => [each.id, each]));
-  const lineOf = (offset: number): number => xml.slice(0, offset).split("\n").length;
+  const lineOf = lineCounter(xml);
   const places = new Map<number, StatementPlace>();
   let text = java;
   for (const method of methods.toReversed()) {

@@ -1,5 +1,7 @@
 // What every dialect writes its reading of a template to.
+
 import { childrenOf, type Ir, literal, operator, variable } from "../../analysis/ir.ts";
+import { someNode } from "../../analysis/ir-search.ts";
 import { type Exposure, HELPER, type Include, type Statement } from "../../analysis/template.ts";
 import { calledName, HARMLESS, type Helpers, isInert, reaching } from "./filters.ts";
 import { examinedIn, type Operand, operandsOf } from "./operands.ts";
@@ -54,7 +56,7 @@ interface Open {
 const MAX_NESTING = 60;
 const MAX_SPELLED = 120;
 
-const hasCall = (node: Ir): boolean => node.kind === "call" || childrenOf(node).some(hasCall);
+const hasCall = (node: Ir): boolean => someNode(node, ({ kind }) => kind === "call");
 
 export class Builder {
   readonly body: Statement[] = [];

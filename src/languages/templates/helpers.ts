@@ -1,5 +1,7 @@
 // Finds, in lowered code, what an application sets up for its templates.
-import { type Call, childrenOf, dottedName, type Ir, lastSegment, variable } from "../../analysis/ir.ts";
+
+import { type Call, dottedName, type Ir, lastSegment, variable } from "../../analysis/ir.ts";
+import { nodesIn, textOf } from "../../analysis/ir-search.ts";
 import type { HelperKind } from "./filters.ts";
 import { CLEANING } from "./operands.ts";
 
@@ -16,8 +18,6 @@ const MARKS = /(^|\.)(mark_safe|Markup|SafeString|template\.(HTML|HTMLAttr|JS|JS
 
 const NAMED_SAFE = /^(safe|raw|noescape|unescaped?)_?(html|js|url|attr)?$/i;
 
-const textOf = (node: Ir | undefined): string | undefined =>
-  node?.kind === "literal" && typeof node.value === "string" ? node.value : undefined;
 const isFalse = (node: Ir | undefined): boolean => node?.kind === "literal" && node.value === false;
 
 const entriesOf = (node: Ir | undefined): [string, Ir][] =>
@@ -76,12 +76,6 @@ function escapingAt(node: Ir): boolean[] {
   const isSetup =
     node.kind === "call" && /^(nunjucks\.(configure|Environment)|swig\.setDefaults)$/.test(dottedName(node));
   return isSetup ? [!node.args.some((options) => isFalse(entry(options, "autoescape")))] : [];
-}
-
-function nodesIn(root: Ir): Ir[] {
-  const nodes = [root];
-  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
-  return nodes;
 }
 
 function kindOf(name: string, code: Ir, functions: ReadonlyMap<string, Ir>): HelperKind {

@@ -1,4 +1,5 @@
 import { normalize } from "node:path/posix";
+import { lastSegment } from "../../analysis/ir.ts";
 import { pathMatcher } from "../../config/globs.ts";
 import type { SensitiveFlag } from "../../contracts/change/change-profile.ts";
 import type { SensitiveRule } from "../../contracts/settings/settings.ts";
@@ -53,7 +54,7 @@ function ruleMatcher({ path_globs = [], symbol_regexes = [] }: SensitiveRule): (
   const symbols = symbol_regexes.map((source) => new RegExp(source));
   const touchesSymbol = (change: OutlinedChange): boolean =>
     [...definitionsAt(change.outlineBefore, change.removed), ...definitionsAt(change.outlineAfter, change.added)].some(
-      ({ name }) => symbols.some((symbol) => symbol.test(name) || symbol.test(name.slice(name.lastIndexOf(".") + 1))),
+      ({ name }) => symbols.some((symbol) => symbol.test(name) || symbol.test(lastSegment(name))),
     );
   return (change) =>
     namesOf(change).some((path) => inPath(path)) ||

@@ -1,3 +1,4 @@
+import { lastSegment } from "../../analysis/ir.ts";
 import type { FileChange } from "../../git/diff.ts";
 import type { Tree } from "../../git/tree.ts";
 import type { Definition } from "../../languages/language.ts";
@@ -26,7 +27,7 @@ async function capacities(context: ToolContext, tree: Tree, paths: string[]): Pr
       return /\bextends\b|[(@]/.test(lines.slice(start - 1, bodyStart).join("\n")) ? Infinity : 0;
     };
     for (const definition of definitions) {
-      const name = definition.name.split(".").at(-1) ?? "";
+      const name = lastSegment(definition.name);
       const capacity = definition.kind === "class" ? capacityOfClass(definition) : capacityOf(definition);
       found.set(name, Math.max(capacity, found.get(name) ?? 0));
     }

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path/posix";
+import { lastSegment } from "../../../analysis/ir.ts";
 import { oncePer } from "../../../git/once-per.ts";
 import { upFrom } from "../../../git/paths.ts";
 import type { Tree } from "../../../git/tree.ts";
@@ -68,7 +69,7 @@ export async function variablesOf(script: string, tree: Tree): Promise<Variables
 
 /** The name that `a.b`, `property("b")` or `extra["b"]` reads. */
 export const nameIn = (expression: string): string =>
-  /["']([\w.-]{1,100})["']/.exec(expression)?.[1] ?? expression.trim().split(".").at(-1) ?? "";
+  /["']([\w.-]{1,100})["']/.exec(expression)?.[1] ?? lastSegment(expression.trim());
 
 /** Fills in `$a` and `${a}`. What is not known stays as it is written. */
 export function expand(text: string, variables: Variables, depth = 0): string {

@@ -3,7 +3,7 @@ import type { Behaviour } from "../../../analysis/engine/model.ts";
 import { tableKey } from "../../../analysis/engine/slots.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { HOLE, shapeOf, UNKNOWN } from "../../../analysis/engine/values.ts";
-import { dottedName } from "../../../analysis/ir.ts";
+import { dottedName, lastSegment } from "../../../analysis/ir.ts";
 import { FRAGMENT_SUMMARIES } from "./query-fragments.ts";
 
 const INSERT = /\binto\s+([^\s(]+)\s*\(([^()]*)\)\s*values\s*\(/i;
@@ -13,7 +13,7 @@ const PLACEHOLDER = /^(?:\?|\$(\d+))$/;
 const QUEUE = "queue ";
 const STATEMENT = "statement ";
 
-const lastWord = (name: string): string => name.replace(/["`]/g, "").split(".").at(-1)?.trim() ?? "";
+const lastWord = (name: string): string => lastSegment(name.replace(/["`]/g, "")).trim();
 const markAfter = (value: Value | undefined, start: string): string | undefined =>
   value?.marks?.find((mark) => mark.startsWith(start))?.slice(start.length);
 

@@ -1,4 +1,5 @@
 // Makes one function of a component's script and markup, which takes the props and is the file's default export.
+
 import {
   assign,
   block,
@@ -14,6 +15,7 @@ import {
   sequence,
   variable,
 } from "../../../analysis/ir.ts";
+import { nodesIn } from "../../../analysis/ir-search.ts";
 import { callTo } from "../syntax/calls.ts";
 import { readState, writeState } from "../syntax/component-state.ts";
 
@@ -29,7 +31,6 @@ function rewritten(nodes: Ir[], change: (node: Ir) => Ir | undefined): Ir[] {
   return JSON.parse(JSON.stringify(nodes), (_, value) => (value?.kind ? (change(value) ?? value) : value));
 }
 
-const nodesIn = (node: Ir): Ir[] => [node, ...childrenOf(node).flatMap(nodesIn)];
 const statementsOf = (node: Ir): Ir[] =>
   node.kind === "sequence" && !node.scoped ? node.body.flatMap(statementsOf) : [node];
 const declared = (node: Ir): string => (node.kind === "assign" && node.declares ? dottedName(node.target) : "");
@@ -49,7 +50,12 @@ function rootOf(place: Ir): string {
 function withoutWrappers(nodes: Ir[], script: Ir[]): Ir[] {
   const isRef = (node: Ir): boolean =>
     node.kind === "assign" && node.value.kind === "call" && /^(ref|shallowRef|computed)$/.test(dottedName(node.value));
-  const refs = new Set(script.flatMap(nodesIn).filter(isRef).map(declared));
+  const refs = new Set(
+    script
+      .flatMap((node) => nodesIn(node))
+      .filter(isRef)
+      .map(declared),
+  );
   return rewritten(nodes, (node) => {
     if (node.kind === "member" && node.name === "value" && node.object.kind === "name" && refs.has(node.object.name))
       return node.object;
@@ -100,8 +106,8 @@ function vueBody(script: Ir[], markup: Ir[]): Ir[] {
   );
 
   // The markup sees the members, the props and what `setup` returns, all by their bare names.
-  const inSight = new Set([...script, ...markup.flatMap(nodesIn)].map(declared));
-  const free = markup.flatMap(nodesIn).flatMap((node) => (node.kind === "name" ? node.name : []));
+  const inSight = new Set([...script, ...markup.flatMap((node) => nodesIn(node))].map(declared));
+  const free = markup.flatMap((node) => nodesIn(node)).flatMap((node) => (node.kind === "name" ? node.name : []));
   const bare = [...new Set(free)].flatMap((name) => {
     if (known.has(`this.${name}`)) return declare(name, read(`this.${name}`, line), line);
     if (inSight.has(name) || !/^[a-z]/.test(name)) return [];
@@ -135,7 +141,7 @@ function withState(body: Ir[], id: string): Ir[] {
       ? childrenOf(node.value.callee)
       : [],
   );
-  const changed = new Set(body.flatMap(nodesIn).map(changedVariable));
+  const changed = new Set(body.flatMap((node) => nodesIn(node)).map(changedVariable));
   const first = [...body, ...setups.flatMap(statementsOf)].filter(
     (node) => declared(node) && changed.has(declared(node)),
   );

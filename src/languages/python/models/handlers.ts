@@ -3,7 +3,7 @@ import type { EntryPoint, Seed } from "../../../analysis/engine/model.ts";
 import { type Check, INPUT } from "../../../analysis/engine/taint.ts";
 import type { CallSite, Value } from "../../../analysis/engine/value.ts";
 import { shapeOf } from "../../../analysis/engine/values.ts";
-import { type Call, childrenOf, dottedName, type Ir, type Parameter } from "../../../analysis/ir.ts";
+import { type Call, childrenOf, dottedName, type Ir, lastSegment, type Parameter } from "../../../analysis/ir.ts";
 import { ancestry } from "./schemas.ts";
 
 const ROUTE = /\.(route|get|post|put|patch|delete|head|api_route|websocket)$/;
@@ -35,7 +35,7 @@ function bindsEveryParameter(route: CallSite, { fn }: EntryPoint): boolean {
 }
 
 const namesIn = (node: Ir | undefined): string[] =>
-  node ? [dottedName(node).split(".").at(-1) ?? "", ...childrenOf(node).flatMap(namesIn)] : [];
+  node ? [lastSegment(dottedName(node)), ...childrenOf(node).flatMap(namesIn)] : [];
 
 function dependencyIn(node: Ir | undefined): Call | undefined {
   if (node?.kind === "call") return /(Depends|Security)$/.test(dottedName(node)) ? node : undefined;
@@ -95,7 +95,7 @@ function looksLikeView({ fn, path, owner, baseNames }: EntryPoint): boolean {
 }
 
 function isRequest(parameter: Parameter, entry: EntryPoint): boolean {
-  const isTypedSo = /^((Http)?Request|WebSocket)$/.test(dottedName(parameter.type).split(".").at(-1) ?? "");
+  const isTypedSo = /^((Http)?Request|WebSocket)$/.test(lastSegment(dottedName(parameter.type)));
   if (!isTypedSo && parameter.name !== "request") return false;
   const type = entry.typeOf(parameter);
   // A model of the request's body is often named `request` too.

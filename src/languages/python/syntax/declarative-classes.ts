@@ -12,6 +12,7 @@ import {
   sequence,
   variable,
 } from "../../../analysis/ir.ts";
+import { lastName } from "../../../analysis/ir-search.ts";
 
 type Member = ClassIr["members"][number];
 
@@ -20,7 +21,6 @@ const NARROW_COLUMN =
   /^((Big|Small|Positive\w*)?(Integer|Auto)|Float|Decimal|Numeric|Boolean|Date|DateTime|Time|Duration|UUID|Uuid|Slug|File|Image|GenericIPAddress|Enum)(Field)?$/;
 const WRITING_VIEW = /^(ModelViewSet|\w{0,20}(Create|Update)\w{0,20}(APIView|ModelMixin))$/;
 
-const lastName = (node: Ir | undefined): string => dottedName(node).split(".").at(-1) ?? "";
 const declared = (of: ClassIr | undefined, name: string): Ir | undefined =>
   of?.members.find((each) => each.name === name)?.value;
 const stringsIn = (node: Ir | undefined): string[] =>

@@ -1,12 +1,10 @@
 import { type Assignment, childrenOf, type Ir } from "../../../analysis/ir.ts";
+import { stringsIn } from "../../../analysis/ir-search.ts";
 
 function assignmentsIn(node: Ir): Assignment[] {
   if (node.kind === "assign") return [node];
   return ["sequence", "if", "try"].includes(node.kind) ? childrenOf(node).flatMap(assignmentsIn) : [];
 }
-
-const stringsIn = (node: Ir): string[] =>
-  node.kind === "literal" && typeof node.value === "string" ? [node.value] : childrenOf(node).flatMap(stringsIn);
 
 /** An import offers a name again only if it takes it from a neighbour or from a private module. */
 const isOwn = (value: Ir): boolean => value.kind !== "import" || /^[._]|\._/.test(value.specifier);

@@ -1,3 +1,4 @@
+import { lastSegment } from "../../../analysis/ir.ts";
 import { callsAt } from "./calls.ts";
 import { type Fixer, replacing, shown } from "./fix.ts";
 
@@ -11,7 +12,7 @@ export const fixTls: Fixer = ({ places }) => {
     const [key, value] = /^(keyword_argument|pair|keyed_element|assignment(_expression|_statement)?)$/.test(node.type)
       ? node.children
       : [];
-    const name = key?.text.replace(/["']/g, "").split(".").at(-1) ?? "";
+    const name = lastSegment(key?.text.replace(/["']/g, "") ?? "");
     const isOff =
       value?.text === "true"
         ? CHECKS_WHEN_FALSE.test(name)

@@ -1,3 +1,4 @@
+import { lastSegment } from "../../../analysis/ir.ts";
 import type { FileChange } from "../../../git/diff.ts";
 import type { Definition } from "../../../languages/language.ts";
 import type { ToolContext } from "../../change/workspace.ts";
@@ -6,7 +7,7 @@ import type { ScanFinding } from "../scanner.ts";
 /** A larger source file is a bundle or a table, which no one is meant to read. */
 export const MAX_FILE_BYTES = 512 * 1024;
 
-export const shortName = ({ name }: Definition): string => name.slice(name.lastIndexOf(".") + 1);
+export const shortName = ({ name }: Definition): string => lastSegment(name);
 
 /** Looks at the change's hand-written text files, and lists what the change introduces, the most telling first. */
 export type QualityCheck = (context: ToolContext, files: FileChange[]) => Promise<ScanFinding[]>;

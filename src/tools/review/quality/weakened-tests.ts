@@ -3,9 +3,9 @@ import type { FileChange } from "../../../git/diff.ts";
 import type { Tree } from "../../../git/tree.ts";
 import { grammarOf } from "../../../languages/names.ts";
 import { isTestPath } from "../../../languages/roles.ts";
+import { lineCounter } from "../../../languages/syntax/line-numbers.ts";
 import { groupsAround } from "../../change/test-groups.ts";
 import { compareSides, type FileRules } from "../introduced.ts";
-import { lineCounter } from "../line-numbers.ts";
 import { type QualityCheck, qualityFinding } from "./check.ts";
 
 const TEST =

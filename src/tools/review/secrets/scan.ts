@@ -4,8 +4,8 @@ import { contentFiles } from "../../../git/large-files.ts";
 import { oncePer } from "../../../git/once-per.ts";
 import { pointerIn } from "../../../git/pointers.ts";
 import type { Pointer } from "../../../git/store.ts";
+import { lineCounter } from "../../../languages/syntax/line-numbers.ts";
 import type { Workspace } from "../../change/workspace.ts";
-import { lineCounter } from "../line-numbers.ts";
 import { findSecrets } from "./find.ts";
 import type { SecretKind, SecretMatch } from "./rule.ts";
 

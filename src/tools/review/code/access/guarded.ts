@@ -10,10 +10,11 @@ import {
   lastSegment,
   type Program,
 } from "../../../../analysis/ir.ts";
+import { lastName, stringsIn, textOf } from "../../../../analysis/ir-search.ts";
 import { calledRoute } from "./facts/route-forms.ts";
 import { CHECK_LISTS, decidersOf } from "./facts/units.ts";
 import { soundsLikeCheck } from "./names.ts";
-import { applied, appliedWithRoles, lastName, namesIn, optionOf, stringsIn, textOf } from "./nodes.ts";
+import { applied, appliedWithRoles, namesIn, optionOf } from "./nodes.ts";
 
 /** A route, a view, a class of views or a router, with the access checks in front of it. */
 export interface Guarded {

@@ -1,21 +1,11 @@
 import { type Call, type ClassIr, dottedName, type FunctionIr, type Ir } from "../../../../analysis/ir.ts";
+import { callsIn, lastName, nodesIn, stringsIn } from "../../../../analysis/ir-search.ts";
 import { decoratedRoute } from "./facts/route-forms.ts";
 import { standsAlone } from "./facts/trace.ts";
 import { decidersOf, droppedIn, type Written } from "./facts/units.ts";
 import type { Fault } from "./faults.ts";
 import { soundsLikeCheck } from "./names.ts";
-import {
-  applied,
-  callsIn,
-  chainOf,
-  isRefusal,
-  lastName,
-  leaves,
-  nodesIn,
-  receiverOf,
-  statementsOf,
-  stringsIn,
-} from "./nodes.ts";
+import { applied, chainOf, isRefusal, leaves, receiverOf, statementsOf } from "./nodes.ts";
 
 const idle = (line: number, identity: string, explanation: string, fix: string): Fault => ({
   rule: "auth-check-ineffective",

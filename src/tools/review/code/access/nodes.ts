@@ -1,27 +1,6 @@
-import { type Call, childrenOf, dottedName, type Ir, lastSegment } from "../../../../analysis/ir.ts";
+import { type Call, childrenOf, dottedName, type Ir } from "../../../../analysis/ir.ts";
+import { lastName, nodesIn, stringsIn, textOf } from "../../../../analysis/ir-search.ts";
 import { namesAdmin, soundsLikeCheck } from "./names.ts";
-
-export function lastName(node: Ir | undefined): string {
-  if (node?.kind === "call") return lastName(node.callee);
-  return node?.kind === "name" || node?.kind === "member" ? node.name : lastSegment(dottedName(node));
-}
-
-/** `node` and all that is inside it, outermost first. */
-export function nodesIn(node: Ir, enters: (inner: Ir) => boolean = () => true): Ir[] {
-  const nodes = [node];
-  for (const each of nodes)
-    if (each.kind !== "name" && each.kind !== "literal")
-      for (const child of childrenOf(each)) if (enters(child)) nodes.push(child);
-  return nodes;
-}
-
-export const callsIn = (node: Ir): Call[] => nodesIn(node).filter((each) => each.kind === "call");
-
-export const textOf = (node: Ir | undefined): string | undefined =>
-  node?.kind === "literal" && typeof node.value === "string" ? node.value : undefined;
-
-export const stringsIn = (node: Ir | undefined): string[] =>
-  node ? nodesIn(node).flatMap((each) => textOf(each) ?? []) : [];
 
 export const namesIn = (node: Ir): string[] =>
   nodesIn(node).flatMap((each) => (each.kind === "name" || each.kind === "member" ? each.name : []));

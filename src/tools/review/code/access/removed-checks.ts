@@ -1,3 +1,4 @@
+import { lastSegment } from "../../../../analysis/ir.ts";
 import { type FileChange, overlaps } from "../../../../git/diff.ts";
 import type { Tree } from "../../../../git/tree.ts";
 import { modelFor } from "../../../../languages/models.ts";
@@ -169,7 +170,7 @@ export async function removedChecks(context: ToolContext, changes: FileChange[])
   );
 
   const gainers = pairs.filter(({ now, was }) => now.checks.length > (was?.checks.length ?? 0));
-  const helpers = new Set(gainers.map(({ now }) => now.label.split(".").at(-1)));
+  const helpers = new Set(gainers.map(({ now }) => lastSegment(now.label)));
   const routes = pairs.flatMap(({ change, now, was }) => {
     if (!was) return [];
     // The check may have moved: to the router or the class, down to each route, or into a helper.

@@ -1,7 +1,8 @@
 import type { Call, Ir } from "../../../../analysis/ir.ts";
+import { lastName, nodesIn, stringsIn } from "../../../../analysis/ir-search.ts";
 import type { Fault } from "./faults.ts";
 import { isPublicByNature, namesAdmin } from "./names.ts";
-import { chainOf, lastName, nodesIn, receiverOf, stringsIn } from "./nodes.ts";
+import { chainOf, receiverOf } from "./nodes.ts";
 
 /** One address pattern of Spring Security, and whom it lets in. */
 export interface Matcher {

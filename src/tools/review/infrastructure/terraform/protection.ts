@@ -1,3 +1,4 @@
+import { lastSegment } from "../../../../analysis/ir.ts";
 import { about, type Fault, type Reported } from "../fault.ts";
 import { isFalse, isTrue, type Value, valuesAt } from "../value.ts";
 import type { Deployment, Resource } from "./modules.ts";
@@ -36,7 +37,7 @@ function lostBy(before: Resource[], after: Resource[]): Fault[] {
     const exposed = after.find((each) => isOn(each, name) === false);
     if (!exposed || !before.some((each) => isOn(each, name)) || count(after) <= count(before)) return [];
     const value = settingOf(exposed, name);
-    const short = name.split(".").at(-1);
+    const short = lastSegment(name);
     return [
       {
         rule: "deletion-protection-removed",

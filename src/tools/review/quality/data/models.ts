@@ -1,3 +1,5 @@
+import { indentOf } from "../../../change/test-groups.ts";
+
 /** A stored class, and its columns. */
 export interface Model {
   name: string;
@@ -39,7 +41,6 @@ interface Block {
 }
 
 const COMMENT = /^\s{0,200}(#|\/\/|\/?\*)/;
-const indentOf = (line: string): number => line.length - line.trimStart().length;
 
 /** The top-level blocks whose first line fits, with the members one level inside. */
 function blocksIn(text: string, header: RegExp): Block[] {

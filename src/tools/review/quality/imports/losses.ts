@@ -1,4 +1,5 @@
 import { basename } from "node:path/posix";
+import { lastSegment } from "../../../../analysis/ir.ts";
 import type { FileChange } from "../../../../git/diff.ts";
 import { folderOf } from "../../../../git/folders.ts";
 import { importGraph } from "../../../../languages/import-graph.ts";
@@ -49,8 +50,7 @@ async function usersOf(
   const users = new Set<string>();
   const words = new Set([...lost.values()].flat());
   for (const [path, { imports, mentions = [] }] of outlines) {
-    if (path.endsWith(".py") && mentions.some((name) => words.has(name.slice(name.lastIndexOf(".") + 1))))
-      users.add(path);
+    if (path.endsWith(".py") && mentions.some((name) => words.has(lastSegment(name)))) users.add(path);
     for (const imported of imports) {
       const targets = base.resolve(pastOf(path), imported);
       if (targets.length > 0 && head.resolve(path, imported).length < Math.min(targets.length, 2)) users.add(path);

@@ -1,10 +1,10 @@
 import { blobCache } from "../../../../../analysis/blob-cache.ts";
-import type { Ir } from "../../../../../analysis/ir.ts";
+import { type Ir, lastSegment } from "../../../../../analysis/ir.ts";
+import { lastName, nodesIn, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
 import type { Tree, TreeEntry } from "../../../../../git/tree.ts";
 import { type AnalysisContext, analyseFiles } from "../../../../../languages/syntax/each-file.ts";
 import { idleChecksIn } from "../idle-checks.ts";
 import { soundsLikeCheck } from "../names.ts";
-import { lastName, nodesIn, stringsIn, textOf } from "../nodes.ts";
 import { csrfFaults, csrfGuardsIn } from "../settings/csrf.ts";
 import { debugFaults } from "../settings/debug.ts";
 import { originFaults } from "../settings/origins.ts";
@@ -39,9 +39,7 @@ function globalCovers(nodes: Ir[], path: string): Cover[] {
       );
     return /LoginRequired\w{0,20}Middleware$/.test(textOf(node) ?? "") ? ["LoginRequiredMiddleware"] : [];
   });
-  return names.length > 0
-    ? [{ applied: [...new Set(names.map((name) => name.split(".").at(-1) ?? ""))], mounted: [] }]
-    : [];
+  return names.length > 0 ? [{ applied: [...new Set(names.map(lastSegment))], mounted: [] }] : [];
 }
 
 function factsOf(path: string, body: Ir[], text: string): Facts {

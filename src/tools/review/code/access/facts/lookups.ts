@@ -1,6 +1,7 @@
 import type { Call, Ir } from "../../../../../analysis/ir.ts";
+import { lastName, textOf } from "../../../../../analysis/ir-search.ts";
 import { namesKey, namesOwner, spaced } from "../names.ts";
-import { lastName, optionOf, optionsOf, textOf } from "../nodes.ts";
+import { optionOf, optionsOf } from "../nodes.ts";
 import type { Lookup } from "./facts.ts";
 import { joined, type Traced, type Value } from "./values.ts";
 

@@ -1,5 +1,6 @@
 import { type ClassIr, dottedName, type Ir } from "../../../../../analysis/ir.ts";
-import { lastName, optionOf, optionsOf, stringsIn, textOf } from "../nodes.ts";
+import { lastName, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
+import { optionOf, optionsOf } from "../nodes.ts";
 import type { Model, OpenForm } from "./facts.ts";
 
 const HIDDEN = /json:"-"|JsonIgnore\b|READ_ONLY|\bstatic\b|gorm:"(-|->)"|updatable\s?=\s?false/;

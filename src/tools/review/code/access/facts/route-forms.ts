@@ -1,5 +1,6 @@
 import { type Call, dottedName, type FunctionIr, type Ir } from "../../../../../analysis/ir.ts";
-import { chainOf, lastName, optionOf, receiverOf, stringsIn, textOf } from "../nodes.ts";
+import { lastName, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
+import { chainOf, optionOf, receiverOf } from "../nodes.ts";
 
 /** How one route is declared. */
 export interface RouteForm {

@@ -1,17 +1,8 @@
 import { type Call, childrenOf, dottedName, type Ir } from "../../../../../analysis/ir.ts";
+import { lastName, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
 import type { Fault } from "../faults.ts";
 import { isPublicByNature, namesAdmin, soundsLikeCheck } from "../names.ts";
-import {
-  applied,
-  appliedWithRoles,
-  chainOf,
-  lastName,
-  optionOf,
-  receiverOf,
-  refuses,
-  stringsIn,
-  textOf,
-} from "../nodes.ts";
+import { applied, appliedWithRoles, chainOf, optionOf, receiverOf, refuses } from "../nodes.ts";
 import type { Cover, Route } from "./facts.ts";
 import { calledRoute, decoratedRoute, pathIn } from "./route-forms.ts";
 import type { Written } from "./units.ts";

@@ -6,8 +6,9 @@ import {
   type FunctionIr,
   type Ir,
 } from "../../../../../analysis/ir.ts";
+import { lastName, textOf } from "../../../../../analysis/ir-search.ts";
 import { asksPermission, namesCaller, soundsLikeCheck } from "../names.ts";
-import { lastName, namesIn, receiverOf, textOf, usesDatabase } from "../nodes.ts";
+import { namesIn, receiverOf, usesDatabase } from "../nodes.ts";
 import { isWhole, originOf, type Use } from "./facts.ts";
 import { isClassName, lookupIn } from "./lookups.ts";
 import {

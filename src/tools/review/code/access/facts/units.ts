@@ -1,4 +1,5 @@
 import { type ClassIr, childrenOf, dottedName, type FunctionIr, type Ir } from "../../../../../analysis/ir.ts";
+import { lastName, nodesIn, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
 import {
   asksPermission,
   isOwnerField,
@@ -8,18 +9,7 @@ import {
   saying,
   soundsLikeCheck,
 } from "../names.ts";
-import {
-  applied,
-  appliedWithRoles,
-  isRefusal,
-  lastName,
-  namesIn,
-  nodesIn,
-  receiverOf,
-  stringsIn,
-  textOf,
-  usesDatabase,
-} from "../nodes.ts";
+import { applied, appliedWithRoles, isRefusal, namesIn, receiverOf, usesDatabase } from "../nodes.ts";
 import type { Doubt, Unit, Use } from "./facts.ts";
 import { isClassName, subjectOf } from "./lookups.ts";
 import { decoratedRoute } from "./route-forms.ts";

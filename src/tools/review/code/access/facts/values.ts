@@ -1,6 +1,7 @@
 import { type Call, dottedName, type FunctionIr, type Ir, type Parameter } from "../../../../../analysis/ir.ts";
+import { lastName, textOf } from "../../../../../analysis/ir-search.ts";
 import { namesCaller, namesOwner, soundsLikeCheck } from "../names.ts";
-import { applied, lastName, textOf } from "../nodes.ts";
+import { applied } from "../nodes.ts";
 import { originOf, type Source, type Use } from "./facts.ts";
 
 /** What the access rules follow of a value within one function. */

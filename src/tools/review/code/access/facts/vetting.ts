@@ -1,6 +1,6 @@
 import type { Call, Ir } from "../../../../../analysis/ir.ts";
+import { lastName, nodesIn } from "../../../../../analysis/ir-search.ts";
 import { asksPermission, namesKey, namesOwner, saying, soundsLikeCheck } from "../names.ts";
-import { lastName, nodesIn } from "../nodes.ts";
 import { isInput, type Source, type Use } from "./facts.ts";
 import { isSameSubject } from "./lookups.ts";
 import type { Trace } from "./trace.ts";

@@ -1,5 +1,6 @@
 import { type Call, dottedName, type Ir } from "../../../../../analysis/ir.ts";
-import { lastName, optionOf, receiverOf } from "../nodes.ts";
+import { lastName } from "../../../../../analysis/ir-search.ts";
+import { optionOf, receiverOf } from "../nodes.ts";
 import { isWhole, type Write } from "./facts.ts";
 import { isClassName, modelOf } from "./lookups.ts";
 import type { Traced, Value } from "./values.ts";

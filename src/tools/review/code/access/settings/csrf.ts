@@ -1,8 +1,9 @@
 import { type Call, dottedName, type Ir } from "../../../../../analysis/ir.ts";
+import { callsIn, lastName, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
 import type { Facts } from "../facts/facts.ts";
 import type { Fault } from "../faults.ts";
 import { namesCsrf, saying } from "../names.ts";
-import { applied, callsIn, chainOf, lastName, namesIn, optionOf, receiverOf, stringsIn, textOf } from "../nodes.ts";
+import { applied, chainOf, namesIn, optionOf, receiverOf } from "../nodes.ts";
 import { gravity } from "./debug.ts";
 import { isOff, type Setting, type Staged } from "./stage.ts";
 

@@ -1,6 +1,7 @@
 import { dottedName } from "../../../../../analysis/ir.ts";
+import { lastName, textOf } from "../../../../../analysis/ir-search.ts";
 import type { Fault } from "../faults.ts";
-import { lastName, optionOf, textOf } from "../nodes.ts";
+import { optionOf } from "../nodes.ts";
 import { isOn, type Setting, type Stage, type Staged } from "./stage.ts";
 
 /** A setting is high in production, and where a change turns it on in settings that nothing else overrides. */

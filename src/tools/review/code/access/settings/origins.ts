@@ -1,7 +1,8 @@
 import { type Call, dottedName, type Ir } from "../../../../../analysis/ir.ts";
+import { callsIn, lastName, nodesIn, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
 import { append } from "../../../../../git/folders.ts";
 import type { Fault } from "../faults.ts";
-import { callsIn, lastName, nodesIn, optionOf, statementsOf, stringsIn, textOf } from "../nodes.ts";
+import { optionOf, statementsOf } from "../nodes.ts";
 import { gravity } from "./debug.ts";
 import { isOn, type Setting, type Staged } from "./stage.ts";
 

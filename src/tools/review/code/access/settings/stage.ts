@@ -1,6 +1,7 @@
 import { type ClassIr, childrenOf, type Ir } from "../../../../../analysis/ir.ts";
+import { lastName, stringsIn, textOf } from "../../../../../analysis/ir-search.ts";
 import { saying } from "../names.ts";
-import { applied, lastName, stringsIn, textOf } from "../nodes.ts";
+import { applied } from "../nodes.ts";
 
 /** Where settings are used. `shared` ones are a base that others may override. */
 export type Stage = "production" | "development" | "shared" | "any";
