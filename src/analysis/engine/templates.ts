@@ -1,19 +1,21 @@
 // Runs a template as a function of its context.
+
+import { oncePer } from "../../git/once-per.ts";
 import { type Ir, literal, variable } from "../ir.ts";
 import type { Include, Template } from "../template.ts";
 import { CURRENT, type Escaping, HELPER, type Macro, type Output, ROOT, type Statement } from "../template.ts";
 import { readMember } from "./access.ts";
 import { callHanded } from "./callers.ts";
 import { declare } from "./cells.ts";
-import { evaluateIn } from "./classes.ts";
 import { asCondition } from "./guards.ts";
 import { loadModule } from "./modules.ts";
 import { assume } from "./paths.ts";
 import { record } from "./sheet.ts";
-import { ask, type Frame, findCell, newFrame, newModule, type Run } from "./state.ts";
+import { ask, type Frame, findCell, type Memo, newFrame, newModule, type Run } from "./state.ts";
 import { assumed, hazards, stepped } from "./taint.ts";
-import type { Scope, Value } from "./value.ts";
+import type { Module, Scope, Value } from "./value.ts";
 import { afterChecks, HOLE, join, mapTaints, taintsIn, truthOf, UNKNOWN } from "./values.ts";
+import { once, renewed } from "./work.ts";
 
 /** How deep includes and macros are followed, and how many of them for one page. */
 const [MAX_DEPTH, MAX_ENTERED] = [12, 400];
@@ -78,10 +80,24 @@ function expose(page: Page, { value, exposure, spelled, fix, line }: Output): vo
   }
 }
 
+const helpersOf = oncePer((_: Module): Map<string, Memo<Value>> => new Map());
+
 function helperNamed({ run }: Page, name: string): Value {
   const helper = ask(run, "templateHelper", name);
   const module = helper && loadModule(run, helper.path);
-  const value = module ? evaluateIn(run, { module, scope: module.scope }, helper.code) : UNKNOWN;
+  if (!module) return { name: `$${name}` };
+  const memo = renewed(helpersOf(module).get(name), UNKNOWN);
+  helpersOf(module).set(name, memo);
+  const value = once(
+    run,
+    memo,
+    () => newFrame(module, module.scope),
+    () => {
+      const made = run.evaluate(helper.code);
+      // It sees no page's variables, so its summaries serve them all.
+      return made.closure?.isNested ? { ...made, closure: { ...made.closure, isNested: false } } : made;
+    },
+  );
   return value.closure || value.name ? value : { name: `$${name}` };
 }
 

@@ -11,6 +11,7 @@ import { jsp } from "./dialects/jsp.ts";
 import { pug } from "./dialects/pug.ts";
 import { thymeleaf } from "./dialects/thymeleaf.ts";
 import type { Helpers } from "./filters.ts";
+import { withoutIdleTags } from "./pruning.ts";
 
 export const MAX_TEMPLATE_BYTES = 1024 * 1024;
 
@@ -91,7 +92,7 @@ export function readTemplate(
   const isView = !isSniffed && /(^|\/)views\//.test(path) && !MESSAGE.test(path);
   const parent = /\{%-? ?extends ["']([^"']{1,200})/.exec(text)?.[1];
   return {
-    body: page.body,
+    body: withoutIdleTags(page.body),
     names: [...page.names],
     isPage: (inheritsMarkup || isView || MARKUP.test(text)) && !PLAIN.test(path),
     isMessage: MESSAGE.test(path) && !/<form\b/i.test(text) && MESSAGE.test(parent ?? path),
