@@ -37,19 +37,19 @@ sinks:
 summaries:
   - { call: "*.{get,post,put,patch,delete,del,all,use,route}", when: { test: registers-route }, registers: true }
   - { call: request.url.pathname, leaves_out: [path-traversal] }
-  - { call: "{response,reply}.{type,contentType}", when: { text: html }, marks: html }
-  - { call: "{response,reply}.{type,contentType}", when: { not: { text: html } }, marks: not html }
+  - { call: "{response,reply}.{type,contentType}", when: { text: html|svg }, marks: html }
+  - { call: "{response,reply}.{type,contentType}", when: { not: { text: html|svg } }, marks: not html }
   - call: "{response,reply}.{set,header,setHeader}"
-    when: { text: (?i)^content-type$, all: [{ of: 1, text: html }] }
+    when: { text: (?i)^content-type$, all: [{ of: 1, text: html|svg }] }
     marks: html
   - call: "{response,reply}.{set,header,setHeader}"
-    when: { text: (?i)^content-type$, not: { of: 1, text: html } }
+    when: { text: (?i)^content-type$, not: { of: 1, text: html|svg } }
     marks: not html
   - call: "{response,reply}.{set,header,headers,writeHead}"
-    when: { of: Content-Type|content-type, text: html }
+    when: { of: Content-Type|content-type, text: html|svg }
     marks: html
   - call: "{response,reply}.{set,header,headers,writeHead}"
-    when: { of: Content-Type|content-type, kind: given, not: { of: Content-Type|content-type, text: html } }
+    when: { of: Content-Type|content-type, kind: given, not: { of: Content-Type|content-type, text: html|svg } }
     marks: not html
   - { call: response.attachment, marks: not html }
   - { call: "response.{json,jsonp,sendStatus} request.{accepts,is,acceptsLanguages}", passes: nothing }
@@ -58,6 +58,7 @@ shared:
 examples:
   xss:
     fires:
+      - res.type("image/svg+xml").send(`<svg><text>${value}</text></svg>`);
       - res.status(404).send(`<p>No ${value}</p>`);
       - |-
         res.writeHead(200, { "Content-Type": "text/html" });
