@@ -14,7 +14,11 @@ import { lostHooks } from "./losses/hooks.ts";
 import type { Loss, Sides } from "./losses/loss.ts";
 import { fateOf } from "./losses/moves.ts";
 import { lostOptions } from "./losses/options.ts";
+import { loosenedPatterns } from "./losses/patterns.ts";
+import { openedToGet, weakerPermissions } from "./losses/requests.ts";
+import { loosenedFields } from "./losses/schemas.ts";
 import { unsafeSwaps } from "./losses/swaps.ts";
+import { lostWrappers } from "./losses/wrappers.ts";
 import { changedPairs, type Pair, type Versions } from "./reading/pairs.ts";
 import { openProject } from "./reading/project.ts";
 import { isShipped } from "./reading/shipped.ts";
@@ -49,13 +53,14 @@ async function versionsOf(context: ToolContext, { base, head }: Sides): Promise<
 
 async function findingsIn(pair: Pair, pairs: Pair[], sides: Sides): Promise<ScanFinding[]> {
   const byKind = new Map<Kind, Loss[]>();
-  const swaps = unsafeSwaps(pair, sides);
+  const swaps = [...unsafeSwaps(pair, sides), ...(await lostWrappers(pair, sides))];
   const losses = [
     ...swaps,
     ...(await lostChecks(pair, sides)),
     ...(await lostFilters(pair, sides)),
     ...(await lostHooks(pair, sides)),
     ...lostOptions(pair),
+    ...loosenedFields(pair, sides),
   ];
   for (const loss of losses) {
     // A safe call that is made elsewhere does nothing for an unsafe one here.
@@ -64,6 +69,9 @@ async function findingsIn(pair: Pair, pairs: Pair[], sides: Sides): Promise<Scan
     if (fate === "lost" || (fate === "doubtful" && loss.isSure))
       append(byKind, loss.kind, { ...loss, isSure: loss.isSure && fate === "lost" });
   }
+  // These were measured against what stands in their place.
+  for (const loss of [...(await loosenedPatterns(pair, sides)), ...weakerPermissions(pair), ...openedToGet(pair)])
+    append(byKind, loss.kind, loss);
   return [...byKind.values()].map((same) =>
     findingOf(same.sort((a, b) => Number(b.isSure) - Number(a.isSure)) as [Loss, ...Loss[]]),
   );

@@ -32,8 +32,17 @@ export function withoutDoubledLosses(findings: ScanFinding[]): ScanFinding[] {
   const dropped = new Set<ScanFinding>();
   for (const loss of findings.filter(isLoss)) {
     const twins = others.get(familyOf(loss))?.filter((other) => isSameHole(loss, other)) ?? [];
-    if (twins.some((twin) => bySeverity(twin, loss) <= 0)) dropped.add(loss);
-    else for (const twin of twins) if (placesOf(loss).includes(placesOf(twin)[0] ?? "")) dropped.add(twin);
+    const equals = twins.filter((twin) => bySeverity(twin, loss) <= 0);
+    const covered = new Set(equals.flatMap(placesOf));
+    // One finding holds all that a function lost, and another rule may be sure of only a part.
+    const isPartial = twins.some((twin) => {
+      const [place = ""] = placesOf(twin);
+      return !covered.has(place) && placesOf(loss).includes(place);
+    });
+    if (equals.length > 0 && !isPartial) dropped.add(loss);
+    else
+      for (const twin of twins)
+        if (!equals.includes(twin) && placesOf(loss).includes(placesOf(twin)[0] ?? "")) dropped.add(twin);
   }
   return findings.filter((finding) => !dropped.has(finding));
 }

@@ -3,7 +3,7 @@ import { modelFor } from "../../../languages/models.ts";
 import type { ScanFinding } from "../scanner.ts";
 import type { Use } from "./evidence/uses.ts";
 import { KINDS } from "./kinds.ts";
-import { type Loss, placeIn } from "./losses/loss.ts";
+import { type Loss, placeIn, shown } from "./losses/loss.ts";
 
 const RULE = "lost-defence";
 const MAX_LINES = 10;
@@ -30,7 +30,10 @@ function flowOf(losses: Loss[]): FlowStep[] {
   }));
   const uses = losses.flatMap(({ uses, kind }) => uses.map((use) => ({ use, harm: use.signs[kind] ?? 0 })));
   const harmful = uses.filter(({ harm }) => harm > 0).sort((a, b) => b.harm - a.harm);
-  const plain = uses.filter(({ use, harm }) => harm === 0 && !use.through).slice(0, 4);
+  // What comes before the defence only reads the value.
+  const isAfter = ({ unit, line }: Use): boolean =>
+    unit !== losses[0]?.pair.now || places.some((place) => line >= place.line);
+  const plain = uses.filter(({ use, harm }) => harm === 0 && !use.through && isAfter(use)).slice(0, 4);
   const steps = [...plain, ...harmful]
     .flatMap(({ use }) => withWayTo(use))
     .map((use) => ({ file: use.unit.file.path, line: use.line, note: noteOf(use) }));
@@ -44,10 +47,11 @@ function flowOf(losses: Loss[]): FlowStep[] {
 
 /** One finding for all that a function has lost of one kind. The first loss speaks for the others. */
 export function findingOf(losses: [Loss, ...Loss[]]): ScanFinding {
-  const [{ pair, kind, isSure, what }] = losses;
-  const { harm, cwe, category } = KINDS[kind];
+  const [{ pair, kind, isSure, what, step, isCheck, cwe = KINDS[kind].cwe }] = losses;
+  const { harm, category } = KINDS[kind];
   const { file, label } = pair.now;
   const [line_start, line_end] = linesOf(losses[0]);
+  const flow = flowOf(losses);
   const doubt = isSure
     ? "Nothing that the change adds takes its place."
     : "Check that it is no longer needed, or that something else does its work.";
@@ -62,9 +66,9 @@ export function findingOf(losses: [Loss, ...Loss[]]): ScanFinding {
     line_start,
     line_end,
     title: `Lost defence against ${harm}`,
-    explanation: `${label ? `In ${label}, this` : "This"} change ${what}. The base had a defence against ${harm} here. ${doubt}`,
-    fix_suggestion: `Put the defence back. If it is no longer needed, say why: sentinel-ignore: ${RULE} <reason>.`,
-    flow: flowOf(losses),
+    explanation: `${label ? `In ${label}, this` : "This"} change ${what}. ${doubt}`,
+    fix_suggestion: `${isCheck ? `Put ${shown(step)} back` : "Undo this part of the change"}. If it is no longer needed, say why: sentinel-ignore: ${RULE} <reason>.`,
+    ...(flow.length > 1 && { flow }),
     identity: `${label} ${kind}`,
     introduced: true,
   };

@@ -40,6 +40,13 @@ const TESTS: Row[] = [
   ],
   ["ssrf", 1, /\.(netloc|host(name)?|scheme|protocol|getHost|getScheme|getProtocol)\b|"https?:?\/{0,2}"/i],
   ["open-redirect", 2, /\.netloc\b|\.Host [=!]= ""|"\/[/\\]"|\.origin [=!]=|[=!]= [\w.]{1,40}\.origin\b/],
+  ["open-redirect", 3, /(startsWith|HasPrefix)\([\w.,]{0,80}\{?"\/[/\\]"/i],
+  [
+    "xss",
+    3,
+    /"(image\/svg\+xml|application\/xhtml\+xml)"|(includes|contains(Any)?)\([\w.,]{0,80}"[<>]{1,2}["'&]{0,3}"\)|"[<>]" in /i,
+  ],
+  ["argument-injection", 3, /(startsWith|HasPrefix)\([\w.,]{0,80}"-"\)|"--(upload-pack|receive-pack|exec)/i],
   ["open-redirect", 3, /\[1\] [=!]= "[/\\]"/],
   ["open-redirect", 1, /\.(host(name)?|scheme|getHost|IsAbs)\b|(startsWith|HasPrefix)\([\w.,]{0,80}"\/"\)|"\\{1,2}"/i],
   ["xss", 4, /["/^(|](javascript|vbscript):|<script/i],
@@ -75,9 +82,14 @@ const REPLACEMENTS: Row[] = [
   ["sql-injection", 2, /,"(''|``|"")"(,|$)/],
   ["command-injection", 3, /"'(\\'|"'")'"/],
   ["prototype-pollution", 4, PROTO],
+  ["ldap-injection", 4, /,"\\{1,2}(2a|28)"/i],
+  ["path-traversal", 2, /%2e|^("\\{1,2}"|\/\\\\\/g),"\/"$/i],
+  ["open-redirect", 2, /^\/\^(\\\/|\[[\\/]{2,4}\])(\+|\{2,\})\/|^"\/\\{1,2}"$/],
 ];
 
 const CALLS: Row[] = [
+  // The browser escapes what is set as text and read back as markup.
+  ["xss", 4, /\.text\([^)]{1,200}\){1,3}\.html\(\)$/],
   ["path-traversal", 4, /^[\w.]{0,30}\b(Clean|normalize|normpath)\(\("\/" \+ /],
   ["path-traversal", 3, /^[\w.]{0,30}\.Join\("\/",/],
 ];
@@ -110,6 +122,21 @@ export const writesEntity = oncePer((node: Ir): boolean =>
     : childrenOf(node).some((child) => writesEntity(child)),
 );
 
+/** Whether a function sets an element's text and returns its markup, which the browser has escaped. */
+export function escapesByElement(unit: Unit): boolean {
+  const { steps, mentions } = doingsOf(unit);
+  return (
+    steps.some(({ name }) => /(^|\.)(textContent|innerText|createTextNode)$/.test(name)) &&
+    mentions.some(({ path, taker }) => path.endsWith(".innerHTML") && taker?.label === "return")
+  );
+}
+
+/** Whether a call takes out of a text all but some letters, digits and harmless marks. */
+export const keepsOnly = ({ form, name, node }: Step): boolean =>
+  form === "call" &&
+  REPLACES.test(name) &&
+  /[("/]\[\^(\\[wd.-]|[\w .-]){2,40}\][+*]?["/]/.test(spelled(node).slice(-200));
+
 function testMarks(step: Step): Signs {
   const own = spelled(step.node);
   const signs = [signsIn(withDefinitions(step, true), TESTS)];
@@ -128,6 +155,7 @@ function testMarks(step: Step): Signs {
 export function marksOf(step: Step): Signs {
   const { form, node, name } = step;
   if (form === "test") return testMarks(step);
+  if (form === "applied") return /^rehype_?sanitize$/i.test(name) ? { xss: 4 } : {};
   if (form !== "call" || node.kind !== "call") return {};
   if (/\.relative_to$/.test(name) && !step.taker) return { "path-traversal": 4 };
   if (!REPLACES.test(name)) return signsIn(spelled(node), CALLS);

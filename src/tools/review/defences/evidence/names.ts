@@ -74,12 +74,13 @@ const DEFENCES = [
     3,
     `(?:has|have|check|require|requires|ensure|assert|verify|validate|enforce)_(?:\\w+_){0,2}(?:${PERMISSION})
     authori[sz]ed? (?:can|may)_(?:user_)?(?:${ACTION}) is_(?:\\w+_)?(?:admin|administrator|owner|superuser|staff)
-    (?:permissions?|access)_(?:check|denied|required) is_permitted`,
+    (?:permissions?|access)_(?:check|denied|required) is_permitted
+    (?:must|require|requires|ensure|assert|check)_(?:be_|is_|user_){0,2}(?:signed_in|logged_in|authed|admin|owner|member|moderator|authenticated)`,
   ),
   row(
     "access",
     2,
-    "can may permissions? privileges? admin is_(?:\\w+_)?(?:member|moderator|mod|writer|authenticated|logged|allowed) authed allowed owns owned_by belongs_to",
+    "can may permissions? privileges? admin is_(?:\\w+_)?(?:member|moderator|mod|writer|authenticated|logged|allowed) authed allowed owns owned_by belongs_to (?:check|verify|require|validate)_(?:api_key|token|session|password|credentials)",
   ),
   row("mass-assignment", 3, "(?:strip|omit|remove|filter|pick)_(?:protected|allowed|privileged|readonly|writable)"),
 ];
@@ -103,7 +104,7 @@ const MESSAGES = [
     "access",
     2,
     `40[13] forbidden unauthori[sz]ed (?:permission|access)_(?:denied|error) no_(?:permissions?|privileges?|access)
-    login_required not_(?:authori[sz]ed|authenticated|logged_in|permitted|allowed_to) (?:have|insufficient)_(?:\\w+_)?(?:permissions?|access|rights)`,
+    login_required not_(?:authori[sz]ed|authenticated|logged_in|signed_in|permitted|allowed_to) (?:have|insufficient)_(?:\\w+_)?(?:permissions?|access|rights)`,
   ),
 ];
 

@@ -10,7 +10,7 @@ const OWNER = new RegExp(` (${OWNERS})s? (?:(?:id|ids|pk|uid|uuid|in|exact) ){0,
 export const ownerIn = (name: string): string | undefined => OWNER.exec(wordsOf(name))?.[1];
 
 const CALLER =
-  anyWord(`(?:req|request|ctx|c|g|auth|session|context|locals|socket|info)_(?:get_)?(?:${OWNERS.replaceAll(" ", "_")}|profile)
+  anyWord(`(?:req|request|ctx|c|g|auth|session|context|locals|socket|info)_(?:(?:must_)?get_(?:u?int(?:64)?_|string_)?|value_)?(?:${OWNERS.replaceAll(" ", "_")}|profile)
   (?:current|authenticated|auth|logged|logged_in|session|active)_(?:user|tenant|team|account|org|workspace) principal doer`);
 
 /** What middleware has put on a request, unlike what its sender did. */

@@ -5,7 +5,7 @@ import type { Project } from "../reading/project.ts";
 import { doingsOf, type Step } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import type { Listings } from "./libraries.ts";
-import { marksOf, restricts, writesEntity } from "./marks.ts";
+import { escapesByElement, keepsOnly, marksOf, restricts, writesEntity } from "./marks.ts";
 import { defensiveness, messageSigns, nameSigns, promisesSafety } from "./names.ts";
 
 /** One commit's code, and what is known of its libraries. */
@@ -69,7 +69,7 @@ export const plainEvidence = oncePer((step: Step, side: Side): Evidence => {
         )
       : {},
     message: messageSigns(step.guard?.says ?? ""),
-    narrows: listed.narrows || (isNamed && promisesSafety(tellingName(step))) || restricts(step),
+    narrows: listed.narrows || (isNamed && promisesSafety(tellingName(step))) || restricts(step) || keepsOnly(step),
   };
 });
 
@@ -79,7 +79,9 @@ export const ownWeight = ({ code, name, message }: Evidence, kind: Kind): number
 /** What the steps of a function are against. */
 export async function bodySigns(unit: Unit, side: Side, depth = 0): Promise<Signs> {
   const { steps } = doingsOf(unit);
-  const signs: Signs[] = [writesEntity(unit.node) && !/^(un|de)/i.test(unit.name) ? { xss: 3 } : {}];
+  const signs: Signs[] = [
+    (writesEntity(unit.node) || escapesByElement(unit)) && !/^(un|de)/i.test(unit.name) ? { xss: 3 } : {},
+  ];
   for (const step of steps.slice(0, MAX_STEPS)) {
     if (step.form !== "test" && step.form !== "call") continue;
     const follows = depth < MAX_DEPTH && step.form === "call" && (steps.length < 8 || defensiveness(step.name) > 0);
@@ -99,11 +101,17 @@ export async function evidenceOf(step: Step, side: Side, depth = 0): Promise<Evi
   const helper = isCall && step.name ? await side.project.functionOf(step.unit, step.name) : undefined;
   if (!helper) return evidence;
   const { steps } = doingsOf(helper);
-  if (defensiveness(step.name) === 0 && steps.length > MAX_PLAIN_STEPS) return { ...evidence, helper };
+  // A function that takes one value and gives one back does little else, though it be longer.
+  const most = helper.parameters.length === 1 && step.taker ? MAX_PLAIN_STEPS * 2 : MAX_PLAIN_STEPS;
+  if (defensiveness(step.name) === 0 && steps.length > most) return { ...evidence, helper };
   const refuses =
-    steps.length <= MAX_PLAIN_STEPS && steps.some((each) => restricts(each) && each.guard?.kind !== "gate");
-  // A function that does refuse bears its name out.
-  const isTrue = steps.some(({ guard }) => guard && guard.kind !== "gate");
+    steps.length <= MAX_PLAIN_STEPS &&
+    steps.some((each) => keepsOnly(each) || (restricts(each) && each.guard?.kind !== "gate"));
+  // A function that does refuse or replace bears its name out.
+  const isTrue = steps.some(
+    ({ guard, name }) =>
+      (guard && guard.kind !== "gate") || (defensiveness(step.name) > 1 && /(^|\.)(replace\w{0,12}|sub)$/i.test(name)),
+  );
   const borneOut = entriesOf(evidence.name)
     .filter(([, weight]) => isTrue && weight > 2)
     .map(([kind]) => ({ [kind]: 2 }));

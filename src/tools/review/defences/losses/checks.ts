@@ -1,14 +1,18 @@
 import { lastSegment } from "../../../../analysis/ir.ts";
+import { marksOf } from "../evidence/marks.ts";
 import { nameSigns, topicsOf } from "../evidence/names.ts";
 import { isAmong, originsOf, type Use, usesIn, withDeeperUses } from "../evidence/uses.ts";
 import { bodySigns, evidenceOf } from "../evidence/weigh.ts";
-import { guardsAction, KINDS, type Kind, strongest } from "../kinds.ts";
+import { entriesOf, guardsAction, KINDS, type Kind, strongest } from "../kinds.ts";
 import type { Pair } from "../reading/pairs.ts";
+import { anyWord, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { isPlain, type Loss, placeIn, type Sides, shown } from "./loss.ts";
 import { isDefence, MAX_HELPER_STEPS, remnantOf } from "./remnants.ts";
 import { ENOUGH, type Grounds, SURE, weighAction, weighValue } from "./weights.ts";
+
+const SIGNS_IN = anyWord("login logged_in signed_in authenticated authentication authed");
 
 /** Where the callers of a function go on to use what they gave it, or got from it. */
 async function callersUses(unit: Unit, { head }: Sides): Promise<Use[]> {
@@ -25,11 +29,18 @@ async function callersUses(unit: Unit, { head }: Sides): Promise<Use[]> {
   });
 }
 
+/** A short function of one value that looks for `..`, `__proto__` or the like is a defence, whatever its name. */
+async function isDefenceByBody(unit: Unit, { base }: Sides): Promise<boolean> {
+  if (unit.parameters.length !== 1 || doingsOf(unit).steps.length > MAX_HELPER_STEPS / 3) return false;
+  const isOwn = doingsOf(unit).steps.some((step) => step.form === "test" && Object.values(marksOf(step)).includes(4));
+  return isOwn && entriesOf(await bodySigns(unit, base)).some(([kind, weight]) => weight > 2 && !guardsAction(kind));
+}
+
 async function lossOf(step: Step, pair: Pair, sides: Sides): Promise<Loss | undefined> {
   const remnant = remnantOf(step, pair);
   if (!remnant || remnant.share < 0.5) return undefined;
   const evidence = await evidenceOf(step, sides.base);
-  const isHelper = isDefence(step.unit);
+  const isHelper = isDefence(step.unit) || (await isDefenceByBody(step.unit, sides));
   const hasSigns = [evidence.code, evidence.name, evidence.message].some((signs) => Object.keys(signs).length > 0);
   if (!hasSigns && !evidence.narrows && !(isHelper && step.guard && !isPlain(step))) return undefined;
 
@@ -71,6 +82,7 @@ async function lossOf(step: Step, pair: Pair, sides: Sides): Promise<Loss | unde
     kind,
     isSure,
     isCheck: true,
+    cwe: kind === "access" && SIGNS_IN.test(wordsOf(lastSegment(step.name))) ? 306 : undefined,
     what: `takes away ${shown(step)}`,
     line: remnant.line,
     uses: shownUses,

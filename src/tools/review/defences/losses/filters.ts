@@ -95,7 +95,10 @@ const tablesIn = ({ node }: Step): string[] =>
 function subjectOf(query: Step): string {
   const [first] = query.node.kind === "call" ? query.node.args : [];
   const model = query.name.includes(".")
-    ? spelled(query.node).split(/\.(?:objects|query|find|filter|get(?!Repo)|where|delete|update|count)/i, 1)[0]
+    ? spelled(query.node).split(
+        /\.(?:objects|query|find|filter|get(?!Repo)|where|delete|destroy|exists|update|count)/i,
+        1,
+      )[0]
     : first && pathOf(first);
   return tablesIn(query)[0] ?? model ?? "";
 }
@@ -201,6 +204,14 @@ function scopesOf({ node, unit }: Step): Ir[] {
   ];
 }
 
+/** The arguments that `findByIdAndUserId` has, and the `findById` in its place lacks. */
+function droppedBy({ name, node }: Step, news: Step[]): Ir[] {
+  const shorter = news.find(
+    (each) => name.startsWith(each.name) && NAMES_OWNER.test(wordsOf(name.slice(each.name.length))),
+  );
+  return node.kind === "call" && shorter?.node.kind === "call" ? node.args.slice(shorter.node.args.length) : [];
+}
+
 /** A lookup that was told whose record to find, and has given way to one that is not. */
 async function widenedLookups(pair: Pair, { base }: Sides): Promise<Loss[]> {
   const losses: Loss[] = [];
@@ -210,7 +221,7 @@ async function widenedLookups(pair: Pair, { base }: Sides): Promise<Loss[]> {
   for (const step of news.length > 0
     ? pair.lost.filter((each) => isLookup(each) || (each.form === "call" && each.taker && news.some(isRaw)))
     : []) {
-    const scopes = scopesOf(step);
+    const scopes = [...scopesOf(step), ...droppedBy(step, news)];
     const isScope = (path: string): boolean => scopes.some((scope) => spelled(scope).includes(path));
     if (scopes.length === 0 || pair.newMentions.some(({ path }) => isScope(path))) continue;
     const [others, nouns] = [subjectsOf(step).filter((path) => !isScope(path)), nounsOf(step.name)];

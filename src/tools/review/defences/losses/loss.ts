@@ -20,6 +20,8 @@ export interface Loss {
   step: Step;
   kind: Kind;
   isSure: boolean;
+  /** Where it is more exact than the kind's. */
+  cwe?: number;
   /** A test or an escape, whose work any other may do. */
   isCheck?: boolean;
   /** Completes "This change ...". */
@@ -84,9 +86,24 @@ export function shareLeft(pair: Pair, step: Step): number | undefined {
 
 const MAX_SHOWN = 60;
 
-/** How a finding names a step. It quotes no constant, which could be a secret. */
-export function shown({ name, form, node, line }: Step): string {
-  if (form === "test" && node.kind !== "call") return `the test on line ${line} of the base`;
+/** Constants that cannot be secrets: short ones, those with no letter or digit, and plain words. */
+const HARMLESS = /^"([^"]{0,4}|[^"a-z\d]{0,20}|[a-z_:/+.-]{1,16})"$/;
+
+/** A step's code, without any constant that could be a secret. */
+export function quoted({ node }: Step): string {
+  const isCompared = / [=!]= |equals/i.test(spelled(node)) && /pass|secret|token|key\b|pin\b/i.test(spelled(node));
+  const code = spelled(node)
+    .replace(/"[^"]{0,600}("|$)|\b\d{4,600}/g, (text) => (HARMLESS.test(text) && !isCompared ? text : "…"))
+    .replace(/[\s`]+/g, " ")
+    .replace(node.kind === "operator" ? /^\(|\)$/g : /^$/, "");
+  return `\`${code.length > MAX_SHOWN ? `${code.slice(0, MAX_SHOWN)}…` : code}\``;
+}
+
+/** How a finding names a step. */
+export function shown(step: Step): string {
+  const { name, form, node } = step;
+  if (form === "test" && (node.kind !== "call" || INLINE.test(name))) return `the test ${quoted(step)}`;
+  if (!name) return quoted(step);
   return `\`${name
     .replace(/%\w{1,40}\.?/g, "")
     .replace(/^\./, "")

@@ -1,4 +1,4 @@
-import { lastSegment } from "../../../../analysis/ir.ts";
+import { childrenOf, type Ir, lastSegment } from "../../../../analysis/ir.ts";
 import { oncePer } from "../../../../git/once-per.ts";
 import { withDefinitions } from "../evidence/marks.ts";
 import { defensiveness } from "../evidence/names.ts";
@@ -7,7 +7,7 @@ import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
 import { bodySigns, type Evidence, evidenceOf, ownWeight, plainEvidence, type Side } from "../evidence/weigh.ts";
 import { guardsAction, type Kind } from "../kinds.ts";
 import { likeness, type Pair } from "../reading/pairs.ts";
-import { anyWord, spelled, wordsOf } from "../reading/spelling.ts";
+import { anyWord, pathOf, spelled, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step, TESTED } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { filtersIn } from "./filters.ts";
@@ -86,6 +86,41 @@ function isFilteredNow({ pair, step, kind }: Loss): boolean {
   );
 }
 
+const MAKES_NUMBER = /^(number|[|&^*/-]|<<|>>>?|\*\*)$/;
+
+const coercionsIn = oncePer((node: Ir): string[] => [
+  ...(node.kind === "operator" && MAKES_NUMBER.test(node.operator)
+    ? node.operands.flatMap((each) => pathOf(each) ?? [])
+    : []),
+  ...childrenOf(node).flatMap((child) => coercionsIn(child)),
+]);
+
+/** Whether JavaScript's arithmetic now makes the number that a call made, as in `id | 0` or `+id`. */
+function isCoercedNow({ pair, step }: Loss): boolean {
+  if (
+    !/^(Number\.)?(parseInt|parseFloat|Number|BigInt)$|^Math\./.test(step.name) ||
+    /\.(py|go|java)$/.test(step.unit.file.path)
+  )
+    return false;
+  const count = ({ node }: Unit): number => coercionsIn(node).filter((path) => subjectsOf(step).includes(path)).length;
+  return count(pair.now) > count(step.unit);
+}
+
+/** Whether the lost helper called this same function, and also refused what the head no longer tests for. */
+function isOnlyPartOf(helper: Unit | undefined, other: Step, { pair, kind }: Loss, side: Side): boolean {
+  if (!helper || INLINE.test(other.name) || !calleesOf(helper).has(lastSegment(other.name))) return false;
+  if (other.node.kind !== "call" || defensiveness(other.name) === 0 || lastSegment(other.name) === helper.name)
+    return false;
+  const isMissing = (each: Step): boolean =>
+    each.form === "test" &&
+    each.guard?.kind !== "gate" &&
+    each.guard?.kind !== "shortcut" &&
+    !isPlain(each) &&
+    !holdsTwin(pair.now, each) &&
+    lastSegment(each.name) !== lastSegment(other.name);
+  return doingsOf(helper).steps.some((each) => isMissing(each) && weightOf(plainEvidence(each, side), kind) > 0);
+}
+
 /** What one step that the function has gained is to the lost one. An `equal` is yet to be measured against it. */
 async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head }: Sides): Promise<Fate | "equal"> {
   const { pair, step, kind, isCheck } = loss;
@@ -93,6 +128,7 @@ async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head 
   const [{ helper }, weight] = [evidence, weightOf(evidence, kind)];
   const isRenamed = helper && own.helper && helper.name !== own.helper.name && likeness(helper, own.helper) > 0.8;
   if (isCheck && isRenamed) return "kept";
+  if (isCheck && isOnlyPartOf(own.helper, other, loss, base)) return "lost";
   const wasThere =
     other.name !== step.name && pair.lost.some(({ name, form }) => name === other.name && form === other.form);
   if (weight < 3 && (wasThere || !(guardsAction(kind) || isOnSame))) return "lost";
@@ -110,7 +146,7 @@ async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head 
 async function fateInPlace(loss: Loss, sides: Sides): Promise<Fate> {
   const { pair, step, kind, uses } = loss;
   const isInCallee = uses.some(({ unit, through }) => through && unit !== through.unit && holdsTwin(unit, step));
-  if (isInCallee || isFilteredNow(loss)) return "kept";
+  if (isInCallee || isFilteredNow(loss) || isCoercedNow(loss)) return "kept";
 
   const origins = originsOf(step);
   const isOnSame = (other: Step): boolean => originsOf(other).some((path) => isAmong(path, origins));

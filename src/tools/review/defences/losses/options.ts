@@ -5,6 +5,7 @@ import { entriesOf, type Kind, strongest } from "../kinds.ts";
 import type { Pair } from "../reading/pairs.ts";
 import { anyWord, spelled, textOf, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
+import type { Unit } from "../reading/units.ts";
 import { actionsAfter } from "./checks.ts";
 import { type Loss, placeIn, remains, shareLeft } from "./loss.ts";
 import { isDefence } from "./remnants.ts";
@@ -94,6 +95,43 @@ function isHeldOnBothSides(step: Step, pair: Pair): boolean {
   });
 }
 
+const CONTAINS_UPLOAD = /^(Content-Security-Policy=|as_attachment=true|Content-Disposition=\(?"attachment)/i;
+const SERVES =
+  /(^|\.)(Serve(Content|File)|send_?file|send_from_directory|FileResponse|createReadStream|Blob|Stream|Copy|pipe)$/i;
+const UPLOADS = anyWord(
+  "attachments? uploads? raw files? download media assets? resources? blob proxy avatar snapshot image",
+);
+
+/** Whether what a function does shows that it needs an option which is often only a precaution. */
+function isNeeded(step: Step, now: Unit): boolean {
+  const { steps, mentions } = doingsOf(now);
+  if (optionOf(step) === "create=null") return mentions.some(({ taker }) => taker?.position === "key");
+  if (!CONTAINS_UPLOAD.test(optionOf(step)) || steps.some((each) => CONTAINS_UPLOAD.test(optionOf(each)))) return false;
+  // A type that is fixed, and that no browser runs, needs neither header.
+  const isInert = steps.some((each) => /^(content[-_]?type|mimetype)="(?!text\/html|image\/svg)/i.test(optionOf(each)));
+  return !isInert && (UPLOADS.test(wordsOf(now.name)) || steps.some(({ name }) => SERVES.test(name)));
+}
+
+/** A response that was plain text or a download, and is now a page. */
+function servedAsPage(pair: Pair): Loss[] {
+  const typed = (steps: Step[], type: RegExp): Step | undefined =>
+    steps.find(
+      (step) =>
+        /^(content[-_]?type|mimetype|media_type|setContentType|type)=/i.test(optionOf(step)) &&
+        type.test(optionOf(step)),
+    );
+  const [step, now] = [
+    typed(pair.lost, /="(text\/plain|application\/(octet-stream|json))/),
+    typed(pair.gained, /="text\/html/),
+  ];
+  const isRewritten = pair.gained.some(({ form, name }) => form === "call" && /render|template|escape/i.test(name));
+  if (!step || !now || isRewritten) return [];
+  const [what, uses] = ["serves as HTML what it served as plain data", actionsAfter(pair.now, now.line)];
+  return [
+    { pair, step, kind: "xss", isSure: !pair.gained.some(({ form }) => form === "text"), what, line: now.line, uses },
+  ];
+}
+
 function changedOptions(pair: Pair): Loss[] {
   const { lost, gained, now } = pair;
   const find = (table: Option[], steps: Step[], others: Step[]): [Step, Option][] =>
@@ -112,7 +150,7 @@ function changedOptions(pair: Pair): Loss[] {
         pair,
         step,
         kind,
-        isSure: isSure && !isOpenNow(step),
+        isSure: (isSure || isNeeded(step, now)) && !isOpenNow(step),
         what: `no longer sets ${nameIn(optionOf(step))} as it did`,
         uses,
       };
@@ -173,6 +211,14 @@ const ALLOWS = anyWord(
 const RUNS_SCRIPT =
   /^(script|iframe|object|embed|on(load|error|click|mouse\w{2,6}|focus)|srcdoc|javascript:?|\.?(svg|html?)|image\/svg\+xml|text\/html)$/i;
 
+/** Where a file reads one of its lists. */
+const readsOf = (list: string, { file }: Unit): Loss["uses"] =>
+  file.units.flatMap((unit) =>
+    doingsOf(unit).mentions.flatMap(({ path, line, taker }) =>
+      path === list && taker ? { unit, line, taker, signs: {} } : [],
+    ),
+  );
+
 /** An entry that has left a list of what is refused, or a harmful one that has joined a list of what is allowed. */
 function changedLists(pair: Pair): Loss[] {
   const { was, now, lost, gained } = pair;
@@ -186,7 +232,7 @@ function changedLists(pair: Pair): Loss[] {
     const [[kind, weight] = []] = entriesOf(strongest([shown, topicsOf(step.name)])).sort((a, b) => b[1] - a[1]);
     const what = `takes an entry out of \`${step.name}\``;
     return kind && weight && weight > 1
-      ? [{ pair, step, kind, isSure: (shown[kind] ?? 0) > 3 || isDefence(now), what, uses: [] }]
+      ? [{ pair, step, kind, isSure: (shown[kind] ?? 0) > 3 || isDefence(now), what, uses: readsOf(step.name, now) }]
       : [];
   });
   const admitted = gained.flatMap((step): Loss[] => {
@@ -212,6 +258,7 @@ function changedLists(pair: Pair): Loss[] {
 /** Options, headers, arguments and lists by which a call was made safe. */
 export const lostOptions = (pair: Pair): Loss[] => [
   ...changedOptions(pair),
+  ...servedAsPage(pair),
   ...lostSeparators(pair),
   ...changedLists(pair),
 ];

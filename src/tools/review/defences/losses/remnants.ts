@@ -1,3 +1,4 @@
+import { overlaps } from "../../../../git/diff.ts";
 import { defensiveness, nameSigns, promisesSafety } from "../evidence/names.ts";
 import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
 import { spotsHarm } from "../reading/conditions.ts";
@@ -104,11 +105,29 @@ function returnsSame({ unit, line }: Step, { now }: Pair): boolean {
   return last !== undefined && last.line > line && returned(now).at(-1)?.path === last.path;
 }
 
+/** Whether a value that was only put in a variable or a field after a test that throws still is. */
+const isStillStored = ({ guard, unit, line }: Step, paths: string[], { now }: Pair): boolean =>
+  / throw /.test(guard?.says ?? "") &&
+  doingsOf(unit).mentions.some(
+    ({ taker, path, line: at }) =>
+      at > line && taker?.target && isAmong(path, paths) && now.definitions.has(taker.target),
+  );
+
+/** Whether the call that several branches made is now made once, on a new line, for the same variable. */
+function isHoisted(step: Step, { now, change }: Pair): boolean {
+  const targetOf = (each: Step): string | undefined => takersOf(each).at(-1)?.target;
+  const isSame = (each: Step): boolean =>
+    each.name === step.name && targetOf(each) === targetOf(step) && subjectsOf(each).join() === subjectsOf(step).join();
+  if (!targetOf(step) || INLINE.test(step.name)) return false;
+  return doingsOf(now).steps.some((each) => overlaps(change.added, each.line) && isSame(each));
+}
+
 /** Nothing where what the step guarded has gone with it. */
 export function remnantOf(step: Step, pair: Pair): Remnant | undefined {
   const { form, taker } = step;
   // The same function, with other arguments or from another module.
   if (step.name && !INLINE.test(step.name) && step.node.kind === "call" && remains(pair, step)) return undefined;
+  if (form === "call" && isHoisted(step, pair)) return undefined;
   if (form === "applied") {
     const holder = taker?.step;
     if (!promisesSafety(step.name) && Object.keys(nameSigns(step.name)).length === 0) return undefined;
@@ -130,7 +149,9 @@ export function remnantOf(step: Step, pair: Pair): Remnant | undefined {
     return undefined;
   const paths = originsOf(step);
   const isSwapped = form === "call" && pair.newMentions.some(({ path }) => isAmong(path, paths));
-  const share = shareLeft(pair, step) ?? Number(isDefence(step.unit) || isSwapped || returnsSame(step, pair));
+  const share =
+    shareLeft(pair, step) ??
+    Number(isDefence(step.unit) || isSwapped || returnsSame(step, pair) || isStillStored(step, paths, pair));
   return { paths, share };
 }
 

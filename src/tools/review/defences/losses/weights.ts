@@ -1,5 +1,5 @@
 import { lastSegment } from "../../../../analysis/ir.ts";
-import { allowsOnly } from "../evidence/marks.ts";
+import { allowsOnly, keepsOnly } from "../evidence/marks.ts";
 import { defensiveness } from "../evidence/names.ts";
 import { isCaller } from "../evidence/owners.ts";
 import { type Evidence, ownWeight, tellingName } from "../evidence/weigh.ts";
@@ -74,11 +74,14 @@ export function weighValue(step: Step, kind: Kind, { evidence, around, uses, sub
   // A message's subject alone does not make a test a defence, and hints alone do not make a finding.
   if (code + name === 0 && message < 2 && !narrows) return [0, false];
   if (code < 2 && name < 3 && message < 2 && inside < 3 && (use < 2 || !(narrows || code > 0))) return [0, false];
-  const said = Math.max(name, message, code > 2 ? Math.min(promises, 1) : 0);
-  const own = Math.max(code + said, narrows ? Math.max(promises, isStrict ? 2 : 1) : 0);
+  const isRefused = refuses && (COMPLAINS.test(guard.says) || guard.replaces === true);
+  const said = Math.max(name, message, code > 2 ? Math.max(Math.min(promises, 1), Number(isRefused)) : 0);
+  const own = Math.max(code + said, narrows ? Math.max(promises, isStrict || keepsOnly(step) ? 2 : 1) : 0);
   const topic = name + message === 0 && subjects[kind] ? 1 : 0;
   const reach = use > 1 && /^(sql|command|code)-/.test(kind) ? 3 : use;
-  const weight = own + topic + reach + (guard || code + name > 0 ? inside : 0);
+  // What a helper's code does counts for more than what its name is about.
+  const isOutdone = code < 3 && name < 3 && use < 2 && Object.values(evidence.code).some((other) => other > 2);
+  const weight = own + topic + reach + (guard || code + name > 0 ? inside : 0) - (isOutdone ? 2 : 0);
   const isGrounded =
     code > 2 || message > 2 || use > 1 || (inside > 2 && (refuses || code > 0)) || (code > 1 && name + inside > 1);
   return [weight, isGrounded && (guard?.kind !== "gate" || code + name > 2 || (promises > 0 && use > 1))];

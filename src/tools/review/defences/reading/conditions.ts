@@ -1,5 +1,5 @@
 import { childrenOf, dottedName, type Ir } from "../../../../analysis/ir.ts";
-import { anyWord, spelled, wordsOf } from "./spelling.ts";
+import { anyWord, isTemporary, pathOf, spelled, wordsOf } from "./spelling.ts";
 import { definitionOf, type Unit } from "./units.ts";
 
 /** One thing that must hold for the code to go on. Any of its tests will do. */
@@ -14,6 +14,9 @@ function behind(unit: Unit, node: Ir, line: number): Ir | undefined {
   if (node.kind === "sequence") return node.body.at(-1);
   if (node.kind === "assign") return node.value;
   if (node.kind === "member") return VERDICT.test(node.name) ? behind(unit, node.object, line) : undefined;
+  // The first of several results, as in `ok, reason = check(value)`.
+  if (node.kind === "index" && isTemporary(pathOf(node.object) ?? "_") && spelled(node.key) === "0")
+    return behind(unit, node.object, line);
   if (node.kind === "operator") return node.operator === "result" ? node.operands[0] : undefined;
   const value =
     node.kind === "name" ? unit.definitions.has(node.name) && definitionOf(unit, node.name, line)?.value : 0;
@@ -69,7 +72,7 @@ export function saidIn(branch: Ir): string {
 }
 
 export const COMPLAINS = anyWord(
-  "throw errors? errorf err exception invalid abort reject bad 4\\d\\d fail failed forbidden denied unauthori[sz]ed not_found",
+  "throw errors? errorf err exception invalid abort reject bad 4\\d\\d 500 fail failed forbidden denied unauthori[sz]ed not_found",
 );
 
 /** Whether a branch does no more than record or send an error. */

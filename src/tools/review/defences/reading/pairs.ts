@@ -78,6 +78,10 @@ function pastsOf(versions: Versions[]): Map<Unit, Unit> {
   return pasts;
 }
 
+/** The tags and annotations of a class's fields. */
+const rulesOf = ({ node }: Unit): string =>
+  node.kind === "class" ? node.members.map((each) => each.constraints).join() : "";
+
 /** The units that the change adds or alters. */
 export function changedPairs(versions: Versions[]): Pair[] {
   const pasts = pastsOf(versions);
@@ -89,7 +93,7 @@ export function changedPairs(versions: Versions[]): Pair[] {
       const isAdded = ({ line }: { line: number }): boolean => overlaps(change.added, line);
       const lost = without(old.steps, fresh.steps, ({ key }) => key, isRemoved);
       const gained = without(fresh.steps, old.steps, ({ key }) => key, isAdded);
-      if (lost.length + gained.length === 0) return [];
+      if (lost.length + gained.length === 0 && !(was && rulesOf(was) !== rulesOf(now))) return [];
       return [
         {
           was,

@@ -31,6 +31,8 @@ interface Guard {
   says: string;
   /** The keys of the tests that may pass in this one's place, with its own. */
   clause: string[];
+  /** Its branch puts another value in place of the tested one. */
+  replaces?: boolean;
   /** The variable that carries its result to the branch. */
   heldIn?: string;
   /** The steps of a branch that may be the guarded work, and not a refusal. */
@@ -131,7 +133,7 @@ class Walk implements Doings {
     if ("line" in node && node.line) this.line = node.line;
     const path = pathOf(node);
     if (path) this.mention(path, taker);
-    else if (node.kind === "call") this.call(node, taker);
+    else if (node.kind === "call") this.call(withoutThis(node), taker);
     else if (node.kind === "assign") this.assignment(node);
     else if (node.kind === "sequence") this.block(node.body, taker);
     else if (node.kind === "if") this.branches(node, taker);
@@ -186,7 +188,7 @@ class Walk implements Doings {
     const path = pathOf(target);
     if (target.kind === "name") {
       const taker = { label: isTemporary(target.name) ? "=" : target.name, target: path };
-      this.stored(textOf(value) === undefined ? "" : target.name, value, taker);
+      this.stored(textOf(value) === undefined && value.kind !== "regex" ? "" : target.name, value, taker);
       return;
     }
     const name = target.kind === "member" ? target.name : (target.kind === "index" && textOf(target.key)) || "[]";
@@ -249,7 +251,9 @@ class Walk implements Doings {
 
   private tests(test: Ir, wanted: boolean, kind: Guard["kind"], says: string): Step[] {
     return clausesOf(this.unit, test, wanted, this.line).flatMap((tests) => {
-      const steps = tests.map((node) => this.add("test", node, dottedName(node)));
+      const steps = tests
+        .map((node) => (node.kind === "call" ? withoutThis(node) : node))
+        .map((node) => this.add("test", node, dottedName(node)));
       const clause = steps.map(({ key }) => key);
       const held = (node: Ir): string | undefined =>
         pathsIn(test).find((path) => definitionOf(this.unit, path, this.line)?.value === node);
@@ -286,6 +290,7 @@ class Walk implements Doings {
           ? body
           : undefined;
       const steps = this.tests(test, refusal !== body, refusal ? "refusal" : "gate", refusal ? saidIn(refusal) : "");
+      if (refusal === body && !exit) for (const { guard } of steps) Object.assign(guard ?? {}, { replaces: true });
       if (isAccepted && !isOther) for (const { guard } of steps) Object.assign(guard ?? {}, { kind: "shortcut" });
       // To hand back a value may be to refuse or to succeed, so no test here can be said to ease another.
       const isUnclear =
@@ -305,6 +310,14 @@ class Walk implements Doings {
     this.open.push(...refusals);
   }
 }
+
+/** `f.call(this, x)` is `f(x)`. */
+const withoutThis = oncePer((node: Call): Call => {
+  const { callee, args } = node;
+  const isBound =
+    callee.kind === "member" && callee.name === "call" && args[0] && /^(this|self|null)$/.test(spelled(args[0]));
+  return isBound ? { ...node, callee: callee.object, args: args.slice(1) } : node;
+});
 
 /** A value that is given a type passes through a temporary variable. */
 function withoutCast(node: Ir): Ir {

@@ -626,10 +626,382 @@ export function Tools({ user }) {
   ],
 ];
 
-// What one case gains could be taken for what another loses, so the two tables are two changes.
+const LOOSENED: Case[] = [
+  [
+    "an allowed pattern that takes slashes",
+    "py",
+    "high 22",
+    `
+import re
+-NAME = re.compile(r"^[a-z0-9]+$")
++NAME = re.compile(r"^[a-z0-9./]+$")
+def load(name):
+    if not NAME.match(name):
+        raise ValueError(name)
+    return open("/srv/" + name).read()`,
+  ],
+  [
+    "a pattern that lost its anchor",
+    "js",
+    "high 78",
+    `
+const { exec } = require("child_process");
+function ping(host) {
+-  if (!/^[a-z.]+$/.test(host)) throw new Error("invalid host");
++  if (!/^[a-z.]+/.test(host)) throw new Error("invalid host");
+  exec("ping " + host);
+}`,
+  ],
+  [
+    "a scheme that a pattern no longer refuses",
+    "js",
+    "high 79",
+    `
+-const SCRIPTS = /^(javascript|data):/;
++const SCRIPTS = /^(javascript):/;
+function sanitizeHref(href) {
+  return SCRIPTS.test(href) ? "" : href;
+}`,
+  ],
+  [
+    "all but letters taken out",
+    "py",
+    "high 22",
+    `
+import re
+def icon(group):
+-    group = re.sub(r"[^a-z0-9_]+", "", group)
+    return open("/icons/" + group).read()`,
+  ],
+  [
+    "a struct tag",
+    "go",
+    "high 22",
+    `
+package forms
+import "os"
+type Export struct {
+-	Label string \`json:"label" binding:"required,alphanum"\`
++	Label string \`json:"label" binding:"required"\`
+}
+func run(form Export) { os.Remove("/out/" + form.Label) }`,
+  ],
+  [
+    "a schema's choice",
+    "ts",
+    "medium 89",
+    `
+import { z } from "zod";
+export const listing = z.object({
+-  orderBy: z.enum(["name", "date"]),
++  orderBy: z.string(),
+});`,
+  ],
+  [
+    "a right to write",
+    "py",
+    "high 863",
+    `
+def wipe(user, board):
+-    if not user.has_perm("change_board", board):
++    if not user.has_perm("view_board", board):
+        raise PermissionDenied
+    board.cards.delete()`,
+  ],
+  [
+    "a route for POST alone",
+    "py",
+    "high 352",
+    `
+-@app.route("/keys/drop", methods=["POST"])
++@app.route("/keys/drop")
+def drop():
+    store.delete("keys")`,
+  ],
+  [
+    "a guarded client",
+    "go",
+    "high 918",
+    `
+package hooks
+import "net/http"
+var safeClient = guarded()
+func call(to string) {
+-	safeClient.Get(to)
++	http.Get(to)
+}`,
+  ],
+  [
+    "a download header",
+    "go",
+    "high 79",
+    `
+package files
+import "net/http"
+func attachment(w http.ResponseWriter, r *http.Request, at string) {
+	w.Header().Set("Cache-Control", "private")
+-	w.Header().Set("Content-Disposition", "attachment")
+	http.ServeFile(w, r, at)
+}`,
+  ],
+  [
+    "a plain type",
+    "py",
+    "high 79",
+    `
+def snapshot(body):
+    response = make_response(body)
+-    response.mimetype = "text/plain"
++    response.mimetype = "text/html"
+    return response`,
+  ],
+  [
+    "an escape by the browser",
+    "js",
+    "high 79",
+    `
+function label(shelf) {
+-  return template({ content: $("<div>").text(shelf.name).html() });
++  return template({ content: shelf.name });
+}`,
+  ],
+  [
+    "a plugin that cleans",
+    "jsx",
+    "high 79",
+    `
+import rehypeRaw from "rehype-raw";
+import rehypeSanitize from "rehype-sanitize";
+export function Chat({ text }) {
+-  return <Markdown rehypePlugins={[rehypeRaw, rehypeSanitize]}>{text}</Markdown>;
++  return <Markdown rehypePlugins={[rehypeRaw]}>{text}</Markdown>;
+}`,
+  ],
+  [
+    "a property that cleans",
+    "vue",
+    "high 79",
+    `
+<template>
+-  <div v-html="tidy"></div>
++  <div v-html="drawn"></div>
+</template>
+<script>
+import DOMPurify from "dompurify";
+export default {
+  computed: {
+    drawn() { return draw(this.card); },
+-    tidy() { return DOMPurify.sanitize(this.drawn); },
+  },
+};
+</script>`,
+  ],
+  [
+    "a check of signing in",
+    "js",
+    "high 306",
+    `
+socket.on("clear", async (id) => {
+-  mustBeSignedIn(socket);
+  await Board.clear(id);
+});`,
+  ],
+  [
+    "an owner in a deletion",
+    "js",
+    "high 639",
+    `
+async function drop(req) {
+-  await Note.destroy({ where: { id: req.params.id, userId: req.user.id } });
++  await Note.destroy({ where: { id: req.params.id } });
+}`,
+  ],
+  [
+    "an owner in a finder's name",
+    "java",
+    "high 639",
+    `
+class Orders {
+  void drop(Long id, Account me) {
+-    orders.delete(orders.findByIdAndUserId(id, me.getId()).orElseThrow());
++    orders.delete(orders.findById(id).orElseThrow());
+  }
+}`,
+  ],
+];
+
+const AS_TIGHT: Case[] = [
+  [
+    "an escape that is called on this",
+    "js",
+    "",
+    `
+function cell(text) {
+-  return "<td>" + escapeHtml(text);
++  return "<td>" + escapeHtml.call(this, text);
+}`,
+  ],
+  [
+    "one call for two branches",
+    "py",
+    "",
+    `
+def read(name, plain):
+-    if plain:
+-        name = safe_filename(name, True)
+-    else:
+-        name = quote(safe_filename(name))
++    name = safe_filename(name, True)
+    return open(name)`,
+  ],
+  [
+    "a pattern that takes dashes",
+    "py",
+    "",
+    `
+import re
+-NAME = re.compile(r"^[a-z0-9]+$")
++NAME = re.compile(r"^[a-z0-9_-]+$")
+def load(name):
+    if not NAME.match(name):
+        raise ValueError(name)
+    return open("/srv/" + name).read()`,
+  ],
+  [
+    "a pattern that is stricter",
+    "js",
+    "",
+    `
+const { exec } = require("child_process");
+function ping(host) {
+-  if (!/^[a-z.]+$/.test(host)) throw new Error("invalid host");
++  if (!/^[a-z]+$/.test(host)) throw new Error("invalid host");
+  exec("ping " + host);
+}`,
+  ],
+  [
+    "a pattern for looks",
+    "js",
+    "",
+    `
+function title(text) {
+-  return /^[a-z]+$/.test(text) ? upper(text) : text;
++  return /^.+$/.test(text) ? upper(text) : text;
+}`,
+  ],
+  [
+    "another narrow tag",
+    "go",
+    "",
+    `
+package forms
+import "os"
+type Export struct {
+-	Label string \`json:"label" binding:"required,alphanum"\`
++	Label string \`json:"label" binding:"required,uuid"\`
+}
+func run(form Export) { os.Remove("/out/" + form.Label) }`,
+  ],
+  [
+    "a title that takes any text",
+    "ts",
+    "",
+    `
+import { z } from "zod";
+export const listing = z.object({
+-  title: z.enum(["name", "date"]),
++  title: z.string(),
+});`,
+  ],
+  [
+    "a greater right",
+    "py",
+    "",
+    `
+def wipe(user, board):
+-    if not user.has_perm("change_board", board):
++    if not user.has_perm("admin_board", board):
+        raise PermissionDenied
+    board.cards.delete()`,
+  ],
+  [
+    "a route that tells GET apart",
+    "py",
+    "",
+    `
+-@app.route("/keys/drop", methods=["POST"])
++@app.route("/keys/drop", methods=["GET", "POST"])
+def drop():
++    if request.method == "GET":
++        return confirm()
+    store.delete("keys")`,
+  ],
+  [
+    "a plain client",
+    "go",
+    "",
+    `
+package hooks
+import "net/http"
+var safeClient = guarded()
+func call(to string) {
+-	client.Get(to)
++	http.Get(to)
+}`,
+  ],
+  [
+    "a number made by or",
+    "js",
+    "",
+    `
+const { exec } = require("child_process");
+-exports.kill = (pid) => exec("kill " + parseInt(pid, 10));
++exports.kill = (pid) => exec("kill " + (pid | 0));`,
+  ],
+  [
+    "a number made by tildes",
+    "js",
+    "",
+    `
+const { exec } = require("child_process");
+-exports.kill = (pid) => exec("kill " + parseInt(pid, 10));
++exports.kill = (pid) => exec("kill " + (~~pid));`,
+  ],
+  [
+    "a number made by plus",
+    "js",
+    "",
+    `
+const { exec } = require("child_process");
+-exports.kill = (pid) => exec("kill " + parseInt(pid, 10));
++exports.kill = (pid) => exec("kill " + (+pid));`,
+  ],
+  [
+    "a number made by a product",
+    "js",
+    "",
+    `
+const { exec } = require("child_process");
+-exports.kill = (pid) => exec("kill " + parseInt(pid, 10));
++exports.kill = (pid) => exec("kill " + (pid * 1));`,
+  ],
+  [
+    "a number made by a shift",
+    "js",
+    "",
+    `
+const { exec } = require("child_process");
+-exports.kill = (pid) => exec("kill " + parseInt(pid, 10));
++exports.kill = (pid) => exec("kill " + (pid >>> 0));`,
+  ],
+];
+
+// What one case gains could be taken for what another loses, so each table is a change of its own.
 it.each([
   ["reports each defence that is lost, with its weakness", LOST],
   ["is quiet where none is", KEPT],
+  ["reports a defence that gave way to a looser one", LOOSENED],
+  ["is quiet where the new one does as well", AS_TIGHT],
 ])("%s", async (_, cases) => {
   const pathOf = ([name, extension]: Case) => `${name.replace(/\W+/g, "_")}/code.${extension}`;
   const findings = await scan(sides(Object.fromEntries(cases.map((each) => [pathOf(each), each[3]]))));
@@ -658,6 +1030,15 @@ def show(name):
       identity: "show path-traversal",
     });
     expect(finding!.flow!.at(-1)).toMatchObject({ file: "disk.py", line: 2 });
+  });
+
+  it("quotes a lost test, but no constant that could be a secret", async () => {
+    const diff = (test: string) =>
+      `def show(name):\n-    if ${test}:\n-        raise ValueError(name)\n    return open(name).read()`;
+    const findings = await scan(sides({ "a.py": diff('".." in name'), "b.py": diff('(".." + "Zq81xPw0") in name') }));
+    expect(findings[0]!.explanation).toContain('the test `".." in name`');
+    expect(findings).toHaveLength(2);
+    expect(JSON.stringify(findings)).not.toContain("Zq81xPw0");
   });
 
   it("believes a team's sanitiser, whose name says nothing", async () => {
