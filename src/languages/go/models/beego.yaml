@@ -26,8 +26,12 @@ sinks:
   - { call: beegoContext.Redirect, argument: 1, weakness: open-redirect }
   - { call: beegoContext.Output.Download, weakness: path-traversal }
   - { call: beegoController.SaveToFile, argument: 1, weakness: path-traversal }
+  - { call: "httplib.{Get,Post,Put,Delete,Head,NewBeegoRequest}", weakness: ssrf }
   - { call: beego.Str2html, weakness: xss }
 examples:
+  ssrf:
+    fires: [httplib.Get(value).String()]
+    quiet: ['httplib.Get("https://api.example.com/users/" + value).String()']
   open-redirect:
     fires: ["var c *beego.Controller\nc.Redirect(c.GetString(\"next\"), 302)"]
     quiet: ["var c *beego.Controller\nc.Redirect(c.URLFor(\"Items.Get\", \"id\", c.GetString(\"id\")), 302)"]

@@ -171,6 +171,7 @@ export function pythonRouteChecks({ name, args }: CallSite): Check[] {
 export function pythonReturnsTo(entry: EntryPoint): string | undefined {
   const route = routeOf(entry);
   if (/^get_(success|redirect)_url$/.test(entry.fn.name)) return "django.shortcuts.redirect";
+  if (entry.decorators.some(({ name }) => /\.(app_)?errorhandler$/.test(name))) return "flask.make_response";
   if (!route) return undefined;
   const responseClass = route.keywords?.get("response_class")?.name;
   if (responseClass) return responseClass;

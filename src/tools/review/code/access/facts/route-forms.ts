@@ -17,6 +17,16 @@ const DECORATES = /^(get|post|put|patch|delete|route|api_route|websocket)$/;
 const ANNOTATES =
   /^(?:(Get|Post|Put|Patch|Delete|Request)Mapping|(Get|Post|Put|Patch|Delete|GET|POST|PUT|PATCH|DELETE))$/;
 
+/** Events that a socket raises by itself, or that carry every message. */
+const OWN_EVENT = /^((dis|re)?connect\w{0,12}|error|open|close|end|data|message|timeout|drain|ping|pong)$/;
+
+/** `socket.on("order:cancel", cancel)`: a client chooses the event as it would a path. */
+export function socketEvent(call: Call): RouteForm | undefined {
+  const [name, router, path] = [lastName(call), dottedName(receiverOf(call)), textOf(call.args[0])];
+  const listens = name === "on" ? /(socket|socketio|^sio)$/i.test(router) : name === "SubscribeMessage";
+  return listens && path && !OWN_EVENT.test(path) ? { method: "", path, router, call } : undefined;
+}
+
 const verbOf = (name: string): string => (VERB.test(name) ? name.toUpperCase() : "");
 
 export const pathIn = (node: Ir | undefined): string | undefined =>
@@ -30,6 +40,8 @@ function listedVerb(node: Ir | undefined): string {
 
 function asDecorator(call: Ir): RouteForm | undefined {
   if (call.kind !== "call") return undefined;
+  const event = socketEvent(call);
+  if (event) return event;
   const [name, router] = [lastName(call), dottedName(receiverOf(call))];
   const path = pathIn(call.args[0]) ?? pathIn(optionOf(call, /^(path|value|rule)$/));
   const listed = listedVerb(optionOf(call, /^methods?$/));
@@ -47,6 +59,8 @@ export const decoratedRoute = ({ decorators = [] }: Pick<FunctionIr, "decorators
 /** `router.get("/orders", auth, list)`, `router.route("/orders").get(auth, list)`, `r.With(auth).Get("/orders", list)`. */
 export function calledRoute(call: Call): (RouteForm & { parts: Ir[] }) | undefined {
   const name = lastName(call);
+  const event = call.args.length === 2 && socketEvent(call);
+  if (event) return { ...event, parts: call.args.slice(1) };
   if (!REGISTERS.test(name)) return undefined;
   const chain = chainOf(call);
   const router = dottedName(chain[0] && receiverOf(chain[0]));

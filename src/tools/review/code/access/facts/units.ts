@@ -12,7 +12,7 @@ import {
 import { applied, appliedWithRoles, isRefusal, namesIn, receiverOf, usesDatabase } from "../nodes.ts";
 import type { Doubt, Unit, Use } from "./facts.ts";
 import { isClassName, subjectOf } from "./lookups.ts";
-import { decoratedRoute } from "./route-forms.ts";
+import { decoratedRoute, socketEvent } from "./route-forms.ts";
 import { standsAlone, trace } from "./trace.ts";
 import { isHandler, parameterValue } from "./values.ts";
 import { vet } from "./vetting.ts";
@@ -47,6 +47,8 @@ export function writtenIn(body: Ir[]): Written[] {
       if (!isInside || standsAlone(node) || decoratedRoute(node))
         found.push({ ...place, node, name: name || node.name });
       visit(node.body, plain, true);
+    } else if (node.kind === "call" && socketEvent(node)) {
+      for (const listener of node.args) visit(listener, plain, false);
     } else if (node.kind === "call" && name) {
       visit(node.callee, plain, isInside);
       const around = [
