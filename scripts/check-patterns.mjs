@@ -21,7 +21,9 @@ const folders = positionals.length > 0 ? positionals : ["src", "action", "dashbo
 const analysed = new Set(readFileSync(LIST, "utf8").split("\n"));
 const passed = new Set();
 
-async function faultOf({ source, flags }, place) {
+async function faultOf({ source, flags: written }, place) {
+  // recheck refuses the flag for indices, which changes no match.
+  const flags = written.replace("d", "");
   if (!/[*+]|,\}/.test(source.replace(/\\./g, ""))) return undefined;
   const [report] = analyse({ source, flags }).reports;
   if (report)

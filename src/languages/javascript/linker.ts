@@ -39,7 +39,9 @@ function readExport(node: PlainNode, { offers, open, passesOn }: Links): void {
   else if (declaration) for (const name of declaredBy(declaration)) offers.add(name);
   else if (clause)
     for (const item of clause.children)
-      offers.add(nameOf(item.get("alias") ?? item.get("name")) || (/\w+$/.exec(item.text.slice(-99))?.[0] ?? ""));
+      offers.add(
+        nameOf(item.get("alias") ?? item.get("name")) || (/\b\w{1,99}$/.exec(item.text.slice(-99))?.[0] ?? ""),
+      );
   else if (namespace) offers.add(nameOf(namespace.children[0]) || "default");
   else if (source) passesOn.push(nameOf(source));
   else open.add("");

@@ -17,7 +17,7 @@ const PROPERTY = /^[ \t]{0,40}([\w.-]{1,100})[ \t]{0,40}[=:][ \t]{0,40}(\S{1,300
 const DEFINITION =
   /(?:(?<![\w$])(\w{1,100})(?:: ?String)?[ \t]{0,40}(?:=|:|by extra ?[({])|["']([\w.-]{1,100})["']\]?[ \t]{0,40}[=:]|\bset\(["']([\w.-]{1,100})["'],)[ \t]{0,40}["']([^"'\n]{1,300})["']/g;
 const APPLIED = /\bapply[ (]{1,3}from ?[:=][^"'\n]{0,40}["'](\$\{?[\w.]{1,40}\}?\/)?([\w./-]{1,200})["']/g;
-const BUILD_SOURCE = /(^|\/)buildSrc\/src\/main\/.*\.(kt|groovy)$/;
+const BUILD_SOURCE = /(^|\/)buildSrc\/src\/main\/.{0,300}\.(kt|groovy)$/;
 const MAX_DEPTH = 5;
 const MAX_VALUE_LENGTH = 1000;
 

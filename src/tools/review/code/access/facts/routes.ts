@@ -193,7 +193,7 @@ function writtenRoutes(written: Written[], routers: Map<string, Router>, path: s
         : [],
     ),
   );
-  const folder = /(?:^|\/)(?:app|routes)(\/.*)\/(?:route|\+server)\.[jt]s$/.exec(path)?.[1];
+  const folder = /(?:^|\/)(?:app|routes)(\/.{0,500})\/(?:route|\+server)\.[jt]s$/.exec(path)?.[1];
   return written.flatMap(({ node, name, owner }): Route[] => {
     if (node.kind !== "function") return [];
     const shared = { line: node.line, applied: [], handler: node.line };
