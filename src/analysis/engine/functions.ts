@@ -119,7 +119,7 @@ function summarise(run: Run, closure: Closure, call: Invocation, hasInput: boole
   if (depth >= MAX_RECURSION.summarised) return NO_EXIT;
   const isFlat = depth >= 4 || contexts >= TOO_MANY_CONTEXTS || isSpent(run);
   const isWide = depth >= 2 || contexts >= MANY_CONTEXTS || run.allowance < FILE_ALLOWANCE * 0.93 || run.hops >= 2;
-  const given = widenedCall(call, isFlat ? 0 : isWide ? 2 - Math.sign(run.hops) : undefined);
+  const given = widenedCall(closure.fn, call, isFlat ? 0 : isWide ? 2 - Math.sign(run.hops) : undefined);
   const binding = new Binding(run, given, isFlat);
   run.allowance -= binding.key.length >> 2;
   const hops = binding.isIndirect ? run.hops + 1 : 0;

@@ -1,3 +1,5 @@
+import { oncePer } from "../../git/once-per.ts";
+import { childrenOf, dottedName, type FunctionIr } from "../ir.ts";
 import type { Invocation } from "./state.ts";
 import type { Value } from "./value.ts";
 import { anyElement, contents, flattened, HARMLESS, HOLE, isContainer, shapeOf, taintsIn } from "./values.ts";
@@ -60,9 +62,20 @@ function bounded(value: Value): Value {
   return smaller;
 }
 
+const MAX_ACCESSOR_NODES = 40;
+
+/** A short function that reads or writes by a key which it is given. Without the key, it would mix all entries up. */
+const isAccessor = oncePer(({ body, parameters }: FunctionIr): boolean => {
+  const nodes = [body];
+  for (const node of nodes)
+    if (nodes.push(...childrenOf(node).slice(0, MAX_ACCESSOR_NODES)) > MAX_ACCESSOR_NODES) return false;
+  return nodes.some((node) => node.kind === "index" && parameters.some(({ name }) => name === dottedName(node.key)));
+});
+
 /** With a depth, the call says less, so that recursion, or a function with very many callers, runs out of new ones. */
-export function widenedCall(call: Invocation, depth?: number): Invocation {
-  const widen = (value: Value): Value => bounded(depth === undefined ? value : widened(value, depth));
+export function widenedCall(fn: FunctionIr, call: Invocation, depth?: number): Invocation {
+  const isKey = ({ constant }: Value): boolean => typeof constant === "string" && isAccessor(fn);
+  const widen = (value: Value): Value => bounded(depth === undefined || isKey(value) ? value : widened(value, depth));
   const keywords = call.keywords && new Map([...call.keywords].map(([key, value]) => [key, widen(value)]));
   return { ...call, self: call.self && widen(call.self), args: call.args.map(widen), keywords };
 }

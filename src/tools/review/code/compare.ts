@@ -20,13 +20,14 @@ const LIKENESSES: ((hit: Hit, place: (path: string) => string) => unknown[])[] =
 
 /**
  * The flows of the head that the base lacks. Each old flow excuses one new one at most, so a copy of an old hole is
- * new. `isOnNewLine` breaks ties between identical flows, and tells new saved input from old.
+ * new. `isOnNewLine` breaks ties between identical flows.
  */
 export function introducedHits(
   base: Hit[],
   head: Hit[],
   renamed: ReadonlyMap<string, string>,
   isOnNewLine: (place: Pick<Hit, "file" | "line">) => boolean,
+  isEditedCode: (path: string) => boolean,
 ): Set<Hit> {
   const unmatched = new Set(head.toSorted((a, b) => Number(isOnNewLine(a)) - Number(isOnNewLine(b))));
   const spare = new Set(base);
@@ -48,16 +49,20 @@ export function introducedHits(
   const oldSinks = new Set([...spare].map((hit) => [hit.rule.weakness, toHead(hit.file), hit.skeleton].join()));
   for (const hit of unmatched)
     if (!hit.input && oldSinks.has([hit.rule.weakness, hit.file, hit.skeleton].join())) unmatched.delete(hit);
-  // What a slot holds is gathered from the whole tree, and near a limit its details vary with the order of work.
-  const worstSaved = new Map<string, number>();
+  // Near a limit, which inputs are told apart varies with the order of work. So at a sink that was as open before,
+  // one more flow is new only if the change is on its way.
+  const worst = new Map<string, number>();
   const sinkAt = (hit: Hit, file: string): string => [hit.rule.weakness, file, hit.within, hit.skeleton].join();
-  for (const hit of base.filter(({ input }) => input?.slot)) {
+  for (const hit of base.filter(({ input }) => input)) {
     const sink = sinkAt(hit, toHead(hit.file));
-    worstSaved.set(sink, Math.min(rank(hit), worstSaved.get(sink) ?? Infinity));
+    worst.set(sink, Math.min(rank(hit), worst.get(sink) ?? Infinity));
   }
   for (const hit of unmatched) {
-    const isNoWorse = rank(hit) >= (worstSaved.get(sinkAt(hit, hit.file)) ?? Infinity);
-    if (hit.input?.slot && isNoWorse && ![hit, ...hit.input.steps].some(isOnNewLine)) unmatched.delete(hit);
+    if (!hit.input || rank(hit) < (worst.get(sinkAt(hit, hit.file)) ?? Infinity)) continue;
+    const places = [hit, ...hit.input.steps];
+    // A slot's flow shows one writer of many, so that writer's file says little.
+    const files = hit.input.slot ? [] : [hit.entry.path, ...places.map(({ file }) => file)];
+    if (!places.some(isOnNewLine) && !files.some(isEditedCode)) unmatched.delete(hit);
   }
   return unmatched;
 }

@@ -42,12 +42,13 @@ async function compareTrees(
   const { workspace } = context;
   const isOnNewLine = ({ file, line }: Pick<Hit, "file" | "line">): boolean =>
     overlaps(changed.get(file)?.added ?? [], line);
+  const isEditedCode = (path: string): boolean => changed.has(path) && !isTemplatePath(path);
   const scanner = openScanner(context, await teamLibraries(context));
   const compare = async (alone?: Set<string>): Promise<Comparison> => {
     const head = await scanner.scan(workspace.head, paths, alone);
     const hasPast = head.hits.length > 0 && workspace.base.files.size > 0;
     const baseHits = hasPast ? (await scanner.scan(workspace.base, paths, alone)).hits : [];
-    return { head, baseHits, introduced: introducedHits(baseHits, head.hits, moves, isOnNewLine) };
+    return { head, baseHits, introduced: introducedHits(baseHits, head.hits, moves, isOnNewLine, isEditedCode) };
   };
   try {
     const first = await compare();

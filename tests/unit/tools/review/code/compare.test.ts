@@ -34,6 +34,36 @@ describe("one more stored value at a sink", () => {
     ["is new if there were none", [], "other.py", 1],
   ])("%s", (_, base, edited, count) => {
     const head = [...base, stored("name.first")];
-    expect(introducedHits(base, head, new Map(), ({ file }) => file === edited).size).toBe(count);
+    expect(
+      introducedHits(
+        base,
+        head,
+        new Map(),
+        ({ file }) => file === edited,
+        () => true,
+      ).size,
+    ).toBe(count);
+  });
+});
+
+describe("one more input at a sink that was as open before", () => {
+  const direct = (id: string): Hit => {
+    const hit = stored(id);
+    return { ...hit, input: { ...hit.input!, kind: "remote", slot: undefined } };
+  };
+  it.each([
+    ["form.py", 1],
+    ["other.py", 0],
+  ])("after lines are deleted from %s, gives %i new flows", (edited, count) => {
+    const [base, head] = [[direct("a")], [direct("a"), direct("b")]];
+    expect(
+      introducedHits(
+        base,
+        head,
+        new Map(),
+        () => false,
+        (path) => path === edited,
+      ).size,
+    ).toBe(count);
   });
 });
