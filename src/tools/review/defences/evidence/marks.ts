@@ -40,6 +40,8 @@ const TESTS: Row[] = [
   ],
   ["ssrf", 1, /\.(netloc|host(name)?|scheme|protocol|getHost|getScheme|getProtocol)\b|"https?:?\/{0,2}"/i],
   ["open-redirect", 2, /\.netloc\b|\.Host [=!]= ""|"\/[/\\]"|\.origin [=!]=|[=!]= [\w.]{1,40}\.origin\b/],
+  ["access", 4, /^[\w.]{0,40}\b(user|auth|member|role)\.(perms?|permissions|privileges|rights)\.\w{2,40}$/i],
+  ["open-redirect", 3, /\.host(name)? [=!]= [\w.]{0,20}\b(req|request|r|ctx|location)\.host(name)?\b/i],
   ["open-redirect", 3, /(startsWith|HasPrefix)\([\w.,]{0,80}\{?"\/[/\\]"/i],
   [
     "xss",
@@ -94,6 +96,7 @@ const CALLS: Row[] = [
   ["path-traversal", 3, /^[\w.]{0,30}\.Join\("\/",/],
 ];
 
+const PICTURE = /"(\.|image\/)?(png|jpe?g)"/i;
 const PREFIX_TEST = /\b(startsWith|HasPrefix)\(|\.(lastI|i)ndexOf\([^)]{1,80}\) [=!]= 0/i;
 const FIXED_PREFIX = /(With|Prefix|Of)\(([\w.]{1,80},)?\{?"/i;
 const RESOLVES =
@@ -118,7 +121,7 @@ const parsesAddress = oncePer((unit: Unit): boolean =>
 /** Whether code holds the entity for `<`, as any escape for HTML must. */
 export const writesEntity = oncePer((node: Ir): boolean =>
   node.kind === "literal"
-    ? /^&(lt|#0{0,2}60|#x3c);$/i.test(String(node.value))
+    ? /^(&(lt|#0{0,2}60|#x3c);|\\{1,2}u003c)$/i.test(String(node.value))
     : childrenOf(node).some((child) => writesEntity(child)),
 );
 
@@ -144,6 +147,13 @@ function testMarks(step: Step): Signs {
     const isOfPaths = / (paths?|dir|directory|root|folder) /.test(wordsOf(own));
     signs.push({ "path-traversal": RESOLVES.test(withDefinitions(step)) ? 4 : isOfPaths ? 2 : 1 });
   }
+  // An upload that is held to pictures cannot be a page.
+  if (
+    PICTURE.test(withDefinitions(step, true)) &&
+    / (upload|avatar|attachment)s? /.test(wordsOf(step.unit.name)) &&
+    step.guard?.kind === "refusal"
+  )
+    signs.push({ xss: 3 });
   if (comparesOwner(step.node)) signs.push({ access: 3 });
   const all = strongest(signs);
   // In an address, a slash or a backslash leads to another site, and not to another folder.

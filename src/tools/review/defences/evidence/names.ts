@@ -46,7 +46,7 @@ const DEFENCES = [
   row(
     "path-traversal",
     3,
-    "traversal zip_?slip sub_?path_of is_sub_?(?:path|dir|directory) (?:inside|within|under|outside)_(?:\\w+_)?(?:dir|directory|root|base|folder) path_(?:is_)?(?:inside|within)",
+    "traversal zip_?slip sub_?path_of is_sub_?(?:path|dir|directory) (?:inside|within|under|outside)_(?:\\w+_)?(?:dir|directory|root|base|folder|scope|jail) path_(?:is_)?(?:inside|within)",
   ),
   row(
     "xss",
@@ -56,7 +56,7 @@ const DEFENCES = [
   row(
     "ssrf",
     3,
-    "ssrf (?:is|to|block|deny)_(?:\\w+_)?(?:private|internal|local|loopback|public)_(?:ip|host|hostname|address|addr|network|url)",
+    "ssrf (?:is|to|block|deny)_(?:\\w+_)?(?:private|internal|local|loopback|public|global|routable|reserved)_(?:ip|host|hostname|address|addr|network|url)",
   ),
   row("open-redirect", 3, "is_same_site is_(?:local|relative)_url open_redirect"),
   row("sql-injection", 3, "sql_inject(?:ion)? sqli"),
@@ -65,7 +65,7 @@ const DEFENCES = [
   row(
     "csrf",
     3,
-    "(?:check|verify|validate|valid|require|apply|ensure)_(?:\\w+_)?[cx]srf [cx]srf_(?:protect|protection|check|middleware|valid) csurf require_post (?<=^ )csrf(?= $)",
+    "(?:check|verify|validate|valid|require|apply|ensure)_(?:\\w+_)?[cx]srf [cx]srf_(?:protect|protection|check|middleware|valid) csurf require_post cross_origin_protection (?:reject|block|deny)_(?:foreign|cross)_(?:origin|site) (?<=^ )csrf(?= $)",
   ),
   row("csrf", 2, "[cx]srf (?:check|verify|validate|valid|allowed|same)_(?:origin|nonce|state)"),
   row("signature", 3, "(?:check|verify|validate|valid)_(?:\\w+_)?(?:signature|hmac|sig|jwt) signature_(?:is_)?valid"),

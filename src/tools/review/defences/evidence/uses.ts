@@ -19,7 +19,7 @@ export interface Use {
 
 const MAX_USES = 40;
 const MAX_FOLLOWED = 4;
-const REPORTS = /(^|\.)_?(log|logger|logging|slog|console|debug|errors)(\.|$)|(Error|Exception|Errorf)$/i;
+export const REPORTS = /(^|\.)_?(log|logger|logging|slog|console|debug|errors)(\.|$)|(Error|Exception|Errorf)$/i;
 const FORMATS = /(^|\.)(Sprintf|Fprintf|format|formatted)$/;
 const SQL_PART =
   /\b(like|ilike|where|order by|group by|limit|values|from|join|table)\s{1,20}['"%($]{0,3}\0|\w ?(=|<>) ?'%?\0/i;

@@ -1,6 +1,6 @@
 import { lastSegment } from "../../../../analysis/ir.ts";
 import { marksOf } from "../evidence/marks.ts";
-import { nameSigns, topicsOf } from "../evidence/names.ts";
+import { defensiveness, nameSigns, topicsOf } from "../evidence/names.ts";
 import { isAmong, originsOf, type Use, usesIn, withDeeperUses } from "../evidence/uses.ts";
 import { bodySigns, evidenceOf } from "../evidence/weigh.ts";
 import { entriesOf, guardsAction, KINDS, type Kind, strongest } from "../kinds.ts";
@@ -9,7 +9,7 @@ import { anyWord, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { isPlain, type Loss, placeIn, type Sides, shown } from "./loss.ts";
-import { isDefence, MAX_HELPER_STEPS, remnantOf } from "./remnants.ts";
+import { isDefence, MAX_HELPER_STEPS, remnantOf, remnantOfCleaning } from "./remnants.ts";
 import { ENOUGH, type Grounds, SURE, weighAction, weighValue } from "./weights.ts";
 
 const SIGNS_IN = anyWord("login logged_in signed_in authenticated authentication authed");
@@ -37,7 +37,9 @@ async function isDefenceByBody(unit: Unit, { base }: Sides): Promise<boolean> {
 }
 
 async function lossOf(step: Step, pair: Pair, sides: Sides): Promise<Loss | undefined> {
-  const remnant = remnantOf(step, pair);
+  const found = remnantOf(step, pair);
+  const remnant =
+    (found && found.share >= 0.7) || defensiveness(step.name) < 2 ? found : (remnantOfCleaning(step, pair) ?? found);
   if (!remnant || remnant.share < 0.5) return undefined;
   const evidence = await evidenceOf(step, sides.base);
   const isHelper = isDefence(step.unit) || (await isDefenceByBody(step.unit, sides));

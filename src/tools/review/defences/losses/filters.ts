@@ -1,10 +1,11 @@
 import { type Ir, lastSegment } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { oncePer } from "../../../../git/once-per.ts";
 import { nameSigns } from "../evidence/names.ts";
 import { isCaller, ownerIn } from "../evidence/owners.ts";
 import { isAmong, subjectsOf } from "../evidence/uses.ts";
 import type { Pair } from "../reading/pairs.ts";
-import { anyWord, pathOf, spelled, templateOf, textOf, wordsOf } from "../reading/spelling.ts";
+import { anyWord, pathOf, spelled, templateOf, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { actionsAfter } from "./checks.ts";

@@ -1,12 +1,12 @@
 import { lastSegment } from "../../../../analysis/ir.ts";
 import type { FileChange, LineRange } from "../../../../git/diff.ts";
 import { oncePer } from "../../../../git/once-per.ts";
-import type { Use } from "../evidence/uses.ts";
+import { REPORTS, type Use } from "../evidence/uses.ts";
 import type { Side } from "../evidence/weigh.ts";
 import type { Kind } from "../kinds.ts";
 import type { Pair } from "../reading/pairs.ts";
 import { pathOf, spelled } from "../reading/spelling.ts";
-import { doingsOf, type Step } from "../reading/steps.ts";
+import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
 
 export interface Sides {
   base: Side;
@@ -72,7 +72,12 @@ const MAX_REFUSAL = 8;
 
 function shareOf(pair: Pair, { unit }: Step, { from, to }: Step["covers"]): number | undefined {
   const steps = doingsOf(unit).steps.slice(from, Math.min(to, from + MAX_COVERED));
-  const work = steps.filter(({ form }) => form === "call" || form === "store" || form === "text");
+  // The making of errors and of log lines comes and goes with the checks.
+  const isReport = (step: Step): boolean =>
+    [step, ...takersOf(step).flatMap((taker) => taker.step ?? [])].some(({ name }) => REPORTS.test(name));
+  const work = steps.filter(
+    (step) => ["call", "store", "text"].includes(step.form) && (remains(pair, step) || !isReport(step)),
+  );
   return work.length > 0 ? work.filter((step) => remains(pair, step)).length / work.length : undefined;
 }
 

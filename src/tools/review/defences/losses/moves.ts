@@ -106,6 +106,24 @@ function isCoercedNow({ pair, step }: Loss): boolean {
   return count(pair.now) > count(step.unit);
 }
 
+const FOLLOWS_LINKS = /\b(realpath(Sync)?|getCanonical\w{4}|toRealPath|EvalSymlinks)$/;
+
+/** Whether a helper that followed links gave way to one that does not, or a library's cleaning to taking `..` out once. */
+function isWeakerHelper(was: Unit | undefined, now: Unit | undefined, other: Step, step: Step): boolean {
+  const calls = (unit: Unit, name: RegExp): boolean => doingsOf(unit).steps.some((each) => name.test(each.name));
+  if (was && now)
+    return (
+      calls(was, FOLLOWS_LINKS) &&
+      calls(now, /\b(abspath|normpath|Clean|getAbsolutePath)$/) &&
+      !calls(now, FOLLOWS_LINKS)
+    );
+  return (
+    !INLINE.test(step.name) &&
+    /\.replace(All)?$/i.test(other.name) &&
+    /\.\..{0,40},\(?""\)?\)$/.test(spelled(other.node).slice(-80))
+  );
+}
+
 /** Whether the lost helper called this same function, and also refused what the head no longer tests for. */
 function isOnlyPartOf(helper: Unit | undefined, other: Step, { pair, kind }: Loss, side: Side): boolean {
   if (!helper || INLINE.test(other.name) || !calleesOf(helper).has(lastSegment(other.name))) return false;
@@ -127,6 +145,7 @@ async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head 
   const [evidence, own] = [await evidenceOf(other, head), await evidenceOf(step, base)];
   const [{ helper }, weight] = [evidence, weightOf(evidence, kind)];
   const isRenamed = helper && own.helper && helper.name !== own.helper.name && likeness(helper, own.helper) > 0.8;
+  if (isCheck && kind === "path-traversal" && isWeakerHelper(own.helper, helper, other, step)) return "lost";
   if (isCheck && isRenamed) return "kept";
   if (isCheck && isOnlyPartOf(own.helper, other, loss, base)) return "lost";
   const wasThere =

@@ -1,9 +1,10 @@
 import { lastSegment } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { marksOf } from "../evidence/marks.ts";
 import { topicsOf } from "../evidence/names.ts";
 import { entriesOf, type Kind, strongest } from "../kinds.ts";
 import type { Pair } from "../reading/pairs.ts";
-import { anyWord, spelled, textOf, wordsOf } from "../reading/spelling.ts";
+import { anyWord, spelled, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step, takersOf } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { actionsAfter } from "./checks.ts";
@@ -46,7 +47,7 @@ const PROTECTING: Option[] = [
   [
     "ssrf",
     true,
-    /^((block|deny)_?(private|local|internal)\w{0,20}=(?!false)|(https?)?(agent(Class)?|transport|DialContext|Control)=[\w.]{0,40}(ssrf|protect|safe|secure|restrict))/i,
+    /^((block|deny)_?(private|local|internal)\w{0,20}=(?!false)|(https?)?(agent(Class)?|transport|DialContext|Control)=([\w.]{0,40}(protect|safe|secure|restrict)|.{0,200}ssrf))/i,
   ],
   ["prototype-pollution", false, /^create=null$/],
   ["csrf", true, /^(csrf|xsrf_cookies)=true/],

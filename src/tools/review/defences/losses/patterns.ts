@@ -1,10 +1,11 @@
 import { accepts, parsePattern, sampleOf } from "../../../../analysis/engine/regex-match.ts";
 import { type Ir, lastSegment } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { defensiveness, nameSigns, topicsOf } from "../evidence/names.ts";
 import { originsOf, subjectsOf, usesIn, withDeeperUses } from "../evidence/uses.ts";
 import { type Kind, strongest } from "../kinds.ts";
 import type { Pair } from "../reading/pairs.ts";
-import { pathOf, textOf } from "../reading/spelling.ts";
+import { pathOf } from "../reading/spelling.ts";
 import { doingsOf, type Step } from "../reading/steps.ts";
 import { definitionOf, type Unit } from "../reading/units.ts";
 import { type Loss, type Sides, shown } from "./loss.ts";

@@ -1,10 +1,10 @@
 import { overlaps } from "../../../../git/diff.ts";
 import { defensiveness, nameSigns, promisesSafety } from "../evidence/names.ts";
-import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
+import { isAmong, originsOf, REPORTS, subjectsOf } from "../evidence/uses.ts";
 import { spotsHarm } from "../reading/conditions.ts";
 import type { Pair } from "../reading/pairs.ts";
 import { isTemporary, isWithin, pathOf, spelled } from "../reading/spelling.ts";
-import { doingsOf, type Mention, type Step, TESTED, takersOf } from "../reading/steps.ts";
+import { doingsOf, type Mention, type Step, type Taker, TESTED, takersOf } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { INLINE, remains, shareLeft } from "./loss.ts";
 
@@ -96,6 +96,32 @@ function remnantOfWrapper(step: Step, pair: Pair): Remnant | undefined {
       (!pair.now.definitions.has(target) && !isTemporary(target) && isMentioned(pair.now, target)));
   const share = shareLeft(pair, step) ?? 1;
   return isInPlace || isLink || isLastLink ? { paths: [...subjects, ...(target ? [target] : [])], share } : undefined;
+}
+
+/** A value that was cleaned and put back where it came from, or handed to what still takes it, by whatever way. */
+export function remnantOfCleaning(step: Step, pair: Pair): Remnant | undefined {
+  if (step.form !== "call" || !step.taker || remains(pair, step) || isHoisted(step, pair)) return undefined;
+  const paths = originsOf(step).filter((path) =>
+    doingsOf(pair.now).mentions.some((each) => isAmong(each.path, [path])),
+  );
+  const held = step.taker.step ? undefined : step.taker.target;
+  const reads = doingsOf(step.unit).mentions.filter(({ path, line }) => path === held && line >= step.line);
+  const takers = (held ? reads : [step]).flatMap((each) => {
+    const all = takersOf(each);
+    return all.some((taker) => taker.label === TESTED || (taker.step && REPORTS.test(taker.step.name)))
+      ? []
+      : (all[0] ?? []);
+  });
+  const isBack = ({ target, step: store }: Taker): boolean =>
+    target ? subjectsOf(step).includes(target) : store?.name === "[]" && /\[[^"]{1,60}\]\)$/.test(spelled(step.node));
+  const isFedAnew = ({ step: taker }: Taker): boolean =>
+    taker?.form === "store" &&
+    pair.gained.some(
+      (each) =>
+        each.form === "store" && each.name === taker.name && subjectsOf(each).some((path) => paths.includes(path)),
+    );
+  const isLeft = takers.length > 0 && takers.every((taker) => isBack(taker) || isFedAnew(taker));
+  return isLeft && paths.length > 0 ? { paths, isField: true, share: 1 } : undefined;
 }
 
 /** Whether a value that was returned after a step still is. */

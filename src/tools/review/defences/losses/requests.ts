@@ -1,7 +1,8 @@
 import { lastSegment } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { nameSigns } from "../evidence/names.ts";
 import type { Pair } from "../reading/pairs.ts";
-import { anyWord, spelled, textOf, wordsOf } from "../reading/spelling.ts";
+import { anyWord, spelled, wordsOf } from "../reading/spelling.ts";
 import { doingsOf, type Step } from "../reading/steps.ts";
 import type { Unit } from "../reading/units.ts";
 import { actionsAfter } from "./checks.ts";

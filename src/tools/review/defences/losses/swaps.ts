@@ -88,7 +88,22 @@ function swappedCalls(pair: Pair): Loss[] {
 
 const PLACEHOLDER = /[\s=(,](\?|\$\d|\$%d|%s|%\(\w{1,40}\)s|[:@][a-z]\w{0,40})(?=[\s),;"]|$)/gi;
 const placeholdersIn = (steps: Step[]): number =>
-  steps.reduce((sum, { node }) => sum + [...spelled(node).matchAll(PLACEHOLDER)].length, 0);
+  steps.reduce(
+    (sum, { node }) =>
+      sum +
+      [
+        ...spelled(node)
+          .replace(/"(\?|%s)"/g, " ? ")
+          .matchAll(PLACEHOLDER),
+      ].length,
+    0,
+  );
+
+/** The base's form of a call that now has only the text of a query, and had its parameters too. */
+const unboundCall = (now: Step | undefined, lost: Step[]): Step | undefined =>
+  now?.node.kind === "call" && now.node.args.length === 1
+    ? lost.find(({ name, node }) => name === now.name && node.kind === "call" && node.args.length > 1)
+    : undefined;
 
 /** A value that was bound as a parameter, or was one of a list of arguments, and is now pasted into the text. */
 function pastedValues(pair: Pair, { head }: Sides): Loss[] {
@@ -100,7 +115,7 @@ function pastedValues(pair: Pair, { head }: Sides): Loss[] {
     if (!was || !first?.step || built === undefined || /^[A-Z_]+$/.test(mention.path)) return [];
     const isCommand = outer.some((taker) => sinkSigns(taker, head)["command-injection"] === 2);
     if (!isCommand && !(hasLostPlaceholder && isSql(built))) return [];
-    const step = doingsOf(was)
+    const given = doingsOf(was)
       .mentions.filter(({ path }) => path === mention.path)
       .flatMap((old) =>
         takersOf(old)
@@ -115,9 +130,10 @@ function pastedValues(pair: Pair, { head }: Sides): Loss[] {
           }),
       )
       .find((taker) => !isCommand || /exec|spawn|run|call|popen|command|process|output/i.test(taker.label))?.step;
+    const step = given ?? (isCommand ? undefined : unboundCall(outer[0]?.step, lost));
     if (!step) return [];
     const kind = isCommand ? "command-injection" : "sql-injection";
-    const what = `pastes \`${mention.path}\` into the text of a ${isCommand ? "command" : "query"}, where ${shown(step)} was given it apart`;
+    const what = `pastes \`${mention.path}\` into the text of a ${isCommand ? "command" : "query"}, where ${shown(step)} was given ${given ? "it" : "its values"} apart`;
     const uses = [first, ...outer].flatMap((taker) => (taker.step?.form === "call" ? useOf(taker.step, kind) : []));
     const isSure =
       isCommand ||

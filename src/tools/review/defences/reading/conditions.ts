@@ -46,7 +46,8 @@ export function clausesOf(unit: Unit, test: Ir, wanted: boolean, line: number): 
   return split(test, wanted, 0);
 }
 
-const STOPS = /(^|\.)(abort\w{0,20}|panic|exit|Fatalf?|throw\w{0,20}|raise\w{0,20}|reject|sendError|deny\w{0,20})$/i;
+const STOPS =
+  /(^|\.)(abort\w{0,20}|panic|exit|Fatalf?|throw\w{0,20}|raise\w{0,20}|reject|fail|sendError|deny\w{0,20})$/i;
 
 /** The statement by which a branch leaves, if it always does. */
 export function exitOf(node: Ir | undefined): Ir | undefined {

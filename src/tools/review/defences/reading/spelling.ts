@@ -1,4 +1,5 @@
 import { childrenOf, type Ir } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { oncePer } from "../../../../git/once-per.ts";
 
 /** Only this much of an expression is compared and searched. */
@@ -19,9 +20,6 @@ export const anyWord = (list: string): RegExp =>
   new RegExp(` (?:${list.trim().replace(/\s+/g, "|").replaceAll("_", " ")}) `);
 
 export const isTemporary = (name: string): boolean => !/^[\p{L}_$#]/u.test(name);
-
-export const textOf = (node: Ir | undefined): string | undefined =>
-  node?.kind === "literal" && typeof node.value === "string" ? node.value : undefined;
 
 /** `a.b.c` where the node is only a variable and its fields. */
 export function pathOf(node: Ir): string | undefined {

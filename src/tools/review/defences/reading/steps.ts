@@ -8,9 +8,10 @@ import {
   lastSegment,
   variable,
 } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { oncePer } from "../../../../git/once-per.ts";
 import { accepts, COMPLAINS, clausesOf, exitOf, onlyComplains, saidIn, spotsHarm } from "./conditions.ts";
-import { isJoined, isTemporary, pathOf, shapeOf, spelled, templateOf, textOf } from "./spelling.ts";
+import { isJoined, isTemporary, pathOf, shapeOf, spelled, templateOf } from "./spelling.ts";
 import { definitionOf, fullName, isDeclared, REGISTERS, type Unit } from "./units.ts";
 
 /** Something that takes a value: a call, a variable, a key, a string that is built, or the function's result. */

@@ -1,7 +1,8 @@
 import { childrenOf, dottedName, type FunctionIr, type Ir, lastSegment } from "../../../../analysis/ir.ts";
+import { textOf } from "../../../../analysis/ir-search.ts";
 import { append } from "../../../../git/folders.ts";
 import type { Import } from "../../../../languages/language.ts";
-import { pathOf, textOf } from "./spelling.ts";
+import { pathOf } from "./spelling.ts";
 
 export interface Definition {
   value: Ir;

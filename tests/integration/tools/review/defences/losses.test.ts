@@ -628,6 +628,55 @@ export function Tools({ user }) {
 
 const LOOSENED: Case[] = [
   [
+    "a field cleaned in place",
+    "js",
+    "high 79",
+    `
+const sanitizeHtml = require("sanitize-html");
+function update(req, key) {
+-  const tidy = sanitizeHtml(req.body[key]);
+-  if (tidy !== req.body[key]) {
+-    logger.debug("changed " + tidy);
+-    req.body[key] = tidy;
+-  }
+  return keep(req.body);
+}`,
+  ],
+  [
+    "a user's flag",
+    "go",
+    "high 862",
+    `
+package files
+func sum(d *data, file *File) error {
+-	if !d.user.Perm.Export {
+-		return nil
+-	}
+	return file.Export()
+}`,
+  ],
+  [
+    "a list of placeholders",
+    "py",
+    "high 89",
+    `
+def known(cursor, names):
+-    marks = ",".join("?" * len(names))
+-    cursor.execute(f"SELECT id FROM tags WHERE name IN ({marks})", names)
++    joined = "','".join(names)
++    cursor.execute(f"SELECT id FROM tags WHERE name IN ('{joined}')")`,
+  ],
+  [
+    "dots taken out once",
+    "py",
+    "high 22",
+    `
+from werkzeug.utils import secure_filename
+def folder(name):
+-    return open(secure_filename(name))
++    return open(name.replace("../", ""))`,
+  ],
+  [
     "an allowed pattern that takes slashes",
     "py",
     "high 22",
@@ -831,6 +880,18 @@ class Orders {
 ];
 
 const AS_TIGHT: Case[] = [
+  [
+    "a cleaned copy that went with its use",
+    "js",
+    "",
+    `
+const sanitizeHtml = require("sanitize-html");
+function show(post) {
+-  const teaser = sanitizeHtml(post.body);
+-  preview(teaser);
+  return keep(post.body);
+}`,
+  ],
   [
     "an escape that is called on this",
     "js",
