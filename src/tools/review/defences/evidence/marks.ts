@@ -2,7 +2,7 @@ import { childrenOf, type Ir } from "../../../../analysis/ir.ts";
 import { oncePer } from "../../../../git/once-per.ts";
 import { type Kind, type Signs, signsIn, strongest } from "../kinds.ts";
 import { spelled, wordsOf } from "../reading/spelling.ts";
-import { doingsOf, pathsIn, type Step } from "../reading/steps.ts";
+import { doingsOf, type Mention, pathsIn, type Step } from "../reading/steps.ts";
 import { definitionOf, type Unit } from "../reading/units.ts";
 import { comparesOwner } from "./owners.ts";
 
@@ -96,6 +96,8 @@ const CALLS: Row[] = [
   ["path-traversal", 3, /^[\w.]{0,30}\.Join\("\/",/],
 ];
 
+/** A policy of one of these is often held in a field, whose type is not known here. */
+const CLEANS_HTML = /bluemonday|dompurify|org\.owasp\.html|^(bleach|nh3)\b/;
 const PICTURE = /"(\.|image\/)?(png|jpe?g)"/i;
 const PREFIX_TEST = /\b(startsWith|HasPrefix)\(|\.(lastI|i)ndexOf\([^)]{1,80}\) [=!]= 0/i;
 const FIXED_PREFIX = /(With|Prefix|Of)\(([\w.]{1,80},)?\{?"/i;
@@ -154,6 +156,8 @@ function testMarks(step: Step): Signs {
     step.guard?.kind === "refusal"
   )
     signs.push({ xss: 3 });
+  const isPasted = ({ path, taker }: Mention): boolean => taker?.label === "text" && pathsIn(step.node).includes(path);
+  if (/"(asc|desc)"/i.test(own) && doingsOf(step.unit).mentions.some(isPasted)) signs.push({ "sql-injection": 3 });
   if (comparesOwner(step.node)) signs.push({ access: 3 });
   const all = strongest(signs);
   // In an address, a slash or a backslash leads to another site, and not to another folder.
@@ -168,6 +172,11 @@ export function marksOf(step: Step): Signs {
   if (form === "applied") return /^rehype_?sanitize$/i.test(name) ? { xss: 4 } : {};
   if (form !== "call" || node.kind !== "call") return {};
   if (/\.relative_to$/.test(name) && !step.taker) return { "path-traversal": 4 };
+  if (
+    /\.(sanitize\w{0,6}|clean)$/i.test(name) &&
+    step.unit.file.imports.some(({ specifier }) => CLEANS_HTML.test(specifier))
+  )
+    return { xss: 4 };
   if (!REPLACES.test(name)) return signsIn(spelled(node), CALLS);
   const given = node.args.map((each) => withDefinitions({ ...step, node: each }, true)).join(",");
   // To put the mark back in is to undo an escape.

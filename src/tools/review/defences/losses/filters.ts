@@ -41,6 +41,14 @@ const isQuery = (step: Step): boolean =>
   QUERIES.test(lastSegment(step.name)) &&
   !isAddress(step.node.args[0]);
 
+/** The record that a function was given, where a lookup by id is kept to that record's children. */
+function parentIn({ name, node, unit }: Step, query: Step): string | undefined {
+  const [parent, root = ""] = [name.replace(/_id$|Id$/, ""), pathOf(node)?.split(".", 1)[0]];
+  const isById = query.node.kind === "call" && query.node.keywords?.some(([key]) => /^(pk|id)(__in)?$/.test(key));
+  const isRecord = pathOf(node) === parent || pathOf(node) === `${parent}.id`;
+  return isById && isRecord && !/^(pk|id)/.test(name) && unit.parameters.includes(root) ? parent : undefined;
+}
+
 function filtersOf(step: Step): Filter[] {
   const { form, node, name } = step;
   const filter = (owner: string | undefined, query: Step, value: Ir = node): Filter[] =>
@@ -61,6 +69,7 @@ function filtersOf(step: Step): Filter[] {
     return isCondition && node.kind !== "literal"
       ? filter(
           ownerIn(name) ??
+            parentIn(step, query) ??
             (isCaller(node) && pathOf(node) && !/^(id|pk)$/.test(name)
               ? (ownerIn(spelled(node)) ?? "tenant")
               : undefined),

@@ -98,12 +98,25 @@ function remnantOfWrapper(step: Step, pair: Pair): Remnant | undefined {
   return isInPlace || isLink || isLastLink ? { paths: [...subjects, ...(target ? [target] : [])], share } : undefined;
 }
 
+/** Where a variable that was given each item of a list cleaned is now given the list itself. */
+function wholeList(step: Step, { newMentions }: Pair): Mention | undefined {
+  const origins = originsOf(step).filter((path) => !subjectsOf(step).includes(path));
+  return newMentions.find(
+    ({ path, taker }) =>
+      origins.includes(path) &&
+      taker?.target &&
+      step.unit.definitions.get(taker.target)?.some(({ line }) => line === step.line),
+  );
+}
+
 /** A value that was cleaned and put back where it came from, or handed to what still takes it, by whatever way. */
 export function remnantOfCleaning(step: Step, pair: Pair): Remnant | undefined {
   if (step.form !== "call" || !step.taker || remains(pair, step) || isHoisted(step, pair)) return undefined;
   const paths = originsOf(step).filter((path) =>
     doingsOf(pair.now).mentions.some((each) => isAmong(each.path, [path])),
   );
+  const mapped = wholeList(step, pair);
+  if (mapped) return { paths: [mapped.path], line: mapped.line, share: 1 };
   const held = step.taker.step ? undefined : step.taker.target;
   const reads = doingsOf(step.unit).mentions.filter(({ path, line }) => path === held && line >= step.line);
   const takers = (held ? reads : [step]).flatMap((each) => {

@@ -628,6 +628,51 @@ export function Tools({ user }) {
 
 const LOOSENED: Case[] = [
   [
+    "a policy in a field",
+    "go",
+    "high 79",
+    `
+package tags
+import "github.com/microcosm-cc/bluemonday"
+type Mapper struct { policy *bluemonday.Policy }
+func (m *Mapper) song(read Tags) Song {
+	song := Song{}
+-	song.Comment = m.policy.Sanitize(read.Comment())
++	song.Comment = read.Comment()
+	return keep(song, read)
+}`,
+  ],
+  [
+    "an escape of each item",
+    "py",
+    "high 79",
+    `
+from html import escape
+def rows(lines):
+-    result = [escape(each) for each in lines]
++    result = lines
+    return result`,
+  ],
+  [
+    "a lookup under its parent",
+    "py",
+    "high 639",
+    `
+def page(book, number):
+-    return Page.objects.get(book=book, pk=number)
++    return Page.objects.get(pk=number)`,
+  ],
+  [
+    "a direction of sorting",
+    "js",
+    "high 89",
+    `
+function sorted(order) {
+-  if (order !== "asc" && order !== "desc") throw new Error("bad direction");
+  return "name " + order;
+}`,
+  ],
+  [
     "a field cleaned in place",
     "js",
     "high 79",
@@ -880,6 +925,15 @@ class Orders {
 ];
 
 const AS_TIGHT: Case[] = [
+  [
+    "a search that takes fewer terms",
+    "py",
+    "",
+    `
+def pages(book, colour):
+-    return Page.objects.filter(book=book, colour=colour)
++    return Page.objects.filter(book=book)`,
+  ],
   [
     "a cleaned copy that went with its use",
     "js",
