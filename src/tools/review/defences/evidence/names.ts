@@ -13,6 +13,9 @@ const UNDOES = anyWord(
   "unescape unquote decode mark_safe safe_string safe_parse check_?box check_?out check_in key_code ensure_(?:\\w+_)?(?:dir|directory|exists|file|folder|loaded)",
 );
 
+/** `csrf_exempt` names a defence only to do without it. */
+const WAIVES = anyWord("exempt exempted (?<=^ )(?:skip|disable|bypass|without|no)");
+
 const row = (kind: Kind, weight: number, words: string): [Kind, number, RegExp] => [kind, weight, anyWord(words)];
 
 /** What a name or a message is about. With 2, it can hardly be about anything else. */
@@ -134,6 +137,7 @@ export function promisesSafety(name: string): boolean {
 
 /** What a function's name, with that of its owner, says that it is against. */
 export function nameSigns(name: string): Signs {
+  if (WAIVES.test(wordsOf(lastSegment(name)))) return {};
   const [words, both] = [wordsOf(lastSegment(name)), name.split(".").slice(-2).join(" ")];
   const said = strongest([
     signsIn(words, DEFENCES),

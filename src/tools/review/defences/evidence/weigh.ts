@@ -58,7 +58,10 @@ export function tellingName({ name, node, form }: Step): string {
 /** The evidence that needs no other function to be read. */
 export const plainEvidence = oncePer((step: Step, side: Side): Evidence => {
   const listed = listedSigns(step, side);
-  const isNamed = !listed.isEncoder && ["call", "test", "applied"].includes(step.form);
+  // A flag that the function is given, such as `requireAdmin`, only says which check to make.
+  const isFlag =
+    step.node.kind === "name" && step.unit.parameters.includes(step.name) && /^(require|need|check)/i.test(step.name);
+  const isNamed = !listed.isEncoder && !isFlag && ["call", "test", "applied"].includes(step.form);
   return {
     code: strongest([listed.code, marksOf(step)]),
     name: isNamed

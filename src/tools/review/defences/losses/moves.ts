@@ -234,7 +234,21 @@ function fateElsewhere({ pair, step, kind }: Loss, pairs: Pair[], { base, head }
   return fate;
 }
 
+/** A helper whose checks have gone into a new function may now be run from a layer below. */
+async function fateOfHelper({ step, isCheck }: Loss, pairs: Pair[], { base }: Sides): Promise<Fate> {
+  const { helper } = isCheck ? await evidenceOf(step, base) : {};
+  if (!helper) return "lost";
+  const isMoved = pairs.some(({ was, now }) =>
+    was ? was === helper && now.label !== was.label : likeness(helper, now) > 0.5,
+  );
+  return isMoved && doingsOf(helper).steps.length > 3 ? "doubtful" : "lost";
+}
+
 export async function fateOf(loss: Loss, pairs: Pair[], sides: Sides): Promise<Fate> {
-  const fates = [await fateInPlace(loss, sides), fateElsewhere(loss, pairs, sides)];
+  const fates = [
+    await fateInPlace(loss, sides),
+    fateElsewhere(loss, pairs, sides),
+    await fateOfHelper(loss, pairs, sides),
+  ];
   return fates.includes("kept") ? "kept" : fates.includes("doubtful") ? "doubtful" : "lost";
 }

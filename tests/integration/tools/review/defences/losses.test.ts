@@ -926,6 +926,15 @@ class Orders {
 
 const AS_TIGHT: Case[] = [
   [
+    "an exemption that is taken back",
+    "py",
+    "",
+    `
+-@csrf_exempt
+def enter(request):
+    return start(request)`,
+  ],
+  [
     "a search that takes fewer terms",
     "py",
     "",
