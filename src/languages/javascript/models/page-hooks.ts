@@ -138,7 +138,7 @@ function address(value: Value | undefined): Value | undefined {
 }
 
 const isJQuery = ({ name, node }: CallSite): boolean =>
-  /^jquery\(\)/.test(name) || /(^|\.)(\$|jQuery)[\w$]*\.[\w.]*$/.test(dottedName(node).slice(-120));
+  /^jquery\(\)/.test(name) || /(^|\.)(\$|jQuery)[\w$]{0,120}\.[\w.]{0,120}$/.test(dottedName(node).slice(-120));
 
 /** A value of the source of that name in the models. */
 const read = (call: Caller, source: string): Value => call({ name: source }, []);
