@@ -10,7 +10,7 @@ const CHECKS = anyWord(`valid validate validated validator invalid check checked
   restricted guard prevent trusted illegal permitted confine`);
 const ALTERS = anyWord("clean cleaned cleanup strip quote quoted encode filter scrub");
 const UNDOES = anyWord(
-  "unescape unquote decode mark_safe safe_string safe_parse check_?box check_?out check_in key_code ensure_(?:\\w+_)?(?:dir|directory|exists|file|folder|loaded)",
+  "unescape unquote decode mark_safe safe_string safe_parse check_?box check_?out check_in check_err(?:or)? key_code ensure_(?:\\w+_)?(?:dir|directory|exists|file|folder|loaded)",
 );
 
 /** `csrf_exempt` names a defence only to do without it. */
@@ -83,7 +83,7 @@ const DEFENCES = [
   row(
     "access",
     2,
-    "can may permissions? privileges? admin is_(?:\\w+_)?(?:member|moderator|mod|writer|authenticated|logged|allowed) authed allowed owns owned_by belongs_to (?:check|verify|require|validate)_(?:api_key|token|session|password|credentials)",
+    "can may permissions? privileges? admin is_(?:\\w+_)?(?:member|moderator|mod|writer|authenticated|logged|allowed) authed allowed owns owned belongs_to (?:check|verify|require|validate)_(?:api_key|token|session|password|credentials)",
   ),
   row("mass-assignment", 3, "(?:strip|omit|remove|filter|pick)_(?:protected|allowed|privileged|readonly|writable)"),
 ];

@@ -1,6 +1,6 @@
 import { childrenOf, type Ir, lastSegment } from "../../../../analysis/ir.ts";
 import { oncePer } from "../../../../git/once-per.ts";
-import { withDefinitions } from "../evidence/marks.ts";
+import { keepsOnly, withDefinitions } from "../evidence/marks.ts";
 import { defensiveness } from "../evidence/names.ts";
 import { comparesOwner, ownerIn } from "../evidence/owners.ts";
 import { isAmong, originsOf, subjectsOf } from "../evidence/uses.ts";
@@ -147,6 +147,8 @@ async function standIn(other: Step, isOnSame: boolean, loss: Loss, { base, head 
   const isRenamed = helper && own.helper && helper.name !== own.helper.name && likeness(helper, own.helper) > 0.8;
   if (isCheck && kind === "path-traversal" && isWeakerHelper(own.helper, helper, other, step)) return "lost";
   if (isCheck && isRenamed) return "kept";
+  // Whether the new pattern is looser is found by trying both.
+  if (isOnSame && keepsOnly(step) && keepsOnly(other)) return "kept";
   if (isCheck && isOnlyPartOf(own.helper, other, loss, base)) return "lost";
   const wasThere =
     other.name !== step.name && pair.lost.some(({ name, form }) => name === other.name && form === other.form);

@@ -926,6 +926,17 @@ class Orders {
 
 const AS_TIGHT: Case[] = [
   [
+    "other letters that are kept",
+    "py",
+    "",
+    `
+import re
+def icon(group):
+-    group = re.sub(r"[^a-z0-9]+", "", group)
++    group = re.sub(r"[^a-z0-9_]+", "", group)
+    return open("/icons/" + group).read()`,
+  ],
+  [
     "an exemption that is taken back",
     "py",
     "",
