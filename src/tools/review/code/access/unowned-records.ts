@@ -9,6 +9,8 @@ interface Query extends Step {
   lookup: Lookup;
 }
 
+const MAX_SURE_STEPS = 3;
+
 /** A check in front of the handler that may look at the very record. */
 const mayCheckRecord = saying(
   / (owner|ownership|owns|own|author|member|membership|access|belongs|object|policy|policies|ability) /,
@@ -56,7 +58,9 @@ function fault(
   const needsUser = isForUsers(project, handler) || checksOther;
   // Queries that are filtered by a team look like uses of the team itself.
   const isHabit = !namesOwner(lookup.subject) && owned.length >= 3 && owned.length >= 3 * bare;
-  const isSure = needsUser && (isHabit || (checksOther && (owned.length >= 1 || isNarrowed)));
+  // Calls are matched by name and arguments by position, so a long way from the handler may be the wrong one.
+  const isSure =
+    steps.length <= MAX_SURE_STEPS && needsUser && (isHabit || (checksOther && (owned.length >= 1 || isNarrowed)));
   const isLikely = checksOther || (owned.length >= 2 && owned.length >= bare && (needsUser || lookup.changes));
   const verb = lookup.changes ? "changed" : "loaded";
   const reason = checksOther ? "The permission that is checked is for another id" : "Nothing ties it to the caller";

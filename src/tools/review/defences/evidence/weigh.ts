@@ -40,7 +40,7 @@ function listedSigns(step: Step, { listings }: Side): Pick<Evidence, "code" | "n
   const named = entriesOf(nameSigns(step.name)).flatMap(([kind, weight]) => (weight > 2 ? kind : []));
   const kinds = against === "all" ? named : against;
   // An encoder is mostly there to make a value fit, so only a use tells what it is against, and its name does not.
-  const isEncoder = !isTeams && kinds.length > 3;
+  const isEncoder = !isTeams && (kinds.length > 3 || /encode_?ur[il]|ur[il]_?encode/i.test(step.name));
   if (isEncoder)
     return { code: strongest(kinds.map((kind) => ({ [kind]: kind === "xss" ? 2 : 1 }))), narrows: false, isEncoder };
   const isMeant = isTeams || kinds[0] === "access" || defensiveness(step.name) > 0;

@@ -246,7 +246,22 @@ async function fateOfHelper({ step, isCheck }: Loss, pairs: Pair[], { base }: Si
   return isMoved && doingsOf(helper).steps.length > 3 ? "doubtful" : "lost";
 }
 
+/** The test only narrowed a refusal, which is now made whenever the condition around it holds. */
+function refusesMore({ pair: { was, now }, step }: Loss): boolean {
+  const isRefusal = ({ guard }: Step): boolean => guard?.kind === "refusal" && guard.says === step.guard?.says;
+  if (!was || !step.guard?.says.trim() || !isRefusal(step)) return false;
+  const around = doingsOf(was).steps.filter(
+    (each) => each.form === "test" && each.line <= step.line && !isRefusal(each),
+  );
+  const isWider = (each: Step): boolean =>
+    isRefusal(each) &&
+    each.guard?.clause.length === 1 &&
+    around.some(({ node }) => spelled(node) === spelled(each.node));
+  return doingsOf(now).steps.some(isWider);
+}
+
 export async function fateOf(loss: Loss, pairs: Pair[], sides: Sides): Promise<Fate> {
+  if (refusesMore(loss)) return "kept";
   const fates = [
     await fateInPlace(loss, sides),
     fateElsewhere(loss, pairs, sides),

@@ -453,6 +453,31 @@ def kill(request, job):
 
 const KEPT: Case[] = [
   [
+    "a refusal that no longer spares the owner",
+    "py",
+    "",
+    `
+def rename(name):
+    holder = Member.query.filter_by(name=name).first()
+    current_user = get_current_user()
+    if holder:
+-        if current_user.id != holder.id:
+-            raise ValidationError("That name is in use")
++        raise ValidationError("That name is in use")
+    store(name)`,
+  ],
+  [
+    "an address's encoding, on a value that goes into no markup",
+    "js",
+    "",
+    `
+const pack = (text) => encodeURI(text);
+const visit = () => ({
+-  page: pack(current),
++  page: current,
+});`,
+  ],
+  [
     "a replacement that is spelled anew",
     "go",
     "",
