@@ -117,7 +117,7 @@ describe.skipIf(!hasNode24)("the Action in local mode", () => {
     const payload = { ref: "refs/heads/main", before: NO_COMMIT };
     const workspace = shallowCheckout(github, repo.baseSha);
     const pushed = await run({ event: "push", payload, sha: repo.baseSha, workspace, env });
-    expect(keys, pushed.log).toEqual([`sentinel-summaries-${repo.baseSha}`, `sentinel-test-map-${repo.baseSha}`]);
+    expect(keys, pushed.log).toEqual([`sentinel-test-map-${repo.baseSha}`, `sentinel-summaries-${repo.baseSha}`]);
     const { code, log, summary } = await run({ env });
     expect([code, keys.length], log).toEqual([0, 2]);
     for (const key of keys) expect(log).toContain(`Restored ${key}`);
