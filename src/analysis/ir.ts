@@ -183,3 +183,5 @@ export function dottedName(node: Ir | undefined): string {
 
 /** `c` of `a.b.c`. */
 export const lastSegment = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+
+export const either = (one: Ir, other: Ir): Ir => choice(opaque(), one, other);

@@ -3,13 +3,11 @@ import { messageOf } from "../../contracts/common/errors.ts";
 import type { DependencyCoverage, FileNote, SecurityFindings } from "../../contracts/review/findings.ts";
 import type { Shard } from "../../contracts/review/review.ts";
 import type { FileChange } from "../../git/diff.ts";
-import { modelFor } from "../../languages/models.ts";
 import { isSource } from "../../languages/names.ts";
 import { roleOf } from "../../languages/roles.ts";
-import { isTemplatePath } from "../../languages/templates/files.ts";
 import type { ToolContext } from "../change/workspace.ts";
 import { concernsAccess, scanAccess } from "./code/access/index.ts";
-import { scanCode } from "./code/index.ts";
+import { concernsCode, scanCode } from "./code/index.ts";
 import { withMappers } from "./code/mappers.ts";
 import { scanConflicts } from "./conflicts.ts";
 import { withoutDoubledLosses } from "./defences/doubles.ts";
@@ -34,11 +32,7 @@ interface Check {
 
 const SCANNERS: { name: string; scan: Scanner; concerns(path: string): boolean }[] = [
   { name: "the secret scan", scan: scanSecrets, concerns: () => true },
-  {
-    name: "the code rules",
-    scan: withMappers(scanCode),
-    concerns: (path) => modelFor(path) !== undefined || isTemplatePath(path),
-  },
+  { name: "the code rules", scan: withMappers(scanCode), concerns: concernsCode },
   { name: "the access rules", scan: scanAccess, concerns: concernsAccess },
   { name: "the search for lost defences", scan: scanDefences, concerns: isSource },
   { name: "the workflow rules", scan: scanWorkflows, concerns: isWorkflow },

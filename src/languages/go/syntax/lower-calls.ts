@@ -1,6 +1,7 @@
 import {
   assign,
   type Call,
+  either,
   type Ir,
   literal,
   member,
@@ -11,7 +12,7 @@ import {
 } from "../../../analysis/ir.ts";
 import type { PlainNode } from "../../syntax/plain-tree.ts";
 import { plainType, zeroValue } from "./lower-types.ts";
-import { either, type Lower, pointee, TYPE_ARGUMENT, typed } from "./state.ts";
+import { type Lower, pointee, TYPE_ARGUMENT, typed } from "./state.ts";
 
 export const BUFFER_TYPES = /^(strings\.Builder|bytes\.Buffer)$/;
 

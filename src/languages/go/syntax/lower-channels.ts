@@ -1,6 +1,16 @@
-import { assign, type Ir, literal, member, opaque, operator, sequence, variable } from "../../../analysis/ir.ts";
+import {
+  assign,
+  either,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  sequence,
+  variable,
+} from "../../../analysis/ir.ts";
 import type { PlainNode } from "../../syntax/plain-tree.ts";
-import { either, type Lower } from "./state.ts";
+import type { Lower } from "./state.ts";
 
 /** A channel in a field or a package's variable joins functions that never call each other. It goes by its name. */
 function sharedName(channel: PlainNode | undefined, { state }: Lower): string | undefined {

@@ -1,10 +1,20 @@
-import { assign, type Entry, type Ir, literal, member, opaque, operator, variable } from "../../../analysis/ir.ts";
+import {
+  assign,
+  type Entry,
+  either,
+  type Ir,
+  literal,
+  member,
+  opaque,
+  operator,
+  variable,
+} from "../../../analysis/ir.ts";
 import { type Lowerings, type PlainNode, unescaped } from "../../syntax/plain-tree.ts";
 import { lowerBinary, lowerFirstChild, lowerName, lowerNumber } from "../../syntax/shared-lowerings.ts";
 import { BUFFER_TYPES, lowerCall, lowerConversion } from "./lower-calls.ts";
 import { orSent } from "./lower-channels.ts";
 import { elementType, isNamed, plainType, zeroValue } from "./lower-types.ts";
-import { either, type GoState, type Lower, typed } from "./state.ts";
+import { type GoState, type Lower, typed } from "./state.ts";
 
 const DRAWS_NUMBER = /\.(Int|Intn|IntN|Int[36][1-4][nN]?|Uint32|Uint64)\(/;
 

@@ -1,4 +1,4 @@
-import { assign, choice, type Ir, opaque, variable } from "../../../analysis/ir.ts";
+import { assign, type Ir, variable } from "../../../analysis/ir.ts";
 import type { Lowerer, PlainNode } from "../../syntax/plain-tree.ts";
 
 export interface GoState {
@@ -22,8 +22,6 @@ export type Lower = Lowerer<GoState>;
 
 /** The keyword under which a generic function is handed its first type argument. */
 export const TYPE_ARGUMENT = "%type";
-
-export const either = (one: Ir, other: Ir): Ir => choice(opaque(), one, other);
 
 /** `value`, with what its type adds. */
 export const typed = (value: Ir, type: Ir, line: number, lower: Lower): Ir =>

@@ -1,12 +1,11 @@
 // Makes one function of a component's script and markup, which takes the props and is the file's default export.
 
 import {
-  assign,
   block,
   childrenOf,
-  choice,
   dottedName,
   type Entry,
+  either,
   type Ir,
   lastSegment,
   member,
@@ -18,6 +17,8 @@ import {
 import { nodesIn } from "../../../analysis/ir-search.ts";
 import { callTo } from "../syntax/calls.ts";
 import { readState, writeState } from "../syntax/component-state.ts";
+import { declare } from "../syntax/lower-expressions.ts";
+import { statementsOf } from "../syntax/module-wrappers.ts";
 
 const PROPS = variable("%props");
 const SELF = /^(this|self|vm|that|_this)$/;
@@ -31,11 +32,7 @@ function rewritten(nodes: Ir[], change: (node: Ir) => Ir | undefined): Ir[] {
   return JSON.parse(JSON.stringify(nodes), (_, value) => (value?.kind ? (change(value) ?? value) : value));
 }
 
-const statementsOf = (node: Ir): Ir[] =>
-  node.kind === "sequence" && !node.scoped ? node.body.flatMap(statementsOf) : [node];
 const declared = (node: Ir): string => (node.kind === "assign" && node.declares ? dottedName(node.target) : "");
-const declare = (name: string, value: Ir, line: number): Ir => assign(variable(name), value, line, "block");
-const either = (one: Ir, other: Ir): Ir => choice(opaque(), one, other);
 const keyOf = ({ key }: Entry): string => (key?.kind === "literal" ? String(key.value) : "");
 const entriesOf = (node: Ir | undefined): Entry[] => (node?.kind === "record" ? node.entries.filter(keyOf) : []);
 const entryIn = (node: Ir | undefined, key: string): Ir | undefined =>

@@ -15,7 +15,7 @@ import {
 const EXPORTS = "exports";
 
 const isName = (node: Ir | undefined, name: string): boolean => node?.kind === "name" && node.name === name;
-const statementsOf = (node: Ir): Ir[] =>
+export const statementsOf = (node: Ir): Ir[] =>
   node.kind === "sequence" && !node.scoped ? node.body.flatMap(statementsOf) : [node];
 
 /** `(function () {})()`, `!function () {}()` or `(function () {}).call(this)`: the function and its arguments. */

@@ -60,8 +60,8 @@ async function compareTrees(
   }
 }
 
-const isRead = ({ path, kind }: FileChange): boolean =>
-  kind === "text" && (modelFor(path) !== undefined || isTemplatePath(path));
+export const concernsCode = (path: string): boolean => modelFor(path) !== undefined || isTemplatePath(path);
+const isRead = ({ path, kind }: FileChange): boolean => kind === "text" && concernsCode(path);
 
 const scanChange = oncePer(async (workspace: Workspace, context: ToolContext): Promise<ChangeScan> => {
   const sources = (await workspace.changes()).filter(isRead);

@@ -1,5 +1,6 @@
 import { isBuiltin } from "node:module";
 import { basename, extname } from "node:path/posix";
+import { lastSegment } from "../../../../analysis/ir.ts";
 import { pathMatcher } from "../../../../config/globs.ts";
 import type { FileChange } from "../../../../git/diff.ts";
 import { folderOf, foldersAbove, inFolder } from "../../../../git/folders.ts";
@@ -52,7 +53,7 @@ async function isSupplied({ base, head }: Sides, file: string): Promise<boolean>
 }
 
 async function isInOtherSource({ head, changes }: Sides, { file, name }: Loss): Promise<boolean> {
-  const word = name?.split(".").at(-1) ?? stemOf(file);
+  const word = name === undefined ? stemOf(file) : lastSegment(name);
   for (const { path } of changes.filter(({ after, kind }) => after && kind === "text")) {
     const isTwin = BUILT_INTO_MODULE.test(path) && folderOf(path) === folderOf(file) && stemOf(path) === stemOf(file);
     if (isTwin && !head.tree.files.has(file)) return true;
